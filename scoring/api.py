@@ -11,8 +11,8 @@ import numpy as np
 
 from scoring import registry
 from scoring.errors import InputError
+from scoring.execution.string_lists import as_examples, as_outputs
 from scoring.metric import Gold, Statistics
-from scoring.plain import as_examples, as_outputs
 
 
 @dataclass(frozen=True)

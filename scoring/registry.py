@@ -21,7 +21,7 @@ M = TypeVar("M", bound=type[Metric])
 F = TypeVar("F", bound=type["FileFormat"])
 K = TypeVar("K", bound=type["Kind"])
 
-_BUILT_IN = re.compile(r"scoring\.(\w+\.kind|\w+\.metrics\.\w+|formats\.\w+)")
+_BUILT_IN = re.compile(r"scoring\.(\w+\.kind|\w+\.metrics\.\w+|(text\.)?formats\.\w+)")
 
 _metrics: dict[str, type[Metric]] = {}
 _formats: dict[str, "FileFormat"] = {}

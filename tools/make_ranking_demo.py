@@ -12,7 +12,7 @@ from pathlib import Path
 from scoring.baselines import get_baseline
 from scoring.data import Example
 from scoring.formats.files import InputFile
-from scoring.formats.ranking.visdial import read_dialogs
+from scoring.ranking.formats.visdial import read_dialogs
 from scoring.ranking.questions import candidates, key_of
 
 DEMOS = Path(__file__).resolve().parent.parent / "evalhub" / "demo"

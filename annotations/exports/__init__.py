@@ -8,9 +8,9 @@ from django.http import StreamingHttpResponse
 from annotations.exports import relevance, rows
 from annotations.exports.work import Work
 from evalhub.presentation import downloads
-from scoring.formats.ratings.brat import brat_zip
-from scoring.formats.ratings.jsonl import rating_lines
-from scoring.formats.ratings.mqm_writer import mqm_lines
+from scoring.human.formats.brat import brat_zip
+from scoring.human.formats.jsonl import rating_lines
+from scoring.human.formats.mqm_writer import mqm_lines
 
 ALTERED_HEADER = "X-Altered-Outputs"
 

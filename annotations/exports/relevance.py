@@ -13,7 +13,7 @@ from annotations.reports.ratings import SessionRatings
 from evalhub.benchmarks.loading import load_examples
 from evalhub.presentation.downloads import jsonl_lines
 from evalhub.presentation.tables import csv_lines
-from scoring.chunks import chunked
+from scoring.execution.chunks import chunked
 from scoring.ranking.questions import candidates, key_of
 
 _SHARED_COLUMNS = ("annotator", "adjudication", "example", "image_id", "round_id", "question")

@@ -11,7 +11,7 @@ from annotations.queries.labels import ROW_KEYS, LabelRow, in_reading_order, lab
 from annotations.reports.raters import rater_names
 from evalhub.presentation.downloads import jsonl_lines
 from evalhub.presentation.tables import csv_lines
-from scoring.formats.ratings.label_lists import CLASS_SEPARATOR, FOR_IMPORT, ROOM_IN_A_CELL, with_ratings
+from scoring.human.formats.label_lists import CLASS_SEPARATOR, FOR_IMPORT, ROOM_IN_A_CELL, with_ratings
 
 
 def write_jsonl(work: Work) -> Iterator[str]:

@@ -19,9 +19,9 @@ from evalhub.accounts.models import User
 from evalhub.accounts.roles import Right, Rights
 from evalhub.benchmarks.loading import load_examples
 from evalhub.benchmarks.models import EvalSet, Prediction
-from scoring.chunks import chunked
-from scoring.formats.ratings.mqm_writer import would_alter
-from scoring.formats.ratings.records import Record
+from scoring.execution.chunks import chunked
+from scoring.human.formats.mqm_writer import would_alter
+from scoring.human.formats.records import Record
 from scoring.human.ratings import ErrorSpan, Item, Rating
 from scoring.human.weights import MQM_WEIGHTS, Weights
 

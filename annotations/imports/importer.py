@@ -22,15 +22,15 @@ from evalhub.benchmarks.importing.bulk import BulkWriter
 from evalhub.benchmarks.jobs import queue
 from evalhub.benchmarks.loading import load_examples, load_outputs
 from evalhub.benchmarks.models import EvalSet, Run
-from scoring import reading
 from scoring.data import Dataset, SystemOutputs
 from scoring.errors import InputError
+from scoring.formats import reading
 from scoring.formats.files import InputFile
-from scoring.formats.ratings.brat import declares_error_labels
-from scoring.formats.ratings.jsonl import rating_lines
-from scoring.formats.ratings.reading import holds_ratings, read_rated_set
-from scoring.formats.ratings.records import RatedSet, Record
-from scoring.kinds import ReadOptions
+from scoring.formats.inputs import ReadOptions
+from scoring.human.formats.brat import declares_error_labels
+from scoring.human.formats.jsonl import rating_lines
+from scoring.human.formats.reading import holds_ratings, read_rated_set
+from scoring.human.formats.records import RatedSet, Record
 
 # The key in `AnnotationSession.options` by which an imported session is recognised when its file comes again.
 DIGEST = "imported"

@@ -8,7 +8,7 @@ from annotations.models import AnnotationSession, Assignment
 from annotations.protocols import PROTOCOLS, Protocol
 from annotations.reports.judgements import COMPARISONS
 from scoring.errors import InputError
-from scoring.formats.ratings.records import RatedSet
+from scoring.human.formats.records import RatedSet
 from scoring.human.ratings import ErrorSpan, Rating
 
 # In a rating's details. An adjudication's rater also has the suffix, since that person may have rated the item too.

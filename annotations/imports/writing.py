@@ -28,7 +28,7 @@ from annotations.targets import place_of_span
 from evalhub.accounts.models import User
 from evalhub.benchmarks.importing.bulk import BulkWriter
 from evalhub.benchmarks.models import EvalSet, Run
-from scoring.formats.ratings.records import RatedSet
+from scoring.human.formats.records import RatedSet
 from scoring.human.ratings import PLACE, SOURCE, ErrorSpan
 
 _DELETED_AT_ONCE = 300

@@ -17,12 +17,12 @@ from evalhub.benchmarks.loading import load_examples, load_tags
 from evalhub.benchmarks.models import EvalSet, Run
 from evalhub.presentation.downloads import streamed_file, unknown_format
 from evalhub.presentation.tables import csv_lines
-from scoring.chunks import chunked
 from scoring.errors import InputError
-from scoring.formats.oie import brat_writer, table
-from scoring.formats.oie.carb_writer import carb_lines
-from scoring.formats.oie.jsonl import jsonl_lines
-from scoring.formats.oie.labels import Sheet
+from scoring.execution.chunks import chunked
+from scoring.oie.formats import brat_writer, table
+from scoring.oie.formats.carb_writer import carb_lines
+from scoring.oie.formats.jsonl import jsonl_lines
+from scoring.oie.formats.labels import Sheet
 
 FORMATS = {"jsonl": "JSONL", "csv": "CSV", "brat": "brat"}
 GOLD_FORMATS = {"carb": "CaRB", **FORMATS}

@@ -21,7 +21,7 @@ from evalhub.benchmarks.loading import load_examples
 from evalhub.benchmarks.models import GoldRelation, Prediction, Run
 from scoring.data import Example
 from scoring.errors import InputError
-from scoring.formats.oie.labels import Label, labels_in
+from scoring.oie.formats.labels import Label, labels_in
 from scoring.oie.limits import MAX_ARGUMENTS
 from scoring.oie.tuples import argument_name, render
 

@@ -9,7 +9,7 @@ from evalhub.analysis.results import Runs
 from evalhub.benchmarks.models import EvalSet
 from scoring.data import Relation
 from scoring.errors import InputError
-from scoring.formats.oie.folders import file_role
+from scoring.oie.formats.folders import file_role
 from scoring.oie.tuples import render
 
 # By their key in a report: the key of the list, and its heading.

@@ -15,7 +15,7 @@ from evalhub.accounts.models import User, Visitor
 from evalhub.accounts.roles import Right, Rights
 from evalhub.benchmarks import access
 from evalhub.benchmarks.models import EvalSet
-from scoring.chunks import chunked
+from scoring.execution.chunks import chunked
 
 LabelRow = dict[str, Any]
 

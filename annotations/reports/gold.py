@@ -14,8 +14,8 @@ from evalhub.benchmarks.loading import load_examples
 from evalhub.benchmarks.models import EvalSet, Run
 from evalhub.benchmarks.scores import start_scoring
 from scoring import registry
-from scoring.chunks import chunked
 from scoring.data import JUDGED
+from scoring.execution.chunks import chunked
 from scoring.metric import Gold
 
 if TYPE_CHECKING:

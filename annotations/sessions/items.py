@@ -10,7 +10,7 @@ from django.db.models import QuerySet
 from annotations.models import AnnotationSession, Assignment
 from annotations.protocols import protocol_of
 from evalhub.benchmarks.models import Prediction
-from scoring.chunks import chunked
+from scoring.execution.chunks import chunked
 
 
 @dataclass

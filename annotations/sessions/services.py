@@ -15,8 +15,8 @@ from evalhub.accounts.models import User
 from evalhub.analysis.results import Runs
 from evalhub.benchmarks.models import EvalSet
 from scoring.errors import InputError
+from scoring.formats.reading import checked_name
 from scoring.metric import Mask
-from scoring.reading import checked_name
 
 State = AnnotationSession.State
 

@@ -15,7 +15,7 @@ from django.db.models import QuerySet
 from annotations.models import AnnotationSession, Participant, Ticket
 from annotations.sessions.items import Item, items_at, people_lacking
 from evalhub.benchmarks.importing.bulk import refresh_planner_statistics
-from scoring.chunks import chunked
+from scoring.execution.chunks import chunked
 
 # A longer document is shared out in stretches of this many examples.
 PASSAGE_EXAMPLES = 30

@@ -10,7 +10,7 @@ from statistics import median
 from bench.figures import Figure, cpu_seconds
 from scoring import registry
 from scoring.formats.files import InputFile
-from scoring.kinds import ReadOptions, SetFiles
+from scoring.formats.inputs import ReadOptions, SetFiles
 from scoring.metric import Gold
 from scoring.oie.tokens import words
 

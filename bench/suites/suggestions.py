@@ -7,8 +7,8 @@ from pathlib import Path
 from statistics import fmean
 
 from scoring.formats.files import InputFile
-from scoring.formats.ratings.mqm_reader import read_mqm
-from scoring.formats.ratings.records import RatedSet
+from scoring.human.formats.mqm_reader import read_mqm
+from scoring.human.formats.records import RatedSet
 from scoring.human.ratings import SOURCE, ErrorSpan, Item, by_item
 from scoring.text.suggestions import RULES, suggest
 

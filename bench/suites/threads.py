@@ -11,8 +11,8 @@ import click
 import scoring
 from bench.figures import Figure, clock_seconds
 from bench.suites.text import lines_of, wmt_folder
+from scoring.execution.threads import map_in_threads
 from scoring.text.warmup import compile_kernels
-from scoring.threads import map_in_threads
 
 ROUNDS = 21
 TARGET = 1.7

@@ -16,8 +16,8 @@ from evalhub.benchmarks.models import Prediction
 from evalhub.presentation import downloads
 from evalhub.presentation.sources import ShownMedium, shown_media, sources_json
 from evalhub.presentation.tables import Cell, csv_lines, mark_extremes
-from scoring.chunks import chunked
 from scoring.data import Example
+from scoring.execution.chunks import chunked
 from scoring.metric import Measure
 
 

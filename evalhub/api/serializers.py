@@ -8,7 +8,7 @@ from rest_framework import serializers
 
 from evalhub.benchmarks.importing.uploads import Upload, UploadedFile
 from evalhub.benchmarks.models import EvalSet, Job, Run, Task
-from scoring.kinds import ReadOptions
+from scoring.formats.inputs import ReadOptions
 
 
 @extend_schema_field({"type": "array", "items": {"type": "string"}})

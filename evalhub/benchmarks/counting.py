@@ -17,11 +17,11 @@ from evalhub.benchmarks.jobs import queue
 from evalhub.benchmarks.loading import load_column, load_outputs
 from evalhub.benchmarks.matrices import pack_arrays, unpack_arrays
 from evalhub.benchmarks.models import CountedText, EvalSet, Job, Run
+from scoring.formats.tokenizer_names import choose_tokenizer
 from scoring.text.corpus_stats import Corpus, Ngram
 from scoring.text.matches import Matches, References
 from scoring.text.profiles import OUTPUT, REFERENCE, SOURCE, NgramLists, Profile, Stream, frequent_ngrams
 from scoring.text.streams import source_tokenizer
-from scoring.text.tokenizers import choose_tokenizer
 
 NGRAMS_KEPT = 200
 LARGE_SET = 20_000

@@ -12,10 +12,10 @@ from evalhub.benchmarks.models.tasks import kind_choices
 from scoring import registry
 from scoring.data import Settings
 from scoring.errors import InputError
+from scoring.formats.inputs import ReadOptions
 from scoring.formats.limits import MAX_LANGUAGE_CHARACTERS, MAX_NAME_CHARACTERS
-from scoring.kinds import ReadOptions
-from scoring.reading import checked_settings
-from scoring.text.tokenizers import TOKENIZERS
+from scoring.formats.reading import checked_settings
+from scoring.formats.tokenizer_names import TOKENIZERS
 
 TOKENIZER_CHOICES = [("", "By language"), *((name, name) for name in TOKENIZERS)]
 

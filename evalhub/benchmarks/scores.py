@@ -12,12 +12,13 @@ from evalhub.benchmarks import counting, matrices, shards
 from evalhub.benchmarks.jobs import queue
 from evalhub.benchmarks.loading import load_examples, load_groups, load_outputs
 from evalhub.benchmarks.models import EvalSet, Job, Run, Score
-from scoring import progress, registry
+from scoring import registry
 from scoring.api import available_threads
 from scoring.data import Settings
 from scoring.errors import InputError
+from scoring.execution import progress
+from scoring.formats.reading import checked_settings
 from scoring.metric import Gold, Metric, Statistics
-from scoring.reading import checked_settings
 from scoring.stats.bootstrap import Bootstrap
 
 

@@ -37,8 +37,8 @@ def split(
     """
     from scoring.adaptation import splitting
     from scoring.adaptation.folders import Folder, language_of
-    from scoring.formats import tmx
     from scoring.formats.files import InputFile
+    from scoring.text.formats import tmx
 
     file, warnings = InputFile.from_path(memory), list[str]()
     if target:
@@ -93,7 +93,7 @@ def adapt(
     from scoring.adaptation.evaluation import Evaluation, translators
     from scoring.adaptation.folders import Folder, save
     from scoring.formats.files import InputFile
-    from scoring.reading import by_name
+    from scoring.formats.reading import by_name
 
     if not (system or adapted or unadapted or pred):
         raise click.UsageError(f"Give --system ({', '.join(translators())}), or files with --adapted and --unadapted.")

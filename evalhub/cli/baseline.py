@@ -97,7 +97,7 @@ def _run_on_file(
     from scoring.baselines import Context, get_baseline, with_options
     from scoring.errors import InputError
     from scoring.formats.files import InputFile
-    from scoring.kinds import ReadOptions
+    from scoring.formats.inputs import ReadOptions
     from scoring.registry import get_kind
 
     chosen = with_options(get_baseline(name, context=Context(lang=lang)), options, local=True)

@@ -68,7 +68,7 @@ def import_(
 def _joins_a_set(inputs: Inputs, task_name: str, set_name: str) -> bool:
     """A file that brings its own gold does so only if it is given as --pred, and the set is there."""
     from evalhub.benchmarks import tasks
-    from scoring.reading import holds_set
+    from scoring.formats.reading import holds_set
 
     files, task = list(inputs.outputs_alone().values()), tasks.find_task(task_name)
     if not files or not holds_set(files[0], inputs.options, inputs.kind or (task.kind if task else "")):
@@ -107,7 +107,7 @@ def _import_sets(
     from evalhub.benchmarks import tasks
     from evalhub.benchmarks.importing.placing import placed
     from evalhub.benchmarks.importing.services import import_datasets
-    from scoring.reading import renamed
+    from scoring.formats.reading import renamed
 
     existing = tasks.find_task(task_name)
     datasets = renamed(read or inputs.read(existing.kind if existing else ""), set_name)
@@ -154,7 +154,7 @@ def wait_for_scores(task: "Task", slugs: list[str]) -> None:
     from evalhub.analysis.results import Results, Runs
     from evalhub.benchmarks.counting import slow_jobs
     from evalhub.benchmarks.jobs.recovery import work_through
-    from scoring.progress import listening
+    from scoring.execution.progress import listening
 
     with Console(stderr=True).status("Scoring") as status:
         line = ""

@@ -12,7 +12,7 @@ import click
 if TYPE_CHECKING:
     from scoring.data import Dataset
     from scoring.formats.files import InputFile
-    from scoring.kinds import ReadOptions
+    from scoring.formats.inputs import ReadOptions
 
 
 def _files(flag: str, help_text: str) -> Callable[[Any], Any]:
@@ -73,7 +73,7 @@ class Inputs:
 
     @property
     def options(self) -> "ReadOptions":
-        from scoring.kinds import ReadOptions
+        from scoring.formats.inputs import ReadOptions
 
         metrics = tuple(name for name in self.metrics.split(",") if name.strip())
         stated = (self.encoding, self.gold_format, self.pred_format, self.lang, self.tokenize)
@@ -89,7 +89,7 @@ class Inputs:
     def outputs_alone(self) -> dict[str, "InputFile"]:
         """By system, if one file or outputs are all that was given."""
         from scoring.formats.layouts import system_name
-        from scoring.reading import by_name
+        from scoring.formats.reading import by_name
 
         if file := self.lone_file:
             return {system_name(file): file}
@@ -98,13 +98,13 @@ class Inputs:
 
     def read(self, kind: str = "") -> list["Dataset"]:
         """`kind` applies where the user named none."""
-        from scoring.references import with_references
+        from scoring.evaluation.references import with_references
 
         names = [name.strip() for name in self.only_references.split(",") if name.strip()]
         return [with_references(dataset, names) if names else dataset for dataset in self._read(kind)]
 
     def _read(self, kind: str) -> list["Dataset"]:
-        from scoring import reading
+        from scoring.formats import reading
         from scoring.formats.files import Tree
 
         kind = self.kind or kind

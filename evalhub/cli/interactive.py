@@ -48,9 +48,9 @@ def wpa(
     """
     import numpy as np
 
-    from scoring.formats.event_logs import read_logs
-    from scoring.formats.log_stores import find_logs
     from scoring.interactive import report
+    from scoring.interactive.formats.event_logs import read_logs
+    from scoring.interactive.formats.log_stores import find_logs
     from scoring.interactive.metrics.accuracy import WordPredictionAccuracy
     from scoring.metric import Gold
 

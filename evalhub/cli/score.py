@@ -24,7 +24,7 @@ def score(
     """Score a folder, a zip or single files, and store nothing."""
     from evalhub.cli.score_tables import print_report
     from scoring.api import available_threads
-    from scoring.report import resample, score_dataset
+    from scoring.evaluation.report import resample, score_dataset
 
     entries, datasets = [], Inputs(**inputs).read()
     file_format = "json" if as_json else file_format

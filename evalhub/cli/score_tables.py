@@ -8,8 +8,8 @@ from tabulate import tabulate
 
 from evalhub.presentation.scores import baseline_note, mark_rivals
 from evalhub.presentation.tables import Cell, Column, Table, to_csv, to_latex
+from scoring.evaluation.report import SetReport
 from scoring.metric import Measure
-from scoring.report import SetReport
 
 # With more measures than this, a row per system would wrap in a terminal, so the table is turned.
 _MOST_COLUMNS = 8

@@ -48,7 +48,7 @@ def make_watcher(root: Path, *, public: bool, task: str = "", metrics: str = "",
     from evalhub.benchmarks.watching.storing import Watch
     from evalhub.benchmarks.watching.watcher import Watcher
     from scoring import registry
-    from scoring.kinds import ReadOptions
+    from scoring.formats.inputs import ReadOptions
 
     names = registry.metric_names(metrics.split(","))
     return Watcher(Watch(root, task, public, ReadOptions(encoding, metrics=names)), partial(click.echo, err=True))

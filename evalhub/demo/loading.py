@@ -6,8 +6,8 @@ from evalhub.demo.sessions import add_open_session, with_finished_session
 from evalhub.demo.simulated_log import simulated_set
 from scoring.correction.lines import TASKS as CORRECTION_TASKS
 from scoring.formats.files import Tree
-from scoring.kinds import ReadOptions
-from scoring.reading import read_tree
+from scoring.formats.inputs import ReadOptions
+from scoring.formats.reading import read_tree
 
 # Folder, and the name of its task.
 DEMOS = {

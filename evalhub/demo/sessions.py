@@ -11,7 +11,7 @@ from annotations.sessions import samples
 from annotations.sessions.services import create_session
 from evalhub.benchmarks.models import EvalSet
 from scoring.data import Dataset
-from scoring.formats.ratings.records import RatedSet
+from scoring.human.formats.records import RatedSet
 from scoring.human.ratings import ErrorSpan, Item, Rating
 
 LABELS = Path(__file__).parent / "translation_labels.csv"

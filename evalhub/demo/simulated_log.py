@@ -7,11 +7,11 @@ from pathlib import Path
 
 from scoring.data import Dataset
 from scoring.formats.files import InputFile
+from scoring.formats.inputs import ReadOptions
+from scoring.formats.reading import read_files
 from scoring.interactive.ngrams import NgramPredictor
 from scoring.interactive.segments import KIND
 from scoring.interactive.simulation import simulate
-from scoring.kinds import ReadOptions
-from scoring.reading import read_files
 
 _IN_MEMORY, _A_DAY, _FIRST_DAY = 12, 8, date(2025, 3, 3)
 _DESCRIPTION = (

@@ -10,10 +10,10 @@ from scoring.data import Dataset, Example, Output, SystemOutputs
 from scoring.errors import InputError
 from scoring.formats.aligned import read_aligned, read_lines_for
 from scoring.formats.files import InputFile
+from scoring.formats.inputs import ReadOptions
+from scoring.formats.reading import DEFAULT_KIND, finish
 from scoring.formats.sources import Library, Sources
-from scoring.kinds import ReadOptions
 from scoring.media import Medium, content_type
-from scoring.reading import DEFAULT_KIND, finish
 
 # An argument, and a name in it.
 Key = tuple[str, str]

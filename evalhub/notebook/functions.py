@@ -15,7 +15,7 @@ from evalhub.notebook.scorers import get_scorer_ids
 from evalhub.notebook.scores import draw_scores
 from evalhub.notebook.scoresheet import MetricNames
 from evalhub.notebook.statistics import draw_ngrams, draw_statistics
-from scoring.kinds import ReadOptions
+from scoring.formats.inputs import ReadOptions
 
 if TYPE_CHECKING:
     from IPython.display import HTML

@@ -13,7 +13,7 @@ from evalhub.presentation.set_statistics import ScoreFigures
 from evalhub.presentation.tables import Cell, Column, Table
 from scoring.data import Dataset
 from scoring.errors import InputError
-from scoring.report import tag_masks
+from scoring.evaluation.report import tag_masks
 from scoring.stats.bootstrap import FEW_GROUPS, Bootstrap
 from scoring.stats.distributions import distributions
 

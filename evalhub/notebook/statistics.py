@@ -9,9 +9,9 @@ from evalhub.presentation.set_statistics import TagFigures
 from evalhub.presentation.text_statistics import TextFigures, ngram_listings
 from scoring.data import Dataset
 from scoring.errors import InputError
+from scoring.formats.tokenizer_names import choose_tokenizer
 from scoring.text.corpus_stats import Corpus
 from scoring.text.profiles import OUTPUT, REFERENCE, SOURCE, Profile, Stream, frequent_ngrams
-from scoring.text.tokenizers import choose_tokenizer
 
 if TYPE_CHECKING:
     from IPython.display import HTML

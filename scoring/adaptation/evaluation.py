@@ -16,9 +16,9 @@ from scoring.data import Example, Settings
 from scoring.errors import InputError
 from scoring.formats.aligned import read_aligned
 from scoring.formats.files import InputFile
-from scoring.kinds import ReadOptions
+from scoring.formats.inputs import ReadOptions
+from scoring.formats.reading import checked_name, checked_settings
 from scoring.metric import Gold, Statistics
-from scoring.reading import checked_name, checked_settings
 from scoring.stats.bootstrap import Bootstrap
 from scoring.stats.significance import Difference, compare
 

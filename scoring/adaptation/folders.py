@@ -10,8 +10,8 @@ from pathlib import Path
 from scoring.adaptation.splitting import Split
 from scoring.errors import InputError
 from scoring.formats.files import InputFile
-from scoring.formats.tmx import Memory, write_memory
-from scoring.formats.tmx_units import language_key
+from scoring.text.formats.tmx import Memory, write_memory
+from scoring.text.formats.tmx_units import language_key
 
 META_DATA = "meta_data.json"
 

@@ -9,7 +9,7 @@ from fractions import Fraction
 from scoring.errors import InputError
 from scoring.formats.aligned import read_aligned
 from scoring.formats.files import InputFile
-from scoring.formats.tmx import NOT_XML, Memory
+from scoring.text.formats.tmx import NOT_XML, Memory
 
 ADVISED_TEST_SIZE = 1000
 

@@ -12,7 +12,7 @@ from scoring.adaptation.splitting import plain
 from scoring.baselines import Baseline, Option
 from scoring.data import Example, Output
 from scoring.errors import InputError
-from scoring.formats.tmx import Memory, read_pairs
+from scoring.text.formats.tmx import Memory, read_pairs
 
 MEMORY = Option("memory", "A TMX file to adapt on.", takes_file=True)
 

@@ -7,13 +7,14 @@ from pathlib import PurePosixPath
 from typing import ClassVar
 
 from scoring.correction.edits import Edit, flag_edits, space_edits, word_edits
+from scoring.correction.formats import benchmark_files, folders
 from scoring.correction.lines import TASKS, make_example
 from scoring.correction.text import characters
 from scoring.data import Dataset, Example, Output, Settings, SystemOutputs
-from scoring.formats import correction, correction_folders
 from scoring.formats.files import InputFile, Tree
+from scoring.formats.inputs import FileRole, ReadOptions, SetFiles
 from scoring.human.ratings import SOURCE, TARGET, ErrorSpan, Suggestion
-from scoring.kinds import FileRole, Kind, ReadOptions, SetFiles
+from scoring.kinds import Kind
 from scoring.registry import register_kind
 
 # More code points than any one character has.
@@ -34,21 +35,21 @@ class Correction(Kind):
         return self.metrics if any(example.references for example in examples) else ()
 
     def find_sets(self, tree: Tree, options: ReadOptions) -> list[Dataset]:
-        return correction_folders.find_sets(self.name, tree, options)
+        return folders.find_sets(self.name, tree, options)
 
     def claims(self, tree: Tree) -> set[PurePosixPath]:
-        return correction_folders.claimed(tree)
+        return folders.claimed(tree)
 
     def role_of(self, path: PurePosixPath) -> FileRole | None:
-        return correction_folders.file_role(path)
+        return folders.file_role(path)
 
     def read_set(self, files: SetFiles, options: ReadOptions) -> Dataset:
-        return correction.read_set(self.name, files, options.encoding)
+        return benchmark_files.read_set(self.name, files, options.encoding)
 
     def read_outputs(
         self, name: str, file: InputFile, examples: Sequence[Example], options: ReadOptions
     ) -> SystemOutputs:
-        return correction.read_outputs(self.name, name, file, examples, options.encoding)
+        return benchmark_files.read_outputs(self.name, name, file, examples, options.encoding)
 
     def align(self, example: Example, output: Output, settings: Settings) -> list[Edit]:
         return self.edits(example, output) if example.references else []

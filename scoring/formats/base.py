@@ -8,7 +8,7 @@ from typing import ClassVar
 from scoring.data import Dataset, Example, SystemOutputs
 from scoring.errors import InputError
 from scoring.formats.files import InputFile, Tree
-from scoring.kinds import ReadOptions, SetFiles
+from scoring.formats.inputs import ReadOptions, SetFiles
 
 
 class FileFormat(ABC):

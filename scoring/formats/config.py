@@ -7,8 +7,8 @@ from scoring import registry
 from scoring.data import Dataset, Settings
 from scoring.errors import InputError
 from scoring.formats.files import InputFile
+from scoring.formats.inputs import ReadOptions
 from scoring.formats.json_text import parse_json
-from scoring.kinds import ReadOptions
 
 CONFIG_NAMES = ("__vizseq_cfg__.json", "__cfg__.json")
 

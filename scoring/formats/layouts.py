@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 from scoring.errors import InputError
 from scoring.formats.config import CONFIG_NAMES
 from scoring.formats.files import InputFile, Tree
-from scoring.kinds import FileRole, SetFiles
+from scoring.formats.inputs import FileRole, SetFiles
 from scoring.media import content_type
 
 _ROLES = {

@@ -11,6 +11,7 @@ from scoring.errors import InputError
 from scoring.formats.base import FileFormat
 from scoring.formats.columns import Column, find_columns, rate_header, stated_roles
 from scoring.formats.files import InputFile
+from scoring.formats.inputs import ReadOptions, SetFiles
 from scoring.formats.joining import Entry, have_ids, join
 from scoring.formats.rows import (
     JSON_SUFFIXES,
@@ -22,7 +23,6 @@ from scoring.formats.rows import (
     read_csv_rows,
     read_json_rows,
 )
-from scoring.kinds import ReadOptions, SetFiles
 from scoring.registry import register_format
 
 _MAX_STREAMS = 1000

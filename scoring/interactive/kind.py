@@ -8,12 +8,13 @@ import regex
 
 from scoring.data import Dataset, Example, Output, Settings, SystemOutputs
 from scoring.errors import InputError
-from scoring.formats import event_logs
 from scoring.formats.files import InputFile, Tree
+from scoring.formats.inputs import ReadOptions, SetFiles
 from scoring.human.ratings import TARGET, ErrorSpan, Suggestion
 from scoring.interactive.events import Word, words_of
+from scoring.interactive.formats import event_logs
 from scoring.interactive.segments import KIND, event_report, segments_of, to_dataset
-from scoring.kinds import Kind, ReadOptions, SetFiles
+from scoring.kinds import Kind
 from scoring.registry import register_kind
 
 _PUNCTUATION = regex.compile(r"\p{P}")

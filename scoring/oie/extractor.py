@@ -8,9 +8,9 @@ from dataclasses import replace
 from scoring.baselines import Baseline
 from scoring.data import Example, Output, Relation
 from scoring.errors import InputError
-from scoring.formats.oie.jsonl import jsonl_lines
-from scoring.formats.oie.labels import Sheet
 from scoring.oie import limits
+from scoring.oie.formats.jsonl import jsonl_lines
+from scoring.oie.formats.labels import Sheet
 from scoring.oie.tuples import confidence, output_of
 
 

@@ -6,12 +6,13 @@ from pathlib import PurePosixPath
 
 from scoring.data import Dataset, Example, Output, Settings, SystemOutputs
 from scoring.formats.files import InputFile, Tree
-from scoring.formats.oie import folders, reading, sniffing
+from scoring.formats.inputs import FileRole, ReadOptions, SetFiles
 from scoring.human.damage import Damage
 from scoring.human.ratings import PLACE, ErrorSpan, Suggestion
-from scoring.kinds import FileRole, Kind, ReadOptions, SetFiles
+from scoring.kinds import Kind
 from scoring.oie.alignment import Alignment, align
 from scoring.oie.damage import swapped_arguments
+from scoring.oie.formats import folders, reading, sniffing
 from scoring.oie.matching import STRATEGIES
 from scoring.oie.tuples import has_wordings, relations_in
 from scoring.registry import register_kind

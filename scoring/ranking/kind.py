@@ -5,9 +5,10 @@ from pathlib import PurePosixPath
 
 from scoring.data import Dataset, Example, Output, Settings, SystemOutputs
 from scoring.formats.files import InputFile, Tree
-from scoring.formats.ranking import folders, reading, trec, visdial
-from scoring.kinds import Kind, ReadOptions, SetFiles
+from scoring.formats.inputs import ReadOptions, SetFiles
+from scoring.kinds import Kind
 from scoring.ranking.alignment import Top, top_of
+from scoring.ranking.formats import folders, reading, trec, visdial
 from scoring.ranking.questions import CANDIDATES, is_query, relevance, relevant_grades
 from scoring.registry import register_kind
 

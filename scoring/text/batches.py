@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scoring.data import Output, usable
+from scoring.execution.string_lists import references_of, texts_of
+from scoring.execution.threads import map_in_threads
 from scoring.metric import Gold, Statistics
-from scoring.plain import references_of, texts_of
-from scoring.threads import map_in_threads
 
 if TYPE_CHECKING:
     from scoring.text.tokens import Tokens

@@ -5,16 +5,17 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 
 from scoring.data import Dataset, Example, Output, Settings, Span, SystemOutputs
-from scoring.formats import generation
 from scoring.formats.aligned import read_aligned
 from scoring.formats.config import configure, with_languages
-from scoring.formats.documents import find_documents
 from scoring.formats.files import InputFile, Tree
+from scoring.formats.inputs import FileRole, ReadOptions, SetFiles
 from scoring.formats.layouts import file_role, find_text_sets
 from scoring.human.ratings import Suggestion
-from scoring.kinds import FileRole, Kind, ReadOptions, SetFiles
+from scoring.kinds import Kind
 from scoring.registry import formats, register_kind
 from scoring.text.alignment import match_ngrams
+from scoring.text.formats import reading
+from scoring.text.formats.whole_sets import find_documents
 from scoring.text.suggestions import suggest
 from scoring.text.unicode_forms import with_form_warning
 
@@ -64,10 +65,10 @@ class Generation(Kind):
         return file_role(path)
 
     def holds_set(self, file: InputFile, options: ReadOptions) -> bool:
-        return generation.holds_set(file, options)
+        return reading.holds_set(file, options)
 
     def read_set(self, files: SetFiles, options: ReadOptions) -> Dataset:
-        dataset = generation.read_set(files, options)
+        dataset = reading.read_set(files, options)
         return replace(dataset, systems=[with_form_warning(system, dataset.examples) for system in dataset.systems])
 
     def read_inputs(self, file: InputFile, options: ReadOptions) -> list[Example]:
@@ -77,7 +78,7 @@ class Generation(Kind):
     def read_outputs(
         self, name: str, file: InputFile, examples: Sequence[Example], options: ReadOptions
     ) -> SystemOutputs:
-        return with_form_warning(generation.read_outputs(name, file, examples, options), examples)
+        return with_form_warning(reading.read_outputs(name, file, examples, options), examples)
 
     def align(self, example: Example, output: Output, settings: Settings) -> list[Span]:
         return match_ngrams(output.text, example.references)

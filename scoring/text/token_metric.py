@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from scoring.formats.tokenizer_names import choose_tokenizer
 from scoring.metric import Floats, Gold, Metric, ratio
 from scoring.text import mecab, options
 from scoring.text.batches import Splitter
-from scoring.text.tokenizers import choose_tokenizer
 from scoring.text.unspaced import LANGUAGE_CODES, reference_sample, unspaced_language
 
 _MARK_ON_A_WORD = re.compile(r"[^\W\d]{2}[,.?!](?!\S)")

@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 from scoring import registry
 from scoring.errors import InputError
 from scoring.formats.files import Tree
-from scoring.kinds import ReadOptions
+from scoring.formats.inputs import ReadOptions
+from scoring.formats.reading import read_tree
 from scoring.metric import Gold
-from scoring.reading import read_tree
 from tests.fixtures.files import zipped
 from tests.fixtures.samples import SAMPLES
 

@@ -3,10 +3,10 @@ import json
 import pytest
 
 from scoring.errors import InputError
-from scoring.formats.fairseq import is_log, read_logs
+from scoring.evaluation.report import score_dataset
 from scoring.formats.files import InputFile
-from scoring.kinds import ReadOptions
-from scoring.report import score_dataset
+from scoring.formats.inputs import ReadOptions
+from scoring.text.formats.fairseq import is_log, read_logs
 
 LOG = (
     "2024-01-01 10:00:00 | INFO | fairseq_cli.generate | loading model\n"

@@ -7,11 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from scoring import InputError
+from scoring.evaluation.report import score_dataset
 from scoring.formats import limits
 from scoring.formats.files import InputFile, Tree
-from scoring.kinds import ReadOptions
-from scoring.reading import read_files, read_tree
-from scoring.report import score_dataset
+from scoring.formats.inputs import ReadOptions
+from scoring.formats.reading import read_files, read_tree
 from tests.fixtures.files import GOOD, POOR, REFERENCES, SOURCES, TAGS, flat_set, lines, tree, write_folder, zipped
 
 

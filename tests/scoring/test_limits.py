@@ -10,8 +10,8 @@ import pytest
 from scoring.errors import InputError
 from scoring.formats import limits
 from scoring.formats.files import InputFile, Tree
-from scoring.kinds import ReadOptions
-from scoring.reading import read_tree
+from scoring.formats.inputs import ReadOptions
+from scoring.formats.reading import read_tree
 from tests.fixtures.files import flat_set, lines, tree
 from tests.fixtures.samples import SAMPLES
 

@@ -6,8 +6,8 @@ import evalhub.demo
 from scoring.errors import InputError
 from scoring.formats import limits
 from scoring.formats.files import InputFile, Tree
-from scoring.kinds import ReadOptions
-from scoring.reading import read_files, read_tree
+from scoring.formats.inputs import ReadOptions
+from scoring.formats.reading import read_files, read_tree
 from tests.fixtures.files import REFERENCES, SOURCES, as_bytes, flat_set, lines, tree, write_folder, zipped
 from tests.fixtures.media import CLIPS, SVG, coco_annotations, coco_results, media_set, source_zip
 

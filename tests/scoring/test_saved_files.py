@@ -10,9 +10,9 @@ import pytest
 
 from scoring.errors import InputError
 from scoring.formats.files import InputFile, Tree
-from scoring.formats.ratings.reading import holds_ratings
-from scoring.kinds import ReadOptions
-from scoring.reading import read_tree
+from scoring.formats.inputs import ReadOptions
+from scoring.formats.reading import read_tree
+from scoring.human.formats.reading import holds_ratings
 from tests.fixtures.files import zipped
 from tests.fixtures.samples import OUTPUTS, REFERENCES, SAMPLES, SOURCES, essence
 

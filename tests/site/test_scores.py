@@ -7,8 +7,8 @@ from sacrebleu import BLEU, CHRF, TER
 
 from evalhub.benchmarks.importing.services import import_datasets
 from scoring.formats.files import Tree
-from scoring.kinds import ReadOptions
-from scoring.reading import read_tree
+from scoring.formats.inputs import ReadOptions
+from scoring.formats.reading import read_tree
 from tests.fixtures.files import GOOD, POOR, REFERENCES, flat_set
 
 SET = "/api/v1/tasks/mt/sets/ferry/"

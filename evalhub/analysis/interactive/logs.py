@@ -6,7 +6,7 @@ import numpy as np
 
 from evalhub.analysis.selection import Selection
 from evalhub.benchmarks.loading import load_examples
-from scoring.chunks import chunked
+from scoring.execution.chunks import chunked
 from scoring.interactive.segments import Segment
 
 _CHUNK = 200

@@ -21,12 +21,12 @@ from evalhub.benchmarks import access
 from evalhub.benchmarks.importing import uploads
 from evalhub.benchmarks.importing.services import import_datasets
 from evalhub.presentation import downloads
-from scoring import reading
 from scoring.errors import InputError
+from scoring.formats import reading
 from scoring.formats.files import InputFile
+from scoring.formats.inputs import ReadOptions
 from scoring.interactive.report import PERIODS
 from scoring.interactive.segments import KIND
-from scoring.kinds import ReadOptions
 
 # A batch is stored within its request.
 MAX_BATCH_BYTES = 20 * 2**20

@@ -21,7 +21,7 @@ from evalhub.benchmarks.importing.services import import_datasets
 from evalhub.benchmarks.models import EvalSet
 from evalhub.benchmarks.slugs import make_slug
 from scoring.errors import InputError
-from scoring.kinds import ReadOptions
+from scoring.formats.inputs import ReadOptions
 
 _RENAMED = {"m": "systems", "q": "q", "p_sz": "page_size", "p_no": "page"}
 # By VizSeq's sorting number. 6 is by a metric, lowest first.

@@ -12,8 +12,8 @@ from evalhub.benchmarks.models import EvalSet, Run
 from scoring.data import Dataset
 from scoring.errors import InputError
 from scoring.formats.files import InputFile
-from scoring.formats.generation import could_be_ratings
-from scoring.kinds import ReadOptions
+from scoring.formats.inputs import ReadOptions
+from scoring.text.formats.reading import could_be_ratings
 
 # Called in the transaction that publishes the set. It returns what changed, in words.
 Publish = Callable[[], list[str]]

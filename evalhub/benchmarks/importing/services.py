@@ -20,8 +20,8 @@ from evalhub.benchmarks.slugs import make_slug
 from scoring.data import Dataset, Settings, SystemOutputs
 from scoring.errors import InputError
 from scoring.formats.files import InputFile
-from scoring.kinds import ReadOptions
-from scoring.reading import checked_name, read_files
+from scoring.formats.inputs import ReadOptions
+from scoring.formats.reading import checked_name, read_files
 
 
 @dataclass(frozen=True)

@@ -20,12 +20,12 @@ from evalhub.benchmarks.importing import attachments, services
 from evalhub.benchmarks.importing.placing import placed
 from evalhub.benchmarks.jobs import queue
 from evalhub.benchmarks.models import EvalSet, Job, Task
-from scoring import reading
 from scoring.data import Dataset
 from scoring.errors import InputError
+from scoring.formats import reading
 from scoring.formats.files import InputFile, Tree
+from scoring.formats.inputs import ReadOptions
 from scoring.formats.layouts import system_name
-from scoring.kinds import ReadOptions
 
 # `file` is a zip, a file that holds a whole set, or a member of a laid-out folder; the others have a stated role.
 ROLES = ("file", "gold", "pred", "source", "tag", "dense")

@@ -11,7 +11,7 @@ from scoring import registry
 from scoring.errors import InputError
 from scoring.formats import limits
 from scoring.formats.files import is_litter
-from scoring.kinds import FileRole
+from scoring.formats.inputs import FileRole
 
 ROOT = PurePosixPath()
 

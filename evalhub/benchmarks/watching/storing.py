@@ -14,8 +14,8 @@ from evalhub.benchmarks.watching.folders import Files, Folder, fingerprint, stam
 from scoring.data import Dataset
 from scoring.errors import InputError
 from scoring.formats.files import InputFile, Tree
-from scoring.kinds import ReadOptions
-from scoring.reading import read_tree
+from scoring.formats.inputs import ReadOptions
+from scoring.formats.reading import read_tree
 
 
 @dataclass(frozen=True)

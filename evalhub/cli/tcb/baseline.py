@@ -10,10 +10,10 @@ import click
 
 from evalhub.cli.tcb import refusing_bad_input
 from scoring.baselines import Baseline, baselines, with_options
+from scoring.correction.formats.benchmark_files import as_lf
 from scoring.correction.lines import TASKS, make_example
 from scoring.correction.text import clean, normalise
 from scoring.errors import InputError
-from scoring.formats.correction import as_lf
 from scoring.formats.files import InputFile
 
 _OPTIONS = {

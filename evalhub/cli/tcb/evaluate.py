@@ -10,12 +10,12 @@ import click
 
 from evalhub.cli.tcb import refusing_bad_input, table
 from scoring import registry
+from scoring.correction.formats import benchmark_files
+from scoring.correction.formats.folders import GOLD, LOWERCASE, PREDICTIONS, SOURCE, is_output
 from scoring.correction.lines import TASKS
 from scoring.errors import InputError
-from scoring.formats import correction
-from scoring.formats.correction_folders import GOLD, LOWERCASE, PREDICTIONS, SOURCE, is_output
 from scoring.formats.files import InputFile
-from scoring.kinds import SetFiles
+from scoring.formats.inputs import SetFiles
 from scoring.metric import Gold, Measure
 
 _COLUMNS = {
@@ -86,10 +86,10 @@ def _listed(folder: Path) -> list[Path]:
 def _score(task: str, folder: Path, paths: list[Path], measures: list[Measure], whole: bool) -> list[Scores]:
     gold, source = ({name: InputFile.from_path(folder / name)} for name in (GOLD, SOURCE))
     lowercase = InputFile.from_path(folder / LOWERCASE) if task == "sec" and (folder / LOWERCASE).exists() else None
-    examples = correction.read_set(task, SetFiles(folder.name, gold, {}, source, {}), "", lowercase).examples
+    examples = benchmark_files.read_set(task, SetFiles(folder.name, gold, {}, source, {}), "", lowercase).examples
     prepared, rows = Gold(examples), []
     for path in paths:
-        system = correction.read_outputs(task, path.stem, InputFile.from_path(path), examples, "")
+        system = benchmark_files.read_outputs(task, path.stem, InputFile.from_path(path), examples, "")
         if whole and None in system.outputs:
             raise InputError(f"has {system.outputs.index(None):,} lines, not {len(examples):,}.", file=str(path))
         for warning in system.warnings:

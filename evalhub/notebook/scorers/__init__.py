@@ -17,7 +17,7 @@ from evalhub.notebook.scorers import (
 )
 from evalhub.notebook.scorers.base import FunctionScorer, MetricScorer
 from scoring import VizSeqScore, VizSeqScorer, register_scorer, registry
-from scoring.reading import DEFAULT_KIND
+from scoring.formats.reading import DEFAULT_KIND
 
 __all__ = [
     "VizSeqScore",

@@ -7,10 +7,10 @@ from dataclasses import replace
 from scoring.baselines import Baseline, Option, baseline_names, get_baseline
 from scoring.correction.baselines.base import LineBaseline
 from scoring.correction.baselines.dictionary import DICTIONARY, load_dictionary
+from scoring.correction.formats.benchmark_files import read_outputs
 from scoring.correction.spelling import match
 from scoring.correction.text import clean, normalise, words
 from scoring.data import Example, Output
-from scoring.formats.correction import read_outputs
 
 
 def _spell(flags: Iterable[bool]) -> str:

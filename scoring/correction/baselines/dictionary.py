@@ -3,8 +3,8 @@
 import re
 
 from scoring.baselines import Context, Option
+from scoring.correction.formats.benchmark_files import as_lf
 from scoring.errors import InputError
-from scoring.formats.correction import as_lf
 from scoring.formats.files import InputFile
 
 DICTIONARY = Option("dictionary", "Lines of word, tab and count. By default a built-in English one.", takes_file=True)

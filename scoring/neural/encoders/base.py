@@ -12,8 +12,8 @@ from typing import Any
 import torch
 from numpy.typing import NDArray
 
-from scoring import progress
 from scoring.errors import InputError
+from scoring.execution import progress
 from scoring.neural.store import EmbeddingStore
 
 Embedding = NDArray[Any]

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scoring.data import Output
+from scoring.formats.tokenizer_names import choose_tokenizer, is_english
 from scoring.metric import Floats, Gold, Measure, Statistics, ratio
 from scoring.neural import token_similarity
 from scoring.neural.metric import NeuralMetric
@@ -17,7 +18,6 @@ from scoring.registry import register_metric
 from scoring.text import options
 from scoring.text.languages import main_language
 from scoring.text.signature import tool_signature
-from scoring.text.tokenizers import choose_tokenizer, is_english
 
 if TYPE_CHECKING:
     from scoring.neural.encoders.base import Encoder

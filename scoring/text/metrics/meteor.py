@@ -9,6 +9,7 @@ from itertools import pairwise
 import numpy as np
 
 from scoring.data import Output
+from scoring.formats.tokenizer_names import is_english
 from scoring.metric import Floats, Gold, Measure, Statistics
 from scoring.registry import register_metric
 from scoring.text import options
@@ -17,7 +18,6 @@ from scoring.text.batches import Batch, count_rows
 from scoring.text.signature import NLTK, tool_signature
 from scoring.text.stems import stem
 from scoring.text.token_metric import TokenMetric, percentage, rows_for_mean
-from scoring.text.tokenizers import is_english
 from scoring.text.wordnet import load_wordnet
 
 Synonyms = Callable[[str], frozenset[str]]

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scoring.data import Output
+from scoring.formats.tokenizer_names import is_english
 from scoring.metric import Floats, Gold, Measure, Statistics, ratio
 from scoring.registry import register_metric
 from scoring.text import options
@@ -17,7 +18,6 @@ from scoring.text.batches import Batch, Splitter, count_rows
 from scoring.text.pairs import word_pairs
 from scoring.text.signature import ROUGE_SCORE, tool_signature
 from scoring.text.token_metric import TokenMetric, percentage, rows_for_mean
-from scoring.text.tokenizers import is_english
 
 ALPHABETS = ("auto", "ascii", "unicode")
 

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from scoring.data import Output
+from scoring.formats.tokenizer_names import choose_tokenizer
 from scoring.metric import Floats, Gold, Measure, Metric, Statistics, ratio
 from scoring.registry import register_metric
 from scoring.text import options
 from scoring.text.batches import Batch, Splitter, count_rows
 from scoring.text.signature import sacrebleu_signature
-from scoring.text.tokenizers import choose_tokenizer
 from scoring.text.unspaced import LANGUAGE_CODES, unspaced_language
 
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from scoring.errors import InputError
 from scoring.formats.files import InputFile
-from scoring.formats.tmx import Memory, read_memory, read_pairs, write_memory
+from scoring.text.formats.tmx import Memory, read_memory, read_pairs, write_memory
 from tests.fixtures.files import as_bytes
 from tests.fixtures.tmx import tmx, unit
 

@@ -9,7 +9,7 @@ from evalhub.cli import main
 from scoring.baselines import get_baseline, with_options
 from scoring.data import Example
 from scoring.formats.files import InputFile
-from scoring.formats.tmx import read_memory
+from scoring.text.formats.tmx import read_memory
 from tests.fixtures.files import lines, write_folder
 from tests.fixtures.tmx import tmx, unit
 

@@ -11,11 +11,11 @@ from scoring.correction.spelling import match
 from scoring.correction.text import prepare
 from scoring.data import Output
 from scoring.errors import InputError
+from scoring.evaluation.report import score_dataset
 from scoring.formats.files import Tree
-from scoring.kinds import ReadOptions
+from scoring.formats.inputs import ReadOptions
+from scoring.formats.reading import read_tree
 from scoring.metric import Gold
-from scoring.reading import read_tree
-from scoring.report import score_dataset
 from tests.fixtures.correction import benchmark, published
 from tests.fixtures.files import tree
 

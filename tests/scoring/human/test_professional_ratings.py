@@ -7,10 +7,10 @@ from dataclasses import astuple
 import pytest
 
 from scoring.formats.files import InputFile
-from scoring.formats.ratings.jsonl import rating_lines, read_ratings
-from scoring.formats.ratings.mqm_reader import read_mqm
-from scoring.formats.ratings.mqm_writer import mqm_lines
 from scoring.human.agreement import agreement
+from scoring.human.formats.jsonl import rating_lines, read_ratings
+from scoring.human.formats.mqm_reader import read_mqm
+from scoring.human.formats.mqm_writer import mqm_lines
 from scoring.human.scores import system_scores
 from scoring.human.weights import MQM_WEIGHTS, Weights
 

@@ -10,11 +10,11 @@ from hypothesis import strategies as st
 from scoring.data import Example, Output
 from scoring.errors import InputError
 from scoring.formats.files import InputFile
-from scoring.formats.ratings.brat import brat_zip
-from scoring.formats.ratings.jsonl import rating_lines, read_ratings
-from scoring.formats.ratings.mqm_reader import read_mqm
-from scoring.formats.ratings.mqm_writer import mqm_lines
-from scoring.formats.ratings.records import Record
+from scoring.human.formats.brat import brat_zip
+from scoring.human.formats.jsonl import rating_lines, read_ratings
+from scoring.human.formats.mqm_reader import read_mqm
+from scoring.human.formats.mqm_writer import mqm_lines
+from scoring.human.formats.records import Record
 from scoring.human.ratings import ErrorSpan, Item, Rating
 from scoring.human.scores import system_scores
 from scoring.human.weights import MQM_WEIGHTS

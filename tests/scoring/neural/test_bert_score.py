@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 import scoring
-from scoring import progress, registry
+from scoring import registry
 from scoring.data import Example, Output
+from scoring.execution import progress
 from scoring.metric import Gold
 from scoring.neural import token_similarity
 from scoring.neural.token_similarity import matching_at

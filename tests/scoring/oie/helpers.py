@@ -4,7 +4,7 @@ import json
 
 from scoring import registry
 from scoring.formats.files import InputFile
-from scoring.kinds import ReadOptions, SetFiles
+from scoring.formats.inputs import ReadOptions, SetFiles
 from scoring.metric import Gold
 
 STRATEGIES = ("exact", "containment", "relaxed")

@@ -11,10 +11,10 @@ from evalhub.presentation.tables import csv_lines
 from scoring.data import Example, Part, Relation
 from scoring.errors import InputError
 from scoring.formats.files import InputFile
-from scoring.formats.oie import brat_writer, table
-from scoring.formats.oie.jsonl import jsonl_lines
-from scoring.formats.oie.labels import Label, Sheet, labels_in
-from scoring.kinds import ReadOptions, SetFiles
+from scoring.formats.inputs import ReadOptions, SetFiles
+from scoring.oie.formats import brat_writer, table
+from scoring.oie.formats.jsonl import jsonl_lines
+from scoring.oie.formats.labels import Label, Sheet, labels_in
 from scoring.oie.tuples import relation_of, relations_in
 from tests.scoring.oie.helpers import file, kind, read_outputs, read_set, scores, texts
 

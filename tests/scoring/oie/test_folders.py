@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from scoring.formats.files import Tree
-from scoring.kinds import ReadOptions
+from scoring.formats.inputs import ReadOptions
 from tests.scoring.oie.helpers import file, kind
 
 GOLD = "Ann sold it .\tdid sell\tAnn\tit\n"

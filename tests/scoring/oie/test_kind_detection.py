@@ -3,8 +3,8 @@
 import pytest
 
 from scoring.errors import InputError
-from scoring.kinds import ReadOptions
-from scoring.reading import read_files
+from scoring.formats.inputs import ReadOptions
+from scoring.formats.reading import read_files
 from tests.fixtures.files import zipped
 from tests.fixtures.oie import GOLD, KEEN, tabbed
 from tests.scoring.oie.helpers import file, texts

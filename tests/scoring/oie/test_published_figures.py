@@ -6,10 +6,10 @@ from functools import cache
 import pytest
 
 from scoring.formats.files import InputFile, Tree
-from scoring.formats.oie.jsonl import jsonl_lines
-from scoring.formats.oie.labels import Sheet
-from scoring.kinds import ReadOptions
+from scoring.formats.inputs import ReadOptions
 from scoring.oie import counts, curves
+from scoring.oie.formats.jsonl import jsonl_lines
+from scoring.oie.formats.labels import Sheet
 from scoring.oie.tuples import relations_in
 from tests.scoring.oie.helpers import STRATEGIES, kind, read_outputs, read_set, scores, statistics, texts
 

@@ -4,8 +4,8 @@ from scoring import InputError, registry
 from scoring.data import Dataset, Example
 from scoring.formats import limits
 from scoring.formats.base import FileFormat
-from scoring.kinds import ReadOptions
-from scoring.reading import read_tree
+from scoring.formats.inputs import ReadOptions
+from scoring.formats.reading import read_tree
 from tests.fixtures.files import tree
 
 

@@ -7,11 +7,11 @@ import pytrec_eval
 
 from scoring.baselines import get_baseline, with_options
 from scoring.errors import InputError
+from scoring.evaluation.report import score_dataset
 from scoring.formats.files import InputFile, Tree
-from scoring.kinds import ReadOptions
-from scoring.reading import read_files, read_tree
+from scoring.formats.inputs import ReadOptions
+from scoring.formats.reading import read_files, read_tree
 from scoring.registry import get_kind
-from scoring.report import score_dataset
 from tests.fixtures.files import tree
 from tests.fixtures.ranking import DENSE, OTHER, OURS, dialogs, entries, folder, on_our_scales, published
 

@@ -7,8 +7,8 @@ import pytest
 import scoring
 from scoring import InputError, registry
 from scoring.data import Example
+from scoring.formats.tokenizer_names import choose_tokenizer
 from scoring.metric import Gold
-from scoring.text.tokenizers import choose_tokenizer
 
 CHINESE = "渡轮每天早上九点从 Dover 港出发。"
 JAPANESE = "フェリーは毎朝九時に港を出ます。"

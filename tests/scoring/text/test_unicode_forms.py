@@ -2,9 +2,10 @@ import unicodedata
 
 import pytest
 
-from scoring import reading, registry
+from scoring import registry
+from scoring.formats import reading
 from scoring.formats.files import InputFile
-from scoring.kinds import ReadOptions
+from scoring.formats.inputs import ReadOptions
 
 
 def lines(name, form):

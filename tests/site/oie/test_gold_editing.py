@@ -7,9 +7,9 @@ from evalhub.benchmarks import matrices, scores, tasks
 from evalhub.benchmarks.importing.services import import_datasets
 from evalhub.benchmarks.jobs import queue
 from evalhub.benchmarks.models import Job, Score
-from scoring.kinds import ReadOptions
+from scoring.formats.inputs import ReadOptions
+from scoring.formats.reading import read_tree
 from scoring.oie.metrics.strategies import Exact
-from scoring.reading import read_tree
 from tests.fixtures.files import REFERENCES, flat_set, tree
 from tests.fixtures.oie import GOLD, LEFT, SOLD, news
 

@@ -4,8 +4,8 @@ import pytest
 
 from evalhub.benchmarks.importing.services import import_datasets
 from scoring.formats.files import Tree
-from scoring.kinds import ReadOptions
-from scoring.reading import read_tree
+from scoring.formats.inputs import ReadOptions
+from scoring.formats.reading import read_tree
 from tests.fixtures.files import uploaded, write_folder
 from tests.fixtures.oie import GOLD, KEEN, LEFT, SOLD, news, tabbed
 

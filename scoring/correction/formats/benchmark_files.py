@@ -1,0 +1,96 @@
+"""Reads the line-aligned files of a correction benchmark, and checks every line against its input."""
+
+from collections.abc import Callable, Sequence
+
+from scoring.correction.lines import make_example
+from scoring.correction.spelling import MAX_CHARACTERS
+from scoring.correction.text import clean, prepare, words
+from scoring.data import Dataset, Example, Output, SystemOutputs
+from scoring.errors import InputError
+from scoring.formats import limits
+from scoring.formats.aligned import read_aligned
+from scoring.formats.files import InputFile
+from scoring.formats.inputs import SetFiles
+
+_LINES_LISTED = 100
+FLAGS = frozenset("01")
+
+
+def as_lf(file: InputFile, encoding: str) -> InputFile:
+    """In UTF-8 with LF, since here a lone CR ends a line too."""
+    file.check_lines(encoding, limits.MAX_ROW_CHARACTERS)
+    return InputFile.from_bytes(file.name, file.text(encoding).replace("\r\n", "\n").replace("\r", "\n").encode())
+
+
+def read_set(task: str, files: SetFiles, encoding: str, lowercase: InputFile | None = None) -> Dataset:
+    if len(files.sources) != 1 or len(files.gold) > 1:
+        raise InputError(f"A {task} set needs one file of inputs (corrupt.txt, or --source) and one of gold (--gold).")
+    warnings: list[str] = []
+    given = [*files.sources.values(), *files.gold.values(), *files.tags.values(), *([lowercase] if lowercase else [])]
+    streams = iter(read_aligned([as_lf(file, encoding) for file in given], "", warnings))
+    sources = next(streams)
+    if task == "sec":
+        _check("sec", given[0], sources, sources)
+    golds = [_check(task, file, next(streams), sources) for file in files.gold.values()]
+    tags = [next(streams) for _ in files.tags]
+    lowered = _check("seds", lowercase, next(streams), sources) if lowercase else ["0"] * len(sources)
+    examples = [
+        make_example(
+            task,
+            source,
+            golds[0][at] if golds else None,
+            lowercase=lowered[at] == "1",
+            tags=tuple(dict.fromkeys(lines[at] for lines in tags if lines[at])),
+        )
+        for at, source in enumerate(sources)
+    ]
+    systems = [read_outputs(task, name, file, examples, encoding) for name, file in files.predictions.items()]
+    return Dataset(files.name, task, examples, systems, ("corrupt",), ("correct",) * len(golds), warnings=warnings)
+
+
+def read_outputs(task: str, name: str, file: InputFile, examples: Sequence[Example], encoding: str) -> SystemOutputs:
+    """A shorter file covers the first examples."""
+    lines, count, warnings = as_lf(file, encoding).lines(), len(examples), []
+    if not lines:
+        raise InputError("is empty.", file=file.name)
+    if any(lines[count:]):
+        raise InputError(f"has {len(lines):,} lines, but the set has only {count:,}.", file=file.name)
+    if len(lines) > count:
+        warnings.append(f"{file.name}: ignored the blank lines after line {count:,}.")
+    elif len(lines) < count:
+        warnings.append(
+            f"{file.name}: covers only the first {len(lines):,} of {count:,} lines, and is scored on those."
+        )
+    texts = _check(task, file, lines[:count], [example.sources[0] for example in examples])
+    return SystemOutputs(name, [*map(Output, texts), *[None] * (count - len(texts))], warnings=warnings)
+
+
+def is_respacing(line: str, source: str) -> bool:
+    return line == source or prepare(line).replace(" ", "") == prepare(source).replace(" ", "")
+
+
+def flags_each_word(line: str, source: str) -> bool:
+    flags = line.split()
+    return FLAGS.issuperset(flags) and len(flags) == len(words(clean(source)))
+
+
+_RULES: dict[str, tuple[Callable[[str, str], bool], str]] = {
+    "wsc": (is_respacing, "differs from its input in more than spaces, which whitespace correction must not"),
+    "sec": (
+        lambda line, source: len(prepare(line)) <= MAX_CHARACTERS,
+        f"is longer than {MAX_CHARACTERS:,} characters, the limit for spelling correction",
+    ),
+    "sedw": (flags_each_word, "must hold one 0 or 1 for each word of its input, with spaces between"),
+    "seds": (lambda line, source: line in FLAGS, "must be a single 0 or 1"),
+}
+
+
+def _check(task: str, file: InputFile, lines: list[str], sources: Sequence[str]) -> list[str]:
+    fits, cause = _RULES[task]
+    bad = [number for number, pair in enumerate(zip(lines, sources, strict=False), 1) if not fits(*pair)]
+    if not bad:
+        return lines
+    others = ", ".join(map(str, bad[1:_LINES_LISTED]))
+    more = f" and {len(bad) - _LINES_LISTED:,} more" if len(bad) > _LINES_LISTED else ""
+    also = f" The same goes for line{'s' * (len(bad) > 2)} {others}{more}." if others else ""
+    raise InputError(f"{cause}.{also}", file=file.name, line=bad[0])

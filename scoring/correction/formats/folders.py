@@ -1,0 +1,114 @@
+"""Finds correction benchmarks: folders `<split>/<task>/<name>/` with corrupt.txt, correct.txt and predictions/."""
+
+import os
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from pathlib import Path, PurePosixPath
+
+from scoring.correction.formats import benchmark_files
+from scoring.correction.lines import TASKS
+from scoring.data import Dataset
+from scoring.errors import InputError
+from scoring.formats.files import InputFile, Tree
+from scoring.formats.inputs import FileRole, ReadOptions, SetFiles
+
+SOURCE, GOLD, LOWERCASE, PREDICTIONS = "corrupt.txt", "correct.txt", "lowercase.txt", "predictions"
+# What lies beside the outputs in predictions/, and is none.
+_NO_OUTPUTS = (".md", ".json", ".log", ".zip", ".py", ".sh", ".bak", ".db", ".ini")
+
+
+@dataclass(frozen=True)
+class _Benchmark:
+    # By lowercased name.
+    files: dict[str, InputFile]
+    predictions: list[InputFile]
+    # The folders that lead to it, as far up as they are known.
+    parts: tuple[str, ...]
+    # False if it was handed over alone.
+    in_tree: bool
+
+    @property
+    def task(self) -> str:
+        """Empty unless the folder above names one."""
+        above = self.parts[-2].lower() if len(self.parts) > 1 else ""
+        return above if above in TASKS else ""
+
+    @property
+    def name(self) -> str:
+        return f"{self.parts[-3]}-{self.parts[-1]}" if self.task and len(self.parts) > 2 else self.parts[-1]
+
+
+def is_output(path: PurePosixPath | Path) -> bool:
+    return path.suffix.lower() not in _NO_OUTPUTS and not path.name.lower().startswith((".", "readme"))
+
+
+def file_role(path: PurePosixPath) -> FileRole | None:
+    if path.parent.name.lower() == PREDICTIONS and is_output(path):
+        return FileRole(system=path.stem, depth=1)
+    name = path.name.lower()
+    return FileRole(gold=name == GOLD) if name in (SOURCE, GOLD, LOWERCASE) else None
+
+
+def claimed(tree: Tree) -> set[PurePosixPath]:
+    homes = {path.parent for path in tree.files if path.name.lower() == SOURCE}
+    return {path for path in tree.files if _home(path) in homes} if homes else set()
+
+
+def _home(path: PurePosixPath) -> PurePosixPath:
+    return path.parent.parent if path.parent.name.lower() == PREDICTIONS else path.parent
+
+
+def find_sets(task: str, tree: Tree, options: ReadOptions) -> list[Dataset]:
+    benchmarks = _find(tree)
+    tasks = [each.task or options.kind or _recognise(each, options.encoding) for each in benchmarks]
+    datasets = [_read(task, each, options) for each, its in zip(benchmarks, tasks, strict=True) if its == task]
+    if datasets and options.kind and (others := sorted(set(tasks) - {task})):
+        datasets[0].warnings.append(f"{tree.name}: only its {task} sets were read, not those of {', '.join(others)}.")
+    return datasets
+
+
+def _find(tree: Tree) -> list[_Benchmark]:
+    folders: dict[PurePosixPath, list[PurePosixPath]] = defaultdict(list)
+    for path in tree.files:
+        folders[_home(path)].append(path)
+    found = []
+    for home, paths in folders.items():
+        files = {path.name.lower(): tree.files[path] for path in paths if path.parent == home}
+        predictions = [tree.files[path] for path in paths if path.parent != home and is_output(path)]
+        if not (one := files.get(SOURCE) or (predictions and files.get(GOLD))):
+            continue
+        if lacking := [name for name in (SOURCE, GOLD) if name not in files]:
+            raise InputError(f"has no {lacking[0]} beside it.", file=one.name)
+        parts = home.parts
+        if isinstance(one.origin, Path):
+            # Not `resolve`: a benchmark may be a link into a folder of another name.
+            parts = Path(os.path.abspath(one.origin)).parent.parts[1:]  # noqa: PTH100
+        elif not parts or (len(parts) == 1 and tree.name.lower() in TASKS):
+            parts = (tree.name, *parts)
+        found.append(_Benchmark(files, predictions, parts or (tree.name,), in_tree=bool(home.parts)))
+    return found
+
+
+def _recognise(benchmark: _Benchmark, encoding: str) -> str:
+    """The narrowest task that all of the gold fits."""
+    gold, sources = (benchmark_files.as_lf(benchmark.files[name], encoding).lines() for name in (GOLD, SOURCE))
+    if benchmark_files.FLAGS.issuperset(flag for line in gold for flag in line.split()):
+        return "sedw" if any(len(line) > 1 for line in gold) else "seds"
+    return "wsc" if all(map(benchmark_files.is_respacing, gold, sources)) else "sec"
+
+
+def _read(task: str, benchmark: _Benchmark, options: ReadOptions) -> Dataset:
+    files, systems = benchmark.files, dict[str, InputFile]()
+    for file in benchmark.predictions:
+        name = PurePosixPath(file.name.replace("\\", "/")).stem
+        if systems.setdefault(name, file) is not file:
+            raise InputError(f"is the same system, {name!r}, as {systems[name].name}.", file=file.name)
+    tags = {name: file for name, file in files.items() if name.startswith("tag_") and name.endswith(".txt")}
+    given = SetFiles(benchmark.name, {GOLD: files[GOLD]}, systems, {SOURCE: files[SOURCE]}, tags)
+    dataset = benchmark_files.read_set(task, given, options.encoding, files.get(LOWERCASE) if task == "sec" else None)
+    if not (benchmark.task or options.kind):
+        dataset.warnings.append(
+            f"{benchmark.name}: read as {TASKS[task].lower()}, going by its gold. For another task, name the kind "
+            f"(--kind), or put the folder in one called {', '.join(TASKS)}."
+        )
+    return replace(dataset, task_per_kind=benchmark.in_tree and bool(benchmark.task))

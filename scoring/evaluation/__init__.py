@@ -1,0 +1,1 @@
+"""Evaluates a set: every system under every metric."""

@@ -1,0 +1,182 @@
+"""Scores every system of a dataset in one go."""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+
+from scoring import registry
+from scoring.data import Dataset, Example
+from scoring.errors import InputError
+from scoring.execution import progress
+from scoring.metric import Gold, Mask, Measure, Statistics
+from scoring.stats.bootstrap import Bootstrap, Estimate, number_groups
+from scoring.stats.disagreement import disagreements
+from scoring.stats.significance import Difference, compare
+
+# Among many systems, dozens of pairs swap places. The weightiest come first.
+_PAIRS_NAMED = 3
+
+
+@dataclass(frozen=True)
+class Resampled:
+    """By system, then by measure: each score's interval, and the system minus the one that all are tested `against`."""
+
+    against: str
+    estimates: dict[str, dict[str, Estimate | None]]
+    differences: dict[str, dict[str, Difference | None]]
+
+    def to_json(self) -> dict[str, Any]:
+        def fields(values: Mapping[str, Mapping[str, object]], *names: str) -> dict[str, Any]:
+            return {
+                system: {
+                    measure: each and {name: getattr(each, name) for name in names} for measure, each in own.items()
+                }
+                for system, own in values.items()
+            }
+
+        return {
+            "intervals": fields(self.estimates, "low", "high"),
+            "against": self.against,
+            "differences": fields(self.differences, "delta", "low", "high", "p_value"),
+        }
+
+
+@dataclass(frozen=True)
+class SetReport:
+    """The scores of the examples in `mask`."""
+
+    dataset: Dataset
+    measures: list[Measure]
+    # By measure's name, then by system.
+    matrices: dict[str, dict[str, Statistics]]
+    mask: Mask
+    signatures: dict[str, str]
+    warnings: list[str]
+    resampled: Resampled | None = None
+
+    @property
+    def size(self) -> int:
+        return int(self.mask.sum())
+
+    @cached_property
+    def scores(self) -> dict[str, dict[str, float | None]]:
+        """By system, then by measure."""
+        return {
+            system.name: {
+                each.name: each.score(self.matrices[each.name][system.name], self.mask) for each in self.measures
+            }
+            for system in self.dataset.systems
+        }
+
+    @cached_property
+    def covered(self) -> dict[str, int]:
+        """By system, how many examples any of its scores rests on."""
+        return {
+            system: max(int((own[system].covered & self.mask).sum()) for own in self.matrices.values())
+            for system in self.scores
+        }
+
+    def is_partial(self, system: str) -> bool:
+        return self.covered[system] < self.size
+
+    @property
+    def ranking(self) -> list[str]:
+        """The systems, best first by the first measure."""
+        headline = self.measures[0]
+
+        def rank(system: str) -> float:
+            value = self.scores[system][headline.name]
+            return float("inf") if value is None else -value if headline.higher_is_better else value
+
+        return sorted(self.scores, key=rank)
+
+    def by_tag(self) -> dict[str, "SetReport"]:
+        """Each tag as a corpus of its own, the largest first."""
+        reports = {tag: replace(self, mask=mask) for tag, mask in tag_masks(self.dataset.examples).items()}
+        return {
+            tag: resample(each, self.resampled.against) if self.resampled else each for tag, each in reports.items()
+        }
+
+    def scores_json(self) -> dict[str, Any]:
+        resampled = self.resampled.to_json() if self.resampled else {}
+        return {"examples": self.size, "systems": self.scores, "covered": self.covered, **resampled}
+
+    def to_json(self) -> dict[str, Any]:
+        about = {"signatures": self.signatures, "warnings": self.warnings}
+        return {"set": self.dataset.name, "kind": self.dataset.kind, **self.scores_json(), **about}
+
+
+def tag_masks(examples: Sequence[Example]) -> dict[str, Mask]:
+    """The largest tag first."""
+    positions = defaultdict(list)
+    for at, example in enumerate(examples):
+        for tag in example.tags:
+            positions[tag].append(at)
+    tags = sorted(positions, key=lambda tag: (-len(positions[tag]), tag))
+    return {tag: np.bincount(positions[tag], minlength=len(examples)) > 0 for tag in tags}
+
+
+def score_dataset(
+    dataset: Dataset, threads: int = 1, on_progress: Callable[[str, float], object] = lambda title, share: None
+) -> SetReport:
+    """`on_progress` hears from slow metrics what they are scoring, and which share of it is done."""
+    if not dataset.systems:
+        raise InputError("has no system's outputs to score (pred_SYSTEM.txt, or --pred).", file=dataset.name)
+    kind = registry.get_kind(dataset.kind)
+    names = dataset.metrics or kind.default_metrics(dataset.examples)
+    metrics = [registry.create_metric(name, dataset.settings) for name in names]
+    gold = Gold(dataset.examples)
+    matrices: dict[str, dict[str, Statistics]] = {}
+    for metric in metrics:
+        for system in dataset.systems:
+            with progress.listening(partial(on_progress, f"{metric.label} for {system.name}")):
+                statistics = metric.evaluate(gold, system.outputs, threads)
+            for measure in metric.measures:
+                matrices.setdefault(measure.name, {})[system.name] = statistics
+    everything = np.ones(len(gold), dtype=bool)
+    headlines = [metric.measures[0] for metric in metrics if kind.metrics_together and not metric.diagnostic]
+    warnings = dict.fromkeys(warning for metric in metrics for warning in metric.warnings(gold))
+    return SetReport(
+        dataset,
+        [measure for metric in metrics for measure in metric.measures],
+        matrices,
+        everything,
+        {metric.name: metric.signature(gold) for metric in metrics},
+        [
+            *dataset.warnings,
+            *warnings,
+            *_disagreements(_bootstrap(dataset, everything), {each: matrices[each.name] for each in headlines}),
+        ],
+    )
+
+
+def resample(report: SetReport, against: str = "") -> SetReport:
+    """The paired bootstrap of the site's pages. Systems are tested against the best, unless another is named."""
+    against = against or report.ranking[0]
+    if against not in report.scores:
+        raise InputError(f"has no system {against!r}. It has {', '.join(report.scores)}.", file=report.dataset.name)
+    bootstrap = _bootstrap(report.dataset, report.mask)
+    result = Resampled(against, {}, {})
+    for measure in report.measures:
+        matrices = report.matrices[measure.name]
+        for system, statistics in matrices.items():
+            result.estimates.setdefault(system, {})[measure.name] = bootstrap.estimate(measure, statistics)
+            if system != against:
+                difference = compare(bootstrap, measure, statistics, matrices[against])
+                result.differences.setdefault(system, {})[measure.name] = difference
+    return replace(report, resampled=result)
+
+
+def _bootstrap(dataset: Dataset, mask: Mask) -> Bootstrap:
+    return Bootstrap(mask, number_groups(len(mask), enumerate(example.group for example in dataset.examples)))
+
+
+def _disagreements(bootstrap: Bootstrap, matrices: dict[Measure, dict[str, Statistics]]) -> list[str]:
+    pairs = disagreements(bootstrap, matrices, every=True)
+    told = [f"The metrics disagree about which system is better: {pair}." for pair in pairs[:_PAIRS_NAMED]]
+    more = len(pairs) - len(told)
+    return told + [f"They disagree about {more:,} more pair{'s' * (more > 1)}."] * bool(more)

@@ -1,0 +1,51 @@
+"""What a reader is handed: the files of a set, and what the user says about them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
+
+from scoring.formats.files import InputFile
+
+
+@dataclass(frozen=True, slots=True)
+class ReadOptions:
+    """What a user says about their files. Empty fields are left to the files themselves."""
+
+    encoding: str = ""
+    gold_format: str = ""
+    pred_format: str = ""
+    lang: str = ""
+    tokenize: str = ""
+    metrics: tuple[str, ...] = ()
+    # Roles for the columns of a table, as in "ref=German,pred=Ours".
+    columns: str = ""
+    remove_bpe: bool = False
+    # With `lang`, it picks the direction in a translation memory.
+    source_lang: str = ""
+    # The kind that was asked for, for a layout that several kinds share. `read_tree` sets it.
+    kind: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class SetFiles:
+    """The files of one set, each under the name of its stream or system."""
+
+    name: str
+    gold: Mapping[str, InputFile]
+    predictions: Mapping[str, InputFile]
+    sources: Mapping[str, InputFile]
+    tags: Mapping[str, InputFile]
+    # The media and zips in the set's folder, which its sources may name.
+    beside: Mapping[PurePosixPath, InputFile] = field(default_factory=dict)
+    # Graded relevance beside the gold, for a kind that `takes_dense`.
+    dense: Sequence[InputFile] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class FileRole:
+    """What a file is to its set: gold, the outputs of `system`, or another input."""
+
+    gold: bool = False
+    system: str = ""
+    # How many folders lie between the file and its set's.
+    depth: int = 0

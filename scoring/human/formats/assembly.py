@@ -1,0 +1,165 @@
+"""Builds a set from the rated texts that a file holds, in whatever order they come."""
+
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from scoring.data import Dataset, Example, Output, SystemOutputs
+from scoring.errors import InputError
+from scoring.formats import limits
+from scoring.formats.files import InputFile
+from scoring.human.formats.records import SEGMENT, RatedSet
+from scoring.human.ratings import SOURCE, ErrorSpan, Item, Rating
+
+# Every system has a place for every example, rated or not.
+MAX_OUTPUTS = 20_000_000
+
+
+@dataclass(slots=True)
+class Row:
+    """A rating, or a part of one. Offsets count in this row's own texts."""
+
+    line: int
+    system: str
+    document: str
+    segment: str
+    rater: str
+    source: str
+    target: str
+    # The example's number in the whole set, if the file has one.
+    number: str = ""
+    references: tuple[str, ...] = ()
+    group: str = ""
+    spans: tuple[ErrorSpan, ...] = ()
+    score: float | None = None
+    checks: tuple[bool, ...] = ()
+    check_only: bool = False
+    details: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def place(self) -> tuple[str, str]:
+        return self.document, self.segment
+
+
+def numbered_lines(file: InputFile, encoding: str) -> list[tuple[int, str]]:
+    """The lines that are not blank. They may be very long, since metadata can hold a log of every click."""
+    file.check_lines(encoding, limits.MAX_ROW_CHARACTERS)
+    text = file.text(encoding)
+    if "\n" not in text.strip() and "\r" in text.strip():
+        raise InputError("ends its lines with CR alone. Save it with LF or CRLF line ends.", file=file.name)
+    lines = (line.removeprefix("\ufeff").rstrip("\r") for line in text.split("\n"))
+    return [(number, line) for number, line in enumerate(lines, 1) if line.strip()]
+
+
+def assemble(file: InputFile, rows: list[Row], reference: str, warnings: list[str]) -> RatedSet:
+    """The system named `reference` becomes the set's reference, and stays a system so that its ratings are kept."""
+    examples: dict[tuple[str, str], Row] = {}
+    outputs: dict[str, dict[tuple[str, str], Row]] = defaultdict(dict)
+    # An attention check may show a damaged text, so it gives the text only where nothing else does.
+    for row in sorted(rows, key=lambda row: row.check_only):
+        _check_sizes(file, row)
+        examples.setdefault(row.place, row)
+        outputs[row.system].setdefault(row.place, row)
+    if not examples:
+        raise InputError("holds no ratings.", file=file.name)
+    if len(examples) * len(outputs) > MAX_OUTPUTS:
+        raise InputError(f"has more than {MAX_OUTPUTS:,} systems times segments, the limit.", file=file.name)
+    if reference and reference not in outputs:
+        raise InputError(f"has no system {reference!r}. It has: {', '.join(sorted(outputs))}.", file=file.name)
+    positions = {place: position for position, place in enumerate(_in_order(examples))}
+
+    parts: dict[tuple[Item, str], list[Row]] = defaultdict(list)
+    for row in rows:
+        if not row.check_only:
+            _move_spans(file, row, examples[row.place], outputs[row.system][row.place])
+        parts[Item(row.system, positions[row.place]), row.rater].append(row)
+    ratings = [_rating(item, rater, parts[item, rater]) for item, rater in sorted(parts)]
+
+    references = {place: row.references for place, row in examples.items()}
+    if reference:
+        chosen = outputs[reference]
+        references = {place: (chosen[place].target if place in chosen else "",) for place in positions}
+        if len(chosen) < len(positions):
+            warnings.append(f"{file.name}: {reference} has no text for {len(positions) - len(chosen)} of the segments.")
+    streams = max(map(len, references.values()))
+    dataset = Dataset(
+        name=file.stem,
+        kind="generation",
+        examples=[_example(examples[place], references[place], streams) for place in positions],
+        systems=[
+            SystemOutputs(name, [Output(texts[place].target) if place in texts else None for place in positions])
+            for name, texts in sorted(outputs.items())
+        ],
+        source_names=("source",),
+        reference_names=(reference,) if reference else tuple(f"ref{number + 1}" for number in range(streams)),
+        warnings=warnings,
+    )
+    return RatedSet(dataset, ratings)
+
+
+def _example(row: Row, references: tuple[str, ...], streams: int) -> Example:
+    padded = references + ("",) * (streams - len(references))
+    return Example((row.source,), padded, group=row.group, document=row.document, facts={SEGMENT: row.segment})
+
+
+def _check_sizes(file: InputFile, row: Row) -> None:
+    names = {"system": row.system, "rater": row.rater, "document": row.document, "segment": row.segment}
+    for what, name in names.items():
+        if not name and what != "document":
+            raise InputError(f"names no {what}.", file=file.name, line=row.line)
+        if len(name) > limits.MAX_NAME_CHARACTERS:
+            cause = f"the {what} is longer than {limits.MAX_NAME_CHARACTERS} characters, the limit."
+            raise InputError(cause, file=file.name, line=row.line)
+    if max(map(len, (row.source, row.target, *row.references))) > limits.MAX_LINE_CHARACTERS:
+        cause = f"has a text longer than {limits.MAX_LINE_CHARACTERS:,} characters, the limit."
+        raise InputError(cause, file=file.name, line=row.line)
+
+
+def _in_order(examples: dict[tuple[str, str], Row]) -> list[tuple[str, str]]:
+    """By their numbers in the set where those tell them apart; else document by document."""
+    numbers = Counter(row.number for row in examples.values())
+    if len(numbers) == len(examples) and all(number.isdecimal() for number in numbers):
+        return sorted(examples, key=lambda place: _natural(examples[place].number))
+    documents = {name: rank for rank, name in enumerate(dict.fromkeys(document for document, _ in examples))}
+    return sorted(examples, key=lambda place: (documents[place[0]], _natural(place[1])))
+
+
+def _natural(number: str) -> tuple[int, str]:
+    return len(number.lstrip("0")), number.lstrip("0")
+
+
+def _move_spans(file: InputFile, row: Row, example: Row, output: Row) -> None:
+    """Make the row's offsets true for the stored texts, which may differ from its own in white space."""
+    for side, own, stored, line in (
+        ("source", row.source, example.source, example.line),
+        ("target", row.target, output.target, output.line),
+    ):
+        if own == stored:
+            continue
+        if "".join(own.split()) != "".join(stored.split()):
+            cause = f"the {side} is not that of line {line}, which is about the same document and segment."
+            raise InputError(cause, file=file.name, line=row.line)
+        ours, theirs = ([at for at, letter in enumerate(text) if not letter.isspace()] for text in (own, stored))
+        row.spans = tuple(
+            _moved(span, ours, theirs) if (span.side == SOURCE) == (side == "source") else span for span in row.spans
+        )
+
+
+def _moved(span: ErrorSpan, ours: list[int], theirs: list[int]) -> ErrorSpan:
+    first, last = bisect_left(ours, span.positions.start), bisect_left(ours, span.positions.stop) - 1
+    if first > last:
+        return replace(span, start=None, end=None)
+    return replace(span, start=theirs[first], end=theirs[last] + 1)
+
+
+def _rating(item: Item, rater: str, rows: list[Row]) -> Rating:
+    return Rating(
+        item,
+        rater,
+        spans=tuple(span for row in rows if not row.check_only for span in row.spans),
+        score=next((row.score for row in rows if row.score is not None), None),
+        checks=tuple(passed for row in rows for passed in row.checks),
+        check_only=all(row.check_only for row in rows),
+        details={name: value for row in rows for name, value in row.details.items()},
+    )

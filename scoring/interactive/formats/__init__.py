@@ -1,0 +1,1 @@
+"""Event logs, and the stores that hold them."""

@@ -1,0 +1,1 @@
+"""Open IE systems that EvalHub runs itself."""

@@ -1,0 +1,100 @@
+"""What an import tells its user: how many tuples it read, skipped or found outside the set, and which.
+
+The JSON has `format`; `summary`; `read` (every tuple in the file), which is `kept` + `skipped` + `outside`;
+`unreadable` (lines); `skipped_tuples` and `outside_tuples` (`file`, `line`, `sentence`, `sentence_id`, `relation`;
+the skipped also `example`); `unreadable_lines` (`file`, `line`, `text`); and `labels`, which `labels_in` reads.
+"""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from scoring.errors import InputError
+from scoring.oie import limits
+from scoring.oie.formats.records import Record, Unreadable, has_spreadsheet_quoting
+from scoring.oie.tokens import has_word
+
+
+class Report:
+    def __init__(self, file_format: str) -> None:
+        self.format = file_format
+        self.read = 0
+        self.skipped: list[dict[str, Any]] = []
+        self.outside: list[dict[str, Any]] = []
+        self.unreadable: list[dict[str, Any]] = []
+        self.respelled: list[dict[str, Any]] = []
+        self.quoted: list[dict[str, Any]] = []
+        self.labels: list[dict[str, Any]] = []
+
+    def checked(self, records: Iterable[Record | Unreadable]) -> Iterator[Record]:
+        for record in records:
+            if isinstance(record, Unreadable):
+                self.unreadable.append(record._asdict())
+            elif cause := limits.excess(record.sentence, record.relation):
+                raise InputError(cause, file=record.file, line=record.line)
+            else:
+                # No refusal: published benchmarks have such lines, and their scorers read the quotes as text.
+                if has_spreadsheet_quoting(record.sentence):
+                    self.quoted.append({"file": record.file, "line": record.line})
+                yield record
+
+    def count(self, record: Record, example: int | None, index: int) -> None:
+        """Note a tuple that becomes number `index` of an example; of none, if it is outside the set."""
+        if record.relation is None:
+            return
+        if example is not None and record.labels:
+            target = {"missed": record.relation.to_json()} if record.missed else {"index": index}
+            self.labels += [{"example": example, **target, **label.to_json()} for label in record.labels]
+        if record.missed:
+            return
+        if index >= limits.MAX_TUPLES:
+            cause = f"gives one sentence more than {limits.MAX_TUPLES:,} tuples, the limit."
+            raise InputError(cause, file=record.file, line=record.line)
+        self.read += 1
+        if not has_word(record.relation.predicate.text):
+            self.skipped.append({**_listed(record), "example": example})
+        elif example is None:
+            self.outside.append(_listed(record))
+
+    def to_json(self) -> dict[str, Any]:
+        summary = f"{self.read:,} tuples read, {len(self.skipped):,} skipped, {len(self.outside):,} outside the set"
+        return {
+            "format": self.format,
+            "summary": summary + (f", with {len(self.labels):,} labels to add on the Files tab" if self.labels else ""),
+            "read": self.read,
+            "kept": self.read - len(self.skipped) - len(self.outside),
+            "skipped": len(self.skipped),
+            "outside": len(self.outside),
+            "unreadable": len(self.unreadable),
+            "skipped_tuples": self.skipped,
+            "outside_tuples": self.outside,
+            "unreadable_lines": self.unreadable,
+            "labels": self.labels,
+        }
+
+    def warnings(self) -> list[str]:
+        total = f"of {self.read:,} tuples"
+        notes = [
+            (self.skipped, f"{total} have no word in their predicate, so exact, containment and relaxed skip them"),
+            (self.outside, f"{total} are about sentences outside the set, and are not scored"),
+            (
+                self.respelled,
+                f"{total} spell their sentence otherwise than the set, so CaRB and OIE2016 leave them out",
+            ),
+            (self.quoted, "of its lines are quoted as a spreadsheet does it; the quotes are read as text"),
+            (self.unreadable, "of its lines are no sentence, fact or wording, and were skipped"),
+        ]
+        return [
+            f"{items[0]['file']}: {len(items):,} {note} (first at line {items[0]['line']})."
+            for items, note in notes
+            if items
+        ]
+
+
+def _listed(record: Record) -> dict[str, Any]:
+    return {
+        "file": record.file,
+        "line": record.line,
+        "sentence": record.sentence,
+        "sentence_id": record.sentence_id,
+        "relation": record.relation and record.relation.to_json(),
+    }

@@ -1,0 +1,1 @@
+"""Ranking systems that EvalHub runs itself."""

@@ -1,0 +1,58 @@
+"""Finds the sets in a tree that are no line-aligned files, whatever their formats."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection
+from dataclasses import replace
+from pathlib import PurePosixPath
+
+from scoring import registry
+from scoring.formats.base import FileFormat
+from scoring.formats.config import CONFIG_NAMES
+from scoring.formats.files import InputFile, Tree, check_text_size
+from scoring.formats.inputs import ReadOptions
+from scoring.formats.layouts import FoundSet, files_below
+from scoring.text.formats.reading import format_of
+
+_Files = dict[PurePosixPath, InputFile]
+
+
+def find_documents(tree: Tree, options: ReadOptions, taken: Collection[PurePosixPath]) -> list[FoundSet]:
+    """None in or below the folders `taken` by other sets, where they are a run's leavings."""
+    wanted, unwanted = _sort_by_format(tree, options, taken)
+    homes = set(taken)
+    for file_format, own in wanted.items():
+        homes |= {path.parent for path, file in own.items() if file_format.holds_set(file, options)}
+    found = []
+    for file_format, own in wanted.items():
+        for folder, files in file_format.gather(Tree(tree.name, own), homes, options):
+            config = next((tree.files[folder / name] for name in CONFIG_NAMES if folder / name in tree.files), None)
+            near = {folder, *(path.parent for path, file in own.items() if file in files.predictions.values())}
+            unrecognised = [unwanted.pop(path) for path in list(unwanted) if path.parent in near]
+            found.append(FoundSet(folder, replace(files, beside=files_below(tree, folder)), config, [], unrecognised))
+    read = {file for each in found for file in (*each.files.gold.values(), *each.files.predictions.values())}
+    check_text_size(tree.name, read)
+    uses = Counter(each.files.name for each in found)
+    return [
+        replace(each, files=replace(each.files, name="-".join([*each.folder.parts[-2:], each.files.name])))
+        if uses[each.files.name] > 1
+        else each
+        for each in sorted(found, key=lambda each: (each.folder, each.files.name))
+    ]
+
+
+def _sort_by_format(
+    tree: Tree, options: ReadOptions, taken: Collection[PurePosixPath]
+) -> tuple[dict[FileFormat, _Files], _Files]:
+    """The files that each format wants, and those that their format passes over."""
+    suffixes = {suffix for file_format in registry.formats().values() for suffix in file_format.suffixes}
+    wanted: dict[FileFormat, _Files] = defaultdict(dict)
+    unwanted = {}
+    for path, file in tree.files.items():
+        if file.suffix not in suffixes or any(parent in taken for parent in path.parents):
+            continue
+        file_format = format_of(file, "", options)
+        if file_format.is_wanted_in_folder(file, options):
+            wanted[file_format][path] = file
+        elif path.name.lower() not in CONFIG_NAMES:
+            unwanted[path] = file
+    return wanted, unwanted
