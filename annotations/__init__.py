@@ -1,1 +1,1 @@
-"""Taxonomies, sessions and error labels. It reaches the pages below it by registering with them."""
+"""Taxonomies, error labels and rating sessions. `apps.py` lists what they add to the pages of a set."""

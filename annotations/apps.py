@@ -1,24 +1,38 @@
+from collections.abc import Iterable
+
 from django.apps import AppConfig
 
+from evalhub.registration import Routes, SiteApp
 
-class AnnotationsConfig(AppConfig):
+
+class AnnotationsConfig(SiteApp, AppConfig):
     name = "annotations"
 
-    def ready(self) -> None:
-        import annotations.reports.scores  # noqa: F401  It registers a job.
-        from annotations.imports.importer import IMPORTER
-        from annotations.queries.history import LOG
-        from annotations.queries.slices import FILTERS
-        from annotations.sessions import registration as sessions
-        from annotations.views.panel import PANEL
+    def parts(self) -> Iterable[object]:
+        from annotations.exchange.imports.importer import IMPORTER
+        from annotations.labels import filters, history, panel
+        from annotations.rating.protocols.esa import SpansAndScore
+        from annotations.rating.protocols.mqm import ErrorSpans
+        from annotations.rating.protocols.pairwise import Pairwise
+        from annotations.reports import scores
+        from annotations.sessions import panel as session_panel
+        from annotations.sessions.access import is_assigned
         from evalhub.accounts.roles import Right
-        from evalhub.analysis import extensions
-        from evalhub.benchmarks import history
-        from evalhub.benchmarks.importing import attachments
+        from evalhub.analysis.extensions import Tab
+        from evalhub.benchmarks.media import MediaGrant
 
-        attachments.importers.append(IMPORTER)
-        history.logs["labels"] = LOG
-        extensions.panels.append(PANEL)
-        sessions.register()
-        extensions.filters.extend(FILTERS)
-        extensions.tabs.append(extensions.Tab("Labels", "labels", 60, lambda eval_set, rights: Right.LABEL in rights))
+        return [
+            Routes("annotations.urls"),
+            Tab("Labels", "labels", 60, lambda eval_set, rights: Right.LABEL in rights),
+            Tab("Sessions", "set-sessions", 65, lambda eval_set, rights: Right.MANAGE in rights),
+            panel.PANEL,
+            session_panel.PANEL,
+            *filters.FILTERS,
+            ErrorSpans(),
+            SpansAndScore(),
+            Pairwise(),
+            IMPORTER,
+            history.LOG,
+            MediaGrant(is_assigned),
+            *scores.JOB_HANDLERS,
+        ]

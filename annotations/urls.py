@@ -1,12 +1,5 @@
 from django.urls import include, path
 
-from annotations.views import summary
+SUBJECTS = ("taxonomies", "labels", "sessions", "rating", "adjudication", "reports")
 
-urlpatterns = [
-    path("", include("annotations.sessions.urls")),
-    path("", include("annotations.oie.urls")),
-    path("", include("annotations.desk.urls")),
-    path("", include("annotations.reports.urls")),
-    path("api/v1/", include("annotations.api.urls")),
-    path("tasks/<str:task>/<str:eval_set>/labels/", summary.summary, name="labels"),
-]
+urlpatterns = [path("", include(f"annotations.{subject}.urls")) for subject in SUBJECTS]

@@ -11,6 +11,8 @@ from django.core.exceptions import ImproperlyConfigured
 
 from evalhub.assets import ASSETS_DIR, PLOTLY_DIR
 from evalhub.home import prepare_home, stored_secret_key
+from evalhub.kinds import kind_packages
+from scoring.plugins.kind_packages import outside_kind_packages
 from scoring.version import __version__
 
 env = environ.Env()
@@ -57,14 +59,17 @@ SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 INSTALLED_APPS = [
     "evalhub.accounts",
     "evalhub.benchmarks",
+    "evalhub.scores",
+    "evalhub.importing",
     "evalhub.presentation",
     "evalhub.analysis",
-    "evalhub.analysis.interactive",
-    "evalhub.analysis.oie",
     "evalhub.api",
     "evalhub.upkeep",
     "annotations",
-    "annotations.oie",
+    "evalhub.demo",
+    *kind_packages(),
+    *outside_kind_packages(),
+    "evalhub.admin",
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -147,7 +152,7 @@ if _bucket := env.str("EVALHUB_MEDIA_BUCKET", ""):
     _options = {"bucket_name": _name, "location": _prefix, "file_overwrite": False, "max_memory_size": 16 * 2**20}
     STORAGES = {
         **global_settings.STORAGES,
-        "default": {"BACKEND": "evalhub.benchmarks.bucket.MediaBucket", "OPTIONS": _options},
+        "default": {"BACKEND": "evalhub.benchmarks.s3_storage.MediaBucket", "OPTIONS": _options},
     }
 MAX_UPLOAD_BYTES = 4 * 2**30
 DATA_UPLOAD_MAX_NUMBER_FILES = 900
@@ -161,7 +166,7 @@ WHITENOISE_USE_FINDERS = True
 # Browsers revalidate each file, so that an upgrade never mixes old scripts with new pages.
 WHITENOISE_MAX_AGE = 0
 
-# Jobs: see evalhub/benchmarks/jobs for why django-q2 is told never to retry.
+# Jobs: see evalhub/jobs for why django-q2 is told never to retry.
 
 JOB_SECONDS = _count("EVALHUB_JOB_SECONDS", 12 * 3600)
 Q_CLUSTER = {

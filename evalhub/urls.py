@@ -1,7 +1,8 @@
 from django.contrib import admin
 from django.urls import include, path
 
-from evalhub.benchmarks.views.health import healthz
+from evalhub.registration import Routes, registered
+from evalhub.upkeep.health import healthz
 
 admin.site.site_header = admin.site.site_title = "EvalHub admin"
 
@@ -11,9 +12,8 @@ urlpatterns = [
     path("accounts/", include("evalhub.accounts.urls")),
     path("api/v1/", include("evalhub.api.urls")),
     path("", include("evalhub.api.vizseq_urls")),
-    path("", include("evalhub.benchmarks.urls")),
-    path("", include("evalhub.analysis.interactive.urls")),
-    path("", include("evalhub.analysis.oie.urls")),
+    path("", include("evalhub.jobs.urls")),
     path("", include("evalhub.analysis.urls")),
-    path("", include("annotations.urls")),
+    path("", include("evalhub.importing.urls")),
+    *(path("", include(routes.module)) for routes in registered(Routes)),
 ]

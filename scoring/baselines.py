@@ -8,34 +8,12 @@ from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 from typing import ClassVar
 
+from scoring import registry
 from scoring.data import Example, Output, SystemOutputs
 from scoring.errors import InputError, Unavailable
 from scoring.formats.files import InputFile
 
 GROUP = "evalhub.baselines"
-_BUILT_IN = {
-    "google-translate": "scoring.translation.baseline:GoogleTranslate",
-    "fuzzy-memory": "scoring.adaptation.translators:FuzzyMemory",
-    "answer-frequency": "scoring.ranking.baselines.from_training_set:AnswerFrequency",
-    "nearest-questions": "scoring.ranking.baselines.from_training_set:NearestQuestions",
-    "spacy-binary": "scoring.oie.baselines.spacy_extractor:SpacyBinary",
-    "spacy-nary": "scoring.oie.baselines.spacy_extractor:SpacyNary",
-    "wsc_dummy": "scoring.correction.baselines.base:WscDummy",
-    "wsc_wordsegment": "scoring.correction.baselines.segmenting:WordSegment",
-    "sec_dummy": "scoring.correction.baselines.base:SecDummy",
-    "sec_ctd": "scoring.correction.baselines.word_by_word:CloseToDictionary",
-    "sec_norvig": "scoring.correction.baselines.word_by_word:Norvig",
-    "sec_aspell": "scoring.correction.baselines.word_by_word:Aspell",
-    "sec_hunspell": "scoring.correction.baselines.word_by_word:Hunspell",
-    "sec_jamspell": "scoring.correction.baselines.trigrams:JamSpell",
-    "sec_neuspell_bert": "scoring.correction.baselines.neuspell:NeuSpellBert",
-    "sedw_dummy": "scoring.correction.baselines.detectors:SedwDummy",
-    "sedw_ood": "scoring.correction.baselines.detectors:SedwOutOfDictionary",
-    "sedw_from_sec": "scoring.correction.baselines.detectors:SedwFromCorrector",
-    "seds_dummy": "scoring.correction.baselines.detectors:SedsDummy",
-    "seds_ood": "scoring.correction.baselines.detectors:SedsOutOfDictionary",
-    "seds_from_sec": "scoring.correction.baselines.detectors:SedsFromCorrector",
-}
 
 logger = logging.getLogger(__name__)
 
@@ -164,7 +142,8 @@ def with_options(baseline: Baseline, given: Mapping[str, str | InputFile], *, lo
 
 
 def _entries() -> dict[str, EntryPoint]:
-    built_in = {name: EntryPoint(name, target, GROUP) for name, target in _BUILT_IN.items()}
+    targets = {name: target for kind in registry.kinds().values() for name, target in kind.baselines.items()}
+    built_in = {name: EntryPoint(name, target, GROUP) for name, target in targets.items()}
     return {**{entry.name: entry for entry in entry_points(group=GROUP)}, **built_in}
 
 

@@ -57,6 +57,12 @@ class Relation:
         )
 
 
+def render(relation: Relation) -> str:
+    """As it is shown, searched and labelled: `(subject; predicate; object; ...)`."""
+    parts = (*relation.arguments[:1], relation.predicate, *relation.arguments[1:])
+    return f"({'; '.join(part.text.strip() for part in parts)})"
+
+
 @dataclass(frozen=True, slots=True)
 class Example:
     """One input with its gold. `sources`, `media` and `references` have one entry per stream of the set."""

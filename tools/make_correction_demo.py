@@ -7,7 +7,8 @@ from pathlib import Path
 from scoring.baselines import get_baseline
 from scoring.correction.lines import make_example
 
-DEMO = Path(__file__).resolve().parent.parent / "evalhub" / "demo"
+EVALHUB = Path(__file__).resolve().parent.parent / "evalhub"
+DEMO = EVALHUB / "kinds" / "correction" / "demo"
 SEED = 1
 BASELINES = {
     "wsc": ["wsc_dummy", "wsc_wordsegment"],
@@ -47,7 +48,7 @@ def write(task: str, name: str, sources: list[str], gold: list[str]) -> None:
 
 def main() -> None:
     dice = random.Random(SEED)
-    clean = (DEMO / "translation/en-de/src_en.txt").read_text(encoding="utf-8").splitlines()[::2]
+    clean = (EVALHUB / "demo/translation/en-de/src_en.txt").read_text(encoding="utf-8").splitlines()[::2]
     write("wsc", "few-errors", [respaced(line, 0.15, 0.03, dice) for line in clean], clean)
     write("wsc", "no-spaces", [respaced(line, 1, 0, dice) for line in clean], clean)
     typed = [with_typos(line, 0.2, dice) for line in clean]

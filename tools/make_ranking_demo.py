@@ -15,8 +15,8 @@ from scoring.formats.files import InputFile
 from scoring.ranking.formats.visdial import read_dialogs
 from scoring.ranking.questions import candidates, key_of
 
-DEMOS = Path(__file__).resolve().parent.parent / "evalhub" / "demo"
-PICTURES, DEMO = DEMOS / "captioning" / "shapes", DEMOS / "ranking" / "shapes"
+EVALHUB = Path(__file__).resolve().parent.parent / "evalhub"
+PICTURES, DEMO = EVALHUB / "demo/captioning/shapes", EVALHUB / "kinds/ranking/demo/shapes"
 COLORS = ("red", "blue", "green", "yellow", "purple")
 CORNERS = {"circle": "none", "triangle": "three", "square": "four", "hexagon": "six"}
 CANDIDATES = 20

@@ -6,8 +6,8 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotations.exports import ALTERED_HEADER, FORMAT_NAMES, labels_file
-from annotations.exports.work import Work
+from annotations.exchange.exports import ALTERED_HEADER, format_names, labels_file
+from annotations.exchange.exports.work import Work
 from annotations.models import Assignment
 from annotations.reports.report import WITHHELD, Report, is_withheld
 from annotations.reports.views import sheet_file
@@ -76,7 +76,7 @@ class SessionReport(View):
 class SessionLabels(View):
     @extend_schema(
         parameters=[
-            OpenApiParameter("format", str, enum=FORMAT_NAMES, description="By default `jsonl`."),
+            OpenApiParameter("format", str, enum=format_names(), description="By default `jsonl`."),
             OpenApiParameter(ALTERED_HEADER, int, "header", description="For `mqm`: texts it altered.", response=True),
         ],
         responses={(200, "application/octet-stream"): OpenApiTypes.BINARY},
@@ -86,7 +86,7 @@ class SessionLabels(View):
         session = get_session(request.user, id, manage=False)
         work, file_format = Work.of_session(session), request.query_params.get("format") or "jsonl"
         if not leads(self.user, session):
-            if session.blind or file_format in set(FORMAT_NAMES).difference(_FORMATS_FOR_RATERS):
+            if session.blind or file_format in set(format_names()).difference(_FORMATS_FOR_RATERS):
                 raise PermissionDenied("Only a manager can export this.")
             own = work.assignments.filter(annotator=self.user, purpose=Assignment.Purpose.RATING)
             work = Work(session.eval_set, own, session, labels_only=True)

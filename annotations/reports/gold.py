@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from annotations.protocols import Protocol
+from annotations.rating.protocols import Protocol
 from evalhub.benchmarks import history
 from evalhub.benchmarks.loading import load_examples
 from evalhub.benchmarks.models import EvalSet, Run
-from evalhub.benchmarks.scores import start_scoring
+from evalhub.scores.scheduling import start_scoring
 from scoring import registry
 from scoring.data import JUDGED
 from scoring.execution.chunks import chunked

@@ -9,9 +9,9 @@ from typing import Any
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotations.models import AssignedOutput, Assignment, ErrorLabel, LabelClass, Participant
-from annotations.protocols import MAKING_GOLD, Protocol
+from annotations.rating.protocols import Protocol, gold_making_protocols
 from annotations.reports.raters import rater_names
-from annotations.schemes import Scheme
+from annotations.taxonomies.tree import Scheme
 from evalhub.analysis.results import versioned_name
 from evalhub.benchmarks.models import Run
 from scoring.human.ratings import PLACE, SOURCE, TARGET, ErrorSpan, Item, Rating
@@ -78,7 +78,7 @@ def counted(assignments: QuerySet[Assignment]) -> QuerySet[Assignment]:
     """Without drafts, the work of excluded raters, and that on archived systems."""
     excluded = Participant.objects.filter(session=OuterRef("session"), user=OuterRef("annotator"), excluded=True)
     archived = AssignedOutput.objects.filter(assignment=OuterRef("pk"), prediction__run__system__archived=True)
-    is_live = Q(session__protocol__in=MAKING_GOLD) | ~Exists(archived)
+    is_live = Q(session__protocol__in=gold_making_protocols()) | ~Exists(archived)
     return assignments.filter(~Exists(excluded), is_live, state=Assignment.State.SUBMITTED)
 
 

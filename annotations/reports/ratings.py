@@ -7,7 +7,7 @@ from functools import cached_property
 from django.db.models import Count, Max, Sum
 
 from annotations.models import AnnotationSession, Assignment, ErrorLabel
-from annotations.protocols import protocol_of
+from annotations.rating.protocols import protocol_of
 from annotations.reports.gold import gold_of, values_under
 from annotations.reports.judgements import (
     Judgement,
@@ -17,7 +17,7 @@ from annotations.reports.judgements import (
     load_judgements,
     run_names,
 )
-from annotations.schemes import Scheme
+from annotations.taxonomies.tree import Scheme
 from evalhub.analysis.results import Runs
 from scoring.human.ratings import Item, Rating
 from scoring.human.scores import item_scores

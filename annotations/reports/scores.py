@@ -5,12 +5,12 @@ from textwrap import shorten
 from django.db.models import QuerySet
 
 from annotations.models import AnnotationSession
-from annotations.protocols import protocol_of
+from annotations.rating.protocols import protocol_of
 from annotations.reports.gold import gold_of, store_gold
 from annotations.reports.ratings import SessionRatings
-from evalhub.benchmarks.jobs import queue
 from evalhub.benchmarks.models import EvalSet, Job, Score
-from evalhub.benchmarks.scores import score_columns
+from evalhub.jobs import queue
+from evalhub.scores.scheduling import score_columns
 from scoring.human.metrics.human import Human, human_statistics
 from scoring.metric import Gold
 
@@ -58,7 +58,6 @@ def _stored(session: AnnotationSession) -> QuerySet[Score]:
     return Score.objects.filter(run__eval_set=session.eval_set_id, name=_name(session))
 
 
-@queue.handler(ACTION)
 def _store(lease: queue.Lease) -> None:
     session = AnnotationSession.objects.filter(pk=lease.job.params["session"]).first()
     if session is None:
@@ -101,3 +100,6 @@ def _store_as_gold(lease: queue.Lease, session: AnnotationSession) -> None:
         )
     if [each.stamp() for each in pooled()] != stamps:
         refresh_scores(session=session)
+
+
+JOB_HANDLERS = [queue.JobHandler(ACTION, _store)]

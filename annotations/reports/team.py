@@ -3,7 +3,7 @@
 from statistics import fmean
 from typing import Any
 
-from annotations.desk.suggestions import FATES, fates
+from annotations.rating.suggestions import FATES, fates
 from annotations.reports.agreement import RaterAgreement
 from annotations.reports.raters import rater_names
 from annotations.reports.ratings import SessionRatings

@@ -3,8 +3,8 @@ from django.shortcuts import render
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
-from annotations.exports import alteration_note, formats_of
-from annotations.exports.work import Work
+from annotations.exchange.exports import alteration_note, formats_of
+from annotations.exchange.exports.work import Work
 from annotations.reports.findings import findings
 from annotations.reports.report import WITHHELD, Report, is_withheld
 from annotations.reports.scores import shows_scores

@@ -10,14 +10,14 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.serializers import Serializer
 
-from annotations.api.validation import validated
 from annotations.models import AnnotationSession, Assignment
-from annotations.protocols import protocol_of
-from annotations.protocols.base import SHOW_REFERENCE
+from annotations.rating.protocols import protocol_of
+from annotations.rating.protocols.base import SHOW_REFERENCE
 from annotations.sessions import checks, invitations, overview, queue, samples, serializers, services, team
 from annotations.sessions.access import get_session, leads, own_assignment, sessions_for, shown_example
 from evalhub.accounts.roles import Right
 from evalhub.accounts.services import get_user
+from evalhub.api.validation import validated
 from evalhub.api.views.base import View
 from evalhub.benchmarks import access
 from evalhub.benchmarks.media import media_urls

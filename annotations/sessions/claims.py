@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from annotations.models import AnnotationSession, AssignedOutput, Assignment, Participant
-from annotations.sessions import checks, tickets
+from annotations.sessions import checks, unclaimed_work
 from annotations.sessions.items import Item
 
 # After this long without a sign of life, a claim goes to whoever has nothing else to do.
@@ -74,5 +74,5 @@ def release(session: AnnotationSession, assignments: QuerySet[Assignment]) -> se
     positions = set(unfinished.values_list("position", flat=True))
     if positions:
         unfinished.update(state=State.RELEASED, slot=None, expires_at=None)
-        tickets.restock(session, positions)
+        unclaimed_work.restock(session, positions)
     return positions

@@ -5,7 +5,7 @@ from django import forms
 from django.http import QueryDict
 
 from annotations.models import AnnotationSession, Taxonomy
-from annotations.protocols import PROTOCOLS, get_protocol, protocol_of
+from annotations.rating.protocols import get_protocol, protocol_of, protocols
 from annotations.sessions import plans, services
 from evalhub.accounts.models import User
 from evalhub.accounts.services import get_user
@@ -43,7 +43,7 @@ class SessionForm(forms.Form):
         label="Random sample of", required=False, min_value=1, widget=forms.NumberInput({"placeholder": "all of them"})
     )
     seed = forms.IntegerField(required=False, min_value=0, max_value=plans.MAX_SEED)
-    protocol = forms.ChoiceField(choices=lambda: [(name, each.label) for name, each in PROTOCOLS.items()])
+    protocol = forms.ChoiceField(choices=lambda: [(name, each.label) for name, each in protocols().items()])
     taxonomy = forms.ChoiceField(label="Error classes")
     guidelines = _guidelines()
     members = forms.ModelMultipleChoiceField(
@@ -76,7 +76,7 @@ class SessionForm(forms.Form):
             "systems": list(selection.results.runs),
             "sample": _USUAL_SAMPLE if selection.count > _USUAL_SAMPLE else None,
             "seed": services.new_seed(),
-            "protocol": next(iter(PROTOCOLS)),
+            "protocol": next(iter(protocols())),
             "taxonomy": eval_set.task.get_kind().taxonomy,
             "overlap": 2,
             "invite": True,
@@ -91,7 +91,7 @@ class SessionForm(forms.Form):
         fields["taxonomy"].choices = list(Taxonomy.objects.values_list("slug", "name"))
         members = User.objects.filter(is_active=True, pk__in=eval_set.task.memberships.values("user"))
         fields["members"].queryset = (members | User.objects.filter(pk=selection.user.pk or 0)).order_by("username")
-        for protocol in PROTOCOLS.values():
+        for protocol in protocols().values():
             for option in protocol.options:
                 fields[f"{protocol.name}_{option.name}"] = forms.BooleanField(
                     label=option.label, help_text=option.help, initial=option.default, required=False
@@ -99,7 +99,7 @@ class SessionForm(forms.Form):
 
     @property
     def protocols(self) -> list[tuple[Any, list[forms.BoundField]]]:
-        offered = (each for each in PROTOCOLS.values() if each.suits(self.selection.eval_set))
+        offered = (each for each in protocols().values() if each.suits(self.selection.eval_set))
         return [(each, [self[f"{each.name}_{option.name}"] for option in each.options]) for each in offered]
 
     def clean(self) -> None:

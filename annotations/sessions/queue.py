@@ -11,9 +11,9 @@ from django.db.models.functions import Greatest
 from django.utils import timezone
 
 from annotations.models import AnnotationSession, Assignment, Participant
-from annotations.protocols import protocol_of
+from annotations.rating.protocols import protocol_of
 from annotations.reports.scores import refresh_scores
-from annotations.sessions import checks, claims, tickets
+from annotations.sessions import checks, claims, unclaimed_work
 from annotations.sessions.claims import LEASE
 from annotations.sessions.items import counted_ratings, items_at, people_lacking
 from evalhub.accounts.models import User
@@ -79,7 +79,7 @@ def _open(session: AnnotationSession, user: User | int) -> QuerySet[Assignment]:
 def _claim_example(participant: Participant, *, idle: bool) -> bool:
     session, user_id = participant.session, participant.user_id
     while True:
-        ticket = tickets.next_own(participant)
+        ticket = unclaimed_work.next_own(participant)
         if ticket is None:
             if not any(_ways_to_work(participant, idle=idle)):
                 return False
@@ -90,7 +90,7 @@ def _claim_example(participant: Participant, *, idle: bool) -> bool:
             claims.give(participant, ticket.position, wanted)
         if 0 < people_lacking(items) == lacking:
             # What is most lacking there is an item that this person has rated already.
-            tickets.hand([ticket], None)
+            unclaimed_work.hand([ticket], None)
         else:
             ticket.delete()
         if wanted:
@@ -99,12 +99,12 @@ def _claim_example(participant: Participant, *, idle: bool) -> bool:
 
 def _ways_to_work(participant: Participant, *, idle: bool) -> Iterator[bool]:
     """Tries them one by one, the least intrusive first."""
-    yield tickets.hold_free_passage(participant)
+    yield unclaimed_work.hold_free_passage(participant)
     if idle:
         session = participant.session
         overdue = session.assignments.filter(expires_at__lt=timezone.now()).values("pk")
         yield bool(claims.release(session, Assignment.objects.filter(pk__in=overdue)))
-        yield tickets.share_held_passage(participant)
+        yield unclaimed_work.share_held_passage(participant)
 
 
 def keep(*, assignment: Assignment) -> None:
@@ -151,7 +151,7 @@ def _revive(assignment: Assignment) -> None:
             raise GivenAway
         slot = item.seat(user_id) if assignment.purpose == Purpose.RATING else None
         released.update(state=State.OPEN, slot=slot, expires_at=timezone.now() + LEASE)
-        tickets.restock(session, [assignment.position])
+        unclaimed_work.restock(session, [assignment.position])
     _reload(assignment)
 
 

@@ -1,7 +1,7 @@
 from rest_framework import serializers
 
 from annotations.models import AnnotationSession
-from annotations.protocols import PROTOCOLS
+from annotations.rating.protocols import protocols
 from annotations.sessions.forms import MAX_GUIDELINES
 from annotations.sessions.plans import MAX_OVERLAP, MAX_SEED
 from evalhub.api.score_serializers import MediumSerializer
@@ -27,7 +27,7 @@ class NewSessionSerializer(serializers.Serializer):
         required=False, allow_null=True, min_value=1, help_text="How many examples to draw at random. Default: all."
     )
     seed = serializers.IntegerField(required=False, allow_null=True, min_value=0, max_value=MAX_SEED)
-    protocol = serializers.CharField(default="mqm", help_text=f"One of: {', '.join(PROTOCOLS)}.")
+    protocol = serializers.CharField(default="mqm", help_text=f"One of: {', '.join(protocols())}.")
     options = serializers.DictField(required=False, help_text="The protocol's switches, like `spans` and `reference`.")
     taxonomy = serializers.CharField(required=False, help_text="Default: that of the task's kind.")
     guidelines = _guidelines()

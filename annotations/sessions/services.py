@@ -8,9 +8,9 @@ from django.db import transaction
 from django.utils import timezone
 
 from annotations.models import AnnotationSession, Taxonomy
-from annotations.protocols import get_protocol, protocol_of
+from annotations.rating.protocols import get_protocol, protocol_of
 from annotations.reports.scores import refresh_scores
-from annotations.sessions import claims, invitations, plans, samples, team, tickets
+from annotations.sessions import claims, invitations, plans, samples, team, unclaimed_work
 from evalhub.accounts.models import User
 from evalhub.analysis.results import Runs
 from evalhub.benchmarks.models import EvalSet
@@ -75,7 +75,7 @@ def create_session(
         session.save()
         session.runs.set(plan.runs)
         team.add_people(session=session, users=annotators, by=creator)
-        tickets.restock(session, plan.positions)
+        unclaimed_work.restock(session, plan.positions)
     return session
 
 
@@ -105,7 +105,7 @@ def set_state(*, session: AnnotationSession, state: str) -> None:
         claims.release(session, session.assignments.all())
     elif before == State.CLOSED:
         # An imported session has had no queue so far.
-        session.item_count = tickets.restock(session, session.positions)
+        session.item_count = unclaimed_work.restock(session, session.positions)
     else:
         # Nobody could work during the pause, so it must not cost them their claims.
         until = timezone.now() + claims.LEASE
@@ -164,7 +164,9 @@ def extend(
     session.save(update_fields=changed)
     session.runs.add(*added)
     team.add_people(session=session, users=annotators, by=by)
-    tickets.restock(session, [position for position in session.positions if all_changed or position not in before])
+    unclaimed_work.restock(
+        session, [position for position in session.positions if all_changed or position not in before]
+    )
 
 
 def _add_examples(session: AnnotationSession, count: int, wider: Mask | None) -> None:

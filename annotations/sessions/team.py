@@ -7,7 +7,7 @@ from django.db import transaction
 
 from annotations.models import AnnotationSession, Assignment, Participant
 from annotations.reports.scores import refresh_scores
-from annotations.sessions import claims, tickets
+from annotations.sessions import claims, unclaimed_work
 from annotations.sessions.access import leads, sessions_worked_by
 from annotations.sessions.items import items_at
 from evalhub.accounts.models import User
@@ -57,9 +57,9 @@ def reassign(*, participant: Participant, to: Participant | None = None) -> int:
             if wanted := [item for item in items if item.wants(to.user_id)]:
                 claims.give(to, position, wanted, _HANDED_OVER_FOR)
         to.save(update_fields=["next_order"])
-        tickets.restock(session, begun)
+        unclaimed_work.restock(session, begun)
     held = list(session.tickets.filter(holder=participant.user_id).order_by("pk"))
-    tickets.hand(held, to.user_id if to else None)
+    unclaimed_work.hand(held, to.user_id if to else None)
     return len(begun | {ticket.position for ticket in held})
 
 
@@ -79,5 +79,5 @@ def set_excluded(*, participant: Participant, excluded: bool) -> None:
         reassign(participant=participant)
         own.update(slot=None)
     if session.state != AnnotationSession.State.CLOSED:
-        tickets.restock(session, set(own.values_list("position", flat=True)))
+        unclaimed_work.restock(session, set(own.values_list("position", flat=True)))
     refresh_scores(session=session)

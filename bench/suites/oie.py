@@ -43,7 +43,7 @@ def run(data: Path) -> Iterator[Figure]:
 def _score(gold: Path, system: Path) -> list[float | None]:
     words.cache_clear()
     files = SetFiles("carb", {"gold": InputFile.from_path(gold)}, {"system": InputFile.from_path(system)}, {}, {})
-    dataset = registry.get_kind("oie").read_set(files, ReadOptions())
+    dataset = registry.get_kind("oie").files.read_set(files, ReadOptions())
     metric = registry.create_metric("carb")
     statistics = metric.evaluate(Gold(dataset.examples), dataset.systems[0].outputs)
     return [measure.score(statistics) for measure in metric.measures]

@@ -1,11 +1,24 @@
+from collections.abc import Iterable
+
 from django.apps import AppConfig
 
+from evalhub.registration import SiteApp
 
-class AnalysisConfig(AppConfig):
+
+class AnalysisConfig(SiteApp, AppConfig):
     name = "evalhub.analysis"
 
-    def ready(self) -> None:
-        from evalhub.analysis import extensions, similarity, text_filters
+    def parts(self) -> Iterable[object]:
+        from evalhub.analysis import similarity, text_filters, versions
+        from evalhub.analysis.extensions import Tab
 
-        extensions.filters.extend(text_filters.FILTERS)
-        extensions.panels.append(similarity.PANEL)
+        return [
+            Tab("Leaderboard", "leaderboard", 10, without_gold=True),
+            Tab("Examples", "examples", 20, without_gold=True),
+            Tab("Compare", "compare", 30),
+            Tab("Versions", "versions", 32, lambda eval_set, rights: versions.has_versions(eval_set)),
+            Tab("Statistics", "stats", 34),
+            Tab("N-grams", "ngrams", 35),
+            *text_filters.FILTERS,
+            similarity.PANEL,
+        ]

@@ -1,4 +1,4 @@
-"""`Differences` as tables and a chart, for `sets/parts/differences.html`."""
+"""`Differences` as tables and a chart, for `analysis/parts/differences.html`."""
 
 from dataclasses import dataclass
 from functools import cached_property

@@ -1,16 +1,16 @@
-"""Where apps above this one add to a set's pages. They register in their `AppConfig.ready`."""
+"""The parts that apps add to a set's pages. They list them in their `apps.py`: see `evalhub.registration`."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from evalhub.accounts.roles import Rights
+from evalhub.analysis.examples import ExampleRow
+from evalhub.analysis.selection import Selection
 from evalhub.benchmarks.models import EvalSet
-from scoring.metric import Mask
+from evalhub.registration import registered, registered_for
 
-if TYPE_CHECKING:
-    from evalhub.analysis.examples import ExampleRow
-    from evalhub.analysis.selection import Selection
+PageLoader = Callable[[Selection, Sequence[ExampleRow]], Any]
 
 
 @dataclass(frozen=True)
@@ -23,19 +23,6 @@ class Tab:
     shown: Callable[[EvalSet, Rights], bool] = lambda eval_set, rights: True
     # Whether those who may not see the gold have it too.
     without_gold: bool = False
-    # The one kind of task that has it. Empty: all.
-    kind: str = ""
-
-
-@dataclass(frozen=True)
-class Filter:
-    """A query parameter that narrows the slice on every page and route. It checks the visitor's rights itself."""
-
-    parameter: str
-    mask: Callable[["Selection", str], Mask]
-    describe: Callable[[str], str]
-    # For the REST schema.
-    help: str = ""
 
 
 @dataclass(frozen=True)
@@ -45,55 +32,48 @@ class Panel:
     Its result is `data` in both templates: one drawn above the examples, one under each `output` of each `row`.
     """
 
-    load: Callable[["Selection", Sequence["ExampleRow"]], Any]
-    page_template: str
-    output_template: str
-    # Templates for further places, by name: the page has `controls` and `exports`, and a kind's partial may have more.
+    load: PageLoader
+    page_template: str = ""
+    # A panel that has this one is only for the kinds that draw their outputs as text.
+    output_template: str = ""
+    # Templates for further places, by name: the page has `controls` and `exports`, and a kind's template may have more.
     slots: Mapping[str, str] = field(default_factory=dict)
-    # The one kind of task that it is for. Empty: all that draw their outputs as text.
-    kind: str = ""
 
 
 @dataclass(frozen=True)
-class Drawing:
-    """`load` runs once per examples page. Its result is `drawing` in the kind's partial and in the panels' slots."""
+class ExampleView:
+    """How a kind's examples are drawn. A kind that registers none gets these defaults."""
 
-    load: Callable[["Selection", Sequence["ExampleRow"]], Any]
+    # It holds `example.html` and `legend.html`. For the rating page it may hold `rated_output.html`, which draws an
+    # output that is no plain text, and `rating_context.html`, which goes before the sources.
+    folder: str = "kinds/{kind}"
+    # Runs once per examples page. Its result is `drawing` in `example.html` and in the panels' slots.
+    load: PageLoader = lambda selection, rows: None
     outputs_as_text: bool = True
+    # False: the compare page draws two outputs with `example.html`, not as a diff of their words.
+    word_diffs: bool = True
 
 
 @dataclass(frozen=True)
 class Addition:
-    """A template that is drawn at a named place of the pages of one kind of task.
+    """A template that is drawn at a named place of a kind's pages.
 
     `task`: above a task's sets. `status`: above the results of a slice. `controls`: in the examples' filter bar.
     `gold`: under the inputs of a `row` on the compare page.
     """
 
-    kind: str
     place: str
     template: str
 
 
-def _has_versions(eval_set: EvalSet, rights: Rights) -> bool:
-    return eval_set.runs.live().filter(version__gt=1).exists() or eval_set.folders.exists()
+def example_view(kind: str) -> ExampleView:
+    return registered_for(ExampleView, kind) or ExampleView()
 
 
-tabs: list[Tab] = [
-    Tab("Leaderboard", "leaderboard", 10, without_gold=True),
-    Tab("Examples", "examples", 20, without_gold=True),
-    Tab("Compare", "compare", 30),
-    Tab("Versions", "versions", 32, _has_versions),
-    Tab("Statistics", "stats", 34),
-    Tab("N-grams", "ngrams", 35),
-]
-filters: list[Filter] = []
-panels: list[Panel] = []
-additions: list[Addition] = []
-# By kind.
-drawings: dict[str, Drawing] = {}
+def kind_template(kind: str, name: str) -> str:
+    return f"{example_view(kind).folder.format(kind=kind)}/{name}.html"
 
 
 def panels_for(kind: str) -> list[Panel]:
-    as_text = kind not in drawings or drawings[kind].outputs_as_text
-    return [panel for panel in panels if panel.kind == kind or (as_text and not panel.kind)]
+    as_text = example_view(kind).outputs_as_text
+    return [panel for panel in registered(Panel, kind) if as_text or not panel.output_template]

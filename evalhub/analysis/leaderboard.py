@@ -12,7 +12,7 @@ from evalhub.presentation.tables import Cell, Column, Table
 from scoring.errors import InputError
 from scoring.metric import Measure
 from scoring.stats.bootstrap import Bootstrap
-from scoring.stats.disagreement import Disagreement, disagreements
+from scoring.stats.disagreement import Disagreement
 from scoring.stats.significance import Standing, standings
 
 
@@ -120,7 +120,7 @@ def find_disagreements(selection: Selection) -> list[Disagreement]:
     def compute() -> list[Disagreement]:
         measures = [metric.measures[0] for metric in results.metrics.values() if not metric.diagnostic]
         matrices = {measure: results.statistics(measure) for measure in measures}
-        return disagreements(selection.bootstrap, matrices, every=selection.eval_set.task.get_kind().metrics_together)
+        return selection.eval_set.task.get_kind().metric_choice.disagreements(selection.bootstrap, matrices)
 
     return [] if results.pending else cached(("disagreements", selection.stamp), compute)
 

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from evalhub.accounts.models import Visitor
-from evalhub.benchmarks import access, scores
+from evalhub.benchmarks import access
 from evalhub.benchmarks.models import EvalSet, Run, Score, Task
 from evalhub.presentation.tables import Cell
+from evalhub.scores import scheduling
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,7 @@ def _leader(eval_set: EvalSet, runs: Sequence[Run], by_run: dict[tuple[int, str]
             for run in runs
             if (score := by_run.get((run.pk, metric.name)))
             and score.value is not None
-            and scores.is_current(score, metric, eval_set)
+            and scheduling.is_current(score, metric, eval_set)
         }
         if values:
             # The best of those that cover most of the set.

@@ -8,10 +8,11 @@ from functools import cached_property
 from django.utils import timezone
 
 from evalhub.accounts.models import Visitor
-from evalhub.benchmarks import access, scores
+from evalhub.benchmarks import access
 from evalhub.benchmarks.caching import cached
-from evalhub.benchmarks.matrices import load_statistics
 from evalhub.benchmarks.models import EvalSet, Job, Run, Score, WatchedFolder
+from evalhub.scores import scheduling
+from evalhub.scores.matrices import load_statistics
 from scoring import registry
 from scoring.errors import InputError
 from scoring.metric import Floats, Measure, Metric, Statistics
@@ -90,7 +91,9 @@ class Results:
         for score in Score.objects.filter(run__in=runs.values()).order_by("name"):
             if score.revision is None:
                 self.metrics.setdefault(score.name, score.get_metric())
-            elif score.name not in self._computed or not scores.is_current(score, self.metrics[score.name], eval_set):
+            elif score.name not in self._computed or not scheduling.is_current(
+                score, self.metrics[score.name], eval_set
+            ):
                 continue
             self._scores[score.run_id, score.name] = score
         self.measures = {measure.name: measure for metric in self.metrics.values() for measure in metric.measures}
@@ -172,7 +175,7 @@ class Results:
     def _awaited(self) -> dict[tuple[str, str], Job | None]:
         """For each missing score, the latest job that was to make it."""
         keys = {
-            (system, name): scores.job_key(run, metric, self.eval_set)
+            (system, name): scheduling.job_key(run, metric, self.eval_set)
             for system, run in self.runs.items()
             for name, metric in self._computed.items()
             if (run.pk, name) not in self._scores

@@ -6,11 +6,11 @@ import numpy as np
 from django.db.models import QuerySet
 
 from evalhub.benchmarks.caching import cached
-from evalhub.benchmarks.folding import fold
 from evalhub.benchmarks.models import EvalSet, Example, Prediction, Run
+from evalhub.benchmarks.search_text import fold
+from scoring.data import render
 from scoring.errors import InputError
 from scoring.metric import Mask
-from scoring.oie.tuples import render
 
 FIELDS = ("sources", "references", "outputs")
 MAX_QUERY_CHARACTERS = 2000

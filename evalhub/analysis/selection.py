@@ -4,7 +4,7 @@ Pages and REST read the same query parameters through here.
 """
 
 import hashlib
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -15,15 +15,26 @@ from django.urls import reverse
 
 from evalhub.accounts.models import Visitor
 from evalhub.accounts.roles import Rights
-from evalhub.analysis import extensions
 from evalhub.analysis.results import Results, Runs
 from evalhub.analysis.search import search
 from evalhub.benchmarks import access, tagging
 from evalhub.benchmarks.loading import TagIndex, load_groups, load_tags
 from evalhub.benchmarks.models import EvalSet, Tag
+from evalhub.registration import registered
 from scoring.errors import InputError
 from scoring.metric import Mask
 from scoring.stats.bootstrap import FEW_GROUPS, Bootstrap
+
+
+@dataclass(frozen=True)
+class Filter:
+    """A query parameter that narrows the slice on every page and route. It checks the visitor's rights itself."""
+
+    parameter: str
+    mask: Callable[["Selection", str], Mask]
+    describe: Callable[[str], str]
+    # For the REST schema.
+    help: str = ""
 
 
 @dataclass(frozen=True)
@@ -73,7 +84,7 @@ class Selection:
         return [value for value in dict.fromkeys(self.params.getlist(parameter)) if value]
 
     def _asks_for_more(self) -> bool:
-        narrowing = ("tag", "index", "q", *(extra.parameter for extra in extensions.filters))
+        narrowing = ("tag", "index", "q", *(extra.parameter for extra in registered(Filter)))
         return any(self.getlist(parameter) for parameter in narrowing)
 
     def _build_mask(self) -> Mask:
@@ -87,7 +98,7 @@ class Selection:
             mask &= self._index_mask(indexes)
         if self.query:
             mask &= search(self.eval_set, self.results.runs.values(), self.query, self.get("in"))
-        for extra in extensions.filters:
+        for extra in registered(Filter):
             for value in self.getlist(extra.parameter):
                 mask &= extra.mask(self, value)
         return mask
@@ -166,7 +177,7 @@ class Selection:
         found += [("index", index, f"Example #{int(index) + 1}") for index in self.getlist("index")]
         if self.query:
             found.append(("q", self.get("q"), f"“{self.query}” in {self.get('in') or 'any text'}"))
-        for extra in extensions.filters:
+        for extra in registered(Filter):
             found += [(extra.parameter, value, extra.describe(value)) for value in self.getlist(extra.parameter)]
         return [Narrowing(name, value, label, self._without(name, value)) for name, value, label in found]
 

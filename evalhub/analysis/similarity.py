@@ -50,5 +50,8 @@ def _load(selection: Selection, rows: Sequence[ExampleRow]) -> Similarity | None
 
 
 PANEL = Panel(
-    _load, "sets/similarity/legend.html", "sets/similarity/output.html", {"controls": "sets/similarity/control.html"}
+    _load,
+    "analysis/similarity/legend.html",
+    "analysis/similarity/output.html",
+    {"controls": "analysis/similarity/control.html"},
 )

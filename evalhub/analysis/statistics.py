@@ -9,11 +9,11 @@ from evalhub.analysis.selection import Selection
 from evalhub.analysis.text_filters import examples_link, joined, span
 from evalhub.analysis.texts import Texts
 from evalhub.benchmarks.caching import cached
-from evalhub.benchmarks.counting import NGRAMS_KEPT, load_ngrams
 from evalhub.presentation.listings import Listing
 from evalhub.presentation.set_statistics import ScoreFigures, TagFigures
 from evalhub.presentation.tables import Cell, Column, Table
 from evalhub.presentation.text_statistics import TextFigures, ngram_listings
+from evalhub.scores.token_counts import NGRAMS_KEPT, load_ngrams
 from scoring.errors import InputError
 from scoring.metric import Measure
 from scoring.stats.distributions import Distributions, distributions

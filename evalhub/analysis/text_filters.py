@@ -5,9 +5,8 @@ import re
 from collections.abc import Callable, Sequence
 from urllib.parse import unquote
 
-from evalhub.analysis.extensions import Filter
 from evalhub.analysis.results import Results
-from evalhub.analysis.selection import Selection
+from evalhub.analysis.selection import Filter, Selection
 from evalhub.analysis.texts import Texts
 from evalhub.presentation.text_statistics import between
 from scoring.errors import InputError

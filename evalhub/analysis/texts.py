@@ -4,9 +4,9 @@ from collections.abc import Hashable, Mapping
 from functools import cached_property
 
 from evalhub.analysis.results import are_unattended
-from evalhub.benchmarks import counting
 from evalhub.benchmarks.caching import cached
 from evalhub.benchmarks.models import CountedText, EvalSet, Job, Run
+from evalhub.scores import token_counts
 from scoring.errors import InputError
 from scoring.text.corpus_stats import Corpus
 from scoring.text.matches import Matches, References
@@ -18,9 +18,9 @@ class Texts:
 
     def __init__(self, eval_set: EvalSet, runs: Mapping[str, Run]) -> None:
         self.eval_set = eval_set
-        self._runs = runs if counting.counts_outputs(eval_set) else {}
-        self._keys = counting.job_keys(eval_set, self._runs.values())
-        self.gold = counting.gold_streams(eval_set)
+        self._runs = runs if token_counts.counts_outputs(eval_set) else {}
+        self._keys = token_counts.job_keys(eval_set, self._runs.values())
+        self.gold = token_counts.gold_streams(eval_set)
         places: dict[Stream, tuple[int | None, str]] = {stream: (None, stream.key) for stream in self.gold}
         places |= {Stream(OUTPUT, system): (run.pk, "") for system, run in self._runs.items()}
         stored = {(text.run_id, text.stream): text for text in eval_set.counted_texts.filter(basis__in=self._keys)}
@@ -31,12 +31,12 @@ class Texts:
     def _awaited(self) -> list[Job]:
         """Imports queue only the newest runs, so an earlier version is queued here, when it is first looked at."""
         missing = self._keys.keys() - {text.basis for text in self.counted.values()}
-        jobs = Job.objects.filter(key__in=[*missing, counting.tagging_key(self.eval_set)]).order_by("pk")
+        jobs = Job.objects.filter(key__in=[*missing, token_counts.tagging_key(self.eval_set)]).order_by("pk")
         latest = {job.key: job for job in jobs}
         awaited = {key: job for key, job in latest.items() if job.state != Job.State.DONE}
         if unqueued := missing - awaited.keys():
             runs = [run for key in unqueued if (run := self._keys[key])]
-            awaited |= {job.key: job for job in counting.start_counting(eval_set=self.eval_set, runs=runs)}
+            awaited |= {job.key: job for job in token_counts.start_counting(eval_set=self.eval_set, runs=runs)}
         return list(awaited.values())
 
     @property
@@ -79,7 +79,7 @@ class Texts:
         return self.counted[stream]
 
     def corpus(self, stream: Stream) -> Corpus:
-        return counting.load_corpus(self._text(stream))
+        return token_counts.load_corpus(self._text(stream))
 
     @property
     def _reference_streams(self) -> list[Stream]:
@@ -92,7 +92,7 @@ class Texts:
 
     def references(self) -> References:
         texts = [self._text(stream) for stream in self._reference_streams]
-        return cached(("references", texts[0].stamp), lambda: References(list(map(counting.load_corpus, texts))))
+        return cached(("references", texts[0].stamp), lambda: References(list(map(token_counts.load_corpus, texts))))
 
     def matches(self, system: str) -> Matches:
-        return counting.load_matches(self._text(Stream(OUTPUT, system)))
+        return token_counts.load_matches(self._text(Stream(OUTPUT, system)))

@@ -9,9 +9,9 @@ from django.utils.translation.trans_real import parse_accept_lang_header
 from evalhub.accounts.models import Visitor
 from evalhub.accounts.roles import Right
 from evalhub.benchmarks import access
-from evalhub.benchmarks.answers import SetCache
 from evalhub.benchmarks.loading import load_examples
 from evalhub.benchmarks.models import EvalSet
+from evalhub.importing.service_cache import SetCache
 from scoring.translation import client
 from scoring.translation.baseline import GoogleTranslate
 from scoring.translation.links import google_code, translation_link

@@ -7,11 +7,11 @@ from evalhub.analysis.leaderboard import table_notes
 from evalhub.analysis.results import Results
 from evalhub.analysis.selection import Selection
 from evalhub.benchmarks.caching import cached
-from evalhub.benchmarks.matrices import load_statistics
-from evalhub.benchmarks.models import Run, Score
+from evalhub.benchmarks.models import EvalSet, Run, Score
 from evalhub.presentation.history import HistoryChart
 from evalhub.presentation.scores import axis_title, score_cells
 from evalhub.presentation.tables import Cell, Column, Table, mark_extremes
+from evalhub.scores.matrices import load_statistics
 from scoring.metric import Measure
 
 
@@ -109,3 +109,7 @@ class History:
             for run, cells in ((version.run, version.cells) for version in self.versions)
         ]
         return Table(columns, rows, table_notes(self._selection))
+
+
+def has_versions(eval_set: EvalSet) -> bool:
+    return eval_set.runs.live().filter(version__gt=1).exists() or eval_set.folders.exists()

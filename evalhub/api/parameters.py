@@ -2,8 +2,9 @@
 
 from drf_spectacular.utils import OpenApiParameter
 
-from evalhub.analysis import extensions
 from evalhub.analysis.search import FIELDS
+from evalhub.analysis.selection import Filter
+from evalhub.registration import registered
 
 SLICE = [
     OpenApiParameter("tag", str, many=True, explode=True, description="Only examples with all of these tags."),
@@ -12,7 +13,7 @@ SLICE = [
     OpenApiParameter("label", str, description="Only examples with a label of this class, or `any`."),
     OpenApiParameter("severity", str, description="Only examples with a label of this severity."),
     OpenApiParameter("in", str, enum=FIELDS, description="Where `q` looks. By default everywhere."),
-    *(OpenApiParameter(each.parameter, str, description=each.help) for each in extensions.filters),
+    *(OpenApiParameter(each.parameter, str, description=each.help) for each in registered(Filter)),
 ]
 SYSTEMS = OpenApiParameter("systems", str, description="Names, with commas between. `NAME@2` is an earlier version.")
 METRIC = OpenApiParameter("metric", str, description="By default the set's first.")

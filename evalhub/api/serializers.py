@@ -6,8 +6,8 @@ from typing import Any
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from evalhub.benchmarks.importing.uploads import Upload, UploadedFile
 from evalhub.benchmarks.models import EvalSet, Job, Run, Task
+from evalhub.importing.uploads import Upload, UploadedFile
 from scoring.formats.inputs import ReadOptions
 
 

@@ -3,18 +3,7 @@ from django.views.generic import RedirectView
 from drf_spectacular.views import SpectacularSwaggerSplitView
 from rest_framework.negotiation import DefaultContentNegotiation
 
-from evalhub.api.views import (
-    across,
-    baselines,
-    interactive,
-    media,
-    oie,
-    scores,
-    statistics,
-    tasks,
-    translation,
-    versions,
-)
+from evalhub.api.views import across, baselines, media, scores, statistics, tasks, translation, versions
 from evalhub.api.views.benchmarks import History, Publication
 from evalhub.api.views.schema import Schema
 
@@ -52,8 +41,4 @@ urlpatterns = [
     path(SET + "ngrams/", statistics.Ngrams.as_view(), name="api-ngrams"),
     path(SET + "versions/", versions.Versions.as_view(), name="api-versions"),
     path("folders/problems/", versions.FolderProblems.as_view(), name="api-folder-problems"),
-    path(SET + "events/", interactive.Events.as_view(), name="api-events"),
-    path(SET + "adaptation/", interactive.AdaptationView.as_view(), name="api-adaptation"),
-    path(SET + "dashboard/", oie.SetDashboardView.as_view(), name="api-oie-dashboard"),
-    path("tasks/<str:task>/dashboard/", oie.TaskDashboardView.as_view(), name="api-oie-task-dashboard"),
 ]

@@ -1,1 +1,1 @@
-"""Tasks, sets, runs and scores: what is stored, who may see it, and how it gets in."""
+"""Tasks, sets, runs and scores: what is stored, and who may see it."""

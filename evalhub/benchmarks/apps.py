@@ -1,5 +1,3 @@
-from importlib import import_module
-
 from django.apps import AppConfig
 from django.db.models.signals import post_delete
 
@@ -11,5 +9,3 @@ class BenchmarksConfig(AppConfig):
         from evalhub.benchmarks.media import delete_media
 
         post_delete.connect(delete_media, self.get_model("EvalSet"))
-        for module_with_job_handlers in ("scores", "counting", "baselines", "importing.uploads"):
-            import_module(f"{self.name}.{module_with_job_handlers}")

@@ -10,6 +10,7 @@ from django.forms import BaseModelForm
 
 from evalhub.accounts.models import Visitor
 from evalhub.benchmarks.models import Change, Task
+from evalhub.registration import registered
 
 Subject = Change.Subject
 
@@ -31,19 +32,22 @@ class Entry:
 class Log:
     """`rows` gives a task's rows, newest first, and `entry` puts one into words."""
 
+    subject: str
     rows: Callable[[Task], QuerySet[Any, Any]]
     entry: Callable[[Any], Entry]
 
 
 def _log_of(subject: str) -> Log:
     return Log(
+        subject,
         lambda task: task.changes.filter(subject=subject).order_by("-pk"),
         lambda change: Entry(change.created_at, change.author, change.text),
     )
 
 
-# By subject. An app that keeps a history of its own adds it here.
-logs: dict[str, Log] = {subject: _log_of(subject) for subject in Subject.values}
+def logs() -> dict[str, Log]:
+    """By subject. An app that keeps a history of its own registers a `Log`."""
+    return {log.subject: log for log in (*map(_log_of, Subject.values), *registered(Log))}
 
 
 def record(task: Task, subject: str, text: str, *, by: Visitor | None) -> None:

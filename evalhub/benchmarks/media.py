@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import PurePosixPath
 
@@ -17,13 +17,18 @@ from evalhub.accounts.roles import SignInRequired
 from evalhub.benchmarks import access
 from evalhub.benchmarks.models import EvalSet
 from evalhub.home import is_disk_full
+from evalhub.registration import registered
 from scoring.data import Example
 from scoring.errors import InputError
 from scoring.formats.files import InputFile
 from scoring.media import Medium
 
-# Each says whether someone who cannot browse a task may still have the media at one position of one of its sets.
-grants: list[Callable[[User, EvalSet, int], bool]] = []
+
+@dataclass(frozen=True)
+class MediaGrant:
+    """Lets someone who may not browse a task fetch the media of one example, given by its position."""
+
+    allows: Callable[[User, EvalSet, int], bool]
 
 
 def files_of(examples: Sequence[Example]) -> set[InputFile]:
@@ -110,4 +115,4 @@ def get_medium(user: Visitor, task_slug: str, slug: str, position: int, place: i
 def _may_fetch(user: Visitor, eval_set: EvalSet, position: int) -> bool:
     if access.tasks_for(user).filter(pk=eval_set.task_id).exists():
         return True
-    return isinstance(user, User) and any(grant(user, eval_set, position) for grant in grants)
+    return isinstance(user, User) and any(grant.allows(user, eval_set, position) for grant in registered(MediaGrant))

@@ -9,12 +9,13 @@ from evalhub.accounts.models import User
 from evalhub.accounts.roles import Right
 from evalhub.benchmarks import access
 from evalhub.benchmarks.models import System, Task
+from evalhub.benchmarks.set_updates import appender_of
 from scoring.errors import InputError
 
 
 def submitted_systems(task: Task) -> QuerySet[System]:
     """Those of people who do not manage a benchmark. A private team with open references shares its systems."""
-    if task.get_kind().grows:  # Only managers add to a log.
+    if appender_of(task):  # Only managers add to a log.
         return task.systems.none()
     managers = task.memberships.filter(role__in=Right.MANAGE.roles).values("user")
     theirs = task.systems.filter(archived=False, owner__is_superuser=False).exclude(owner__in=managers)

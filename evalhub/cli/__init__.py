@@ -1,10 +1,13 @@
 """The `evalhub` command. Each subcommand imports what it needs when it runs, so that `--help` is instant."""
 
+from importlib import import_module
+from importlib.util import find_spec
 from typing import Any
 
 import click
 
-from evalhub.cli import accounts, adaptation, baseline, export, importing, interactive, score, serve, upkeep, watch
+from evalhub.cli import accounts, adaptation, baseline, export, importing, score, serve, upkeep, watch
+from evalhub.kinds import kind_packages
 
 
 class BadInput(click.ClickException):
@@ -42,13 +45,17 @@ def main() -> None:
     """
 
 
+def _commands_of_kinds() -> list[click.Command]:
+    """A kind's module `commands` lists them in `COMMANDS`. Its app cannot, as `--help` must not start Django."""
+    modules = [f"{package}.commands" for package in kind_packages()]
+    return [command for module in modules if find_spec(module) for command in import_module(module).COMMANDS]
+
+
 for command in (
     score.score,
     importing.import_,
     export.export,
     baseline.baseline,
-    interactive.wpa,
-    interactive.simulate,
     adaptation.split,
     adaptation.adapt,
     serve.serve,
@@ -59,5 +66,6 @@ for command in (
     upkeep.backup,
     upkeep.restore,
     upkeep.move_to_postgres,
+    *_commands_of_kinds(),
 ):
     main.add_command(command)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from evalhub.cli.baseline import parse_options, show_progress
-from evalhub.cli.inputs import warn
+from evalhub.presentation.terminal import warn
 
 if TYPE_CHECKING:
     from scoring.adaptation.evaluation import Evaluation

@@ -73,9 +73,9 @@ def _run_on_set(name: str, task_name: str, set_name: str, wait: bool, options: d
 
     open_database()
     from evalhub.benchmarks import tasks
-    from evalhub.benchmarks.baselines import run_baseline
     from evalhub.benchmarks.slugs import make_slug
     from evalhub.cli.importing import wait_for_scores
+    from evalhub.importing.baselines import run_baseline
     from scoring.errors import InputError
 
     task = tasks.find_task(task_name)
@@ -104,7 +104,7 @@ def _run_on_file(
     file = InputFile.from_path(source)
     if output and output.exists() and output.samefile(source):
         raise InputError("is the source. Give the output another name.", file=str(output))
-    examples = get_kind(chosen.kinds[0]).read_inputs(file, ReadOptions(encoding))
+    examples = get_kind(chosen.kinds[0]).files.read_inputs(file, ReadOptions(encoding))
     with show_progress(name) as progress:
         content = "".join(chosen.lines(examples, chosen.run(examples, progress).outputs)).encode()
     if output is None:

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 
 import click
 
-from evalhub.cli.inputs import warn
+from evalhub.presentation.terminal import warn
 
 if TYPE_CHECKING:
-    from annotations.exports.work import Work
+    from annotations.exchange.exports.work import Work
 
 
 @click.command()
@@ -28,7 +28,7 @@ def export(session_id: int | None, task_name: str, set_name: str, file_format: s
     if bool(session_id) == bool(task_name):
         raise click.UsageError("Give either --session or --task.")
     open_database()
-    from annotations.exports import alteration_note, get_format
+    from annotations.exchange.exports import alteration_note, get_format
     from scoring.errors import InputError
 
     work = _session_work(session_id) if session_id else _set_work(task_name, set_name)
@@ -46,7 +46,7 @@ def export(session_id: int | None, task_name: str, set_name: str, file_format: s
 
 
 def _session_work(session_id: int) -> "Work":
-    from annotations.exports.work import Work
+    from annotations.exchange.exports.work import Work
     from annotations.sessions.access import team_sessions
     from scoring.errors import InputError
 
@@ -57,7 +57,7 @@ def _session_work(session_id: int) -> "Work":
 
 
 def _set_work(task_name: str, set_name: str) -> "Work":
-    from annotations.exports.work import Work
+    from annotations.exchange.exports.work import Work
     from evalhub.benchmarks import tasks
     from evalhub.benchmarks.slugs import make_slug
     from scoring.errors import InputError

@@ -4,11 +4,12 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from evalhub.cli.inputs import Inputs, input_arguments, warn
+from evalhub.cli.inputs import Inputs, input_arguments
+from evalhub.presentation.terminal import warn
 
 if TYPE_CHECKING:
-    from evalhub.benchmarks.importing.services import ImportedSet
     from evalhub.benchmarks.models import EvalSet, Task
+    from evalhub.importing.services import ImportedSet
     from scoring.data import Dataset
 
 
@@ -86,7 +87,7 @@ def _stored_set(task: "Task | None", set_name: str) -> "EvalSet | None":
 
 def _read_ratings(inputs: Inputs, task_name: str, reference: str) -> list["Dataset"]:
     from evalhub.benchmarks import tasks
-    from evalhub.benchmarks.importing.attachments import read_attached
+    from evalhub.importing.rating_files import read_attached
     from scoring.formats.files import Tree
 
     files = list(inputs.outputs_alone().values()) if inputs.path else []
@@ -105,8 +106,8 @@ def _import_sets(
     from rich.progress import Progress
 
     from evalhub.benchmarks import tasks
-    from evalhub.benchmarks.importing.placing import placed
-    from evalhub.benchmarks.importing.services import import_datasets
+    from evalhub.importing.services import import_datasets
+    from evalhub.importing.target_tasks import placed
     from scoring.formats.reading import renamed
 
     existing = tasks.find_task(task_name)
@@ -132,7 +133,7 @@ def _import_sets(
 
 def _import_outputs(inputs: Inputs, task_name: str, set_name: str, hide_references: bool, owner: str) -> "ImportedSet":
     from evalhub.benchmarks import submissions, tasks
-    from evalhub.benchmarks.importing.services import import_run_files
+    from evalhub.importing.services import import_run_files
     from scoring.errors import InputError
 
     task = tasks.find_task(task_name)
@@ -152,8 +153,8 @@ def wait_for_scores(task: "Task", slugs: list[str]) -> None:
     from rich.console import Console
 
     from evalhub.analysis.results import Results, Runs
-    from evalhub.benchmarks.counting import slow_jobs
-    from evalhub.benchmarks.jobs.recovery import work_through
+    from evalhub.jobs.recovery import work_through
+    from evalhub.scores.token_counts import slow_jobs
     from scoring.execution.progress import listening
 
     with Console(stderr=True).status("Scoring") as status:

@@ -140,8 +140,3 @@ def _input(path: Path) -> "InputFile":
         if not any(name.lower().endswith(".ann") for name in archive.namelist()):
             raise InputError("is a folder without media or brat documents (.ann). Name a file in it.", file=str(path))
     return InputFile.from_bytes(f"{path.resolve()}.zip", content.getvalue())
-
-
-def warn(messages: list[str]) -> None:
-    for message in messages:
-        click.echo(f"Warning: {message}", err=True)

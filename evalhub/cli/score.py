@@ -7,7 +7,8 @@ from typing import Any
 
 import click
 
-from evalhub.cli.inputs import Inputs, input_arguments, warn
+from evalhub.cli.inputs import Inputs, input_arguments
+from evalhub.presentation.terminal import warn
 
 
 @click.command()

@@ -37,8 +37,8 @@ def serve(
     if not os.environ.get("EVALHUB_URL"):
         os.environ.setdefault("EVALHUB_ALLOWED_HOSTS", "*" if host in _EVERY_INTERFACE else in_url)
     open_database()
-    from evalhub.benchmarks.jobs.supervisor import require_shared_secret_key, workers
     from evalhub.demo.loading import load_demo
+    from evalhub.jobs.supervisor import require_shared_secret_key, workers
 
     require_shared_secret_key()
     server, port = _listen(host, port)
@@ -58,8 +58,8 @@ def worker(queues: tuple[str, ...]) -> None:
     from evalhub.cli.database import open_database
 
     open_database()
-    from evalhub.benchmarks.jobs.queue import QUEUES
-    from evalhub.benchmarks.jobs.supervisor import require_shared_secret_key, workers
+    from evalhub.jobs.queue import QUEUES
+    from evalhub.jobs.supervisor import require_shared_secret_key, workers
 
     if unknown := set(queues) - set(QUEUES):
         raise click.UsageError(f"There is no queue named {unknown.pop()!r}. Choose from: {', '.join(QUEUES)}.")

@@ -13,7 +13,7 @@ from evalhub.cli.importing import wait_for_scores
 from evalhub.cli.stopping import stop_like_ctrl_c
 
 if TYPE_CHECKING:
-    from evalhub.benchmarks.watching.watcher import Watcher
+    from evalhub.importing.watching.watcher import Watcher
 
 FOLDER = click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path)
 
@@ -31,7 +31,7 @@ def watch(root: Path, task: str, public: bool, metrics: str, encoding: str, once
     from evalhub.cli.database import open_database
 
     open_database()
-    from evalhub.benchmarks.jobs.supervisor import require_shared_secret_key, workers
+    from evalhub.jobs.supervisor import require_shared_secret_key, workers
 
     require_shared_secret_key()
     watcher = make_watcher(root, task=task, public=public, metrics=metrics, encoding=encoding)
@@ -45,8 +45,8 @@ def watch(root: Path, task: str, public: bool, metrics: str, encoding: str, once
 
 
 def make_watcher(root: Path, *, public: bool, task: str = "", metrics: str = "", encoding: str = "") -> "Watcher":
-    from evalhub.benchmarks.watching.storing import Watch
-    from evalhub.benchmarks.watching.watcher import Watcher
+    from evalhub.importing.watching.storing import Watch
+    from evalhub.importing.watching.watcher import Watcher
     from scoring import registry
     from scoring.formats.inputs import ReadOptions
 
@@ -56,7 +56,7 @@ def make_watcher(root: Path, *, public: bool, task: str = "", metrics: str = "",
 
 def _catch_up(watcher: "Watcher", root: Path, *, score: bool) -> None:
     from evalhub.benchmarks.models import WatchedFolder
-    from evalhub.benchmarks.watching.watcher import POLL_SECONDS
+    from evalhub.importing.watching.watcher import POLL_SECONDS
     from scoring.errors import InputError
 
     while not watcher.look():

@@ -1,1 +1,1 @@
-"""Small sets that ship with EvalHub. Each folder here becomes a public task."""
+"""Small sets that ship with EvalHub. Those of text generation are here, and the other kinds register their own."""

@@ -1,39 +1,49 @@
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 
 from evalhub.benchmarks import tasks
-from evalhub.benchmarks.importing.services import import_datasets
-from evalhub.demo.sessions import add_open_session, with_finished_session
-from evalhub.demo.simulated_log import simulated_set
-from scoring.correction.lines import TASKS as CORRECTION_TASKS
+from evalhub.benchmarks.models import Task
+from evalhub.importing.services import import_datasets
+from evalhub.registration import registered
+from scoring.data import Dataset
 from scoring.formats.files import Tree
 from scoring.formats.inputs import ReadOptions
 from scoring.formats.reading import read_tree
 
-# Folder, and the name of its task.
-DEMOS = {
-    "translation": "Demo: translation",
-    "oie": "Demo: open information extraction",
-    "captioning": "Demo: image captioning",
-    "speech": "Demo: speech recognition",
-    "ranking": "Demo: visual dialog",
-    "interactive": "Demo: interactive translation",
-    **{task: f"Demo: {label.lower()}" for task, label in CORRECTION_TASKS.items()},
-}
+
+@dataclass(frozen=True)
+class Demo:
+    """It becomes the public task `demo-NAME`, titled "Demo: TITLE"."""
+
+    name: str
+    title: str
+    read: Callable[[], list[Dataset]]
+    after_import: Callable[[Task], None] = lambda task: None
+
+    @classmethod
+    def of_folder(cls, name: str, title: str, folder: Path) -> "Demo":
+        return cls(name, title, lambda: read_folder(folder))
+
+
+def read_folder(folder: Path) -> list[Dataset]:
+    return read_tree(Tree.from_path(folder), ReadOptions())
+
+
+def demos() -> dict[str, Demo]:
+    return {demo.name: demo for demo in registered(Demo)}
 
 
 def load_demo() -> None:
     """Import the demos that are not there yet. One that is, changed or archived, is left as it is."""
-    for folder, name in DEMOS.items():
-        task = tasks.find_task(f"demo-{folder}")
+    for demo in demos().values():
+        slug = f"demo-{demo.name}"
+        task = tasks.find_task(slug)
         if task and task.sets.filter(ready=True).exists():
             continue
-        tree = Tree.from_path(Path(__file__).parent / folder)
-        datasets = [simulated_set()] if folder == "interactive" else read_tree(tree, ReadOptions())
+        datasets = demo.read()
         task = task or tasks.create_task(
-            name=name, slug=f"demo-{folder}", kind=datasets[0].kind, public=True, creator=None
+            name=f"Demo: {demo.title}", slug=slug, kind=datasets[0].kind, public=True, creator=None
         )
-        if folder == "translation":
-            import_datasets(task=task, datasets=[with_finished_session(*datasets)], user=None)
-            add_open_session(task.sets.live().get())
-        else:
-            import_datasets(task=task, datasets=datasets, user=None)
+        import_datasets(task=task, datasets=datasets, user=None)
+        demo.after_import(task)

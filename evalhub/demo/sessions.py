@@ -6,14 +6,16 @@ from pathlib import Path
 import numpy as np
 from django.utils import timezone
 
-from annotations.imports.importer import RatedSession
+from annotations.exchange.imports.importer import RatedSession
 from annotations.sessions import samples
 from annotations.sessions.services import create_session
-from evalhub.benchmarks.models import EvalSet
+from evalhub.benchmarks.models import Task
+from evalhub.demo.loading import Demo, read_folder
 from scoring.data import Dataset
 from scoring.human.formats.records import RatedSet
 from scoring.human.ratings import ErrorSpan, Item, Rating
 
+FOLDER = Path(__file__).parent / "translation"
 LABELS = Path(__file__).parent / "translation_labels.csv"
 # It drew the examples that were then labelled.
 SEED = 1
@@ -29,7 +31,8 @@ _PROVENANCE = (
 )
 
 
-def with_finished_session(dataset: Dataset) -> Dataset:
+def _with_finished_session() -> list[Dataset]:
+    (dataset,) = read_folder(FOLDER)
     ratings = _read_ratings()
     session = RatedSession.of(
         RatedSet(dataset, ratings),
@@ -40,12 +43,12 @@ def with_finished_session(dataset: Dataset) -> Dataset:
         sample_seed=SEED,
         sampled_at=timezone.now(),
     )
-    return session.attach(dataset)
+    return [session.attach(dataset)]
 
 
-def add_open_session(eval_set: EvalSet) -> None:
+def _add_open_session(task: Task) -> None:
     create_session(
-        eval_set=eval_set,
+        eval_set=task.sets.live().get(),
         creator=None,
         name="Try labelling",
         sample=10,
@@ -66,3 +69,6 @@ def _read_ratings() -> list[Rating]:
                 start = int(row["start"])
                 own.append(ErrorSpan((row["class"],), row["severity"], row["side"], start, start + len(row["text"])))
     return [Rating(item, rater, tuple(own)) for (item, rater), own in spans.items()]
+
+
+TRANSLATION_DEMO = Demo("translation", "translation", _with_finished_session, _add_open_session)

@@ -1,4 +1,4 @@
-"""A table that `parts/listing.html` draws whole, with buttons that copy it. It needs no server."""
+"""A table that `presentation/listing.html` draws whole, with buttons that copy it. It needs no server."""
 
 from dataclasses import dataclass
 from typing import Self

@@ -29,7 +29,7 @@ def no_link(*about: object) -> str:
 
 @dataclass(frozen=True)
 class TagFigures:
-    """For `sets/parts/tag_figures.html`. `counts` says how many of the `examples` have each tag."""
+    """For `analysis/parts/tag_figures.html`. `counts` says how many of the `examples` have each tag."""
 
     counts: Mapping[str, int]
     examples: int
@@ -67,7 +67,7 @@ class TagFigures:
 
 @dataclass(frozen=True)
 class ScoreFigures:
-    """For `sets/parts/score_figures.html`. `href` takes a system, and `bin_href` also the two edges of a bin."""
+    """For `analysis/parts/score_figures.html`. `href` takes a system, and `bin_href` also the two edges of a bin."""
 
     measure: Measure
     distributions: Distributions

@@ -1,4 +1,4 @@
-"""Media sources as `parts/media.html` draws them."""
+"""Media sources as `presentation/media.html` draws them."""
 
 import base64
 from collections.abc import Callable, Sequence

@@ -25,7 +25,7 @@ def between(low: int, high: int | None) -> str:
 
 @dataclass(frozen=True)
 class TextFigures:
-    """For `sets/parts/text_figures.html`. `length_href` takes the least and the most tokens."""
+    """For `analysis/parts/text_figures.html`. `length_href` takes the least and the most tokens."""
 
     profiles: Mapping[Stream, Profile]
     note: str = ""
@@ -85,7 +85,7 @@ class TextFigures:
 
 
 def ngram_listings(ngrams: NgramLists, href: Callable[[str], str] = no_link) -> list[Listing]:
-    """For `sets/parts/ngram_listings.html`."""
+    """For `analysis/parts/ngram_listings.html`."""
     return [
         Listing(
             f"{order}-grams",

@@ -66,7 +66,7 @@ class Evaluation:
         name = checked_name(system, "system")
         if name in self._statistics:
             raise InputError(f"would be a second system named {name!r}. Rename it.", file=str(path))
-        given = registry.get_kind(_KIND).read_outputs(
+        given = registry.get_kind(_KIND).files.read_outputs(
             name, InputFile.from_path(path), self.examples, ReadOptions(encoding, pred_format="text")
         )
         self.warnings += given.warnings

@@ -3,16 +3,14 @@
 from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import PurePosixPath
 from typing import ClassVar
 
 from scoring.correction.edits import Edit, flag_edits, space_edits, word_edits
-from scoring.correction.formats import benchmark_files, folders
+from scoring.correction.formats.kind_files import CorrectionFiles
 from scoring.correction.lines import TASKS, make_example
+from scoring.correction.spelling import match
 from scoring.correction.text import characters
-from scoring.data import Dataset, Example, Output, Settings, SystemOutputs
-from scoring.formats.files import InputFile, Tree
-from scoring.formats.inputs import FileRole, ReadOptions, SetFiles
+from scoring.data import Example, Output, Settings
 from scoring.human.ratings import SOURCE, TARGET, ErrorSpan, Suggestion
 from scoring.kinds import Kind
 from scoring.registry import register_kind
@@ -22,34 +20,14 @@ _NEARBY = 100
 
 
 class Correction(Kind):
-    family = "Text correction"
     taxonomy = "correction"
-    outputs_help = "One line per input, in their order."
     gold_apart = True
-    word_diffs = False
     metrics: ClassVar[tuple[str, ...]]
     # The text that its edits are placed in.
     side: ClassVar[str] = TARGET
 
     def default_metrics(self, examples: Sequence[Example]) -> tuple[str, ...]:
         return self.metrics if any(example.references for example in examples) else ()
-
-    def find_sets(self, tree: Tree, options: ReadOptions) -> list[Dataset]:
-        return folders.find_sets(self.name, tree, options)
-
-    def claims(self, tree: Tree) -> set[PurePosixPath]:
-        return folders.claimed(tree)
-
-    def role_of(self, path: PurePosixPath) -> FileRole | None:
-        return folders.file_role(path)
-
-    def read_set(self, files: SetFiles, options: ReadOptions) -> Dataset:
-        return benchmark_files.read_set(self.name, files, options.encoding)
-
-    def read_outputs(
-        self, name: str, file: InputFile, examples: Sequence[Example], options: ReadOptions
-    ) -> SystemOutputs:
-        return benchmark_files.read_outputs(self.name, name, file, examples, options.encoding)
 
     def align(self, example: Example, output: Output, settings: Settings) -> list[Edit]:
         return self.edits(example, output) if example.references else []
@@ -84,8 +62,13 @@ class Correction(Kind):
 class WhitespaceCorrection(Correction):
     name = "wsc"
     label = TASKS[name]
+    files = CorrectionFiles(name)
     text_roles = ("source", "reference", "output")
     metrics = ("micro_f1", "sequence_f1", "sequence_accuracy")
+    baselines = {
+        "wsc_dummy": "scoring.correction.baselines.base:WscDummy",
+        "wsc_wordsegment": "scoring.correction.baselines.segmenting:WordSegment",
+    }
 
     def edits(self, example: Example, output: Output) -> list[Edit]:
         return space_edits(example, output)
@@ -95,19 +78,38 @@ class WhitespaceCorrection(Correction):
 class SpellingCorrection(Correction):
     name = "sec"
     label = TASKS[name]
+    files = CorrectionFiles(name)
     text_roles = ("source", "reference", "output")
     metrics = ("micro_f1", "sequence_f1", "sequence_accuracy", "mned")
+    baselines = {
+        "sec_dummy": "scoring.correction.baselines.base:SecDummy",
+        "sec_ctd": "scoring.correction.baselines.word_by_word:CloseToDictionary",
+        "sec_norvig": "scoring.correction.baselines.word_by_word:Norvig",
+        "sec_aspell": "scoring.correction.baselines.word_by_word:Aspell",
+        "sec_hunspell": "scoring.correction.baselines.word_by_word:Hunspell",
+        "sec_jamspell": "scoring.correction.baselines.trigrams:JamSpell",
+        "sec_neuspell_bert": "scoring.correction.baselines.neuspell:NeuSpellBert",
+    }
 
     def edits(self, example: Example, output: Output) -> list[Edit]:
         return word_edits(example, output)
+
+    def compile_kernels(self) -> None:
+        match(["a", "text"], ["a"])
 
 
 @register_kind
 class WordDetection(Correction):
     name = "sedw"
     label = TASKS[name]
+    files = CorrectionFiles(name)
     metrics = ("binary_f1", "word_accuracy")
     side = SOURCE
+    baselines = {
+        "sedw_dummy": "scoring.correction.baselines.detectors:SedwDummy",
+        "sedw_ood": "scoring.correction.baselines.detectors:SedwOutOfDictionary",
+        "sedw_from_sec": "scoring.correction.baselines.detectors:SedwFromCorrector",
+    }
 
     def edits(self, example: Example, output: Output) -> list[Edit]:
         return flag_edits(example, output, per_word=True)
@@ -120,8 +122,14 @@ class WordDetection(Correction):
 class SequenceDetection(Correction):
     name = "seds"
     label = TASKS[name]
+    files = CorrectionFiles(name)
     metrics = ("binary_f1", "sequence_accuracy")
     side = SOURCE
+    baselines = {
+        "seds_dummy": "scoring.correction.baselines.detectors:SedsDummy",
+        "seds_ood": "scoring.correction.baselines.detectors:SedsOutOfDictionary",
+        "seds_from_sec": "scoring.correction.baselines.detectors:SedsFromCorrector",
+    }
 
     def edits(self, example: Example, output: Output) -> list[Edit]:
         return flag_edits(example, output, per_word=False)

@@ -14,11 +14,7 @@ from scoring.errors import InputError
 from scoring.execution import progress
 from scoring.metric import Gold, Mask, Measure, Statistics
 from scoring.stats.bootstrap import Bootstrap, Estimate, number_groups
-from scoring.stats.disagreement import disagreements
 from scoring.stats.significance import Difference, compare
-
-# Among many systems, dozens of pairs swap places. The weightiest come first.
-_PAIRS_NAMED = 3
 
 
 @dataclass(frozen=True)
@@ -138,7 +134,7 @@ def score_dataset(
             for measure in metric.measures:
                 matrices.setdefault(measure.name, {})[system.name] = statistics
     everything = np.ones(len(gold), dtype=bool)
-    headlines = [metric.measures[0] for metric in metrics if kind.metrics_together and not metric.diagnostic]
+    headlines = [metric.measures[0] for metric in metrics if not metric.diagnostic]
     warnings = dict.fromkeys(warning for metric in metrics for warning in metric.warnings(gold))
     return SetReport(
         dataset,
@@ -149,7 +145,9 @@ def score_dataset(
         [
             *dataset.warnings,
             *warnings,
-            *_disagreements(_bootstrap(dataset, everything), {each: matrices[each.name] for each in headlines}),
+            *kind.metric_choice.warnings(
+                _bootstrap(dataset, everything), {each: matrices[each.name] for each in headlines}
+            ),
         ],
     )
 
@@ -173,10 +171,3 @@ def resample(report: SetReport, against: str = "") -> SetReport:
 
 def _bootstrap(dataset: Dataset, mask: Mask) -> Bootstrap:
     return Bootstrap(mask, number_groups(len(mask), enumerate(example.group for example in dataset.examples)))
-
-
-def _disagreements(bootstrap: Bootstrap, matrices: dict[Measure, dict[str, Statistics]]) -> list[str]:
-    pairs = disagreements(bootstrap, matrices, every=True)
-    told = [f"The metrics disagree about which system is better: {pair}." for pair in pairs[:_PAIRS_NAMED]]
-    more = len(pairs) - len(told)
-    return told + [f"They disagree about {more:,} more pair{'s' * (more > 1)}."] * bool(more)

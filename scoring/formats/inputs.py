@@ -37,7 +37,7 @@ class SetFiles:
     tags: Mapping[str, InputFile]
     # The media and zips in the set's folder, which its sources may name.
     beside: Mapping[PurePosixPath, InputFile] = field(default_factory=dict)
-    # Graded relevance beside the gold, for a kind that `takes_dense`.
+    # Graded relevance beside the gold, which only a ranking set has.
     dense: Sequence[InputFile] = ()
 
 

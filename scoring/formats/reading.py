@@ -21,13 +21,13 @@ DEFAULT_KIND = "generation"
 def read_tree(tree: Tree, options: ReadOptions, kind: str = "") -> list[Dataset]:
     """Every set in a folder or zip. Without `kind`, the layout decides."""
     kinds = [registry.get_kind(kind)] if kind else registry.kinds().values()
-    claims = {name: each.claims(tree) for name, each in registry.kinds().items()}
+    claims = {name: each.files.claims(tree) for name, each in registry.kinds().items()}
     claimed, options = set().union(*claims.values()), replace(options, kind=kind)
     datasets = []
     for candidate in kinds:
         foreign = claimed - claims[candidate.name]
         own = Tree(tree.name, {path: file for path, file in tree.files.items() if path not in foreign})
-        datasets += [finish(dataset, options) for dataset in candidate.find_sets(own, options)]
+        datasets += [finish(dataset, options) for dataset in candidate.files.find_sets(own, options)]
     if not datasets and kind and claimed:
         raise InputError(f"holds no set of kind {kind}, but sets of another. Choose a new task.", file=tree.name)
     if not datasets:
@@ -45,7 +45,7 @@ def read_tree(tree: Tree, options: ReadOptions, kind: str = "") -> list[Dataset]
 
 def read_per_kind(tree: Tree, options: ReadOptions) -> list[Dataset]:
     """The sets of a tree whose layout sorts them into kinds itself; none for any other."""
-    if not any(kind.claims(tree) for kind in registry.kinds().values()):
+    if not any(kind.files.claims(tree) for kind in registry.kinds().values()):
         return []
     datasets = read_tree(tree, options)
     return datasets if all(dataset.task_per_kind for dataset in datasets) else []
@@ -63,15 +63,16 @@ def read_files(
 ) -> Dataset:
     """One set from single files. It is named after its first gold file, and each system after its own."""
     named, kind = bool(kind), kind or kind_of(gold or predictions[:1], options)
-    if dense and not registry.get_kind(kind).takes_dense:
-        raise InputError(f"is given as dense relevance, which a set of kind {kind} does not have.", file=dense[0].name)
     if not gold and predictions and holds_set(predictions[0], options, kind):
         gold, options = predictions[:1], replace(options, gold_format=options.gold_format or options.pred_format)
     if not gold and not sources:
         raise InputError("A set needs a gold or reference file (--gold).")
     files = SetFiles([*gold, *sources][0].stem, by_name(gold), by_name(predictions), by_name(sources), by_name(tags))
+    reader = registry.get_kind(kind).files
+    if dense:
+        files = reader.with_dense(files, dense, kind)
     try:
-        return finish(registry.get_kind(kind).read_set(replace(files, dense=dense), options), options)
+        return finish(reader.read_set(files, options), options)
     except InputError as error:
         if named or kind != DEFAULT_KIND or not (advice := _other_kind([*gold, *predictions], options)):
             raise
@@ -80,7 +81,7 @@ def read_files(
 
 def _other_kind(files: Sequence[InputFile], options: ReadOptions) -> str:
     for name, kind in registry.kinds().items():
-        if any(kind.might_read(file, options) for file in files if not file.is_folder):
+        if any(kind.files.might_read(file, options) for file in files if not file.is_folder):
             return f"If this is {kind.label.lower()}, say so (--kind {name})."
     return ""
 
@@ -89,13 +90,15 @@ def kind_of(files: Sequence[InputFile], options: ReadOptions) -> str:
     """For gold files whose kind the user did not name: the one that claims or recognises them, or else the default."""
     tree = Tree("", {PurePosixPath(Path(file.name).name): file for file in files if not file.is_folder})
     kinds = registry.kinds().values()
-    claiming = (kind.name for kind in kinds if kind.claims(tree))
-    recognising = (kind.name for kind in kinds if any(kind.recognises(file, options) for file in tree.files.values()))
+    claiming = (kind.name for kind in kinds if kind.files.claims(tree))
+    recognising = (
+        kind.name for kind in kinds if any(kind.files.recognises(file, options) for file in tree.files.values())
+    )
     return next(chain(claiming, recognising), DEFAULT_KIND)
 
 
 def holds_set(file: InputFile, options: ReadOptions, kind: str = "") -> bool:
-    return registry.get_kind(kind or kind_of([file], options)).holds_set(file, options)
+    return registry.get_kind(kind or kind_of([file], options)).files.holds_set(file, options)
 
 
 def renamed(datasets: list[Dataset], name: str) -> list[Dataset]:
@@ -153,8 +156,8 @@ def checked_settings(settings: Settings, metrics: Sequence[str], kind: str) -> S
 def finish(dataset: Dataset, options: ReadOptions) -> Dataset:
     """Let the user's options override the files', and check all that will be stored."""
     metrics = registry.metric_names(options.metrics or dataset.metrics, dataset.kind)
-    if (kind := registry.get_kind(dataset.kind)).metrics_together:
-        metrics = tuple(dict.fromkeys([*metrics, *kind.default_metrics(dataset.examples)]))
+    kind = registry.get_kind(dataset.kind)
+    metrics = kind.metric_choice.complete(metrics, kind.default_metrics(dataset.examples))
     stated = dataset.settings
     settings = Settings(options.lang or stated.lang, options.tokenize or stated.tokenize, stated.options)
     tags = {tag for example in dataset.examples for tag in example.tags}

@@ -3,9 +3,9 @@
 import random
 from dataclasses import replace
 
-from scoring.data import Output
+from scoring.data import Output, render
 from scoring.human.damage import Damage
-from scoring.oie.tuples import output_of, relations_in, render
+from scoring.oie.tuples import output_of, relations_in
 
 
 def swapped_arguments(output: Output, chance: random.Random) -> Damage | None:

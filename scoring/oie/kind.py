@@ -2,17 +2,14 @@
 
 import random
 from collections.abc import Sequence
-from pathlib import PurePosixPath
 
-from scoring.data import Dataset, Example, Output, Settings, SystemOutputs
-from scoring.formats.files import InputFile, Tree
-from scoring.formats.inputs import FileRole, ReadOptions, SetFiles
+from scoring.data import Example, Output, Settings
 from scoring.human.damage import Damage
 from scoring.human.ratings import PLACE, ErrorSpan, Suggestion
 from scoring.kinds import Kind
 from scoring.oie.alignment import Alignment, align
 from scoring.oie.damage import swapped_arguments
-from scoring.oie.formats import folders, reading, sniffing
+from scoring.oie.formats.kind_files import OpenIeFiles
 from scoring.oie.matching import STRATEGIES
 from scoring.oie.tuples import has_wordings, relations_in
 from scoring.registry import register_kind
@@ -26,35 +23,15 @@ class OpenIe(Kind):
     name = "oie"
     label = "Open information extraction"
     taxonomy = "oie"
+    files = OpenIeFiles()
     gold_apart = True
-    gold_formats = reading.GOLD_FORMATS
-    pred_formats = reading.PRED_FORMATS
+    baselines = {
+        "spacy-binary": "scoring.oie.baselines.spacy_extractor:SpacyBinary",
+        "spacy-nary": "scoring.oie.baselines.spacy_extractor:SpacyNary",
+    }
 
     def default_metrics(self, examples: Sequence[Example]) -> tuple[str, ...]:
         return ("benchie",) if has_wordings(examples) else (*STRATEGIES, "carb", "oie2016")
-
-    def find_sets(self, tree: Tree, options: ReadOptions) -> list[Dataset]:
-        return folders.find_sets(tree, options)
-
-    def recognises(self, gold: InputFile, options: ReadOptions) -> bool:
-        if options.gold_format or options.columns:
-            return options.gold_format.strip().lower() in self.gold_formats
-        return sniffing.is_gold(gold, options.encoding)
-
-    def might_read(self, file: InputFile, options: ReadOptions) -> bool:
-        stated = options.pred_format.strip().lower()
-        return stated in self.pred_formats or sniffing.has_tuples(file, options.encoding)
-
-    def role_of(self, path: PurePosixPath) -> FileRole | None:
-        return folders.file_role(path)
-
-    def read_set(self, files: SetFiles, options: ReadOptions) -> Dataset:
-        return reading.read_set(files, options)
-
-    def read_outputs(
-        self, name: str, file: InputFile, examples: Sequence[Example], options: ReadOptions
-    ) -> SystemOutputs:
-        return reading.read_outputs(name, [file], examples, options)
 
     def align(self, example: Example, output: Output | None, settings: Settings, strategy: str = "") -> Alignment:
         """`strategy` is one of `alignment.VIEWS`; by default the first metric that applies to the sentence's gold."""

@@ -15,7 +15,7 @@ Those two scorers also group sentences in their own way. Where that gives a sent
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from scoring.data import Example, Output, Part, Relation
+from scoring.data import Example, Output, Part, Relation, render
 
 # Keys of `Example.facts`.
 SENTENCE_IDS = "sentence_ids"
@@ -47,10 +47,6 @@ def relations_in(output: Output | None) -> list[Relation]:
 
 def confidence(relation: Relation) -> float:
     return relation.extra.get("confidence", 1.0)
-
-
-def render(relation: Relation) -> str:
-    return f"({'; '.join(part.text.strip() for part in named_parts(relation).values())})"
 
 
 def argument_name(position: int) -> str:

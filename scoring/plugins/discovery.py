@@ -10,8 +10,8 @@ from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from types import ModuleType
 
-from scoring import registry
 from scoring.metric import Metric
+from scoring.plugins import tables
 from scoring.plugins.adapter import describe
 from scoring.plugins.registering import register_scorer
 
@@ -45,10 +45,10 @@ def _load_scorer(entry: EntryPoint) -> None:
     found = entry.load()
     if isinstance(found, ModuleType):
         return
-    if any(found in (metric, getattr(metric, "scorer", None)) for metric in registry.metrics().values()):
+    if any(found in (metric, getattr(metric, "scorer", None)) for metric in tables.metrics.values()):
         return
     if isinstance(found, type) and issubclass(found, Metric):
-        registry.register_metric(found)
+        tables.register_metric(found)
     else:
         register_scorer(entry.name)(found)
 

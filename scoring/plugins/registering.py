@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from scoring import registry
+from scoring.plugins import tables
 from scoring.plugins.adapter import OwnMetric
 from scoring.plugins.scorer import VizSeqScorer
 
@@ -40,7 +40,7 @@ def register_scorer(
             "decimals": decimals,
             "neural": neural,
         }
-        registry.register_metric(type(name, (OwnMetric,), declared))
+        tables.register_metric(type(name, (OwnMetric,), declared))
         return scorer
 
     return register

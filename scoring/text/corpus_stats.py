@@ -74,7 +74,7 @@ class Corpus:
 
     @classmethod
     def of(cls, texts: Iterable[str | None], tokenizer: str = "13a") -> "Corpus":
-        """`tokenizer` is one of `scoring.formats.tokenizer_names.TOKENIZERS`. `None` is a missing text, not an empty one."""
+        """`tokenizer` is one of `tokenizer_names.TOKENIZERS`. `None` is a missing text, not an empty one."""
         from scoring.text.tokens import Words
 
         places: dict[str, int] = defaultdict(count().__next__)

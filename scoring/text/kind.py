@@ -1,23 +1,14 @@
 """The `generation` kind: text out, one or more references."""
 
 from collections.abc import Sequence
-from dataclasses import replace
-from pathlib import PurePosixPath
 
-from scoring.data import Dataset, Example, Output, Settings, Span, SystemOutputs
-from scoring.formats.aligned import read_aligned
-from scoring.formats.config import configure, with_languages
-from scoring.formats.files import InputFile, Tree
-from scoring.formats.inputs import FileRole, ReadOptions, SetFiles
-from scoring.formats.layouts import file_role, find_text_sets
+from scoring.data import Example, Output, Settings, Span
 from scoring.human.ratings import Suggestion
 from scoring.kinds import Kind
-from scoring.registry import formats, register_kind
+from scoring.registry import register_kind
 from scoring.text.alignment import match_ngrams
-from scoring.text.formats import reading
-from scoring.text.formats.whole_sets import find_documents
+from scoring.text.formats.kind_files import GenerationFiles
 from scoring.text.suggestions import suggest
-from scoring.text.unicode_forms import with_form_warning
 
 
 @register_kind
@@ -25,60 +16,16 @@ class Generation(Kind):
     name = "generation"
     label = "Text generation"
     taxonomy = "mqm"
-    outputs_help = "A text file has one line per example, in their order. An empty line is an empty output."
+    files = GenerationFiles()
     gold_apart = True
     text_roles = ("source", "reference", "output")
-
-    @property
-    def gold_formats(self) -> tuple[str, ...]:
-        return tuple(formats())
-
-    @property
-    def pred_formats(self) -> tuple[str, ...]:
-        return tuple(name for name, file_format in formats().items() if file_format.holds_outputs)
+    baselines = {
+        "google-translate": "scoring.translation.baseline:GoogleTranslate",
+        "fuzzy-memory": "scoring.adaptation.translators:FuzzyMemory",
+    }
 
     def default_metrics(self, examples: Sequence[Example]) -> tuple[str, ...]:
         return ("bleu", "chrf") if any(example.references for example in examples) else ()
-
-    def find_sets(self, tree: Tree, options: ReadOptions) -> list[Dataset]:
-        aligned = find_text_sets(tree)
-        documents = find_documents(tree, options, {found.folder for found in aligned})
-        datasets = []
-        for found in [*aligned, *documents]:
-            # In a folder, the names and contents of the files have told their formats.
-            stated = "text" if found in aligned else ""
-            own = with_languages(options, found.config) if found.config else options
-            dataset = self.read_set(found.files, replace(own, gold_format=stated, pred_format=stated))
-            dataset.warnings += [
-                f"{file.name}: not read, because its name does not say what it is (src_, ref_, pred_ or tag_NAME.txt)."
-                for file in found.ignored
-                if file.suffix == ".txt" or file.stem.lower().startswith(("src", "source", "ref", "pred", "tag"))
-            ]
-            dataset.warnings += [
-                f"{file.name}: not read, because it is neither a table of references and outputs nor COCO results."
-                for file in found.unrecognised
-            ]
-            datasets.append(configure(dataset, found.config) if found.config else dataset)
-        return datasets
-
-    def role_of(self, path: PurePosixPath) -> FileRole | None:
-        return file_role(path)
-
-    def holds_set(self, file: InputFile, options: ReadOptions) -> bool:
-        return reading.holds_set(file, options)
-
-    def read_set(self, files: SetFiles, options: ReadOptions) -> Dataset:
-        dataset = reading.read_set(files, options)
-        return replace(dataset, systems=[with_form_warning(system, dataset.examples) for system in dataset.systems])
-
-    def read_inputs(self, file: InputFile, options: ReadOptions) -> list[Example]:
-        (lines,) = read_aligned([file], options.encoding, [])
-        return [Example(sources=(line,)) for line in lines]
-
-    def read_outputs(
-        self, name: str, file: InputFile, examples: Sequence[Example], options: ReadOptions
-    ) -> SystemOutputs:
-        return with_form_warning(reading.read_outputs(name, file, examples, options), examples)
 
     def align(self, example: Example, output: Output, settings: Settings) -> list[Span]:
         return match_ngrams(output.text, example.references)

@@ -1,7 +1,6 @@
 """Compiles the kernels ahead of time, so that nobody waits for numba on their first score."""
 
 from scoring import registry
-from scoring.correction.spelling import match
 from scoring.data import Example, Output
 from scoring.metric import Gold
 
@@ -14,4 +13,5 @@ def compile_kernels() -> None:
     gold = Gold([Example(references=("a short text",))])
     for name in _METRICS:
         registry.create_metric(name).statistics(gold, [Output("a text")])
-    match(["a", "text"], ["a"])
+    for kind in registry.kinds().values():
+        kind.compile_kernels()

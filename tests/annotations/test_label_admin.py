@@ -2,8 +2,8 @@ import pytest
 from django.db import IntegrityError
 from django.db.models import ProtectedError
 
+from annotations.labels.standing_session import standing_session
 from annotations.models import AnnotationSession, ErrorClass, ErrorLabel, Taxonomy
-from annotations.services.standing import standing_session
 from evalhub.benchmarks.models import EvalSet
 from tests.annotations.helpers import add, exported, post
 

@@ -2,12 +2,12 @@ from uuid import uuid4
 
 import pytest
 
+from annotations.labels.assignments import assign
+from annotations.labels.outputs import get_output
+from annotations.labels.services import Draft, add_label
+from annotations.labels.standing_session import label_output
+from annotations.labels.targets import Place
 from annotations.models import Assignment, Taxonomy
-from annotations.queries.outputs import get_output
-from annotations.services.assignments import assign
-from annotations.services.labels import Draft, add_label
-from annotations.services.standing import label_output
-from annotations.targets import Place
 from evalhub.benchmarks.models import GoldRelation
 from scoring.data import Part, Relation
 from scoring.errors import InputError

@@ -1,7 +1,7 @@
 import pytest
 
 from annotations.models import Taxonomy
-from annotations.schemes import Scheme
+from annotations.taxonomies.tree import Scheme
 from scoring import registry
 from scoring.oie.suggestions import CLASSES
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from playwright.sync_api import expect
 
-from annotations.protocols import PROTOCOLS
-from evalhub.demo.loading import DEMOS
+from annotations.rating.protocols import protocols
+from evalhub.demo.loading import demos
 from tests.browser.showcase import RATERS
 from tests.site.public.routes import SET, under
 
@@ -117,7 +117,7 @@ TOURS = {
     "kinds": (
         "admin",
         [
-            *(Stop(f"{{{demo}}}{FEW}") for demo in DEMOS if demo != "translation"),
+            *(Stop(f"{{{demo}}}{FEW}") for demo in demos() if demo != "translation"),
             *stops("", "{ranking} {sec} {sec}runs/ {interactive}adaptation/ {interactive}runs/"),
         ],
     ),
@@ -132,7 +132,7 @@ TOURS = {
         RATERS[0],
         [
             *stops("/sessions/", ". {mqm_rated}/label/"),
-            *(Stop(f"/sessions/{{{name}_open}}/label/", then=await_the_item) for name in (*PROTOCOLS, *DEMOS)),
+            *(Stop(f"/sessions/{{{name}_open}}/label/", then=await_the_item) for name in (*protocols(), *demos())),
             Stop("/sessions/{mqm_open}/label/", then=mark_a_word),
         ],
     ),
@@ -141,8 +141,8 @@ TOURS = {
         [
             Stop("/sessions/{mqm_rated}/", then=unfold),
             *stops("/sessions/{oie_open}/", ". report/ adjudicate/"),
-            *(Stop(f"/sessions/{{{name}_rated}}/adjudicate/") for name in PROTOCOLS),
-            *(Stop(f"/sessions/{{{name}_rated}}/report/") for name in PROTOCOLS),
+            *(Stop(f"/sessions/{{{name}_rated}}/adjudicate/") for name in protocols()),
+            *(Stop(f"/sessions/{{{name}_rated}}/report/") for name in protocols()),
         ],
     ),
 }

@@ -13,6 +13,7 @@ import evalhub.notebook as vizseq
 from evalhub.notebook import scorers
 from evalhub.notebook.scorers.bleu import BLEUScorer
 from scoring import InputError, registry
+from scoring.plugins import tables
 from tests.fixtures.neural import SMALL_BERT
 from tests.notebook.outputs import scores, text
 
@@ -32,7 +33,7 @@ def cider():
 
 @pytest.fixture
 def own_registry(monkeypatch):
-    monkeypatch.setattr(registry, "_metrics", registry.metrics())
+    monkeypatch.setattr(tables, "metrics", registry.metrics())
 
 
 @pytest.mark.parametrize(

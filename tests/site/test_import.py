@@ -4,8 +4,8 @@ import pytest
 from django.core.files.storage import default_storage
 from sacrebleu import CHRF
 
-from evalhub.benchmarks.importing import services, staging
 from evalhub.benchmarks.models import EvalSet, Example, Job, Prediction, Run, Score, System, Tag, Task
+from evalhub.importing import services, staging
 from scoring import InputError
 from tests.fixtures.files import GOOD, POOR, REFERENCES, SOURCES, flat_set, lines, uploaded, zipped
 

@@ -4,9 +4,9 @@ import random
 import pytest
 
 from evalhub.benchmarks import tasks
-from evalhub.benchmarks.importing.services import import_datasets
 from evalhub.benchmarks.models import EvalSet, Job
-from evalhub.demo.simulated_log import simulated_set
+from evalhub.importing.services import import_datasets
+from evalhub.kinds.interactive.simulated_log import simulated_set
 from tests.annotations.helpers import body
 from tests.fixtures.files import uploaded
 from tests.fixtures.interactive import DOG, LOG, LONE, SCORES, SIR, as_csv, as_jsonl, assert_reports, expected_reports

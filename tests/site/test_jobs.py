@@ -4,10 +4,10 @@ import pytest
 from django.utils import timezone
 from django_q.models import OrmQ
 
-from evalhub.benchmarks import counting, scores
-from evalhub.benchmarks.jobs import queue, recovery
-from evalhub.benchmarks.jobs.supervisor import require_shared_secret_key
 from evalhub.benchmarks.models import Job, Score
+from evalhub.jobs import queue, recovery
+from evalhub.jobs.supervisor import require_shared_secret_key
+from evalhub.scores import scheduling, token_counts
 from scoring import InputError, registry
 from scoring.data import Settings
 from tests.fixtures.files import GOOD, flat_set
@@ -19,7 +19,7 @@ LONG_AGO = timezone.now() - timedelta(minutes=5)
 @pytest.fixture
 def job(store, monkeypatch):
     """The only one: no tokens are counted."""
-    monkeypatch.setattr(counting, "start_counting", lambda **arguments: [])
+    monkeypatch.setattr(token_counts, "start_counting", lambda **arguments: [])
     store(flat_set(pred_poor=None), metrics=("chrf",), score=False)
     return Job.objects.get()
 
@@ -40,7 +40,7 @@ def test_a_message_delivered_twice_runs_once(job):
 
 
 def test_the_same_work_is_queued_once(job):
-    scores.start_scoring(eval_set=job.eval_set, again=True)
+    scheduling.start_scoring(eval_set=job.eval_set, again=True)
     assert (Job.objects.count(), OrmQ.objects.count()) == (1, 1)
 
 
@@ -78,14 +78,14 @@ def test_a_message_that_a_dead_cluster_took_is_sent_again_once(job):
 
 
 def test_a_score_of_gold_that_changed_meanwhile_is_not_written(job, store, monkeypatch, run_jobs):
-    load_outputs = scores.load_outputs
+    load_outputs = scheduling.load_outputs
 
     def change_gold_first(run):
         monkeypatch.undo()
         store(flat_set(ref_A=GOOD, pred_poor=None), score=False)
         return load_outputs(run)
 
-    monkeypatch.setattr(scores, "load_outputs", change_gold_first)
+    monkeypatch.setattr(scheduling, "load_outputs", change_gold_first)
     queue.execute(job.pk)
     assert not Score.objects.exists()
     run_jobs()
@@ -93,7 +93,7 @@ def test_a_score_of_gold_that_changed_meanwhile_is_not_written(job, store, monke
 
 
 def test_other_options_outdate_only_the_scores_they_affect(eval_set, api):
-    scores.configure_set(
+    scheduling.configure_set(
         eval_set=eval_set, metrics=["bleu", "chrf"], settings=Settings(options={"bleu": {"lowercase": True}})
     )
     answer = api("viewer").get(SCORES).json()

@@ -3,8 +3,8 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from evalhub.benchmarks.jobs import health, queue
 from evalhub.benchmarks.models import Job, Score, Worker
+from evalhub.jobs import health, queue
 from tests.fixtures.files import flat_set
 
 

@@ -4,8 +4,8 @@ import pytest
 from django.core.files.storage import InMemoryStorage, default_storage
 
 from evalhub.api.views.media import MAX_RANGE_BYTES
-from evalhub.benchmarks.jobs import queue
 from evalhub.benchmarks.models import Example, Job, Task
+from evalhub.jobs import queue
 from scoring import InputError
 from tests.fixtures.files import GOOD, SOURCES, uploaded, zipped
 from tests.fixtures.media import CLIPS, SVG, coco_annotations, coco_results, media_set, source_zip

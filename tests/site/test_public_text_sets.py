@@ -5,8 +5,8 @@ from collections import defaultdict
 
 import pytest
 
-from evalhub.benchmarks.jobs.recovery import work_through
 from evalhub.benchmarks.models import Job
+from evalhub.jobs.recovery import work_through
 from tests.fixtures.files import uploaded, zipped
 from tests.scoring.text.recorded import SETS
 

@@ -5,15 +5,15 @@ import math
 from pathlib import Path
 
 import pytest
+from django.apps import apps
 
+from annotations.adjudication import services as adjudication
 from annotations.models import AnnotationSession
-from annotations.reports import adjudication
 from annotations.sessions import services
 from evalhub.benchmarks import tasks
-from evalhub.benchmarks.baselines import run_baseline
 from evalhub.benchmarks.loading import load_groups
 from evalhub.benchmarks.models import System
-from evalhub.demo import loading
+from evalhub.importing.baselines import run_baseline
 from scoring.errors import InputError
 from tests.fixtures.files import uploaded
 from tests.fixtures.ranking import ANSWERS, DENSE, OTHER, OURS, dialogs, entries, folder
@@ -185,7 +185,7 @@ def test_a_set_without_candidates_takes_no_relevance_session(store):
 
 
 def test_the_demo_has_pictures_and_its_stored_ranks_are_what_the_baselines_give(store):
-    root = Path(loading.__file__).parent / "ranking"
+    root = Path(apps.get_app_config("ranking").path, "demo")
     eval_set = store({str(path.relative_to(root)): path.read_bytes() for path in root.rglob("*.*")})
     assert eval_set.media_names == ["image"]
     for name in ("answer-frequency", "nearest-questions"):

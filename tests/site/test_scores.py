@@ -5,7 +5,7 @@ from io import StringIO
 import pytest
 from sacrebleu import BLEU, CHRF, TER
 
-from evalhub.benchmarks.importing.services import import_datasets
+from evalhub.importing.services import import_datasets
 from scoring.formats.files import Tree
 from scoring.formats.inputs import ReadOptions
 from scoring.formats.reading import read_tree

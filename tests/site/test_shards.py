@@ -4,10 +4,11 @@ import numpy as np
 import pytest
 from django.utils import timezone
 
-from evalhub.benchmarks import matrices, shards, tasks
-from evalhub.benchmarks.jobs import health, queue
+from evalhub.benchmarks import tasks
 from evalhub.benchmarks.loading import load_examples, load_outputs
 from evalhub.benchmarks.models import Job, Score, Shard, Worker
+from evalhub.jobs import health, queue
+from evalhub.scores import matrices, shards
 from scoring.metric import Gold
 from tests.fixtures.files import flat_set
 from tests.fixtures.oie import news

@@ -3,12 +3,12 @@ import shutil
 
 import pytest
 
-from evalhub.benchmarks import scores
-from evalhub.benchmarks.importing.services import import_runs
 from evalhub.benchmarks.models import EvalSet, Run, System, Task, WatchedFolder
-from evalhub.benchmarks.watching import storing
-from evalhub.benchmarks.watching.storing import Watch
-from evalhub.benchmarks.watching.watcher import PATIENT_SECONDS, QUIET_SECONDS, Watcher
+from evalhub.importing.services import import_runs
+from evalhub.importing.watching import storing
+from evalhub.importing.watching.storing import Watch
+from evalhub.importing.watching.watcher import PATIENT_SECONDS, QUIET_SECONDS, Watcher
+from evalhub.scores import scheduling
 from scoring.data import Output, Settings, SystemOutputs
 from tests.fixtures.files import GOOD, POOR, REFERENCES, SOURCES, flat_set, lines, write_folder
 
@@ -217,7 +217,7 @@ def test_a_restart_overrules_no_upload_but_sees_what_changed_meanwhile(watching)
 def test_new_outputs_leave_what_a_manager_has_changed(rig):
     rig.write(flat_set() | {"ferry/__vizseq_cfg__.json": '{"metrics": ["bleu"]}'})
     rig.wait()
-    scores.configure_set(eval_set=EvalSet.objects.get(), metrics=["chrf"], settings=Settings())
+    scheduling.configure_set(eval_set=EvalSet.objects.get(), metrics=["chrf"], settings=Settings())
     Task.objects.update(slug="boats")
     EvalSet.objects.update(slug="dev")
     System.objects.filter(name="good").update(archived=True)

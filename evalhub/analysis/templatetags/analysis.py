@@ -8,6 +8,7 @@ from evalhub.analysis import extensions
 from evalhub.analysis.selection import Selection
 from evalhub.benchmarks import access
 from evalhub.benchmarks.models import EvalSet, Task
+from evalhub.registration import registered
 
 register = template.Library()
 
@@ -32,8 +33,8 @@ def set_tabs(context: template.RequestContext, eval_set: EvalSet, rights: Rights
     sees_gold = not access.hides_gold(context.request.user, eval_set)
     paths = {
         tab.label: reverse(tab.url_name, args=[eval_set.task.slug, eval_set.slug])
-        for tab in sorted(extensions.tabs, key=lambda tab: tab.order)
-        if tab.kind in ("", eval_set.task.kind) and (tab.without_gold or sees_gold) and tab.shown(eval_set, rights)
+        for tab in sorted(registered(extensions.Tab, eval_set.task.kind), key=lambda tab: tab.order)
+        if (tab.without_gold or sees_gold) and tab.shown(eval_set, rights)
     }
     here = context.request.get_full_path().partition("?")[0]
     current = max((path for path in paths.values() if here.startswith(path)), key=len, default="")

@@ -1,6 +1,6 @@
 from django import template
 
-from evalhub.benchmarks.baselines import baselines_for
+from evalhub.importing.baselines import baselines_for
 
 register = template.Library()
 register.simple_tag(baselines_for)

@@ -13,4 +13,4 @@ def task_scores(request: HttpRequest, task: str) -> HttpResponse:
         return HttpResponse(status=204)
     if file_format := request.GET.get("format"):
         return across.file(file_format)
-    return render(request, "tasks/scores.html", {"task": across.task, "across": across})
+    return render(request, "analysis/tasks/scores.html", {"task": across.task, "across": across})

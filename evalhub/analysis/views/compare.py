@@ -2,6 +2,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
+from evalhub.analysis import extensions
 from evalhub.analysis.comparison import Comparison
 from evalhub.analysis.difference_figures import DifferenceFigures
 from evalhub.analysis.differences import Differences
@@ -32,7 +33,7 @@ def compare(request: HttpRequest, task: str, eval_set: str) -> HttpResponse:
     found = access.get_set(request.user, task, eval_set)
     pair = _pair(request, found)
     if len(pair) < 2:
-        return render(request, "sets/compare.html", {"eval_set": found})
+        return render(request, "analysis/compare.html", {"eval_set": found})
     selection = Selection(request.user, found, request.GET, systems=pair)
     comparison = Comparison(selection, *pair)
     differences = Differences(comparison)
@@ -59,9 +60,9 @@ def compare(request: HttpRequest, task: str, eval_set: str) -> HttpResponse:
         "differences": DifferenceFigures(differences),
         "comparison": comparison,
         "sides": sides,
-        "word_diffs": found.task.get_kind().word_diffs,
-        "kind_template": f"kinds/{found.task.kind}.html",
-        "legend_template": f"kinds/{found.task.kind}_legend.html",
+        "word_diffs": extensions.example_view(found.task.kind).word_diffs,
+        "kind_template": extensions.kind_template(found.task.kind, "example"),
+        "legend_template": extensions.kind_template(found.task.kind, "legend"),
         "measures": [comparison.measure],
     }
-    return render(request, "sets/compare.html", context)
+    return render(request, "analysis/compare.html", context)

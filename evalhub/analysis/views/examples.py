@@ -40,7 +40,7 @@ def _sources(request: HttpRequest, selection: Selection) -> HttpResponseBase:
         return sources.export(eval_set, file_format)
     page = Paginator(range(eval_set.size), _page_size(selection.get("page_size"))).get_page(selection.get("page"))
     rows = sources.load_rows(eval_set, list(page))
-    return render(request, "sets/sources.html", {"eval_set": eval_set, "page": page, "rows": rows})
+    return render(request, "analysis/sources.html", {"eval_set": eval_set, "page": page, "rows": rows})
 
 
 @require_safe
@@ -59,7 +59,7 @@ def examples(request: HttpRequest, task: str, eval_set: str) -> HttpResponseBase
     rows = load_rows(selection, positions[list(page)])
     sort_key, _, sort_system = selection.get("sort").removeprefix("-").partition(":")
     kind = selection.eval_set.task.kind
-    drawing, panels = extensions.drawings.get(kind), extensions.panels_for(kind)
+    panels = extensions.panels_for(kind)
     context = {
         "eval_set": selection.eval_set,
         "selection": selection,
@@ -67,9 +67,9 @@ def examples(request: HttpRequest, task: str, eval_set: str) -> HttpResponseBase
         "progress": polling.progress_token(selection.results),
         "page": page,
         "rows": rows,
-        "drawing": drawing and drawing.load(selection, rows),
-        "kind_template": f"kinds/{kind}.html",
-        "legend_template": f"kinds/{kind}_legend.html",
+        "drawing": extensions.example_view(kind).load(selection, rows),
+        "kind_template": extensions.kind_template(kind, "example"),
+        "legend_template": extensions.kind_template(kind, "legend"),
         "panels": [(panel, data) for panel in panels if (data := panel.load(selection, rows)) is not None],
         "page_sizes": [(size, size == DEFAULT_PAGE_SIZE) for size in sorted({*PAGE_SIZES, page_size})],
         "measures": selection.results.headlines,
@@ -79,4 +79,4 @@ def examples(request: HttpRequest, task: str, eval_set: str) -> HttpResponseBase
         "sort_falling": selection.get("sort").startswith("-"),
         "next_seed": secrets.randbelow(10_000),
     }
-    return render(request, "sets/examples.html", context)
+    return render(request, "analysis/examples.html", context)

@@ -60,4 +60,4 @@ def leaderboard(request: HttpRequest, task: str, eval_set: str) -> HttpResponse:
         "signatures": [(results.metrics[name], signature) for name, signature in results.signatures.items()],
         "has_more_measures": len(results.measures) > len(results.metrics),
     }
-    return render(request, "sets/leaderboard.html", context)
+    return render(request, "analysis/leaderboard.html", context)

@@ -18,6 +18,6 @@ def unchanged(request: HttpRequest, results: Results, more: str = "") -> HttpRes
         return None
     if request.headers.get("HX-Trigger") != "scoring" or not results.under_way:
         return HttpResponse(status=204)
-    response = render(request, "sets/parts/under_way.html", {"results": results})
+    response = render(request, "analysis/parts/under_way.html", {"results": results})
     response["HX-Retarget"] = response["HX-Reselect"] = "#under-way"
     return response

@@ -6,8 +6,8 @@ from evalhub.analysis.selection import Selection
 from evalhub.analysis.statistics import DEFAULT_NGRAMS, FrequentNgrams, SetStatistics
 from evalhub.analysis.views import polling
 from evalhub.benchmarks import access
-from evalhub.benchmarks.counting import NGRAMS_KEPT
 from evalhub.presentation.downloads import table_file
+from evalhub.scores.token_counts import NGRAMS_KEPT
 
 NGRAM_LIMITS = (10, 25, DEFAULT_NGRAMS, 100, NGRAMS_KEPT)
 
@@ -25,7 +25,7 @@ def _respond(request: HttpRequest, name: str, page: SetStatistics | FrequentNgra
         name: page,
         **more,
     }
-    return render(request, f"sets/{name}.html", context)
+    return render(request, f"analysis/{name}.html", context)
 
 
 @require_safe

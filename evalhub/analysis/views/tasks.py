@@ -4,17 +4,19 @@ from django.views.decorators.http import require_safe
 
 from evalhub.analysis.overview import summarise_sets
 from evalhub.benchmarks import access
-from evalhub.benchmarks.watching.queries import troubled_folders
+from evalhub.importing.watching.queries import troubled_folders
 
 
 @require_safe
 def task_list(request: HttpRequest) -> HttpResponse:
     summaries = summarise_sets(request.user, list(access.tasks_for(request.user)))
     context = {"summaries": summaries.items(), "troubled_folders": troubled_folders(request.user)}
-    return render(request, "tasks/list.html", context)
+    return render(request, "analysis/tasks/list.html", context)
 
 
 @require_safe
 def task_page(request: HttpRequest, task: str) -> HttpResponse:
     found = access.get_task(request.user, task)
-    return render(request, "tasks/task.html", {"task": found, "sets": summarise_sets(request.user, [found])[found]})
+    return render(
+        request, "analysis/tasks/task.html", {"task": found, "sets": summarise_sets(request.user, [found])[found]}
+    )

@@ -15,4 +15,4 @@ def translate_source(request: HttpRequest, task: str, eval_set: str, index: int,
     except InputError as error:
         # Drawn where the translation would be: an error page would lose the reader's place.
         context = {"problem": str(error)}
-    return render(request, "sets/parts/translated.html", context)
+    return render(request, "analysis/parts/translated.html", context)

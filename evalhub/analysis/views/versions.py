@@ -24,4 +24,4 @@ def versions(request: HttpRequest, task: str, eval_set: str) -> HttpResponse:
         "progress": polling.progress_token(history.results),
         "history": history,
     }
-    return render(request, "sets/versions.html", context)
+    return render(request, "analysis/versions.html", context)

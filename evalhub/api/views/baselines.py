@@ -8,7 +8,7 @@ from rest_framework.response import Response
 from evalhub.accounts.roles import Right
 from evalhub.api.serializers import JobSerializer
 from evalhub.api.views.base import View
-from evalhub.benchmarks.baselines import baselines_for, sent_options, start_baseline
+from evalhub.importing.baselines import baselines_for, sent_options, start_baseline
 
 
 class BaselineOptionSerializer(serializers.Serializer):

@@ -50,7 +50,7 @@ class History(View):
     def get(self, request: Request, task: str) -> Response:
         """Who changed what, newest first. For managers."""
         found, subject = access.get_task(request.user, task, Right.MANAGE), request.query_params.get("subject")
-        if (log := history.logs.get(subject or history.Subject.GOLD)) is None:
-            raise InputError(f"There is no history of {subject!r}. Choose from: {', '.join(history.logs)}.")
+        if (log := history.logs().get(subject or history.Subject.GOLD)) is None:
+            raise InputError(f"There is no history of {subject!r}. Choose from: {', '.join(history.logs())}.")
         entries = [log.entry(row) for row in self.paginate_queryset(log.rows(found)) or []]
         return self.get_paginated_response(self.get_serializer(entries, many=True).data)

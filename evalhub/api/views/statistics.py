@@ -17,8 +17,8 @@ from evalhub.api import statistics_serializers
 from evalhub.api.errors import Conflict
 from evalhub.api.parameters import METRIC, SLICE, SYSTEMS, formats
 from evalhub.api.views.scores import SliceView
-from evalhub.benchmarks.counting import NGRAMS_KEPT
 from evalhub.presentation.downloads import TABLE_FORMATS, table_file
+from evalhub.scores.token_counts import NGRAMS_KEPT
 from scoring.stats.significance import Difference
 
 

@@ -13,9 +13,9 @@ from evalhub.accounts.roles import Right
 from evalhub.api import serializers
 from evalhub.api.views.base import View
 from evalhub.benchmarks import access, submissions, tasks
-from evalhub.benchmarks.importing import uploads
 from evalhub.benchmarks.models import Job
 from evalhub.benchmarks.slugs import make_slug
+from evalhub.importing import uploads
 from scoring.errors import InputError
 
 

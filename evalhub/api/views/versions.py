@@ -12,7 +12,7 @@ from evalhub.api.score_serializers import EstimateSerializer
 from evalhub.api.serializers import NamesField
 from evalhub.api.views.base import View
 from evalhub.api.views.scores import SliceView, estimates
-from evalhub.benchmarks.watching.queries import troubled_folders
+from evalhub.importing.watching.queries import troubled_folders
 from evalhub.presentation.downloads import TABLE_FORMATS, table_file
 
 

@@ -16,10 +16,10 @@ from rest_framework.response import Response
 from evalhub.accounts.roles import Right, SignInRequired
 from evalhub.api.views.base import View
 from evalhub.benchmarks import access, tasks
-from evalhub.benchmarks.importing import uploads
-from evalhub.benchmarks.importing.services import import_datasets
 from evalhub.benchmarks.models import EvalSet
 from evalhub.benchmarks.slugs import make_slug
+from evalhub.importing import uploads
+from evalhub.importing.services import import_datasets
 from scoring.errors import InputError
 from scoring.formats.inputs import ReadOptions
 

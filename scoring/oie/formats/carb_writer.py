@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from scoring.data import Example
+from scoring.data import Example, render
 from scoring.errors import InputError
-from scoring.oie.tuples import has_wordings, render
+from scoring.oie.tuples import has_wordings
 
 _BREAK = re.compile(r"[\t\r\n]")
 

@@ -5,14 +5,14 @@ import pytest
 from annotations.models import AnnotationSession, ErrorLabel
 from annotations.sessions import samples
 from evalhub.demo import loading
-from evalhub.demo.sessions import LABELS
+from evalhub.demo.sessions import LABELS, TRANSLATION_DEMO
 from tests.annotations.reports.helpers import export, report
 from tests.annotations.sessions.helpers import Rater
 
 
 @pytest.fixture
 def sessions(db, monkeypatch):
-    monkeypatch.setattr(loading, "DEMOS", {"translation": loading.DEMOS["translation"]})
+    monkeypatch.setattr(loading, "demos", lambda: {"translation": TRANSLATION_DEMO})
     loading.load_demo()
     loading.load_demo()
     return list(AnnotationSession.objects.order_by("pk"))

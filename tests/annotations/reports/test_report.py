@@ -8,8 +8,8 @@ import zipfile
 import numpy as np
 import pytest
 
+from annotations.adjudication.services import adjudicate, disagreements, ratings_of
 from annotations.models import ErrorClass, ErrorLabel
-from annotations.reports.adjudication import adjudicate, disagreements, ratings_of
 from evalhub.benchmarks import tasks
 from tests.annotations.reports.helpers import (
     assert_same_report,

@@ -2,8 +2,8 @@ import re
 
 import pytest
 
+from annotations.adjudication.services import disagreements
 from annotations.models import Assignment
-from annotations.reports.adjudication import disagreements
 from tests.annotations.sessions.helpers import SYSTEMS, label, numbered_set, system_of
 
 

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from evalhub.cli.tcb import baseline, evaluate
+from evalhub.kinds.correction.tcb import baseline, evaluate
 from scoring.baselines import get_baseline
 from tests.fixtures.correction import benchmark, mixed_tree
 from tests.fixtures.files import write_folder

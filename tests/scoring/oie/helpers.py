@@ -25,11 +25,11 @@ def file(content, name="file.txt"):
 def read_set(*gold, systems=(), sources=(), **options):
     groups = [[file(each) for each in group] for group in (gold, systems, sources)]
     named = [{f"{number}{each.name}": each for number, each in enumerate(group)} for group in groups]
-    return kind().read_set(SetFiles("set", *named, {}), ReadOptions(**options))
+    return kind().files.read_set(SetFiles("set", *named, {}), ReadOptions(**options))
 
 
 def read_outputs(content, examples, **options):
-    return kind().read_outputs("system", file(content), examples, ReadOptions(**options))
+    return kind().files.read_outputs("system", file(content), examples, ReadOptions(**options))
 
 
 def statistics(metric, examples, outputs):

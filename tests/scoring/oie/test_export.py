@@ -164,7 +164,7 @@ def test_a_faulty_brat_line_is_named(line, cause):
 def test_a_brat_pair_among_the_predictions_is_one_system():
     pair = {"mine.txt": file(TEXT, "mine.txt"), "mine.ann": file(ANN, "mine.ann")}
 
-    dataset = kind().read_set(SetFiles("set", {}, pair, {"sentences": file(TEXT)}, {}), ReadOptions())
+    dataset = kind().files.read_set(SetFiles("set", {}, pair, {"sentences": file(TEXT)}, {}), ReadOptions())
 
     assert [(system.name, system.report["kept"]) for system in dataset.systems] == [("mine", 1)]
 

@@ -14,7 +14,9 @@ ANN = "T1\tRelation 4 8\tsold\nE1\tRelation:T1\n"
 
 
 def find(files):
-    return kind().find_sets(Tree.of("root", [(path, file(text, path)) for path, text in files.items()]), ReadOptions())
+    return kind().files.find_sets(
+        Tree.of("root", [(path, file(text, path)) for path, text in files.items()]), ReadOptions()
+    )
 
 
 def outline(files):
@@ -77,9 +79,9 @@ def test_other_layouts_hold_no_open_ie_set(files):
 
 
 def test_the_demo_reads_without_a_warning():
-    tree = Tree.from_path(Path(__file__).parents[3] / "evalhub" / "demo" / "oie")
+    tree = Tree.from_path(Path(__file__).parents[3] / "evalhub" / "kinds" / "oie" / "demo")
 
-    (dataset,) = kind().find_sets(tree, ReadOptions())
+    (dataset,) = kind().files.find_sets(tree, ReadOptions())
 
     assert (dataset.title, len(dataset.examples)) == ("Local news relations", 40)
     assert [(each.name, each.warnings) for each in dataset.systems] == [("spacy-binary", []), ("spacy-nary", [])]

@@ -109,7 +109,7 @@ def test_predpatt_output_is_read(data, expected):
 
 
 def test_the_benchmarks_folders_import_as_they_are(data):
-    found = kind().find_sets(Tree.from_path(data), ReadOptions())
+    found = kind().files.find_sets(Tree.from_path(data), ReadOptions())
 
     assert {each.name: (len(each.examples), [system.name for system in each.systems]) for each in found} == {
         "benchie": (300, ["clausie", "minie", "stanford"]),
@@ -124,4 +124,4 @@ def test_no_other_kinds_data_is_taken_for_open_ie(shared_data):
     others = [folder for folder in shared_data.iterdir() if folder.is_dir() and folder.name != "oie"]
 
     assert others
-    assert [kind().find_sets(Tree.from_path(folder), ReadOptions()) for folder in others] == [[] for _ in others]
+    assert [kind().files.find_sets(Tree.from_path(folder), ReadOptions()) for folder in others] == [[] for _ in others]

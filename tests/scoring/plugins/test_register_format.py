@@ -6,6 +6,7 @@ from scoring.formats import limits
 from scoring.formats.base import FileFormat
 from scoring.formats.inputs import ReadOptions
 from scoring.formats.reading import read_tree
+from scoring.plugins import tables
 from tests.fixtures.files import tree
 
 
@@ -23,7 +24,7 @@ class Pairs(FileFormat):
 
 @pytest.fixture(autouse=True)
 def own_registry(monkeypatch):
-    monkeypatch.setattr(registry, "_formats", registry.formats())
+    monkeypatch.setattr(tables, "formats", registry.formats())
 
 
 def test_a_format_takes_its_own_files_and_leaves_the_rest_of_a_shared_suffix():
@@ -38,7 +39,7 @@ def test_forms_offer_it_for_outputs_only_if_it_holds_them():
     registry.register_format(Pairs)
     kind = registry.get_kind("generation")
 
-    assert set(kind.gold_formats) - set(kind.pred_formats) == {"pairs", "tmx"}
+    assert set(kind.files.gold_formats) - set(kind.files.pred_formats) == {"pairs", "tmx"}
 
 
 def test_its_files_count_towards_the_limit_on_text(monkeypatch):

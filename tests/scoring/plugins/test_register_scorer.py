@@ -5,6 +5,7 @@ import scoring
 from scoring import VizSeqScore, VizSeqScorer, register_scorer, registry
 from scoring.data import Example, Output
 from scoring.metric import Gold
+from scoring.plugins import tables
 from scoring.stats.bootstrap import Bootstrap
 from scoring.stats.significance import standings
 
@@ -15,7 +16,7 @@ GOLD = Gold([Example(references=(reference,)) for reference in REFERENCES])
 
 @pytest.fixture(autouse=True)
 def own_registry(monkeypatch):
-    monkeypatch.setattr(registry, "_metrics", registry.metrics())
+    monkeypatch.setattr(tables, "metrics", registry.metrics())
 
 
 def word_counts(hypothesis, references, extra_args=None):

@@ -225,7 +225,7 @@ def test_the_test_split_cannot_be_scored_but_a_baseline_writes_its_submission():
         del first["answer_options"], first["gt_index"], last["answer"], last["gt_index"]
     with pytest.raises(InputError, match="test split"):
         report(folder(gold=hidden))
-    examples = get_kind("ranking").read_inputs(as_file("test.json", hidden), ReadOptions())
+    examples = get_kind("ranking").files.read_inputs(as_file("test.json", hidden), ReadOptions())
     baseline = with_options(get_baseline("answer-frequency"), {"train": as_file("train.json", dialogs())}, local=True)
     written = json.loads("".join(baseline.lines(examples, baseline.run(examples).outputs)))
     assert written == entries({(7, 2): [3, 1, 4, 2], (9, 2): [1, 3, 2, 4]})

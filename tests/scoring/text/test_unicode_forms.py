@@ -34,6 +34,8 @@ def test_files_in_one_form_are_not_flagged(form):
 def test_a_system_that_is_added_later_is_flagged_too():
     examples = read("NFC", "NFC").examples
 
-    system = registry.get_kind("generation").read_outputs("late", lines("late.txt", "NFD"), examples, ReadOptions())
+    system = registry.get_kind("generation").files.read_outputs(
+        "late", lines("late.txt", "NFD"), examples, ReadOptions()
+    )
 
     assert "another Unicode form" in system.warnings[0]

@@ -4,7 +4,7 @@ import re
 import pytest
 
 from evalhub.benchmarks import tasks
-from evalhub.benchmarks.importing.services import import_datasets
+from evalhub.importing.services import import_datasets
 from scoring.formats.files import Tree
 from scoring.formats.inputs import ReadOptions
 from scoring.formats.reading import read_tree

@@ -3,10 +3,11 @@ from uuid import uuid4
 import numpy as np
 import pytest
 
-from evalhub.benchmarks import matrices, scores, tasks
-from evalhub.benchmarks.importing.services import import_datasets
-from evalhub.benchmarks.jobs import queue
+from evalhub.benchmarks import tasks
 from evalhub.benchmarks.models import Job, Score
+from evalhub.importing.services import import_datasets
+from evalhub.jobs import queue
+from evalhub.scores import matrices, scheduling
 from scoring.formats.inputs import ReadOptions
 from scoring.formats.reading import read_tree
 from scoring.oie.metrics.strategies import Exact
@@ -37,7 +38,7 @@ def assert_equal_to_a_full_rescore(eval_set, run_jobs):
     eval_set.refresh_from_db()
     spliced = stored(eval_set)
     Score.objects.all().delete()
-    scores.start_scoring(eval_set=eval_set)
+    scheduling.start_scoring(eval_set=eval_set)
     run_jobs()
     assert spliced
     np.testing.assert_equal(spliced, stored(eval_set))
@@ -77,9 +78,9 @@ def test_edits_that_outrun_the_workers_end_equal_to_a_full_rescore(call, relatio
 
 def test_an_edit_during_scoring_is_not_lost(call, relation, eval_set, run_jobs, monkeypatch):
     call("post", "relations/", LOUD)
-    columns, edits = scores.score_columns, [f"relations/{relation('left')['key']}/"]
+    columns, edits = scheduling.score_columns, [f"relations/{relation('left')['key']}/"]
     monkeypatch.setattr(
-        scores, "score_columns", lambda *given: (edits and call("delete", edits.pop()), columns(*given))[1]
+        scheduling, "score_columns", lambda *given: (edits and call("delete", edits.pop()), columns(*given))[1]
     )
     run_jobs()
 

@@ -13,12 +13,12 @@ from django.contrib import admin
 from django.db import transaction
 from django.urls import reverse
 
+from annotations.labels.outputs import get_output
+from annotations.labels.services import Draft
+from annotations.labels.standing_session import label_output
+from annotations.labels.targets import Place
 from annotations.models import ErrorLabel
-from annotations.queries.outputs import get_output
-from annotations.services.labels import Draft
-from annotations.services.standing import label_output
 from annotations.sessions.services import create_session
-from annotations.targets import Place
 from evalhub.accounts.models import Token
 from evalhub.accounts.services import create_token
 from evalhub.benchmarks.models import EvalSet, Job, Score, System, Task

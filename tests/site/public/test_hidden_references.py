@@ -6,8 +6,9 @@ import re
 import pytest
 from sacrebleu import corpus_chrf
 
-from evalhub.analysis import extensions
+from evalhub.analysis.selection import Filter
 from evalhub.benchmarks.models import EvalSet, Run, Task
+from evalhub.registration import registered
 from tests.fixtures import correction, ranking
 from tests.fixtures.files import GOOD, REFERENCES, SOURCES, flat_set, lines, uploaded
 
@@ -18,7 +19,7 @@ CHRF = corpus_chrf(GOOD, [REFERENCES]).score
 
 def test_no_slice_is_scored_or_listed_and_a_right_guess_is_refused_like_a_wrong_one(hidden, client):
     asks = ["q=Mantel", "q=Hut", "q=Mantel&in=references", "q=coat&in=sources", "index=1", "tag=advice", "tag=none"]
-    asks += [f"{extra.parameter}=1" for extra in extensions.filters]
+    asks += [f"{extra.parameter}=1" for extra in registered(Filter)]
     answers = {(each.status_code, each.text) for ask in asks for each in [client.get(f"{SET}scores/?{ask}")]}
     assert [status for status, _ in answers] == [403]
     assert {client.get(f"{path}?{ask}").status_code for path in READERS for ask in asks[::2]} == {403}

@@ -3,11 +3,11 @@
 import pytest
 from click.testing import CliRunner
 
-from evalhub.benchmarks.importing.staging import Stage
 from evalhub.benchmarks.models import EvalSet, Job, Run, System, Task, WatchedFolder
-from evalhub.benchmarks.watching.storing import Watch
-from evalhub.benchmarks.watching.watcher import QUIET_SECONDS, Watcher
 from evalhub.cli import main
+from evalhub.importing.staging import Stage
+from evalhub.importing.watching.storing import Watch
+from evalhub.importing.watching.watcher import QUIET_SECONDS, Watcher
 from tests.fixtures.correction import benchmark
 from tests.fixtures.files import lines, uploaded, write_folder, zipped
 

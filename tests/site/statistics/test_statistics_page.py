@@ -5,10 +5,11 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from sacrebleu.tokenizers.tokenizer_13a import Tokenizer13a
 
-from evalhub.benchmarks import counting, scores, tasks
-from evalhub.benchmarks.jobs import queue
+from evalhub.benchmarks import tasks
 from evalhub.benchmarks.models import CountedText, Job
 from evalhub.cli.importing import wait_for_scores
+from evalhub.jobs import queue
+from evalhub.scores import scheduling, token_counts
 from scoring.data import Settings
 from scoring.errors import InputError
 from tests.fixtures.files import GOOD, POOR, REFERENCES, SOURCES, flat_set
@@ -113,7 +114,7 @@ def test_no_page_tokenises_and_the_page_fills_in(store, signed_in, viewer, run_j
 def test_waiting_for_scores_leaves_the_counts_of_a_large_set_to_workers(
     store, task, viewer, monkeypatch, large, counted
 ):
-    monkeypatch.setattr(counting, "LARGE_SET", large)
+    monkeypatch.setattr(token_counts, "LARGE_SET", large)
     store(flat_set(), score=False)
     wait_for_scores(task, ["ferry"])
     assert (get(viewer, "scores/")["pending"], CountedText.objects.count()) == (0, counted)
@@ -122,7 +123,7 @@ def test_waiting_for_scores_leaves_the_counts_of_a_large_set_to_workers(
 def test_new_references_and_a_new_tokeniser_are_counted_again(eval_set, store, viewer, run_jobs):
     eval_set = store(flat_set(ref_A=["ab", "cd", "ef", "gh"]))
     assert get(viewer, "stats/")["texts"]["reference.A"]["tokens"] == 4
-    scores.configure_set(eval_set=eval_set, metrics=["chrf"], settings=Settings(tokenize="char"))
+    scheduling.configure_set(eval_set=eval_set, metrics=["chrf"], settings=Settings(tokenize="char"))
     assert get(viewer, "stats/")["texts"] == {}
     run_jobs()
     assert (get(viewer, "stats/")["texts"]["reference.A"]["tokens"], CountedText.objects.count()) == (8, 4)
@@ -141,7 +142,7 @@ def test_a_count_that_fails_shows_its_reason_and_is_not_queued_again(store, sign
     def refuse(*arguments):
         raise InputError("Install a tokeniser.")
 
-    monkeypatch.setattr(counting, "_columns", refuse)
+    monkeypatch.setattr(token_counts, "_columns", refuse)
     store(flat_set())
     page = signed_in("manager").get(f"{PAGE}stats/").text
     assert "Counting the tokens of good failed. Install a tokeniser." in page

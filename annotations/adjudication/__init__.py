@@ -1,0 +1,1 @@
+"""Settling the items on which raters disagree."""

@@ -1,0 +1,174 @@
+"""Where raters disagree, and the separate record that settles it. The caller has checked that the user manages."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
+
+from annotations.labels import services as label_services
+from annotations.labels.assignments import assign
+from annotations.labels.targets import Place
+from annotations.models import AnnotationSession, Assignment, ErrorLabel
+from annotations.rating.protocols import protocol_of
+from annotations.reports.judgements import Judgement, counted, load_judgements
+from annotations.reports.ratings import SessionRatings
+from annotations.reports.scores import refresh_scores
+from evalhub.accounts.models import User
+from evalhub.benchmarks.caching import cached
+from scoring.errors import InputError
+from scoring.human.agreement import disagreement, unanimous_spans
+
+
+@dataclass(frozen=True, slots=True)
+class Dispute:
+    """An item whose raters differ. `item` is its `Assignment.item`."""
+
+    item: str
+    position: int
+    systems: tuple[str, ...]
+    # The highest value that a rater gave minus the lowest, and the share of the errors that not all of them marked.
+    gap: float
+    disputed: float
+    raters: int
+    # Who settled it, if anyone has.
+    adjudicator: str
+
+
+def disagreements(session: AnnotationSession) -> list[Dispute]:
+    """The worst first, settled or not. Only original ratings are compared."""
+    ratings = SessionRatings(session)
+
+    def find() -> list[Dispute]:
+        groups: dict[str, list[Judgement]] = defaultdict(list)
+        for each in ratings.originals:
+            groups[each.item].append(each)
+        found = []
+        for item, group in groups.items():
+            parts = (ratings.protocol.parts(each.rating(ratings.protocol), each.response) for each in group)
+            gaps, shares = zip(*(disagreement(same, ratings.value) for same in zip(*parts, strict=True)), strict=True)
+            gap, disputed = sum(gaps), max(shares)
+            if gap or disputed:
+                first, settled = group[0], ratings.adjudications.get(item)
+                systems, adjudicator = tuple(sorted(first.systems)), settled.rater if settled else ""
+                found.append(Dispute(item, first.position, systems, gap, disputed, len(group), adjudicator))
+        return sorted(found, key=lambda each: (-each.gap, -each.disputed, each.position, blind_order(each.item)))
+
+    return cached(("disputes", ratings.stamp()), find)
+
+
+def blind_order(item: str) -> bytes:
+    """A key to sort an example's items by. Their names or ids would put the systems in the same order every time."""
+    return salted_hmac("blind order", item, algorithm="sha256").digest()
+
+
+def ratings_of(session: AnnotationSession, item: str) -> list[Assignment]:
+    """The original ratings of an item that count."""
+    originals = counted(session.assignments.filter(item=item, purpose=Assignment.Purpose.RATING))
+    return list(originals.select_related("annotator").order_by("annotator__username"))
+
+
+def adjudication_of(session: AnnotationSession, item: str) -> Assignment | None:
+    """The one that scores use: the latest."""
+    settled = counted(session.assignments.filter(item=item, purpose=Assignment.Purpose.ADJUDICATION))
+    return settled.select_related("annotator").order_by("submitted_at", "pk").last()
+
+
+def unanimous_labels(session: AnnotationSession, item: str) -> list[UUID]:
+    """The keys of one rater's labels for the errors that all raters gave the same classes and severity."""
+    ratings = SessionRatings(session)
+    group = load_judgements(ratings.assignments.filter(item=item), ratings.scheme, ratings.names)
+    marked = [
+        replace(
+            each.rating(ratings.protocol),
+            spans=tuple(
+                replace(span, details={**span.details, "label": pk})
+                for pk, span in zip(each.labels, each.spans, strict=True)
+            ),
+        )
+        for each in group[Assignment.Purpose.RATING]
+    ]
+    ids = [span.details["label"] for span in unanimous_spans(marked)]
+    return list(ErrorLabel.objects.filter(pk__in=ids).order_by("pk").values_list("key", flat=True))
+
+
+def rivals(labels: Iterable[ErrorLabel]) -> dict[str, list[str]]:
+    """By key, other raters' labels for the same error: in the same place, with a class in common or both with none."""
+    by_place = defaultdict(list)
+    for label in labels:
+        classes = {each.slug for each in label.classes.all()} or {""}
+        by_place[label.prediction_id, Place.of(label)].append((label, classes))
+    return {
+        str(label.key): [
+            str(other.key) for other, theirs in group if other.assignment_id != label.assignment_id and classes & theirs
+        ]
+        for group in by_place.values()
+        for label, classes in group
+    }
+
+
+def labels_of(ratings: Iterable[Assignment | int]) -> QuerySet[ErrorLabel]:
+    return ErrorLabel.objects.live().filter(assignment__in=ratings).prefetch_related("classes").order_by("pk")
+
+
+@transaction.atomic
+def adjudicate(
+    *,
+    session: AnnotationSession,
+    user: User,
+    item: str,
+    accept: int | None = None,
+    labels: Sequence[UUID | str] = (),
+    response: dict[str, Any] | None = None,
+) -> Assignment:
+    """Settle an item: with the whole rating whose id is `accept`, or with the raters' `labels` and a `response`.
+
+    The labels are copied, so the originals stay. A preference counts places as the item's first rater saw them.
+    Settling an item again replaces the earlier result.
+    """
+    originals = {each.pk: each for each in ratings_of(session, item)}
+    if not originals or accept not in (None, *originals):
+        raise InputError("This item has no such finished rating.")
+    model = originals[accept] if accept else next(iter(originals.values()))
+    offered = labels_of([accept] if accept else originals)
+    by_key = {str(label.key): label for label in offered.select_related("severity", "prediction__run")}
+    keys = list(by_key) if accept else list(dict.fromkeys(map(str, labels)))
+    if unknown := [key for key in keys if key not in by_key]:
+        raise InputError(f"No rater of this item has a label with the key {unknown[0]}.")
+    if any(rivals(by_key[key] for key in keys).values()):
+        raise InputError("Two ticked labels have the same span and class, so one error would count twice. Untick one.")
+    shown = [output.prediction for output in model.outputs.select_related("prediction")]
+    settled = assign(session=session, annotator=user, predictions=shown, purpose=Assignment.Purpose.ADJUDICATION)
+    for order, prediction in enumerate(shown):
+        settled.outputs.filter(order=order).update(prediction=prediction)
+    settled.response = protocol_of(session).check_response(
+        session, settled, model.response if accept else response or {}
+    )
+    for earlier in settled.labels.filter(deleted_at=None):
+        label_services.delete_label(label=earlier, user=user)
+    for key in keys:
+        label_services.add_label(assignment=settled, prediction=by_key[key].prediction, draft=_copy(by_key[key]))
+    settled.state, settled.submitted_at = Assignment.State.SUBMITTED, timezone.now()
+    settled.version += 1
+    settled.save()
+    refresh_scores(session=session)
+    return settled
+
+
+@transaction.atomic
+def withdraw(*, session: AnnotationSession, item: str) -> None:
+    """Let the item's own ratings count again."""
+    settled = session.assignments.filter(item=item, purpose=Assignment.Purpose.ADJUDICATION)
+    settled.update(state=Assignment.State.RELEASED)
+    refresh_scores(session=session)
+
+
+def _copy(label: ErrorLabel) -> label_services.Draft:
+    content = label_services.content_of(label)
+    extra = {**label.extra, "accepted": str(label.key)}
+    return label_services.Draft(Place.of(label), content["classes"], content["severity"], label.comment, extra=extra)

@@ -1,0 +1,1 @@
+"""Labels and ratings as files: exporting them, and importing them."""

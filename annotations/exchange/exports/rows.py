@@ -1,0 +1,41 @@
+"""One label a line."""
+
+import json
+import math
+from collections.abc import Iterator
+from datetime import datetime
+from itertools import chain
+
+from annotations.exchange.exports.work import Work
+from annotations.labels.queries import ROW_KEYS, LabelRow, in_reading_order, label_rows
+from annotations.reports.raters import rater_names
+from evalhub.presentation.downloads import jsonl_lines
+from evalhub.presentation.tables import csv_lines
+from scoring.human.formats.label_lists import CLASS_SEPARATOR, FOR_IMPORT, ROOM_IN_A_CELL, with_ratings
+
+
+def write_jsonl(work: Work) -> Iterator[str]:
+    return jsonl_lines(_rows(work, math.inf))
+
+
+def write_csv(work: Work) -> Iterator[str]:
+    header = ROW_KEYS if work.labels_only else (*ROW_KEYS, FOR_IMPORT)
+    rows = ([_cell(value) for value in row.values()] for row in _rows(work, ROOM_IN_A_CELL))
+    return csv_lines(chain([header], rows))
+
+
+def _rows(work: Work, room: float) -> Iterator[LabelRow]:
+    names = rater_names(work.assignments.order_by().values_list("annotator__username", flat=True).distinct())
+    labels = label_rows(in_reading_order(work.labels))
+    rows = ({**row, "annotator": names.get(row["annotator"], row["annotator"])} for row in labels)
+    if work.labels_only:
+        return rows
+    return with_ratings(rows, work.records(), work.assignments.count() / max(work.labels.count(), 1), room)
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, list):
+        return CLASS_SEPARATOR.join(value)
+    if isinstance(value, dict):
+        return json.dumps(value, ensure_ascii=False)
+    return value.isoformat(timespec="seconds") if isinstance(value, datetime) else value

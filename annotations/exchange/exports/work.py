@@ -1,0 +1,139 @@
+"""What an export draws on: labels, and the assignments that also say which outputs were found to have no errors."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from django.db.models import QuerySet
+
+from annotations.exchange.imports.taxonomies import CLASS_WEIGHTS, SEVERITY_WEIGHT
+from annotations.exchange.imports.work import ADJUDICATION, ADJUDICATOR_SUFFIX
+from annotations.labels.queries import visible_labels
+from annotations.models import AnnotationSession, Assignment, ErrorLabel
+from annotations.models.labels import LabelQuerySet
+from annotations.rating.protocols import gold_making_protocols, protocol_of
+from annotations.reports.judgements import SchemeWeights, by_output, counted, load_judgements, run_names
+from annotations.reports.raters import rater_names
+from annotations.taxonomies.tree import Scheme
+from evalhub.accounts.models import User
+from evalhub.accounts.roles import Right, Rights
+from evalhub.benchmarks.loading import load_examples
+from evalhub.benchmarks.models import EvalSet, Prediction
+from scoring.execution.chunks import chunked
+from scoring.human.formats.mqm_writer import would_alter
+from scoring.human.formats.records import Record
+from scoring.human.ratings import ErrorSpan, Item, Rating
+from scoring.human.weights import MQM_WEIGHTS, Weights
+
+Purpose = Assignment.Purpose
+_EXAMPLES_AT_ONCE = 100
+
+
+@dataclass(frozen=True)
+class Work:
+    eval_set: EvalSet
+    assignments: QuerySet[Assignment]
+    # If they are all of one.
+    session: AnnotationSession | None = None
+    # For someone who may not see the references, which a file needs in order to import again.
+    labels_only: bool = False
+
+    @classmethod
+    def of_session(cls, session: AnnotationSession) -> "Work":
+        return cls(session.eval_set, counted(session.assignments.all()), session)
+
+    @classmethod
+    def of_set(cls, eval_set: EvalSet, user: User | None = None, rights: Rights | None = None) -> "Work":
+        """What `visible_labels` lets `user` see. Without a user, as on the command line, all that counts."""
+        teams = eval_set.sessions.filter(standing=False).exclude(protocol__in=gold_making_protocols())
+        labels = ErrorLabel.objects.live().filter(prediction__run__system__archived=False)
+        if user and rights:
+            blinded = teams.filter(blind=True, participants__user=user).exclude(state=AnnotationSession.State.CLOSED)
+            teams = teams.exclude(pk__in=blinded) if Right.MANAGE in rights else teams.none()
+            labels = visible_labels(user, eval_set, rights)
+        standing = labels.filter(assignment__session__eval_set=eval_set, assignment__session__standing=True)
+        finished = counted(Assignment.objects.filter(session__in=teams))
+        return cls(eval_set, finished | Assignment.objects.filter(pk__in=standing.values("assignment")))
+
+    @property
+    def labels(self) -> LabelQuerySet:
+        return ErrorLabel.objects.live().filter(assignment__in=self.assignments.exclude(purpose=Purpose.CHECK))
+
+    def count_altered(self) -> int:
+        """How many of the outputs have a text, or a source, that MQM TSV cannot hold as it is."""
+        examples = self.eval_set.examples.filter(position__in=self.assignments.values("position"))
+        sources = {
+            at for at, own in examples.values_list("position", "sources").iterator() if any(map(would_alter, own[:1]))
+        }
+        outputs = Prediction.objects.filter(pk__in=self.assignments.values("outputs__prediction"))
+        return sum(
+            at in sources or would_alter(text) for at, text in outputs.values_list("position", "text").iterator()
+        )
+
+    def records(self) -> Iterator[Record]:
+        """By example, system and rater. Where there are several sessions, each rater's name says which is meant."""
+        sessions = list(self.eval_set.sessions.filter(pk__in=self.assignments.values("session")).order_by("pk"))
+        weights = {session: SchemeWeights(Scheme(session.taxonomy)) for session in sessions}
+        runs = self.eval_set.runs.filter(pk__in=self.assignments.values("outputs__prediction__run"))
+        systems = run_names(runs.select_related("system").defer("report"))
+        # Raters go on while the file is written, and may finish the first output of a further system.
+        known = self.assignments.exclude(outputs__prediction__run__in=self.eval_set.runs.exclude(pk__in=systems))
+        positions = sorted(self.assignments.values_list("position", flat=True).distinct())
+        for some in chunked(positions, _EXAMPLES_AT_ONCE):
+            examples = load_examples(self.eval_set, some)
+            outputs = Prediction.objects.filter(run__in=systems, position__in=some).values_list(
+                "run", "position", "text"
+            )
+            texts = {Item(systems[run], position): text for run, position, text in outputs}
+            ratings = [
+                replace(rating, rater=f"{rating.rater} (session {session.pk})") if len(sessions) > 1 else rating
+                for session in sessions
+                for rating in _ratings(
+                    session, known.filter(session=session, position__in=some), weights[session], systems
+                )
+            ]
+            for rating in sorted(ratings, key=lambda each: (each.item.example, each.item.system, each.rater)):
+                yield Record(rating, examples[rating.item.example], texts[rating.item])
+
+
+def _ratings(
+    session: AnnotationSession, assignments: QuerySet[Assignment], weights: SchemeWeights, systems: Mapping[int, str]
+) -> Iterator[Rating]:
+    protocol = protocol_of(session)
+    found = load_judgements(assignments.exclude(purpose=Purpose.CHECK), weights.scheme, systems)
+    checks = _checks(assignments, systems)
+    for rating in by_output(found[Purpose.RATING], protocol):
+        own = tuple(checks.pop((rating.item, rating.rater), ()))
+        yield replace(rating, spans=_weighed(rating.spans, weights), checks=own)
+    for rating in by_output(found[Purpose.ADJUDICATION], protocol):
+        named = replace(rating, rater=rating.rater + ADJUDICATOR_SUFFIX, details={**rating.details, ADJUDICATION: True})
+        yield replace(named, spans=_weighed(rating.spans, weights))
+    for (item, rater), passed in checks.items():
+        yield Rating(item, rater, checks=tuple(passed), check_only=True)
+
+
+def _checks(assignments: QuerySet[Assignment], systems: Mapping[int, str]) -> dict[tuple[Item, str], list[bool]]:
+    judged = assignments.filter(purpose=Purpose.CHECK, outputs__order=0).order_by("pk")
+    rows = list(judged.values_list("annotator__username", "outputs__prediction__run", "position", "private"))
+    names = rater_names({row[0] for row in rows})
+    found = defaultdict(list)
+    for username, run, position, private in rows:
+        if "passed" in private:
+            found[Item(systems[run], position), names[username]].append(private["passed"])
+    return found
+
+
+def _weighed(spans: Sequence[ErrorSpan], weights: Weights) -> tuple[ErrorSpan, ...]:
+    """Each says what it weighs where standard MQM would say otherwise, so that an import scores it the same."""
+
+    def weighed(span: ErrorSpan) -> ErrorSpan:
+        own = {
+            path: weight
+            for path in ("", *span.classes)
+            if (weight := weights.of_class(path, span.severity)) != MQM_WEIGHTS.of_class(path, span.severity)
+        }
+        stated = {SEVERITY_WEIGHT: own.pop("", None), CLASS_WEIGHTS: own or None}
+        stated = {name: value for name, value in stated.items() if value is not None}
+        return replace(span, details={**span.details, **stated}) if stated else span
+
+    return tuple(map(weighed, spans))

@@ -1,0 +1,146 @@
+"""The taxonomy that gives every imported error its class and its weight."""
+
+import math
+import uuid
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from django.db import transaction
+from django.utils.text import slugify
+
+from annotations.models import ErrorClass, Taxonomy
+from annotations.models.taxonomies import ANY_CLASS
+from annotations.taxonomies.tree import Scheme
+from scoring.errors import InputError
+from scoring.human.ratings import ErrorSpan
+from scoring.human.weights import MQM_WEIGHTS, fold
+
+# In a span's details, where its session's weights were not those of standard MQM: one number, and one for each class.
+SEVERITY_WEIGHT = "severity_weight"
+CLASS_WEIGHTS = "class_weights"
+SLUG_PREFIX = "imported-"
+
+MAX_CLASSES = 1000
+MAX_SEVERITIES = 50
+_MAX_DEPTH = 8
+_MAX_NAME = 200
+_NO_SEVERITY = "unrated"
+
+
+def class_key(path: str) -> str:
+    """Equal for two spellings of a class. Files write "Non-translation!" with and without its mark."""
+    return fold(path.replace("!", ""))
+
+
+def severity_key(name: str) -> str:
+    return fold(name) or _NO_SEVERITY
+
+
+class Needs:
+    """The classes and severities that some spans use, with the weights that they must have."""
+
+    def __init__(self, spans: Iterable[ErrorSpan], file: str) -> None:
+        self.severities: dict[str, float] = {}
+        # By key: the class as first spelt, and its weight under each severity that it occurs with.
+        self.classes: dict[str, tuple[str, dict[str, float]]] = {}
+        distinct = {(span.classes, span.severity, repr(span.details.get(CLASS_WEIGHTS))): span for span in spans}
+        for span in distinct.values():
+            severity, stated = severity_key(span.severity), span.details.get(CLASS_WEIGHTS, {})
+            usual = span.details.get(SEVERITY_WEIGHT, MQM_WEIGHTS.of_class("", span.severity))
+            if not isinstance(stated, dict) or not all(map(_is_weight, [usual, *stated.values()])):
+                raise InputError("states a weight that is not a number from 0 up.", file=file)
+            self.severities.setdefault(severity, usual)
+            for path in span.classes:
+                weights = self.classes.setdefault(class_key(path), (path, {}))[1]
+                weights.setdefault(severity, stated.get(path, MQM_WEIGHTS.of_class(path, span.severity)))
+            if len(self.classes) > MAX_CLASSES or len(self.severities) > MAX_SEVERITIES:
+                raise InputError(f"has over {MAX_CLASSES:,} categories or {MAX_SEVERITIES} severities.", file=file)
+        for name in (*self.severities, *(path for path, _ in self.classes.values())):
+            if len(name) > _MAX_NAME or name.count("/") >= _MAX_DEPTH:
+                cause = f"{name[:40]!r} has over {_MAX_NAME} characters or {_MAX_DEPTH} levels, the limit."
+                raise InputError(cause, file=file)
+
+    def met_by(self, scheme: Scheme) -> bool:
+        classes, severities = class_slugs(scheme), severity_slugs(scheme)
+        return all(
+            key in severities and scheme.penalty([], severities[key]) == weight
+            for key, weight in self.severities.items()
+        ) and all(
+            key in classes and scheme.penalty([classes[key]], severities[severity]) == weight
+            for key, (_, weights) in self.classes.items()
+            for severity, weight in weights.items()
+        )
+
+
+def _is_weight(value: Any) -> bool:
+    return type(value) in (int, float) and 0 <= value < math.inf
+
+
+def class_slugs(scheme: Scheme) -> dict[str, str]:
+    return {class_key(scheme.path(slug)): slug for slug in scheme.classes}
+
+
+def severity_slugs(scheme: Scheme) -> dict[str, str]:
+    return {severity_key(name): slug for slug, each in scheme.severities.items() for name in (each.name, slug)}
+
+
+@transaction.atomic
+def taxonomy_for(needs: Needs, name: str) -> Taxonomy:
+    """The built-in MQM taxonomy where it will do; else a copy with the file's further classes, and its weights."""
+    standard = Scheme(Taxonomy.objects.get(slug="mqm"))
+    if needs.met_by(standard):
+        return standard.taxonomy
+    taxonomy = Taxonomy.objects.create(
+        slug=f"{SLUG_PREFIX}{uuid.uuid4().hex[:8]}",
+        name=f"MQM as in {name}"[:_MAX_NAME],
+        description="The MQM taxonomy with the further categories, severities and weights of an imported file.",
+    )
+    _add_severities(taxonomy, standard, needs)
+    _add_classes(taxonomy, standard, needs)
+    return taxonomy
+
+
+def _add_severities(taxonomy: Taxonomy, standard: Scheme, needs: Needs) -> None:
+    known, left = {slug: key for key, slug in severity_slugs(standard).items()}, dict(needs.severities)
+    for slug, each in standard.severities.items():
+        weight = left.pop(known[slug], each.weight)
+        taxonomy.severities.create(slug=slug, name=each.name, hotkey=each.hotkey, order=each.order, weight=weight)
+    used, last = set(standard.severities), max((each.order for each in standard.severities.values()), default=0)
+    for order, (key, weight) in enumerate(left.items(), last + 1):
+        taxonomy.severities.create(slug=_free_slug(key, used), name=key.capitalize(), weight=weight, order=order)
+
+
+def _add_classes(taxonomy: Taxonomy, standard: Scheme, needs: Needs) -> None:
+    made: dict[str, ErrorClass] = {}
+    for slug, each in standard.classes.items():
+        key = class_key(standard.path(slug))
+        kept = {name: getattr(each, name) for name in ("slug", "name", "description", "colour", "hotkey", "order")}
+        made[key] = taxonomy.classes.create(**kept, weights=each.weights, parent=made.get(key.rpartition("/")[0]))
+    used, last = {ANY_CLASS, *standard.classes}, max((each.order for each in made.values()), default=0)
+    for path, _ in needs.classes.values():
+        parent = None
+        for key, name in _levels(path):
+            if key not in made:
+                slug = _free_slug(name, used)
+                made[key] = taxonomy.classes.create(slug=slug, name=name, parent=parent, order=last + len(made))
+            parent = made[key]
+    scheme = Scheme(taxonomy)
+    severities = severity_slugs(scheme)
+    # Parents come first, so that each class is corrected for what it inherits.
+    for key, slug in class_slugs(scheme).items():
+        for severity, weight in needs.classes.get(key, ("", {}))[1].items():
+            if scheme.penalty([slug], severities[severity]) != weight:
+                scheme.classes[slug].weights[severities[severity]] = weight
+                scheme.classes[slug].save(update_fields=["weights"])
+
+
+def _levels(path: str) -> Iterator[tuple[str, str]]:
+    names = path.split("/")
+    return ((class_key("/".join(names[:depth])), name.strip()) for depth, name in enumerate(names, 1))
+
+
+def _free_slug(name: str, used: set[str]) -> str:
+    stem = slugify(name).replace("-", "_")[:90] or "other"
+    slug = next(each for number in range(1, len(used) + 2) if (each := stem + f"_{number}" * (number > 1)) not in used)
+    used.add(slug)
+    return slug

@@ -1,0 +1,90 @@
+"""Ratings from a file, regrouped as the assignments that they were."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from annotations.models import AnnotationSession, Assignment
+from annotations.rating.protocols import Protocol, protocols
+from annotations.reports.judgements import COMPARISONS
+from scoring.errors import InputError
+from scoring.human.formats.records import RatedSet
+from scoring.human.ratings import ErrorSpan, Rating
+
+# In a rating's details. An adjudication's rater also has the suffix, since that person may have rated the item too.
+ADJUDICATION = "adjudication"
+ADJUDICATOR_SUFFIX = " (adjudication)"
+
+
+@dataclass(frozen=True, slots=True)
+class Work:
+    rater: str
+    purpose: str
+    position: int
+    systems: tuple[str, ...]
+    response: dict[str, Any]
+    spans: tuple[ErrorSpan, ...] = ()
+    # Of an attention check, and which of its item's checks it is.
+    passed: bool | None = None
+    number: int = 0
+
+
+def protocol_for(ratings: Sequence[Rating]) -> Protocol:
+    """The first that asks for what these ratings hold."""
+    outputs = 2 if any(COMPARISONS in rating.details for rating in ratings) else 1
+    scored = outputs == 1 and any(rating.score is not None for rating in ratings)
+    return next(
+        each for each in protocols().values() if (each.outputs_per_item, "score" in each.fields) == (outputs, scored)
+    )
+
+
+def regroup(rated: RatedSet, protocol: Protocol, file: str) -> list[Work]:
+    outputs = {system.name: system.outputs for system in rated.dataset.systems}
+    found: dict[tuple[Any, ...], Work] = {}
+    for rating in rated.ratings:
+        try:
+            for work in _work_in(rating, protocol):
+                if not all(system in outputs and outputs[system][work.position] for system in work.systems):
+                    raise InputError("The file lacks the output that it was compared with.")
+                if work.purpose != Assignment.Purpose.CHECK:
+                    protocol.check_response(AnnotationSession(), Assignment(), work.response)
+                key = (work.rater, work.purpose, work.number, work.position, *sorted(work.systems))
+                if found.setdefault(key, work) != work:
+                    raise InputError("Another line says otherwise about the same judgement.")
+        except InputError as error:
+            example = rated.dataset.examples[rating.item.example]
+            segment = " ".join(filter(None, [example.document, *map(str, example.facts.values())]))
+            cause = f"the rating by {rating.rater} of {rating.item.system} on segment {segment}: {error}"
+            raise InputError(cause, file=file) from error
+    return list(found.values())
+
+
+def _work_in(rating: Rating, protocol: Protocol) -> Iterator[Work]:
+    system, position = rating.item
+    for number, passed in enumerate(rating.checks):
+        yield Work(rating.rater, Assignment.Purpose.CHECK, position, (system,), {}, passed=passed, number=number)
+    if rating.check_only:
+        return
+    rater, purpose = rating.rater, Assignment.Purpose.RATING
+    if rating.details.get(ADJUDICATION):
+        rater, purpose = rater.removesuffix(ADJUDICATOR_SUFFIX), Assignment.Purpose.ADJUDICATION
+    if protocol.outputs_per_item == 1:
+        response = {} if rating.score is None else {"score": rating.score}
+        yield Work(rater, purpose, position, (system,), response, rating.spans)
+        return
+    comparisons = rating.details.get(COMPARISONS)
+    if not isinstance(comparisons, list) or not all(_is_comparison(each, system) for each in comparisons):
+        raise InputError(f'It needs "{COMPARISONS}" in its details, each with "against", "place" and "response".')
+    for each in comparisons:
+        shown = (each["against"], system) if each["place"] else (system, each["against"])
+        yield Work(rater, purpose, position, shown, each["response"])
+
+
+def _is_comparison(value: Any, system: str) -> bool:
+    return (
+        isinstance(value, dict)
+        and isinstance(value.get("against"), str)
+        and value["against"] != system
+        and value.get("place") in (0, 1)
+        and "response" in value
+    )

@@ -1,0 +1,160 @@
+"""Writes a whole session's assignments and labels, in chunks that leave room for other writers."""
+
+import uuid
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+from django.contrib.auth.hashers import make_password
+from django.db import connection, models, transaction
+from django.utils import timezone
+
+from annotations.exchange.imports.taxonomies import SLUG_PREFIX, class_key, class_slugs, severity_key, severity_slugs
+from annotations.exchange.imports.work import Work
+from annotations.labels.targets import place_of_span
+from annotations.models import (
+    AnnotationSession,
+    AssignedOutput,
+    Assignment,
+    ErrorLabel,
+    LabelClass,
+    LabelRevision,
+    Participant,
+    Taxonomy,
+)
+from annotations.reports.judgements import UNANCHORED
+from annotations.reports.raters import IMPORTED
+from annotations.taxonomies.tree import Scheme
+from evalhub.accounts.models import User
+from evalhub.benchmarks.models import EvalSet, Run
+from evalhub.importing.bulk import BulkWriter
+from scoring.human.formats.records import RatedSet
+from scoring.human.ratings import PLACE, SOURCE, ErrorSpan
+
+_DELETED_AT_ONCE = 300
+
+
+def write_work(
+    session: AnnotationSession, work: Sequence[Work], rated: RatedSet, runs: Mapping[str, Run], writer: BulkWriter
+) -> None:
+    users = _enrol(session, {each.rater for each in work})
+    predictions = {system: dict(run.predictions.values_list("position", "pk")) for system, run in runs.items()}
+    shown = [[predictions[system][each.position] for system in each.systems] for each in work]
+    # A file may hold several checks of one rater on one item.
+    keys = [
+        (Assignment.item_of(ids) + f"#{each.number}" * (each.number > 0), str(each.purpose), users[each.rater])
+        for each, ids in zip(work, shown, strict=True)
+    ]
+    rated_before: Counter[str] = Counter()
+
+    def assignments() -> Iterator[Sequence[Any]]:
+        for each, key in zip(work, keys, strict=True):
+            is_rating = each.purpose == Assignment.Purpose.RATING
+            private = {} if each.passed is None else {"passed": each.passed}
+            yield *key, each.position, rated_before[key[0]] if is_rating else None, each.response, private
+            rated_before[key[0]] += is_rating
+
+    columns = ["item", "purpose", "annotator", "position", "slot", "response", "private"]
+    same = {"session": session.pk, "state": Assignment.State.SUBMITTED.value, "submitted_at": timezone.now()}
+    _insert(writer, Assignment, columns, assignments(), **same)
+    stored = {row[1:]: row[0] for row in session.assignments.values_list("pk", "item", "purpose", "annotator")}
+    outputs = ((stored[key], pk, order) for key, ids in zip(keys, shown, strict=True) for order, pk in enumerate(ids))
+    _insert(writer, AssignedOutput, ["assignment", "prediction", "order"], outputs)
+
+    texts = {system.name: system.outputs for system in rated.dataset.systems}
+    labels = []
+    for each, key, ids in zip(work, keys, shown, strict=True):
+        source, output = rated.dataset.examples[each.position].sources[0], texts[each.systems[0]][each.position]
+        for span in each.spans:
+            text = source if span.side == SOURCE else output.text if output else ""
+            labels.append((uuid.uuid4(), stored[key], ids[0], users[each.rater], span, _place(span, text)))
+    _write_labels(session, labels, writer)
+
+
+def _write_labels(
+    session: AnnotationSession, labels: Sequence[tuple[uuid.UUID, int, int, int, ErrorSpan, dict]], writer: BulkWriter
+) -> None:
+    scheme = Scheme(session.taxonomy)
+    by_class, by_severity = class_slugs(scheme), severity_slugs(scheme)
+    spans = [span for *_, span, _ in labels]
+    severities = {name: by_severity[severity_key(name)] for name in {span.severity for span in spans}}
+    classes = {
+        paths: list(dict.fromkeys(by_class[class_key(path)] for path in paths))
+        for paths in {span.classes for span in spans}
+    }
+    where = ["target", "start", "end", "source_index", "text"]
+    key_field = ErrorLabel._meta.get_field("key")
+    rows = (
+        (
+            *(key_field.get_db_prep_save(key, connection), assignment, prediction, *map(place.get, where)),
+            *(scheme.severities[severities[span.severity]].pk, span.comment, _extra(span)),
+        )
+        for key, assignment, prediction, _, span, place in labels
+    )
+    columns = ["key", "assignment", "prediction", *where, "severity", "comment", "extra"]
+    _insert(writer, ErrorLabel, columns, rows, origin=ErrorLabel.Origin.IMPORT.value)
+    ids = dict(ErrorLabel.objects.filter(assignment__session=session).values_list("key", "pk"))
+    links = ((ids[key], scheme.classes[slug].pk) for key, *_, span, _ in labels for slug in classes[span.classes])
+    _insert(writer, LabelClass, ["label", "error_class"], links)
+    revisions = (
+        (
+            ids[key],
+            author,
+            {**place, "classes": classes[span.classes], "severity": severities[span.severity], "comment": span.comment},
+        )
+        for key, _, _, author, span, place in labels
+    )
+    created = LabelRevision.Action.CREATED.value
+    _insert(writer, LabelRevision, ["label", "author", "content"], revisions, version=1, action=created)
+
+
+def _place(span: ErrorSpan, text: str) -> dict[str, Any]:
+    return {**place_of_span(span), "text": "" if span.start is None else text[span.start : span.end]}
+
+
+def _extra(span: ErrorSpan) -> dict[str, Any]:
+    if span.start is not None or span.missing:
+        return {}
+    return {UNANCHORED: {PLACE: span.details[PLACE]} if PLACE in span.details else {}}
+
+
+def _insert(
+    writer: BulkWriter, model: type[models.Model], names: Sequence[str], rows: Iterable[Sequence[Any]], **same: Any
+) -> None:
+    """Every row also gets the values `same`, and the defaults of all other fields."""
+    template = model()
+    rest = {}
+    for field in model._meta.fields:
+        if not field.primary_key and field.name not in names:
+            value = same[field.name] if field.name in same else field.pre_save(template, add=True)
+            is_json = isinstance(field, models.JSONField)
+            rest[field.name] = value if is_json else field.get_db_prep_save(value, connection)
+    writer.insert(model, [*names, *rest], ((*row, *rest.values()) for row in rows))
+
+
+@transaction.atomic
+def _enrol(session: AnnotationSession, raters: set[str]) -> dict[str, int]:
+    """Each rater's account, which cannot sign in and has no role."""
+    accounts = [
+        User(username=IMPORTED + name, password=make_password(None), is_active=False, may_create_tasks=False)
+        for name in sorted(raters)
+    ]
+    User.objects.bulk_create(accounts, ignore_conflicts=True)
+    stored = User.objects.filter(username__in=[account.username for account in accounts]).values_list("username", "pk")
+    users = {name.removeprefix(IMPORTED): pk for name, pk in stored}
+    Participant.objects.bulk_create(Participant(session=session, user_id=pk) for pk in users.values())
+    return users
+
+
+def discard(sets: models.QuerySet[EvalSet]) -> None:
+    """Remove the sessions of imports that were never published, with the accounts and taxonomy made for them."""
+    for session in AnnotationSession.objects.filter(eval_set__in=sets):
+        while ids := list(session.assignments.values_list("pk", flat=True)[:_DELETED_AT_ONCE]):
+            LabelRevision.objects.filter(label__assignment__in=ids).delete()
+            ErrorLabel.objects.filter(assignment__in=ids).delete()
+            Assignment.objects.filter(pk__in=ids).delete()
+        raters = list(session.participants.values_list("user", flat=True))
+        with transaction.atomic():
+            session.delete()
+            User.objects.filter(pk__in=raters, participations=None, assignments=None).delete()
+            Taxonomy.objects.filter(pk=session.taxonomy_id, slug__startswith=SLUG_PREFIX, sessions=None).delete()

@@ -1,0 +1,1 @@
+"""Error labels: making and changing them, who may see them, and the pages that show them."""

@@ -1,0 +1,96 @@
+"""Labels as a way to slice a set, on every page and route."""
+
+import numpy as np
+from django.db.models import Count, OuterRef, QuerySet, Subquery
+from django.db.models.functions import Coalesce
+
+from annotations.labels.queries import visible_labels
+from annotations.models import Assignment, LabelClass
+from annotations.models.labels import LabelQuerySet
+from annotations.models.taxonomies import ANY_CLASS
+from annotations.reports.judgements import counted
+from annotations.taxonomies.queries import schemes_of
+from evalhub.accounts.roles import Right
+from evalhub.analysis.selection import Filter, Selection
+from evalhub.benchmarks import access
+from scoring.errors import InputError
+from scoring.metric import Mask
+
+
+def labels_of(selection: Selection) -> LabelQuerySet:
+    """Those that the visitor may see on the chosen systems, whatever the slice."""
+    visible = visible_labels(selection.user, selection.eval_set, selection.rights)
+    for session in selection.getlist("session"):
+        visible = visible.filter(assignment__in=_deciding(selection, session))
+    return visible.filter(prediction__run__in=selection.results.runs.values())
+
+
+def _deciding(selection: Selection, session_id: str) -> QuerySet[Assignment]:
+    """The work that a session's report rests on: an item's latest adjudication where it has one, else its ratings."""
+    access.require(selection.user, selection.eval_set.task, Right.MANAGE)
+    sessions = {str(each.pk): each for each in selection.eval_set.sessions.filter(standing=False).only("eval_set")}
+    if session_id not in sessions:
+        raise InputError(f"This set has no session {session_id!r}. It has: {', '.join(sessions) or 'none'}.")
+    work = counted(sessions[session_id].assignments.exclude(purpose=Assignment.Purpose.CHECK))
+    settled = work.filter(purpose=Assignment.Purpose.ADJUDICATION, item=OuterRef("item"))
+    latest = Subquery(settled.order_by("-submitted_at", "-pk").values("pk")[:1])
+    return work.filter(pk=Coalesce(latest, "pk"))
+
+
+def _session_mask(selection: Selection, session_id: str) -> Mask:
+    mask = np.zeros(selection.eval_set.size, dtype=bool)
+    mask[list(_deciding(selection, session_id).values_list("position", flat=True).distinct())] = True
+    return mask
+
+
+def labels_of_severity(selection: Selection) -> LabelQuerySet:
+    labels = labels_of(selection)
+    for severity in selection.getlist("severity"):
+        labels = labels.filter(severity__slug=severity)
+    return labels
+
+
+def labels_on_earlier_versions(selection: Selection) -> list[tuple[str, int]]:
+    """The names of unseen earlier versions of the chosen systems that have labels, and how many."""
+    shown = selection.results.runs.values()
+    earlier = {
+        run.pk: name
+        for name, run in selection.runs.earlier.items()
+        if run not in shown and any(run.system_id == other.system_id for other in shown)
+    }
+    labels = visible_labels(selection.user, selection.eval_set, selection.rights).filter(prediction__run__in=earlier)
+    counts = dict(labels.values_list("prediction__run").annotate(Count("pk")))
+    return [(name, counts[run]) for run, name in earlier.items() if run in counts]
+
+
+def _class_mask(selection: Selection, slug: str) -> Mask:
+    """With a `severity` too, both must hold for one and the same label."""
+    access.require(selection.user, selection.eval_set.task, Right.LABEL)
+    schemes = schemes_of(selection.eval_set).values()
+    for severity in selection.getlist("severity"):
+        _check("severity", severity, [known for scheme in schemes for known in scheme.severities])
+    labels = labels_of_severity(selection)
+    if slug != ANY_CLASS:
+        _check("class", slug, [ANY_CLASS, *(known for scheme in schemes for known in scheme.classes)])
+        family = [error_class for scheme in schemes for error_class in scheme.family(slug)]
+        labels = labels.filter(pk__in=LabelClass.objects.filter(error_class__in=family).values("label"))
+    mask = np.zeros(selection.eval_set.size, dtype=bool)
+    mask[list(labels.values_list("prediction__position", flat=True).distinct())] = True
+    return mask
+
+
+def _check(what: str, slug: str, known: list[str]) -> None:
+    if slug not in known:
+        raise InputError(f"This set has no error {what} named {slug!r}. It has: {', '.join(dict.fromkeys(known))}.")
+
+
+FILTERS = [
+    Filter(
+        "session",
+        _session_mask,
+        lambda session_id: f"Rated in session {session_id}",
+        "For managers: the examples rated in the session with this id, and only the labels that its report counts.",
+    ),
+    Filter("label", _class_mask, lambda slug: f"Label: {slug.replace('_', ' ')}"),
+    Filter("severity", lambda selection, slug: _class_mask(selection, ANY_CLASS), lambda slug: f"Severity: {slug}"),
+]

@@ -1,1 +1,0 @@
-"""Everything that reads, and who may read it."""

@@ -1,0 +1,115 @@
+"""What the labelling page asks of the server. A refusal with 409 names its cause in `code`."""
+
+from typing import Any
+
+from drf_spectacular.utils import extend_schema
+from rest_framework import status
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotations.models import AnnotationSession, Assignment
+from annotations.rating import drafts, serializers
+from annotations.rating.items import item_json
+from annotations.sessions import queue
+from annotations.sessions.access import get_session, own_assignment
+from annotations.taxonomies.tree import Scheme
+from evalhub.accounts.models import User
+from evalhub.api.errors import Conflict
+from evalhub.api.validation import validated
+from evalhub.api.views.base import View
+
+# How many items the page holds at most, and how many are claimed behind the one on screen.
+BATCH = 8
+AHEAD = 2
+# How far back a rater can go.
+BEHIND = 50
+
+
+def _progress(session: AnnotationSession, user: User) -> dict[str, int]:
+    progress = queue.progress(session, user)
+    return {"done": progress.done, "total": progress.total, "estimated": progress.estimated}
+
+
+def _submitted(session: AnnotationSession, user: User) -> list[int]:
+    own = session.assignments.filter(annotator=user, state=Assignment.State.SUBMITTED)
+    rated = own.exclude(purpose=Assignment.Purpose.ADJUDICATION)
+    return list(rated.order_by("-order").values_list("pk", flat=True)[:BEHIND])
+
+
+def _refusal(error: Conflict, session: AnnotationSession, **more: Any) -> Response:
+    code = session.state if isinstance(error, queue.NotOpen) else error.get_codes()
+    return Response({"detail": error.detail, "code": code, **more}, status.HTTP_409_CONFLICT)
+
+
+@extend_schema(tags=["sessions"])
+class DeskView(View):
+    serializer_class: Any
+
+    def given(self) -> Any:
+        return validated(self.serializer_class, self.request.data)
+
+
+class AssignmentLabels(DeskView):
+    serializer_class = serializers.AssignmentLabelSerializer
+
+    @extend_schema(responses=serializers.OwnLabelSerializer(many=True))
+    def get(self, request: Request, id: int) -> Response:
+        """Your labels on this assignment."""
+        own = drafts.own_labels(own_assignment(request.user, id), deleted_at=None)
+        return self.get_paginated_response(self.paginate_queryset(own))
+
+    @extend_schema(responses=dict.fromkeys([200, 201], serializers.OwnLabelSerializer))
+    def post(self, request: Request, id: int) -> Response:
+        """Add a label. 200: the one with this key is there already, and stays as it is."""
+        assignment = own_assignment(request.user, id)
+        try:
+            label, created = drafts.add_label(assignment=assignment, draft=self.given().draft())
+        except Conflict as error:
+            return _refusal(error, assignment.session)
+        (row,) = drafts.own_labels(assignment, pk=label.pk)
+        return Response(row, status.HTTP_201_CREATED if created else status.HTTP_200_OK)
+
+
+class AssignmentDraft(DeskView):
+    serializer_class = serializers.SavedWorkSerializer
+
+    @extend_schema(responses=serializers.DeskItemSerializer)
+    def get(self, request: Request, id: int) -> Response:
+        """The item with your work on it."""
+        return Response(self._item(own_assignment(request.user, id)))
+
+    @extend_schema(responses=serializers.WorkReceiptSerializer)
+    def put(self, request: Request, id: int) -> Response:
+        """Replace your work on it, whole or not at all. Sending the same again does no harm."""
+        assignment, arguments = own_assignment(request.user, id), self.given().arguments()
+        try:
+            drafts.save_work(assignment=assignment, **arguments)
+        except (drafts.Stale, drafts.Submitted) as error:
+            return _refusal(error, assignment.session, item=self._item(own_assignment(request.user, id)))
+        except Conflict as error:
+            return _refusal(error, assignment.session)
+        progress = {"progress": _progress(assignment.session, self.user)} if arguments["submit"] else {}
+        return Response({"version": assignment.version, **progress})
+
+    def _item(self, assignment: Assignment) -> dict[str, Any]:
+        return item_json(assignment, Scheme(assignment.session.taxonomy))
+
+
+class SessionItems(DeskView):
+    serializer_class = serializers.HeldItemsSerializer
+
+    @extend_schema(responses=serializers.DeskQueueSerializer)
+    def post(self, request: Request, id: int) -> Response:
+        """Your next items, as the labelling page shows them. Claims more work if you need it."""
+        session, have = get_session(request.user, id, manage=False), self.given().validated_data["have"]
+        claimed = queue.claim(session=session, user=self.user, ahead=AHEAD)
+        if session.state != AnnotationSession.State.OPEN:
+            return _refusal(queue.NotOpen(f"This session is {session.state}."), session)
+        scheme, items = Scheme(session.taxonomy), []
+        for assignment in claimed[:BATCH]:
+            if assignment.pk not in have:
+                assignment.session = session
+                items.append(item_json(assignment, scheme))
+        progress = _progress(session, self.user)
+        ids = {"open": [assignment.pk for assignment in claimed], "submitted": _submitted(session, self.user)}
+        return Response({**ids, "items": items, "progress": progress})

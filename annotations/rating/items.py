@@ -1,0 +1,110 @@
+"""An assignment as its rater gets it. Nothing here may tell a blind rater whose output it is, or that it is a check."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.template.loader import render_to_string
+
+from annotations.models import Assignment
+from annotations.rating.drafts import draft_of, shown_outputs
+from annotations.rating.protocols import protocol_of
+from annotations.rating.protocols.base import SHOW_REFERENCE
+from annotations.rating.suggestions import offer_suggestions
+from annotations.sessions.access import shown_example
+from annotations.taxonomies.tree import Scheme
+from evalhub.analysis.extensions import kind_template
+from evalhub.benchmarks.media import media_urls
+from evalhub.benchmarks.models import Prediction
+from evalhub.presentation.sources import shown_media
+from scoring.data import Example, Span
+from scoring.text.alignment import word_diff
+
+# On each side, as far as the document reaches.
+NEIGHBOURS = 8
+# With more than this beside the outputs, an item is set in smaller type, so that it stays in view.
+LONG_CHARACTERS = 300
+
+
+@dataclass(frozen=True)
+class Column:
+    """An output, with what its system made of the examples around it."""
+
+    title: str
+    prediction: Prediction
+    before: list[str]
+    after: list[str]
+    # From the other output of a pair.
+    differences: list[Span]
+
+
+def item_json(assignment: Assignment, scheme: Scheme) -> dict[str, Any]:
+    outputs = shown_outputs(assignment)
+    context = item_context(assignment, outputs, named=not assignment.session.blind)
+    offers = offer_suggestions(
+        assignment=assignment, example=context["example"], output=outputs[0].to_output(), scheme=scheme
+    )
+    return {
+        "id": assignment.pk,
+        "version": assignment.version,
+        "submitted": assignment.state == Assignment.State.SUBMITTED,
+        "seconds": assignment.active_seconds,
+        "html": render_to_string("annotations/rating/item.html", context),
+        "empty": _is_empty(assignment, context["example"], outputs),
+        "draft": draft_of(assignment),
+        "suggestions": [{name: offer[name] for name in ("id", "reason", "label")} for offer in offers],
+    }
+
+
+def _is_empty(assignment: Assignment, example: Example, outputs: list[Prediction]) -> bool:
+    """The one output to rate says nothing, though its example has something to say."""
+    if len(outputs) > 1 or not protocol_of(assignment.session).rates_outputs:
+        return False
+    return not outputs[0].text.strip() and (any(example.media) or any(map(str.strip, example.sources)))
+
+
+def item_context(assignment: Assignment, outputs: list[Prediction], *, named: bool) -> dict[str, Any]:
+    """What `annotations/rating/item.html` draws."""
+    session, position = assignment.session, assignment.position
+    eval_set, protocol = session.eval_set, protocol_of(session)
+    example = shown_example(assignment)
+    before, after = _neighbours(assignment, example)
+    around = Prediction.objects.filter(run__in=[each.run_id for each in outputs], position__in=[*before, *after])
+    texts = {(run, at): text for run, at, text in around.values_list("run", "position", "text")}
+    differences = word_diff(outputs[0].text, outputs[1].text) if len(outputs) == 2 else ([], [])
+    columns = []
+    for place, prediction in enumerate(outputs):
+        title = "Output" if len(outputs) == 1 else f"Output {'AB'[place]}"
+        earlier, later = ([texts.get((prediction.run_id, at), "") for at in side] for side in (before, after))
+        title += f" · {prediction.run.system}" if named else ""
+        columns.append(Column(title, prediction, earlier, later, differences[place]))
+    references = [text for text in example.references if text.strip()] if SHOW_REFERENCE.of(session) else []
+    # An output counts half, so that the type seldom changes between the systems of one example.
+    length = max(sum(map(len, [*example.sources, *references])), *(len(each.text) // 2 for each in outputs))
+    return {
+        "eval_set": eval_set,
+        "number": position + 1,
+        "example": example,
+        "media": shown_media(eval_set.media_names, example.media, media_urls(eval_set, position)),
+        "references": references,
+        "before": list(before.values()),
+        "after": list(after.values()),
+        "columns": columns,
+        "is_long": length > LONG_CHARACTERS,
+        "spans": protocol.takes_spans(session),
+        "item_partial": protocol.item_partial,
+        "drawing": protocol.drawing(example),
+        "context_partials": [kind_template(eval_set.task.kind, "rating_context"), "annotations/rating/context.html"],
+        "output_partials": [kind_template(eval_set.task.kind, "rated_output"), "annotations/rating/output.html"],
+    }
+
+
+def _neighbours(assignment: Assignment, example: Example) -> tuple[dict[int, list[str]], dict[int, list[str]]]:
+    """The sources before it and after it in its document, by position."""
+    if not example.document:
+        return {}, {}
+    position = assignment.position
+    near = assignment.session.eval_set.examples.filter(
+        position__range=(position - NEIGHBOURS, position + NEIGHBOURS), document=example.document
+    )
+    rows = list(near.order_by("position").values_list("position", "sources"))
+    return {at: each for at, each in rows if at < position}, {at: each for at, each in rows if at > position}

@@ -1,0 +1,42 @@
+from itertools import groupby
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+
+from annotations.rating.protocols import protocol_of
+from annotations.sessions.access import get_session
+from annotations.taxonomies.tree import Scheme
+
+
+def desk(request: HttpRequest, id: int) -> HttpResponse:
+    """The frame only: the page fetches its items, and so claims nothing until someone really opens it."""
+    session = get_session(request.user, id, manage=False)
+    protocol, taxonomy = protocol_of(session), Scheme(session.taxonomy).to_json()
+    setup = {
+        "queue_url": reverse("api-session-items", args=[session.pk]),
+        "draft_url": reverse("api-assignment-draft", args=[0]),
+        # The time tells this session from one with the same id in an installation that was here before.
+        "outbox": f"evalhub.outbox.{request.user.pk}.{session.pk}.{session.created_at:%Y%m%d%H%M%S}.",
+        "taxonomy": taxonomy,
+        "spans": protocol.takes_spans(session),
+        "classes": protocol.takes_classes,
+    }
+    context = {
+        "session": session,
+        "protocol": protocol,
+        "setup": setup,
+        "spans": setup["spans"],
+        "severities": taxonomy["severity_details"][: protocol.severities],
+        "families": _families(taxonomy["classes"]) if protocol.takes_classes else [],
+        "is_rater": session.participants.filter(user__pk=request.user.pk or 0).exists(),
+    }
+    return render(request, "annotations/rating/page.html", context)
+
+
+def _families(classes: list[dict[str, Any]]) -> list[list[dict[str, Any]]]:
+    """Each top class with those below it. Neighbours that have none share a row."""
+    heads = {each["path"].partition("/")[0] for each in classes if each["parent"]}
+    by_head = groupby(classes, lambda each: {each["path"].partition("/")[0]} & heads)
+    return [list(family) for _, family in by_head]

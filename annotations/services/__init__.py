@@ -1,1 +1,0 @@
-"""Everything that writes. Each function owns its rule and its transaction."""

@@ -1,0 +1,1 @@
+"""Trees of error classes, with their severities and weights."""

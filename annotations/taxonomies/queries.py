@@ -1,0 +1,16 @@
+from annotations.models import Taxonomy
+from annotations.taxonomies.tree import Scheme
+from evalhub.benchmarks.models import EvalSet
+
+
+def standing_taxonomy(eval_set: EvalSet) -> Taxonomy:
+    """Its standing session's; before the first label, that of its kind."""
+    chosen = Taxonomy.objects.filter(sessions__eval_set=eval_set, sessions__standing=True).first()
+    return chosen or Taxonomy.objects.get(slug=eval_set.task.get_kind().taxonomy)
+
+
+def schemes_of(eval_set: EvalSet) -> dict[int, Scheme]:
+    """By taxonomy id, every one that a label of this set can have. The standing one is first."""
+    standing = standing_taxonomy(eval_set).pk
+    schemes = Scheme.load(pk__in=[standing, *eval_set.sessions.values_list("taxonomy", flat=True)])
+    return {standing: schemes[standing], **schemes}

@@ -1,1 +1,0 @@
-"""The pages of Open IE sets: the dashboard, the sentence view and its filters."""

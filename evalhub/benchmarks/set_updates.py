@@ -1,0 +1,33 @@
+"""What a kind registers if a further import must treat its stored sets differently.
+
+By default an import may replace a set's gold and add versions of its systems, and its sources stay for ever.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from evalhub.accounts.models import User
+from evalhub.benchmarks.models import EvalSet, Task
+from evalhub.registration import registered_for
+from scoring.data import Dataset
+
+
+@dataclass(frozen=True)
+class FixedFact:
+    """A key of `Example.facts` that outputs refer to, so that it must stay for ever too."""
+
+    name: str
+
+
+@dataclass(frozen=True)
+class Appender:
+    """The kind's sets are logs: an import adds examples and outputs, and only a manager may make one.
+
+    `append` is called with the set locked. It returns the examples that the batch names, as they now are.
+    """
+
+    append: Callable[[EvalSet, Dataset, User | None], Dataset]
+
+
+def appender_of(task: Task) -> Appender | None:
+    return registered_for(Appender, task.kind)

@@ -1,0 +1,20 @@
+from collections.abc import Iterable
+from pathlib import Path
+
+from django.apps import AppConfig
+
+from evalhub.registration import SiteApp
+
+
+class DemoConfig(SiteApp, AppConfig):
+    name = "evalhub.demo"
+
+    def parts(self) -> Iterable[object]:
+        from evalhub.demo.loading import Demo
+        from evalhub.demo.sessions import TRANSLATION_DEMO
+
+        return [
+            TRANSLATION_DEMO,
+            Demo.of_folder("captioning", "image captioning", Path(self.path, "captioning")),
+            Demo.of_folder("speech", "speech recognition", Path(self.path, "speech")),
+        ]

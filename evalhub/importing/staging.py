@@ -1,0 +1,123 @@
+"""Writes new sets and runs where nobody sees them yet, and removes them if they are never published."""
+
+from collections.abc import Callable, Sequence
+from datetime import timedelta
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from evalhub.accounts.models import User
+from evalhub.benchmarks.media import discard_media, store_media
+from evalhub.benchmarks.models import EvalSet, Example, GoldRelation, Prediction, Run, System, Task
+from evalhub.benchmarks.search_text import fold, fold_all
+from evalhub.importing.bulk import CHUNK_ROWS, BulkWriter, rows_worth
+from evalhub.importing.digests import gold_digest
+from evalhub.importing.gold import new_relations, replace_tags
+from evalhub.importing.rating_files import AttachedDataset, Importer, Publish
+from evalhub.registration import registered
+from scoring.data import Dataset, SystemOutputs
+
+# No import takes this long, so what is still hidden then was left by a killed process.
+ABANDONED_AFTER = timedelta(hours=12)
+
+
+class Stage:
+    """A context that discards whatever it wrote and nobody published."""
+
+    def __init__(
+        self, task: Task, user: User | None, report: Callable[[int], None], *, publish_systems: bool = True
+    ) -> None:
+        self._task = task
+        self._user = user
+        self._new_system = {"owner": user, "published": publish_systems}
+        self._writer = BulkWriter(report)
+        self._sets: list[int] = []
+        self._runs: list[int] = []
+        self._systems: list[int] = []
+
+    def __enter__(self) -> "Stage":
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        _discard(Run.objects.filter(pk__in=self._runs), EvalSet.objects.filter(pk__in=self._sets))
+        System.objects.filter(pk__in=self._systems, runs=None).delete()
+
+    def add_set(self, dataset: Dataset, slug: str) -> EvalSet:
+        eval_set = EvalSet.objects.create(
+            task=self._task,
+            slug=slug,
+            name=dataset.title or dataset.name,
+            hidden_references=self._task.hide_new_references,
+            size=len(dataset.examples),
+            source_names=dataset.source_names,
+            media_names=dataset.media_names,
+            reference_names=dataset.reference_names,
+            report=dataset.report,
+            gold_digest=gold_digest(dataset.examples),
+        )
+        self._sets.append(eval_set.pk)
+        columns = ["eval_set", "position", "revision", "group", "document", "facts"]
+        columns += ["sources", "folded_sources", "references", "folded_references", "media"]
+        stored = store_media(eval_set, dataset.examples, lambda file: self._writer.count(rows_worth(file)))
+        rows = (
+            (
+                *(eval_set.pk, position, eval_set.revision, item.group, item.document, item.facts),
+                *(item.sources, fold_all([*item.sources, *(medium.name for medium in media)])),
+                *(item.references, fold_all(item.references), [medium.to_json() for medium in media]),
+            )
+            for position, (item, media) in enumerate(zip(dataset.examples, stored, strict=True))
+        )
+        self._writer.insert(Example, columns, rows)
+        relations = [row for at, item in enumerate(dataset.examples) for row in new_relations(eval_set, at, item)]
+        for start in range(0, len(relations), CHUNK_ROWS):
+            GoldRelation.objects.bulk_create(relations[start : start + CHUNK_ROWS])
+        replace_tags(eval_set, dataset.examples)
+        return eval_set
+
+    def add_run(self, eval_set: EvalSet, outputs: SystemOutputs, digest: str) -> Run:
+        system, created = System.objects.get_or_create(task=self._task, name=outputs.name, defaults=self._new_system)
+        if created:
+            self._systems.append(system.pk)
+        run = Run.objects.create(
+            eval_set=eval_set, system=system, digest=digest, report=outputs.report, created_by=self._user
+        )
+        self._runs.append(run.pk)
+        rows = (
+            (run.pk, position, output.text, fold(output.text), output.data)
+            for position, output in enumerate(outputs.outputs)
+            if output is not None
+        )
+        self._writer.insert(Prediction, ["run", "position", "text", "folded", "data"], rows)
+        return run
+
+    def add_attachment(self, dataset: AttachedDataset, eval_set: EvalSet, runs: Sequence[Run]) -> Publish:
+        hidden = EvalSet.objects.create(task=self._task, slug=eval_set.slug, name=eval_set.name, size=0)
+        self._sets.append(hidden.pk)
+        return dataset.attachment.stage(
+            eval_set=eval_set, runs=runs, hidden=hidden, writer=self._writer, user=self._user
+        )
+
+
+def discard_abandoned() -> None:
+    long_ago = timezone.now() - ABANDONED_AFTER
+    _discard(Run.objects.filter(created_at__lt=long_ago), EvalSet.objects.filter(created_at__lt=long_ago))
+
+
+def delete_predictions(runs: QuerySet[Run]) -> None:
+    """Makes deleting the runs quick. The database itself refuses if a prediction has labels."""
+    writer = BulkWriter()
+    for run_id, size in runs.values_list("pk", "eval_set__size"):
+        writer.delete(Prediction, "run", run_id, size)
+
+
+def _discard(runs: QuerySet[Run], sets: QuerySet[EvalSet]) -> None:
+    """Those of them that were never published."""
+    for eval_set in sets.filter(ready=False):
+        discard_media(eval_set)
+    for importer in registered(Importer):
+        importer.discard(sets.filter(ready=False))
+    delete_predictions(runs.filter(version=None))
+    runs.filter(version=None).delete()
+    for eval_set in sets.filter(ready=False):
+        BulkWriter().delete(Example, "eval_set", eval_set.pk, eval_set.size)
+        eval_set.delete()

@@ -1,0 +1,176 @@
+"""Files sent over HTTP. The request checks them; it stores small ones itself and leaves large ones to a worker."""
+
+import uuid
+from collections.abc import Sequence
+from contextlib import ExitStack
+from dataclasses import asdict, dataclass, replace
+from functools import partial
+from pathlib import PurePosixPath
+from typing import Any
+
+from django.conf import settings
+from django.core.files import File
+from django.core.files.storage import default_storage
+from django.utils.datastructures import MultiValueDict
+
+from evalhub.accounts.models import User
+from evalhub.accounts.roles import Right
+from evalhub.benchmarks import access
+from evalhub.benchmarks.models import EvalSet, Job, Task
+from evalhub.importing import rating_files, services
+from evalhub.importing.target_tasks import placed
+from evalhub.jobs import queue
+from scoring.data import Dataset
+from scoring.errors import InputError
+from scoring.formats import reading
+from scoring.formats.files import InputFile, Tree
+from scoring.formats.inputs import ReadOptions
+from scoring.formats.layouts import system_name
+
+# `file` is a zip, a file that holds a whole set, or a member of a laid-out folder; the others have a stated role.
+ROLES = ("file", "gold", "pred", "source", "tag", "dense")
+
+
+@dataclass(frozen=True)
+class UploadedFile:
+    role: str
+    path: str
+    content: File
+
+    def as_input(self) -> InputFile:
+        return InputFile.from_stream(self.path, self.content.size, self.content)
+
+
+@dataclass(frozen=True)
+class Upload:
+    files: Sequence[UploadedFile]
+    options: ReadOptions
+    kind: str = ""
+    set_name: str = ""
+    # For a file of ratings: the system that is to be the set's reference.
+    reference: str = ""
+    hide_references: bool = False
+
+    def read(self) -> list[Dataset]:
+        by_role = {role: [file for file in self.files if file.role == role] for role in ROLES}
+        laid_out, *given = ([file.as_input() for file in by_role[role]] for role in ROLES)
+        if not self.files:
+            raise InputError("No file was sent. Give a zip in the field `file`.")
+        if laid_out and len(laid_out) < len(self.files):
+            raise InputError("Send a zip or folder, or single files with their roles, but not both.")
+        if laid_out:
+            datasets = self._read_laid_out(by_role["file"])
+        else:
+            roles = dict(zip(("gold", "predictions", "sources", "tags", "dense"), given, strict=True))
+            datasets = [reading.read_files(self.kind, self.options, **roles)]
+        return reading.renamed(datasets, self.set_name)
+
+    def _read_laid_out(self, files: Sequence[UploadedFile]) -> list[Dataset]:
+        if len(files) == 1 and not files[0].path.lower().endswith(".zip"):
+            lone = rating_files.read_attached([files[0].as_input()], self.options, self.reference, by_suffix=True)
+            if lone:
+                return [lone]
+            if reading.holds_set(file := files[0].as_input(), self.options, self.kind):
+                return [reading.read_files(self.kind, self.options, gold=[file])]
+        tree = _tree(files)
+        attached = rating_files.read_attached(list(tree.files.values()), self.options, self.reference)
+        return [attached] if attached else reading.read_tree(tree, self.options, self.kind)
+
+
+def files_of(fields: "MultiValueDict[str, Any]", paths: Sequence[str] = ()) -> list[UploadedFile]:
+    """The files of a multipart request. Django drops their folders, so `paths` may give those of the field `file`."""
+    if unknown := [name for name in fields if name not in ROLES]:
+        raise InputError(f"There is no file field named {unknown[0]!r}. Choose from: {', '.join(ROLES)}.")
+    if paths and len(paths) != len(fields.getlist("file")):
+        raise InputError("Give one entry in `paths` for each `file`, or none.")
+    return [
+        UploadedFile(role, paths[number] if paths and role == "file" else content.name, content)
+        for role in ROLES
+        for number, content in enumerate(fields.getlist(role))
+    ]
+
+
+def _tree(files: Sequence[UploadedFile]) -> Tree:
+    if len(files) == 1 and not files[0].path.lower().endswith(".txt"):
+        return Tree.from_zip(PurePosixPath(files[0].path).name, files[0].content)
+    return Tree.of("upload", ((file.path, file.as_input()) for file in files))
+
+
+def submit(*, task: Task, upload: Upload, datasets: Sequence[Dataset], user: User) -> list[services.ImportedSet] | Job:
+    """Import `datasets`, which were read from `upload`: now, or by the returned job."""
+    if services.count_rows(datasets) <= settings.MAX_ROWS_STORED_IN_REQUEST:
+        return services.import_datasets(task=task, datasets=datasets, user=user, hide_references=upload.hide_references)
+    access.require(user, task, Right.MANAGE)
+    services.check_import(task=task, datasets=datasets)
+    prefix = f"uploads/{uuid.uuid4()}"
+    names = [f"{prefix}-{number}" for number in range(len(upload.files))]
+    with ExitStack() as on_failure:
+        # A file that filled the disk would otherwise keep it full.
+        for name in names:
+            on_failure.callback(default_storage.delete, name)
+        kept = [
+            {"role": file.role, "path": file.path, "stored": default_storage.save(name, file.content)}
+            for name, file in zip(names, upload.files, strict=True)
+        ]
+        job = queue.enqueue(
+            action="import",
+            title=f"Import {', '.join(dataset.name for dataset in datasets)}",
+            key=queue.make_key(prefix),
+            params={
+                "files": kept,
+                "options": asdict(upload.options),
+                "kind": upload.kind,
+                "set": upload.set_name,
+                "reference": upload.reference,
+                "hide_references": upload.hide_references,
+            },
+            task=task,
+            created_by=user,
+        )
+        on_failure.pop_all()
+    return job
+
+
+def submit_to_new_tasks(
+    *, name: str, public: bool, upload: Upload, user: User
+) -> dict[Task, list[services.ImportedSet] | Job]:
+    """One task called `name`, or one for each kind where the upload is a tree that mixes kinds."""
+    with placed(name=name, datasets=upload.read(), user=user, public=public) as by_task:
+        return {task: submit(task=task, upload=upload, datasets=own, user=user) for task, own in by_task.items()}
+
+
+def submit_run(
+    *, eval_set: EvalSet, file: File, system: str, options: ReadOptions, user: User, owner: str = ""
+) -> services.ImportedSet:
+    """One system's outputs, named after their file unless `system` names them."""
+    outputs = UploadedFile("pred", file.name or "", file).as_input()
+    files = {system or system_name(outputs): outputs}
+    return services.import_run_files(eval_set=eval_set, files=files, options=options, user=user, owner=owner)
+
+
+def _import(lease: queue.Lease) -> None:
+    job, params = lease.job, lease.job.params
+    with ExitStack() as stack:
+        files = [
+            UploadedFile(kept["role"], kept["path"], stack.enter_context(default_storage.open(kept["stored"])))
+            for kept in params["files"]
+        ]
+        options = replace(ReadOptions(**params["options"]), metrics=tuple(params["options"]["metrics"]))
+        datasets = Upload(files, options, params["kind"], params["set"], params["reference"]).read()
+        datasets = [dataset for dataset in datasets if dataset.kind == job.task.kind]
+        # Media are still read from the files while they are stored.
+        progress = partial(setattr, lease, "progress")
+        imported = services.import_datasets(
+            task=job.task,
+            datasets=datasets,
+            user=job.created_by,
+            hide_references=params["hide_references"],
+            progress=progress,
+        )
+    # The files of a failed job stay, so that it can be tried again.
+    if lease.end(Job.State.DONE, progress=1, result=[{**asdict(one), "summary": one.summary} for one in imported]):
+        for kept in params["files"]:
+            default_storage.delete(kept["stored"])
+
+
+JOB_HANDLERS = [queue.JobHandler("import", _import)]

@@ -1,0 +1,140 @@
+"""Stores what has changed in one watched folder. A bad file of outputs holds up only its own system."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass, field, replace
+from pathlib import Path, PurePosixPath
+
+from evalhub.benchmarks import ownership, tasks
+from evalhub.benchmarks.models import EvalSet, Task, WatchedFolder
+from evalhub.benchmarks.slugs import make_slug
+from evalhub.importing.services import ImportedSet, import_datasets, import_runs
+from evalhub.importing.target_tasks import task_name
+from evalhub.importing.watching.folders import Files, Folder, fingerprint, stamp_of
+from scoring.data import Dataset
+from scoring.errors import InputError
+from scoring.formats.files import InputFile, Tree
+from scoring.formats.inputs import ReadOptions
+from scoring.formats.reading import read_tree
+
+
+@dataclass(frozen=True)
+class Watch:
+    """What to watch. Without `task`, each folder directly under the root is a task."""
+
+    root: Path
+    task: str = ""
+    public: bool = False
+    options: ReadOptions = field(default_factory=ReadOptions)
+
+
+class StillWritten(Exception):
+    """A file changed while it was being read."""
+
+
+class Update:
+    """Brings `record` and its sets in line with `folder`. Outputs that are still being written are not in `ready`."""
+
+    def __init__(self, watch: Watch, folder: Folder, ready: Sequence[str], record: WatchedFolder) -> None:
+        self._watch = watch
+        self._folder = folder
+        self._record = record
+        self._sets = list(record.sets.select_related("task"))
+        self._inputs = fingerprint(folder.inputs, watch.task, watch.options)
+        stored = record.outputs if self._sets else {}
+        self._changed = [name for name in ready if stored.get(name) != fingerprint(folder.outputs[name])]
+        self._inputs_changed = not self._sets or record.inputs != self._inputs
+        self._stored = {name: stored[name] for name in folder.outputs if name in stored}
+        self.problems: list[str] = []
+
+    def store(self) -> list[ImportedSet]:
+        if not (self._inputs_changed or self._changed):
+            return []
+        datasets, systems = self._read_what_is_sound()
+        if not self._sets and self._folder.laid_out and not systems:
+            # A set keeps its size for ever, and without outputs nothing shows that the gold is complete.
+            self.problems = self.problems or ["Waiting for the first outputs."]
+            return []
+        if not (self._inputs_changed or systems):
+            return []
+        imported = self._import(self._named(datasets))
+        self._record.inputs = self._inputs
+        self._record.outputs = self._stored | {name: fingerprint(self._folder.outputs[name]) for name in systems}
+        return imported
+
+    def _read_what_is_sound(self) -> tuple[list[Dataset], list[str]]:
+        try:
+            return self._read(self._changed), self._changed
+        except InputError:
+            if not self._changed:
+                raise
+        self._read([])  # Raises if the fault is not in the outputs.
+        sound = []
+        for name in self._changed:
+            try:
+                self._read([name])
+                sound.append(name)
+            except InputError as error:
+                self.problems.append(str(error))
+        return self._read(sound), sound
+
+    def _read(self, systems: Iterable[str]) -> list[Dataset]:
+        root, folder = self._watch.root, self._folder
+        files: Files = folder.inputs | {path: at for name in systems for path, at in folder.outputs[name].items()}
+        others = [(path, stamp) for path, stamp in folder.others.items() if stamp]
+        members = [(path, InputFile(str(path), at.size, (root / path).read_bytes, root / path)) for path, at in others]
+        try:
+            members += [(path, InputFile.from_path(root / path, str(path))) for path in files]
+            tree = Tree.of(self._top_name, ((str(path.relative_to(folder.top)), file) for path, file in members))
+            datasets = read_tree(tree, self._watch.options, self._sets[0].task.kind if self._sets else "")
+        finally:
+            if any(stamp_of(root / path) != stamp for path, stamp in files.items()):
+                raise StillWritten
+        if task := self._stored_task(datasets):
+            ownership.require_names(None, task, [system.name for dataset in datasets for system in dataset.systems])
+        return datasets
+
+    def _task_name(self, datasets: list[Dataset]) -> str:
+        return task_name(self._watch.task or self._top_name, datasets[0])
+
+    def _stored_task(self, datasets: list[Dataset]) -> Task | None:
+        return self._sets[0].task if self._sets and not self._watch.task else tasks.find_task(self._task_name(datasets))
+
+    @property
+    def _top_name(self) -> str:
+        return self._folder.top.name or self._watch.root.name
+
+    def _named(self, datasets: list[Dataset]) -> list[Dataset]:
+        """A set stays the same one when a manager renames it. Deeper folders keep their path, since names repeat."""
+        if len(datasets) > 1 or not self._folder.laid_out or (datasets[0].task_per_kind and not self._sets):
+            return datasets
+        below = self._folder.path.relative_to(PurePosixPath() if self._watch.task else self._folder.top)
+        name = self._sets[0].slug if len(self._sets) == 1 else "-".join(below.parts) or datasets[0].name
+        return [replace(datasets[0], name=name)]
+
+    def _import(self, datasets: list[Dataset]) -> list[ImportedSet]:
+        name, existing = self._task_name(datasets), self._stored_task(datasets)
+        task = existing or tasks.create_task(name=name, kind=datasets[0].kind, public=self._watch.public, creator=None)
+        archived = set(task.systems.filter(archived=True).values_list("name", flat=True))
+        datasets = [
+            replace(each, systems=[one for one in each.systems if one.name not in archived]) for each in datasets
+        ]
+        slugs = [make_slug(dataset.name) for dataset in datasets]
+        sets = task.sets.live().filter(slug__in=slugs)
+        self._refuse_shared(sets)
+        known = {eval_set.slug: eval_set for eval_set in sets}
+        if not self._inputs_changed and len(known) == len(slugs):
+            # Not the whole folder again, whose configuration file would undo what a manager has set since.
+            return [
+                import_runs(eval_set=known[slug], systems=dataset.systems, user=None)
+                for slug, dataset in zip(slugs, datasets, strict=True)
+            ]
+        with nullcontext() if existing else tasks.undone_on_failure(task):
+            imported = import_datasets(task=task, datasets=datasets, user=None)
+        self._record.sets.set(sets.all())
+        return imported
+
+    def _refuse_shared(self, sets: Iterable[EvalSet]) -> None:
+        siblings = WatchedFolder.objects.filter(root=self._record.root, sets__in=sets).exclude(pk=self._record.pk)
+        if other := siblings.first():
+            raise InputError(f"would be the same set as {other.path}. Rename one.", file=self._record.path)

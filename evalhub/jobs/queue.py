@@ -1,0 +1,183 @@
+"""Queues jobs and runs them. A message may arrive twice or never: only the claim on the row decides who works."""
+
+import hashlib
+import json
+import logging
+import os
+import socket
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from django.conf import settings
+from django.db import DatabaseError, OperationalError, connection, transaction
+from django.db.models import F, QuerySet
+from django.utils import timezone
+from django_q.exceptions import TimeoutException
+from django_q.tasks import async_task
+
+from evalhub.benchmarks.models import Job
+from evalhub.home import is_disk_full
+from evalhub.registration import registered
+from scoring.errors import InputError
+
+logger = logging.getLogger(__name__)
+
+# Each queue has its own workers, so that neural metrics hold up nothing else.
+DEFAULT, NEURAL = QUEUES = ("default", "neural")
+HEARTBEAT_SECONDS = 2
+# Set by a supervisor for its cluster, so that it can tell which jobs are its own.
+WORKER_NAME_VARIABLE = "EVALHUB_WORKER_NAME"
+
+
+class LeaseLost(Exception):
+    """The job was given to another worker, cancelled or deleted while this one ran it."""
+
+
+class Lease:
+    """The right to finish one attempt of a job. A handler sets `progress`, from 0 to 1, as it goes."""
+
+    def __init__(self, job: Job) -> None:
+        self.job = job
+        self._progress = 0.0
+        self._is_lost = False
+
+    @property
+    def progress(self) -> float:
+        return self._progress
+
+    @progress.setter
+    def progress(self, share: float) -> None:
+        """Also where a long job learns that it may stop."""
+        if self._is_lost:
+            raise LeaseLost
+        self._progress = share
+
+    def _held(self) -> QuerySet[Job]:
+        return Job.objects.filter(pk=self.job.pk, attempt=self.job.attempt, state=Job.State.RUNNING)
+
+    @contextmanager
+    def finishing(self, result: Any = None) -> Iterator[None]:
+        """A transaction that marks the job done. What is written inside counts only if the lease still holds."""
+        with transaction.atomic():
+            if not self.end(Job.State.DONE, result=result, progress=1):
+                raise LeaseLost
+            yield
+
+    def end(self, state: str, **columns: Any) -> bool:
+        return bool(self._held().update(state=state, finished_at=timezone.now(), **columns))
+
+    def renew(self) -> None:
+        self._is_lost = not self._held().update(heartbeat=timezone.now(), progress=self.progress)
+
+    @contextmanager
+    def beating(self) -> Iterator[None]:
+        stop = threading.Event()
+        threading.Thread(target=self._beat, args=[stop], daemon=True).start()
+        try:
+            yield
+        finally:
+            stop.set()
+
+    def _beat(self, stop: threading.Event) -> None:
+        while not stop.wait(HEARTBEAT_SECONDS):
+            try:
+                self.renew()
+            except DatabaseError as error:
+                logger.warning("Missed a heartbeat of job %s: %s", self.job.pk, error)
+                connection.close()
+        connection.close()
+
+
+@dataclass(frozen=True)
+class JobHandler:
+    """What the jobs with this `action` do. It must be safe to run twice, and must not run torch until it is called."""
+
+    action: str
+    run: Callable[[Lease], None]
+
+
+def make_key(*parts: Any) -> str:
+    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
+
+
+@transaction.atomic
+def enqueue(*, key: str, **columns: Any) -> Job:
+    """The unfinished job with this key, made if there is none. Its message commits or rolls back with it."""
+    job, created = Job.objects.unfinished().get_or_create(key=key, defaults=columns)
+    if created:
+        send(job)
+    return job
+
+
+def send(job: Job) -> None:
+    async_task(f"{__name__}.execute", job.pk, cluster=job.queue)
+
+
+@transaction.atomic
+def requeue(jobs: QuerySet[Job], **columns: Any) -> int:
+    """Put back those of `jobs` that still match, and say how many they were."""
+    count = 0
+    for job in jobs.all():
+        if jobs.filter(pk=job.pk).update(state=Job.State.QUEUED, sent_at=timezone.now(), progress=0, **columns):
+            send(job)
+            count += 1
+    return count
+
+
+@transaction.atomic
+def retry(*, job: Job) -> bool:
+    """Run a failed job again, unless the same work is already under way."""
+    if Job.objects.unfinished().filter(key=job.key).exists():
+        return False
+    return bool(requeue(Job.objects.filter(pk=job.pk, state=Job.State.FAILED), reason="", losses=0, finished_at=None))
+
+
+def cancel(*, job: Job, by: str) -> bool:
+    """It counts as failed, so that pages say why its result is missing and offer to retry it."""
+    unfinished = Job.objects.unfinished().filter(pk=job.pk)
+    return bool(unfinished.update(state=Job.State.FAILED, reason=f"Cancelled by {by}.", finished_at=timezone.now()))
+
+
+def worker_name() -> str:
+    return os.environ.get(WORKER_NAME_VARIABLE) or f"{socket.gethostname()}:{os.getpid()}"
+
+
+def claim(job_id: int) -> Lease | None:
+    with transaction.atomic():
+        claimed = Job.objects.filter(pk=job_id, state=Job.State.QUEUED).update(
+            state=Job.State.RUNNING, attempt=F("attempt") + 1, heartbeat=timezone.now(), worker=worker_name()
+        )
+        return Lease(Job.objects.get(pk=job_id)) if claimed else None
+
+
+def execute(job_id: int) -> None:
+    """What a worker does with a message."""
+    lease = claim(job_id)
+    if lease is None:
+        return
+    try:
+        with lease.beating():
+            handlers = {handler.action: handler for handler in registered(JobHandler)}
+            handlers[lease.job.action].run(lease)
+    except LeaseLost:
+        logger.warning("Job %s was taken away before it finished; its result is dropped.", job_id)
+    except InputError as error:
+        lease.end(Job.State.FAILED, reason=str(error))
+    except TimeoutException:
+        limit = f"{settings.JOB_SECONDS:,} seconds (EVALHUB_JOB_SECONDS)"
+        lease.end(Job.State.FAILED, reason=f"It was stopped after {limit}.")
+        # django-q2 then replaces this worker.
+        raise
+    except OperationalError as error:
+        # No fault of the job's. Without its heartbeat it is queued again, a limited number of times.
+        logger.error("Job %s lost the database: %s", job_id, error)
+        connection.close()
+    except Exception as error:
+        logger.exception("Job %s crashed.", job_id)
+        reason = f"Unexpected {type(error).__name__}. The server's log has the details."
+        lease.end(Job.State.FAILED, reason="The disk is full. Make room, and retry." if is_disk_full(error) else reason)
+    else:
+        lease.end(Job.State.DONE, progress=1)

@@ -1,0 +1,142 @@
+"""`tcb.evaluate`."""
+
+import os
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from evalhub.kinds.correction.tcb import refusing_bad_input, table
+from scoring import registry
+from scoring.correction.formats import benchmark_files
+from scoring.correction.formats.folders import GOLD, LOWERCASE, PREDICTIONS, SOURCE, is_output
+from scoring.correction.lines import TASKS
+from scoring.errors import InputError
+from scoring.formats.files import InputFile
+from scoring.formats.inputs import SetFiles
+from scoring.metric import Gold, Measure
+
+_COLUMNS = {
+    "wsc": ("micro_f1", "sequence_f1", "sequence_accuracy"),
+    "sec": ("micro_f1", "sequence_f1", "mned"),
+    "sedw": ("binary_f1", "word_accuracy"),
+    "seds": ("binary_f1", "sequence_accuracy"),
+}
+Scores = list[float | None]
+
+
+def _parser() -> ArgumentParser:
+    parser = ArgumentParser("tcb.evaluate", description="Score predictions on text correction benchmarks.")
+    add, files = parser.add_argument, parser.add_mutually_exclusive_group().add_argument
+    add("-b", "--benchmarks", nargs="+", type=Path, required=True, metavar="DIR", help="folders TASK/NAME")
+    add("-m", "--metric", help="for several benchmarks: the column to show, such as 'Micro F1'")
+    files("-f", "--files", nargs="+", type=Path, metavar="FILE", help="for one benchmark: its predictions")
+    files("-d", "--dir", type=Path, help="for one benchmark: a folder of predictions (default: its predictions/)")
+    add("--sort", metavar="METRIC", help="for one benchmark: put the best in this column first")
+    add("--highlight", action="store_true", help="print the best of each column in bold yellow")
+    add("--disallow-subset", action="store_true", help="refuse predictions that cover only the first lines")
+    return parser
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    options = _parser().parse_args(arguments)
+    with refusing_bad_input():
+        folders = [folder for folder in options.benchmarks if folder.is_dir()]
+        if not folders:
+            raise InputError("None of the benchmarks is a folder.")
+        tasks = sorted(set(map(_task, folders)))
+        if len(tasks) > 1:
+            raise InputError(f"All benchmarks must be of one task, but these are of {' and '.join(tasks)}.")
+        text = _across(tasks[0], folders, options) if len(folders) > 1 else _single(tasks[0], folders[0], options)
+    click.echo(text, color=not os.environ.get("NO_COLOR"))
+
+
+def _placed(folder: Path) -> Path:
+    # Not `resolve`: a benchmark may be a link into a folder of another name.
+    return Path(os.path.abspath(folder))  # noqa: PTH100
+
+
+def _task(folder: Path) -> str:
+    if (task := _placed(folder).parent.name) not in TASKS:
+        raise InputError(f"must lie in a folder that names its task: {', '.join(TASKS)}.", file=str(folder))
+    return task
+
+
+def _measure(name: str) -> Measure:
+    return registry.create_metric(name).measures[0]
+
+
+def _named(task: str, label: str | None) -> Measure:
+    # The reference's README promises this column for sec, and its code lacks it.
+    offered = {_measure(name).label: name for name in (*_COLUMNS[task], *["sequence_accuracy"] * (task == "sec"))}
+    if label not in offered:
+        asked = "Several benchmarks need --metric" if label is None else f"{task} has no metric {label!r}"
+        raise InputError(f"{asked}. Choose from: {', '.join(offered)}.")
+    return _measure(offered[label])
+
+
+def _listed(folder: Path) -> list[Path]:
+    if not folder.is_dir():
+        raise InputError("there is no such folder of predictions.", file=str(folder))
+    return [path for path in folder.iterdir() if path.is_file() and is_output(path)]
+
+
+def _score(task: str, folder: Path, paths: list[Path], measures: list[Measure], whole: bool) -> list[Scores]:
+    gold, source = ({name: InputFile.from_path(folder / name)} for name in (GOLD, SOURCE))
+    lowercase = InputFile.from_path(folder / LOWERCASE) if task == "sec" and (folder / LOWERCASE).exists() else None
+    examples = benchmark_files.read_set(task, SetFiles(folder.name, gold, {}, source, {}), "", lowercase).examples
+    prepared, rows = Gold(examples), []
+    for path in paths:
+        system = benchmark_files.read_outputs(task, path.stem, InputFile.from_path(path), examples, "")
+        if whole and None in system.outputs:
+            raise InputError(f"has {system.outputs.index(None):,} lines, not {len(examples):,}.", file=str(path))
+        for warning in system.warnings:
+            print(f"Warning: {warning}", file=sys.stderr)
+        rows.append(
+            [each.score(registry.create_metric(each.name).evaluate(prepared, system.outputs)) for each in measures]
+        )
+    return rows
+
+
+def _single(task: str, folder: Path, options: Namespace) -> str:
+    measures = [_measure(name) for name in _COLUMNS[task]]
+    key = _named(task, options.sort) if options.sort else None
+    if key and key.name not in _COLUMNS[task]:
+        measures.append(key)
+    paths = options.files or _listed(options.dir or folder / PREDICTIONS)
+    scores = _score(task, folder, paths, measures, options.disallow_subset)
+    rows = [(path.stem, own) for path, own in zip(paths, scores, strict=True)]
+    if key:
+        column = [measure.name for measure in measures].index(key.name)
+        rows.sort(key=lambda row: _badness(key, row[1][column]))
+    return _table(task, [_placed(folder).name, *(each.label for each in measures)], measures, rows, options.highlight)
+
+
+def _across(task: str, folders: list[Path], options: Namespace) -> str:
+    measure, columns = _named(task, options.metric), []
+    for folder in folders:
+        paths = _listed(folder / PREDICTIONS)
+        scores = _score(task, folder, paths, [measure], options.disallow_subset)
+        columns.append({path.stem: value for path, (value,) in zip(paths, scores, strict=True)})
+    rows = [(name, [column.get(name) for column in columns]) for name in sorted(set().union(*columns))]
+    header = [measure.label, *(_placed(folder).name for folder in folders)]
+    return _table(task, header, [measure] * len(folders), rows, options.highlight)
+
+
+def _badness(measure: Measure, value: float | None) -> float:
+    return float("inf") if value is None else round(-value if measure.higher_is_better else value, 10)
+
+
+def _table(task: str, header: list[str], measures: list[Measure], rows: list[tuple[str, Scores]], mark: bool) -> str:
+    if not rows:
+        raise InputError("There are no predictions to score.")
+    texts, best = [[name] for name, _ in rows], set()
+    for column, measure in enumerate(measures):
+        values = [scores[column] for _, scores in rows]
+        for cells, value in zip(texts, values, strict=True):
+            cells.append("-" if value is None else f"{value:.{measure.decimals}f}")
+        badness = [_badness(measure, value) for value in values]
+        best.add((badness.index(min(badness)), column + 1))
+    return table.draw([[TASKS[task], *[""] * len(measures)], header], texts, best if mark else ())

@@ -1,0 +1,31 @@
+from collections.abc import Iterable
+from pathlib import Path
+
+from django.apps import AppConfig
+
+from evalhub.registration import Routes, SiteApp, Stylesheet
+
+
+class OpenIeConfig(SiteApp, AppConfig):
+    name = "evalhub.kinds.oie"
+    kinds = ("oie",)
+
+    def parts(self) -> Iterable[object]:
+        from evalhub.analysis.extensions import Addition, ExampleView, Tab
+        from evalhub.demo.loading import Demo
+        from evalhub.kinds.oie import confirmed_errors, exports, filters, panel, sentences
+
+        return [
+            Routes("evalhub.kinds.oie.urls"),
+            Stylesheet("kinds/oie/oie.css"),
+            Stylesheet("kinds/oie/editing.css"),
+            ExampleView(load=sentences.draw, outputs_as_text=False),
+            Tab("Dashboard", "oie-dashboard", 15),
+            Tab("Files", "oie-files", 90),
+            *(Addition(place, f"kinds/oie/parts/{place}.html") for place in ("task", "status", "controls", "gold")),
+            panel.PANEL,
+            *filters.FILTERS,
+            confirmed_errors.FILTER,
+            exports.LABELS_AS_BRAT,
+            Demo.of_folder("oie", "open information extraction", Path(self.path, "demo")),
+        ]

@@ -1,0 +1,51 @@
+"""Which matching strategy a visitor is looking through, and the stored counts under it."""
+
+from django.http import Http404
+
+from evalhub.analysis.selection import Selection
+from evalhub.benchmarks.models import EvalSet, Run, Score, Task
+from evalhub.scores.matrices import load_statistics
+from scoring.errors import InputError
+from scoring.metric import Statistics
+from scoring.oie.alignment import VIEWS
+from scoring.oie.matching import STRATEGIES
+
+KIND = "oie"
+
+
+def require_open_ie(task: Task) -> None:
+    if task.kind != KIND:
+        raise Http404("Only Open IE tasks have this.")
+
+
+def strategies_of(eval_set: EvalSet) -> list[str]:
+    """Those that it is scored with. Tuples can be judged for display even if there is none."""
+    return [name for name in VIEWS if name in eval_set.metrics] or list(STRATEGIES)
+
+
+def checked_strategy(eval_set: EvalSet, name: str) -> str:
+    """Without a name, the most forgiving."""
+    if eval_set.task.kind != KIND:
+        raise InputError("Strategies, and filters on tuples, are for Open IE sets.")
+    known = strategies_of(eval_set)
+    if name and name not in known:
+        raise InputError(f"This set has no strategy named {name!r}. It has: {', '.join(known)}.")
+    return name or known[-1]
+
+
+def chosen_strategy(selection: Selection) -> str:
+    return checked_strategy(selection.eval_set, selection.get("strategy"))
+
+
+def named_runs(selection: Selection, system: str) -> list[Run]:
+    """That of `system`; without a name, those of the chosen systems."""
+    return [selection.runs.get(system)] if system else list(selection.results.runs.values())
+
+
+def latest_counts(selection: Selection, system: str = "") -> list[Statistics]:
+    """Also of earlier gold, so that a filtered page does not run empty for the seconds after an edit."""
+    strategy = chosen_strategy(selection)
+    if strategy not in selection.eval_set.metrics:
+        raise InputError(f"To filter by tuples, add {strategy} to the set's metrics.")
+    scores = Score.objects.filter(run__in=named_runs(selection, system), name=strategy)
+    return [load_statistics(score) for score in scores]

@@ -1,0 +1,61 @@
+from typing import Any
+
+from django import template
+
+from evalhub.analysis.selection import Selection
+from evalhub.benchmarks.models import Prediction
+from evalhub.kinds.oie import filters, sentences
+from evalhub.kinds.oie.strategies import chosen_strategy, strategies_of
+from scoring import registry
+from scoring.data import Example, Relation, render
+from scoring.oie.alignment import unjudged
+from scoring.oie.matching import STRATEGIES
+from scoring.oie.spans import Locator
+from scoring.oie.suggestions import CLASSES
+from scoring.oie.tuples import relations_in
+
+register = template.Library()
+register.filter("class_name", filters.class_name)
+register.filter("tuple_text", render)
+
+
+@register.inclusion_tag("kinds/oie/parts/tuples.html")
+def draw_tuples(sentence: str, prediction: Prediction) -> dict[str, Any]:
+    """A sentence with one output's tuples. It tells nothing of the gold or the system, so it suits blind raters."""
+    locator = Locator(sentence, sentences.MAX_COMPARISONS)
+    return {"sentence": sentence, "views": unjudged(locator, relations_in(prediction.to_output()))}
+
+
+@register.filter
+def gold_lines(example: Example) -> str:
+    """A fact with several wordings is shown by its first."""
+    facts: dict[str | int, Relation] = {}
+    for position, relation in enumerate(example.relations):
+        facts.setdefault(relation.fact or position, relation)
+    return "\n".join(map(render, facts.values()))
+
+
+@register.simple_tag
+def tuples_to_rate(example: Example, prediction: Prediction) -> dict[str, Any]:
+    """An output's tuples and the gold, one wording for each fact. Nothing says which of them match."""
+    locator = Locator(example.sources[0], sentences.MAX_COMPARISONS)
+    facts: dict[str | int, Relation] = {}
+    for position, relation in enumerate(example.relations):
+        facts.setdefault(relation.fact or position, relation)
+    return {
+        "system": unjudged(locator, relations_in(prediction.to_output())),
+        "gold": unjudged(locator, list(facts.values())),
+    }
+
+
+@register.simple_tag
+def tuple_choices(selection: Selection) -> dict[str, Any]:
+    """What the filter bar offers."""
+    strategy, metrics = chosen_strategy(selection), registry.metrics()
+    return {
+        "strategy": strategy,
+        "strategies": {name: metrics[name] for name in strategies_of(selection.eval_set)},
+        "can_filter": strategy in selection.eval_set.metrics and selection.results.runs,
+        "outcomes": filters.OUTCOMES,
+        "classes": CLASSES if strategy in STRATEGIES else (),
+    }

@@ -1,0 +1,1 @@
+"""Ranking on the site: sessions that judge the relevance of candidates."""

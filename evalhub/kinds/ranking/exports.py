@@ -1,0 +1,68 @@
+"""The work of a relevance session: each rater's ticks, and their shares as VisDial's dense annotations."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from annotations.exchange.exports import Format, ProtocolFormats
+from annotations.exchange.exports.work import Work
+from annotations.models import Assignment
+from annotations.reports.gold import gold_of
+from annotations.reports.raters import rater_names
+from annotations.reports.ratings import SessionRatings
+from evalhub.benchmarks.loading import load_examples
+from evalhub.kinds.ranking.relevance import Relevance
+from evalhub.presentation.downloads import jsonl_lines
+from evalhub.presentation.tables import csv_lines
+from scoring.execution.chunks import chunked
+from scoring.ranking.questions import candidates, key_of
+
+_SHARED_COLUMNS = ("annotator", "adjudication", "example", "image_id", "round_id", "question")
+
+
+def _ratings(work: Work) -> Iterator[tuple[dict[str, Any], list[str], list[int]]]:
+    """Who rated which round, its candidates, and the ticks."""
+    names = rater_names(set(work.assignments.values_list("annotator__username", flat=True)))
+    for chunk in chunked(sorted(set(work.assignments.values_list("position", flat=True)))):
+        examples = load_examples(work.eval_set, chunk)
+        rows = work.assignments.filter(position__in=chunk).order_by("position", "pk")
+        for user, purpose, at, response in rows.values_list("annotator__username", "purpose", "position", "response"):
+            example, settles = examples[at], purpose == Assignment.Purpose.ADJUDICATION
+            shared = (names[user], settles, at, *key_of(example).values(), example.sources[0])
+            yield dict(zip(_SHARED_COLUMNS, shared, strict=True)), candidates(example), response["ticks"]
+
+
+def write_jsonl(work: Work) -> Iterator[str]:
+    yield from jsonl_lines(
+        {**shared, "ticks": ticks, "accepted": [text for text, tick in zip(texts, ticks, strict=True) if tick]}
+        for shared, texts, ticks in _ratings(work)
+    )
+
+
+def write_csv(work: Work) -> Iterator[str]:
+    def rows() -> Iterator[list[object]]:
+        yield [*_SHARED_COLUMNS, "candidate", "text", "accepted"]
+        for shared, texts, ticks in _ratings(work):
+            yield from ([*shared.values(), index, text, ticks[index]] for index, text in enumerate(texts))
+
+    yield from csv_lines(rows())
+
+
+def write_dense(work: Work) -> Iterator[str]:
+    gold = gold_of(Relevance(), SessionRatings(work.session).final if work.session else [])
+    entries = (
+        json.dumps({**key_of(example), "gt_relevance": gold[position]})
+        for chunk in chunked(gold)
+        for position, example in load_examples(work.eval_set, chunk).items()
+    )
+    yield "[\n" + ",\n".join(entries) + "\n]\n"
+
+
+FORMATS = ProtocolFormats(
+    Relevance.name,
+    {
+        "jsonl": Format("JSONL", "jsonl", write_jsonl, "One rater's ticks for one round a line."),
+        "csv": Format("CSV", "csv", write_csv, "One rater and candidate a row."),
+        "dense": Format("Dense JSON", "json", write_dense, "VisDial's dense annotations, for --dense."),
+    },
+)

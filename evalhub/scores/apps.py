@@ -1,0 +1,14 @@
+from collections.abc import Iterable
+
+from django.apps import AppConfig
+
+from evalhub.registration import SiteApp
+
+
+class ScoresConfig(SiteApp, AppConfig):
+    name = "evalhub.scores"
+
+    def parts(self) -> Iterable[object]:
+        from evalhub.scores import scheduling, token_counts
+
+        return [*scheduling.JOB_HANDLERS, *token_counts.JOB_HANDLERS]

@@ -1,0 +1,67 @@
+"""The metrics, file formats and kinds that have registered. `scoring.registry` is the way to look them up."""
+
+import importlib
+import pkgutil
+import re
+from collections.abc import Container
+from functools import cache
+from typing import Any, TypeVar
+
+from scoring.formats.base import FileFormat
+from scoring.kinds import Kind
+from scoring.metric import Metric
+
+M = TypeVar("M", bound=type[Metric])
+F = TypeVar("F", bound=type[FileFormat])
+K = TypeVar("K", bound=type[Kind])
+
+_BUILT_IN = re.compile(r"scoring\.(\w+\.kind|\w+\.metrics\.\w+|(text\.)?formats\.\w+)")
+
+metrics: dict[str, type[Metric]] = {}
+formats: dict[str, FileFormat] = {}
+kinds: dict[str, Kind] = {}
+
+
+def register_metric(metric: M) -> M:
+    _check_new(metric, metrics, "metric", ("name", "label", "kinds"))
+    metrics[metric.name] = metric
+    return metric
+
+
+def register_format(file_format: F) -> F:
+    _check_new(file_format, formats, "format", ("name", "suffixes"))
+    if not all(suffix.startswith(".") and suffix == suffix.lower() for suffix in file_format.suffixes):
+        raise ValueError(f'The suffixes of {file_format.__name__} must be a tuple such as (".xml",).')
+    formats[file_format.name] = file_format()
+    return file_format
+
+
+def _check_new(added: Any, known: Container[str], what: str, required: tuple[str, ...]) -> None:
+    if not _is_built_in(added.__module__):
+        # Built-in names are taken first, so that a clash is the plug-in's failure.
+        load_built_ins()
+    if lacking := [name for name in required if not hasattr(added, name)]:
+        raise ValueError(f"The {what} {added.__name__} must declare: {', '.join(lacking)}.")
+    if added.name != added.name.strip().lower():
+        raise ValueError(f"The name of a {what} is in lower case, unlike {added.name!r}.")
+    if added.name in known:
+        raise ValueError(f"A {what} named {added.name!r} is already registered.")
+
+
+def register_kind(kind: K) -> K:
+    _check_new(kind, kinds, "kind", ("name", "label", "files", "taxonomy"))
+    kinds[kind.name] = kind()
+    return kind
+
+
+def _is_built_in(module: str) -> bool:
+    return bool(_BUILT_IN.fullmatch(module))
+
+
+@cache
+def load_built_ins() -> None:
+    """These modules import heavy libraries only when they score."""
+    package = importlib.import_module("scoring")
+    for module in pkgutil.walk_packages(package.__path__, "scoring."):
+        if _is_built_in(module.name):
+            importlib.import_module(module.name)

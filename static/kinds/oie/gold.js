@@ -1,0 +1,134 @@
+// A manager's changes to the gold: add, edit, delete, promote, and go back to an earlier version.
+import { create } from "../../js/labels/elements.js";
+import { newKey } from "../../js/labels/requests.js";
+import { change, changeNow, placeOf, request, say } from "./changes.js";
+import { RelationEditor } from "./relation-editor.js";
+
+const address = ({ key }) => `relations/${key}/`;
+// The versions that this page made. An undo names them, so that it never overwrites someone else's later change.
+const made = new Map();
+let editor = null;
+
+function note(relation) {
+  made.set(relation.key, relation.version);
+  return relation;
+}
+
+async function remove(relation, version) {
+  await request("DELETE", `${address(relation)}?version=${version}`);
+  return note({ ...relation, version: version + 1, current: false });
+}
+
+const restore = async (relation, version, to_version) => note(await request("POST", `${address(relation)}restore/`, { version, to_version }));
+
+/** The outcome of a change to a relation that was gold until then, or was not. */
+function outcome(message, relation, wasGold) {
+  note(relation);
+  const undo = () => (wasGold ? restore(relation, made.get(relation.key), relation.version - 1) : remove(relation, made.get(relation.key)));
+  return { message, undo };
+}
+
+function openEditor(origin, title, relation, work) {
+  const sentence = origin.closest(".tuple-view").querySelector(".sentence").textContent;
+  const onClose = () => {
+    editor = null;
+    document.getElementById(origin.id)?.focus({ preventScroll: true });
+  };
+  editor = new RelationEditor({ title, sentence, relation, onClose, save: (values) => change(() => work(values)) });
+}
+
+function versionRow(version, latest, dialog) {
+  const [subject, ...objects] = version.arguments;
+  const parts = [subject, version.predicate, ...objects].filter(Boolean);
+  const words = parts.flatMap((part) => [create(`span.part.is-${part === version.predicate ? "predicate" : "argument"}`, {}, part.text), " "]);
+  const when = new Date(version.created_at).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+  const onclick = () => {
+    dialog.close();
+    changeNow(async () => outcome("Relation restored.", await restore(version, latest.version, version.version), latest.current));
+  };
+  const canRestore = !version.current && version.action !== "deleted";
+  return create(
+    "li",
+    {},
+    create(version.action === "deleted" ? "del" : "span", { dir: "auto" }, ...words),
+    create("span.help", {}, `${version.action}${version.author ? ` by ${version.author}` : ""}, ${when}`),
+    canRestore ? create("button.button.small", { type: "button", onclick }, "Restore") : version.current && create("span.badge", {}, "gold now"),
+  );
+}
+
+const actions = {
+  add(button) {
+    const draft = { example: placeOf(button).example, key: newKey() };
+    openEditor(button, "Add new OIE relation", null, async (values) => outcome("Relation added.", await request("POST", "relations/", { ...draft, ...values }), false));
+  },
+
+  async edit(line) {
+    const relation = await request("GET", address({ key: line.dataset.relation }));
+    // An imported relation has only words, so it starts with the spans that the page shows for them.
+    const located = [...line.querySelectorAll(".part")].map((part) => ({ text: part.textContent, spans: JSON.parse(part.dataset.spans) }));
+    const withSpans = (part) => (part.spans.length ? part : (located.find(({ text }) => text === part.text) ?? part));
+    const shown = { predicate: withSpans(relation.predicate), arguments: relation.arguments.map(withSpans) };
+    let { version } = relation;
+    openEditor(line, "Edit gold relation", shown, async (values) => {
+      if (!editor.isDirty) return { message: "Nothing has changed." };
+      try {
+        return outcome("Relation changed.", await request("PATCH", address(relation), { ...values, version }), true);
+      } catch (error) {
+        if (error.status !== 409) throw error;
+        const latest = await request("GET", address(relation));
+        version = latest.version;
+        throw new Error(`${error.message} ${latest.current ? "Save again to replace it with yours." : "History can restore it."}`);
+      }
+    });
+  },
+
+  delete(line) {
+    const version = Number(line.querySelector("[data-version]").dataset.version);
+    (line.nextElementSibling ?? line.previousElementSibling ?? line.closest(".gold-column").querySelector(".gold-tools button")).focus();
+    changeNow(async () => outcome("Relation deleted.", await remove({ key: line.dataset.relation }, version), true));
+  },
+
+  promote(line) {
+    const body = { ...placeOf(line), key: newKey() };
+    line.focus({ preventScroll: true });
+    changeNow(async () => outcome("Promoted to gold.", await request("POST", "relations/", body), false));
+  },
+
+  async history(button) {
+    const { count, results } = await request("GET", `relations/?history=true&page_size=1000&index=${placeOf(button).example}`);
+    const dialog = create("dialog.gold-editor", { ariaLabel: "History", onclose: () => dialog.remove() });
+    const rows = results.map((version) => versionRow(version, results.find(({ key }) => key === version.key), dialog));
+    const close = create("button.button", { type: "button", autofocus: true, onclick: () => dialog.close() }, "Close");
+    const extent = count > rows.length ? `The newest ${rows.length} of ${count} versions.` : rows.length ? "The newest first." : "It has never had any.";
+    const heading = create("header.heading", {}, create("h2", {}, "History of this sentence's gold"), close);
+    dialog.append(create("div.stack", {}, heading, create("p.help", {}, extent), create("ol.history", {}, ...rows)));
+    document.body.append(dialog);
+    dialog.showModal();
+  },
+};
+
+async function act(name, element) {
+  try {
+    await actions[name](element.closest(".tuple") ?? element);
+  } catch (error) {
+    say(error.message);
+  }
+}
+
+document.addEventListener("click", ({ target }) => {
+  const button = target.closest("[data-gold-action]");
+  if (button) act(button.dataset.goldAction, button);
+});
+
+document.addEventListener("keydown", (event) => {
+  const { target } = event;
+  if (!target.matches(".tuple") || event.ctrlKey || event.metaKey || event.repeat) return;
+  const name = { Enter: "edit", Delete: "delete", Backspace: "delete", "+": "promote" }[event.key];
+  if (!target.querySelector(`[data-gold-action="${name}"]`)) return;
+  event.preventDefault();
+  act(name, target);
+});
+
+window.addEventListener("beforeunload", (event) => {
+  if (editor?.isDirty) event.preventDefault();
+});
