@@ -16,7 +16,7 @@ run: prepare
 test: test-tools
 	$(PYTEST) $(ARGS)
 ifeq ($(ARGS),)
-	TEST_DATABASE=postgres $(PYTEST) tests/site tests/annotations tests/processes
+	TEST_DATABASE=postgres $(PYTEST) $(addprefix tests/,admin analysis annotations api benchmarks cli importing jobs kinds scores upkeep)
 endif
 
 install: .venv/installed prepare

@@ -5,7 +5,7 @@ import subprocess
 import sys
 from urllib.parse import urlsplit
 
-from tests.browser.desks import PASSWORD
+from tests.browser.raters import PASSWORD
 from tests.fixtures.files import flat_set, lines, write_folder
 from tests.fixtures.oie import KEEN, news
 from tests.fixtures.server import CHECKOUT, wait_until

@@ -5,7 +5,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.desks import PASSWORD, Desk
+from tests.browser.raters import PASSWORD, Desk
 from tests.fixtures.files import flat_set, write_folder
 
 # By output: the keys of the first rater, and of the second. They differ on the boat, and on a minor error in the last.

@@ -10,12 +10,12 @@ from django.urls import resolve
 from playwright.sync_api import expect
 
 from scoring.registry import kinds
-from tests.browser.desks import PASSWORD
+from tests.benchmarks.public.routes import served
+from tests.browser.raters import PASSWORD
 from tests.browser.showcase import furnish, watched_files
 from tests.browser.tours import NOT_OUR_PAGES, TOURS
 from tests.fixtures.files import write_folder
 from tests.fixtures.server import Installation
-from tests.site.public.routes import served
 
 PHONE, LAPTOP = {"width": 360, "height": 740}, {"width": 1366, "height": 768}
 # Every default rule. Only an experimental one reads the style sheets, whose imports axe would seek at wrong addresses.

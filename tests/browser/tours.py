@@ -7,8 +7,8 @@ from playwright.sync_api import expect
 
 from annotations.rating.protocols import protocols
 from evalhub.demo.loading import demos
+from tests.benchmarks.public.routes import SET, under
 from tests.browser.showcase import RATERS
-from tests.site.public.routes import SET, under
 
 CROWDED, BARE, HIDDEN = "/tasks/crowded/arabic/", "/tasks/bare/ferry/", "/tasks/hidden/ferry/"
 

@@ -16,7 +16,7 @@ from tests.fixtures.server import CHECKOUT, Installation
 
 PAGES = {path.stem: path for path in [CHECKOUT / "README.md", *sorted(CHECKOUT.glob("docs/*.md"))]}
 SHELL, DATA = ("sh", "console"), ("text", "json", "toml", "xml")
-# The code of this page is lifted by tests/processes/test_extending_page.py.
+# The code of this page is lifted by tests/docs/test_extending_page.py.
 RUN_ELSEWHERE = "extending"
 # These are how the tests themselves get installed and run.
 INSTALLS = re.compile(r"make |(\.venv/bin/)?pip install ")

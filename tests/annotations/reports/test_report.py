@@ -11,6 +11,7 @@ import pytest
 from annotations.adjudication.services import adjudicate, disagreements, ratings_of
 from annotations.models import ErrorClass, ErrorLabel
 from evalhub.benchmarks import tasks
+from tests.annotations.labels.test_admin import KEPT, edit_classes
 from tests.annotations.reports.helpers import (
     assert_same_report,
     column,
@@ -23,7 +24,6 @@ from tests.annotations.reports.helpers import (
     work,
 )
 from tests.annotations.sessions.helpers import SYSTEMS, example_of, numbered_set, output, system_of
-from tests.annotations.test_label_admin import KEPT, edit_classes
 from tests.fixtures.files import lines
 from tests.fixtures.oie import news
 

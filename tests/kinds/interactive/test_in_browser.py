@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.desks import READING_MS, Office
+from tests.browser.raters import READING_MS, Office
 from tests.fixtures.interactive import DOG, LONE, SIR, as_csv, assert_reports, expected_reports
 
 

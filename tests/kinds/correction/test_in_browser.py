@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.desks import READING_MS, Office
+from tests.browser.raters import READING_MS, Office
 from tests.fixtures.correction import mixed_tree
 from tests.fixtures.files import zipped
 

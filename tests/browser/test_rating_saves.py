@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.desks import READING_MS, Office
+from tests.browser.raters import READING_MS, Office
 from tests.fixtures.files import GOOD, flat_set, write_folder
 from tests.fixtures.server import wait_until
 

@@ -2,8 +2,8 @@ import pytest
 from sacrebleu import corpus_chrf
 from statsmodels.stats.multitest import multipletests
 
+from tests.analysis.statistics.helpers import PAGE, SET, get, opened
 from tests.fixtures.files import flat_set
-from tests.site.statistics.helpers import PAGE, SET, get, opened
 
 SIZE = 60
 # The first 20 are about the law, where `b` loses "das Gericht". The last 20 have long sources.

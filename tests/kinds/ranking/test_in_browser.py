@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from evalhub.benchmarks.slugs import make_slug
-from tests.browser.desks import READING_MS, Office
+from tests.browser.raters import READING_MS, Office
 from tests.fixtures.ranking import DENSE, OURS, dialogs, entries, published
 from tests.fixtures.server import wait_until
 

@@ -6,8 +6,8 @@ from functools import partial
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.desks import Office
 from tests.browser.gestures import drag, marked, point
+from tests.browser.raters import Office
 from tests.fixtures.files import flat_set, lines, write_folder
 from tests.fixtures.oie import news
 

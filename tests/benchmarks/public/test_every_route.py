@@ -22,8 +22,8 @@ from annotations.sessions.services import create_session
 from evalhub.accounts.models import Token
 from evalhub.accounts.services import create_token
 from evalhub.benchmarks.models import EvalSet, Job, Score, System, Task
+from tests.benchmarks.public.routes import AUDIENCE, OUTSIDERS, served
 from tests.fixtures import correction, files, interactive, media, oie, ranking
-from tests.site.public.routes import AUDIENCE, OUTSIDERS, served
 
 GOLD, UNPUBLISHED = "zebrafinch", "Pangolin"
 _REFUSED = (401, 403, 404, 405)

@@ -1,8 +1,8 @@
 import pytest
 
 from evalhub.benchmarks.models import Tag, Task
+from tests.analysis.statistics.helpers import PAGE, SET, get, indexes
 from tests.fixtures.files import flat_set
-from tests.site.statistics.helpers import PAGE, SET, get, indexes
 
 ENGLISH = "The ferry leaves the harbour at nine every morning."
 GERMAN = "Leider gibt es die Fahrkarten nur noch an Bord des Schiffes."

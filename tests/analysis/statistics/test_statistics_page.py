@@ -12,9 +12,9 @@ from evalhub.jobs import queue
 from evalhub.scores import scheduling, token_counts
 from scoring.data import Settings
 from scoring.errors import InputError
+from tests.analysis.statistics.helpers import PAGE, SET, get, indexes, opened
 from tests.fixtures.files import GOOD, POOR, REFERENCES, SOURCES, flat_set
 from tests.fixtures.oie import news
-from tests.site.statistics.helpers import PAGE, SET, get, indexes, opened
 
 
 def tokens(text):

@@ -1,1 +1,0 @@
-from tests.annotations.sessions.conftest import numbered, raters, start  # noqa: F401
