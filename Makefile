@@ -6,7 +6,7 @@ ARGS ?=
 PYTEST := $(BIN)/python -m pytest --numprocesses 2 --dist loadfile
 
 # What `make run` installs. The others add torch and the test tools, which take much longer.
-RUN_EXTRAS := ja,ko,charts,postgres
+RUN_EXTRAS := ja,ko,charts,postgres,correction,interactive
 
 .PHONY: run test install lint bench lock prepare test-tools
 
