@@ -82,7 +82,7 @@ def adjudication_of(session: AnnotationSession, item: str) -> Assignment | None:
 def unanimous_labels(session: AnnotationSession, item: str) -> list[UUID]:
     """The keys of one rater's labels for the errors that all raters gave the same classes and severity."""
     ratings = SessionRatings(session)
-    group = load_judgements(ratings.assignments.filter(item=item), ratings.scheme, ratings.names)
+    group = load_judgements(ratings.assignments.filter(item=item), ratings.tree, ratings.names)
     marked = [
         replace(
             each.rating(ratings.protocol),

@@ -19,7 +19,7 @@ from annotations.rating.protocols import protocol_of
 from annotations.reports.raters import rater_names
 from annotations.sessions.access import get_session
 from annotations.sessions.items import items_at
-from annotations.taxonomies.tree import Scheme
+from annotations.taxonomies.tree import TaxonomyTree
 from evalhub.accounts.models import User
 from evalhub.accounts.roles import SignInRequired
 from scoring.errors import InputError
@@ -109,7 +109,7 @@ def _settle(request: HttpRequest, session: AnnotationSession, user: User, disput
 
 def _stacked(session: AnnotationSession, item: str, *, named: bool) -> dict[str, Any]:
     """Every answer is put as if its rater had seen the outputs in the first rater's order."""
-    protocol, scheme = protocol_of(session), Scheme(session.taxonomy)
+    protocol, tree = protocol_of(session), TaxonomyTree(session.taxonomy)
     ratings = services.ratings_of(session, item)
     outputs = shown_outputs(ratings[0])
     names = rater_names({each.annotator.username for each in ratings})
@@ -121,7 +121,7 @@ def _stacked(session: AnnotationSession, item: str, *, named: bool) -> dict[str,
     rows: list[dict[str, Any]] = []
     for each in ratings:
         labels, response = own_labels(each, deleted_at=None), response_of(each)
-        penalty = sum(scheme.penalty(label["classes"], label["severity"]) for label in labels)
+        penalty = sum(tree.penalty(label["classes"], label["severity"]) for label in labels)
         verdict = protocol.describe(response) if response else f"Penalty {penalty:g}"
         rows.append({"id": each.pk, "rater": names[each.annotator.username], "verdict": verdict, "labels": labels})
     if settled := services.adjudication_of(session, item):
@@ -132,7 +132,7 @@ def _stacked(session: AnnotationSession, item: str, *, named: bool) -> dict[str,
         ticked = services.unanimous_labels(session, item)
     responses = [response_of(each) for each in ([settled] if settled else ratings)]
     state = {
-        "taxonomy": scheme.to_json(),
+        "taxonomy": tree.to_json(),
         "labels": {row["id"]: row["labels"] for row in rows},
         "ticked": ticked,
         "rivals": services.rivals(services.labels_of(ratings)),

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from annotations.labels.filters import labels_of_severity
 from annotations.models.taxonomies import ANY_CLASS
-from annotations.taxonomies.tree import Scheme
+from annotations.taxonomies.tree import TaxonomyTree
 from evalhub.analysis.selection import Selection
 from evalhub.presentation.tables import Cell, Column, Table
 
@@ -36,7 +36,7 @@ class Counts:
         return Table(columns, [[row.path, *row.cells] for row in self.rows])
 
 
-def count_labels(selection: Selection, schemes: Mapping[int, Scheme]) -> Counts:
+def count_labels(selection: Selection, trees: Mapping[int, TaxonomyTree]) -> Counts:
     """A label counts once under each of its classes, and once under each class above them."""
     stored = labels_of_severity(selection).order_by("-pk")
     fields = ("prediction__position", "prediction__run", "severity__slug", "assignment__session__taxonomy")
@@ -45,12 +45,12 @@ def count_labels(selection: Selection, schemes: Mapping[int, Scheme]) -> Counts:
     for pk, position, run, severity, taxonomy, slug in stored.values_list("pk", *fields, "classes__slug").iterator():
         if selection.mask[position]:
             facts[pk] = (run, severity)
-            for above in schemes[taxonomy].lineages.get(slug, ()):
+            for above in trees[taxonomy].lineages.get(slug, ()):
                 members[above.slug].add(pk)
 
     used = {severity for _, severity in facts.values()}
     severities = {
-        slug: severity.name for each in schemes.values() for slug, severity in each.severities.items() if slug in used
+        slug: severity.name for each in trees.values() for slug, severity in each.severities.items() if slug in used
     }
 
     def cells(slug: str, ids: set[int]) -> list[Cell]:
@@ -66,10 +66,10 @@ def count_labels(selection: Selection, schemes: Mapping[int, Scheme]) -> Counts:
         ]
 
     rows = [CountRow("All labels", "All labels", 0, "", cells(ANY_CLASS, set(facts)))]
-    for scheme in schemes.values():
+    for tree in trees.values():
         rows += [
-            CountRow(lineage[0].name, scheme.path(slug), len(lineage) - 1, scheme.colour(slug), cells(slug, ids))
-            for slug, lineage in scheme.lineages.items()
+            CountRow(lineage[0].name, tree.path(slug), len(lineage) - 1, tree.colour(slug), cells(slug, ids))
+            for slug, lineage in tree.lineages.items()
             if (ids := members.pop(slug, None))
         ]
     return Counts(severities, list(selection.results.runs), rows, list(facts))

@@ -9,7 +9,7 @@ from annotations.models import Assignment, LabelClass
 from annotations.models.labels import LabelQuerySet
 from annotations.models.taxonomies import ANY_CLASS
 from annotations.reports.judgements import counted
-from annotations.taxonomies.queries import schemes_of
+from annotations.taxonomies.queries import taxonomy_trees_of
 from evalhub.accounts.roles import Right
 from evalhub.analysis.selection import Filter, Selection
 from evalhub.benchmarks import access
@@ -66,13 +66,13 @@ def labels_on_earlier_versions(selection: Selection) -> list[tuple[str, int]]:
 def _class_mask(selection: Selection, slug: str) -> Mask:
     """With a `severity` too, both must hold for one and the same label."""
     access.require(selection.user, selection.eval_set.task, Right.LABEL)
-    schemes = schemes_of(selection.eval_set).values()
+    trees = taxonomy_trees_of(selection.eval_set).values()
     for severity in selection.getlist("severity"):
-        _check("severity", severity, [known for scheme in schemes for known in scheme.severities])
+        _check("severity", severity, [known for tree in trees for known in tree.severities])
     labels = labels_of_severity(selection)
     if slug != ANY_CLASS:
-        _check("class", slug, [ANY_CLASS, *(known for scheme in schemes for known in scheme.classes)])
-        family = [error_class for scheme in schemes for error_class in scheme.family(slug)]
+        _check("class", slug, [ANY_CLASS, *(known for tree in trees for known in tree.classes)])
+        family = [error_class for tree in trees for error_class in tree.family(slug)]
         labels = labels.filter(pk__in=LabelClass.objects.filter(error_class__in=family).values("label"))
     mask = np.zeros(selection.eval_set.size, dtype=bool)
     mask[list(labels.values_list("prediction__position", flat=True).distinct())] = True

@@ -7,7 +7,7 @@ from django.urls import reverse
 
 from annotations.labels.filters import labels_of, labels_on_earlier_versions
 from annotations.labels.queries import label_rows
-from annotations.taxonomies.queries import schemes_of
+from annotations.taxonomies.queries import taxonomy_trees_of
 from evalhub.accounts.roles import Right
 from evalhub.analysis.examples import ExampleRow
 from evalhub.analysis.extensions import Panel
@@ -23,7 +23,7 @@ def _load(selection: Selection, rows: Sequence[ExampleRow]) -> dict[str, Any]:
         "url": reverse("api-labels", args=[eval_set.task.slug, eval_set.slug]),
         "user": selection.user.get_username(),
         "manager": Right.MANAGE in selection.rights,
-        "taxonomies": [scheme.to_json() for scheme in schemes_of(eval_set).values()],
+        "taxonomies": [tree.to_json() for tree in taxonomy_trees_of(eval_set).values()],
         "runs": {run.pk: {"system": run.system.name, "run_version": run.version} for run in runs},
         "labels": list(label_rows(labels, prediction="prediction_id", standing="assignment__session__standing")),
     }

@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from annotations.labels.targets import Place, marked_text
 from annotations.models import Assignment, ErrorClass, ErrorLabel, LabelClass, LabelRevision
-from annotations.taxonomies.tree import Scheme
+from annotations.taxonomies.tree import TaxonomyTree
 from evalhub.accounts.models import User
 from evalhub.api.errors import Conflict
 from evalhub.benchmarks.models import Prediction
@@ -38,14 +38,14 @@ class Draft:
 
 def add_label(*, assignment: Assignment, prediction: Prediction, draft: Draft) -> tuple[ErrorLabel, bool]:
     """The label, and whether it is new. Sent again, a draft finds its label as that is now."""
-    scheme = Scheme(assignment.session.taxonomy)
-    classes = scheme.get_classes(draft.classes)
+    tree = TaxonomyTree(assignment.session.taxonomy)
+    classes = tree.get_classes(draft.classes)
     fields = {
         **asdict(draft.place),
         "assignment": assignment,
         "prediction": prediction,
         "text": marked_text(prediction, draft.place, draft.text),
-        "severity": scheme.get_severity(draft.severity),
+        "severity": tree.get_severity(draft.severity),
         "comment": draft.comment,
         "origin": draft.origin,
         "extra": draft.extra,
@@ -80,18 +80,18 @@ def edit_label(
     label = _lock(label)
     if label.deleted_at:
         raise StaleLabel("This label was deleted elsewhere in the meantime.")
-    before, scheme = content_of(label), Scheme(label.assignment.session.taxonomy)
+    before, tree = content_of(label), TaxonomyTree(label.assignment.session.taxonomy)
     if place is not None:
         label.text = marked_text(shown or label.prediction, place, text)
         for name, value in asdict(place).items():
             setattr(label, name, value)
     if severity is not None:
-        label.severity = scheme.get_severity(severity)
+        label.severity = tree.get_severity(severity)
     if comment is not None:
         label.comment = comment
     if classes is not None:
         label.class_links.all().delete()
-        _link(label, scheme.get_classes(classes))
+        _link(label, tree.get_classes(classes))
     return label if content_of(label) == before else _advance(label, Action.EDITED, user, version)
 
 

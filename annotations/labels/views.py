@@ -7,7 +7,7 @@ from annotations.labels.counts import count_labels
 from annotations.labels.filters import labels_on_earlier_versions
 from annotations.labels.queries import label_rows
 from annotations.models import ErrorLabel
-from annotations.taxonomies.queries import schemes_of
+from annotations.taxonomies.queries import taxonomy_trees_of
 from evalhub.accounts.roles import Right
 from evalhub.analysis.selection import Selection
 from evalhub.analysis.views import polling
@@ -22,18 +22,18 @@ def summary(request: HttpRequest, task: str, eval_set: str) -> HttpResponse:
     selection = Selection(request.user, access.get_set(request.user, task, eval_set, Right.LABEL), request.GET)
     if response := polling.unchanged(request, selection.results):
         return response
-    schemes = schemes_of(selection.eval_set)
-    counts = count_labels(selection, schemes)
+    trees = taxonomy_trees_of(selection.eval_set)
+    counts = count_labels(selection, trees)
     if file_format := selection.get("format"):
         return table_file(f"{eval_set}-label-counts", file_format, counts.table())
     newest = ErrorLabel.objects.filter(pk__in=counts.label_ids[:LATEST_SHOWN]).order_by("-pk")
     names = {run.pk: name for name, run in selection.results.runs.items()}
-    latest = list(label_rows(newest, run="prediction__run_id", scheme="assignment__session__taxonomy_id"))
+    latest = list(label_rows(newest, run="prediction__run_id", tree="assignment__session__taxonomy_id"))
     for row in latest:
-        scheme = schemes[row["scheme"]]
+        tree = trees[row["tree"]]
         row["system"] = names[row["run"]]
-        row["classes"] = [(scheme.classes[slug].name, scheme.colour(slug)) for slug in row["classes"]]
-        row["severity"] = scheme.severities.get(row["severity"], "")
+        row["classes"] = [(tree.classes[slug].name, tree.colour(slug)) for slug in row["classes"]]
+        row["severity"] = tree.severities.get(row["severity"], "")
     context = {
         "eval_set": selection.eval_set,
         "selection": selection,

@@ -12,7 +12,7 @@ from annotations.rating import drafts, serializers
 from annotations.rating.items import item_json
 from annotations.sessions import queue
 from annotations.sessions.access import get_session, own_assignment
-from annotations.taxonomies.tree import Scheme
+from annotations.taxonomies.tree import TaxonomyTree
 from evalhub.accounts.models import User
 from evalhub.api.errors import Conflict
 from evalhub.api.validation import validated
@@ -42,14 +42,14 @@ def _refusal(error: Conflict, session: AnnotationSession, **more: Any) -> Respon
 
 
 @extend_schema(tags=["sessions"])
-class DeskView(View):
+class RatingView(View):
     serializer_class: Any
 
     def given(self) -> Any:
         return validated(self.serializer_class, self.request.data)
 
 
-class AssignmentLabels(DeskView):
+class AssignmentLabels(RatingView):
     serializer_class = serializers.AssignmentLabelSerializer
 
     @extend_schema(responses=serializers.OwnLabelSerializer(many=True))
@@ -70,10 +70,10 @@ class AssignmentLabels(DeskView):
         return Response(row, status.HTTP_201_CREATED if created else status.HTTP_200_OK)
 
 
-class AssignmentDraft(DeskView):
+class AssignmentDraft(RatingView):
     serializer_class = serializers.SavedWorkSerializer
 
-    @extend_schema(responses=serializers.DeskItemSerializer)
+    @extend_schema(responses=serializers.RatingItemSerializer)
     def get(self, request: Request, id: int) -> Response:
         """The item with your work on it."""
         return Response(self._item(own_assignment(request.user, id)))
@@ -92,24 +92,24 @@ class AssignmentDraft(DeskView):
         return Response({"version": assignment.version, **progress})
 
     def _item(self, assignment: Assignment) -> dict[str, Any]:
-        return item_json(assignment, Scheme(assignment.session.taxonomy))
+        return item_json(assignment, TaxonomyTree(assignment.session.taxonomy))
 
 
-class SessionItems(DeskView):
+class SessionItems(RatingView):
     serializer_class = serializers.HeldItemsSerializer
 
-    @extend_schema(responses=serializers.DeskQueueSerializer)
+    @extend_schema(responses=serializers.RatingQueueSerializer)
     def post(self, request: Request, id: int) -> Response:
         """Your next items, as the labelling page shows them. Claims more work if you need it."""
         session, have = get_session(request.user, id, manage=False), self.given().validated_data["have"]
         claimed = queue.claim(session=session, user=self.user, ahead=AHEAD)
         if session.state != AnnotationSession.State.OPEN:
             return _refusal(queue.NotOpen(f"This session is {session.state}."), session)
-        scheme, items = Scheme(session.taxonomy), []
+        tree, items = TaxonomyTree(session.taxonomy), []
         for assignment in claimed[:BATCH]:
             if assignment.pk not in have:
                 assignment.session = session
-                items.append(item_json(assignment, scheme))
+                items.append(item_json(assignment, tree))
         progress = _progress(session, self.user)
         ids = {"open": [assignment.pk for assignment in claimed], "submitted": _submitted(session, self.user)}
         return Response({**ids, "items": items, "progress": progress})

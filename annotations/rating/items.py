@@ -11,7 +11,7 @@ from annotations.rating.protocols import protocol_of
 from annotations.rating.protocols.base import SHOW_REFERENCE
 from annotations.rating.suggestions import offer_suggestions
 from annotations.sessions.access import shown_example
-from annotations.taxonomies.tree import Scheme
+from annotations.taxonomies.tree import TaxonomyTree
 from evalhub.analysis.extensions import kind_template
 from evalhub.benchmarks.media import media_urls
 from evalhub.benchmarks.models import Prediction
@@ -37,11 +37,11 @@ class Column:
     differences: list[Span]
 
 
-def item_json(assignment: Assignment, scheme: Scheme) -> dict[str, Any]:
+def item_json(assignment: Assignment, tree: TaxonomyTree) -> dict[str, Any]:
     outputs = shown_outputs(assignment)
     context = item_context(assignment, outputs, named=not assignment.session.blind)
     offers = offer_suggestions(
-        assignment=assignment, example=context["example"], output=outputs[0].to_output(), scheme=scheme
+        assignment=assignment, example=context["example"], output=outputs[0].to_output(), tree=tree
     )
     return {
         "id": assignment.pk,

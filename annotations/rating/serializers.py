@@ -62,7 +62,7 @@ class OfferSerializer(serializers.Serializer):
     label = LabelContentSerializer()  # type: ignore[assignment]
 
 
-class DeskItemSerializer(serializers.Serializer):
+class RatingItemSerializer(serializers.Serializer):
     id = serializers.IntegerField()
     version = serializers.IntegerField()
     submitted = serializers.BooleanField()
@@ -73,7 +73,7 @@ class DeskItemSerializer(serializers.Serializer):
     suggestions = OfferSerializer(many=True)
 
 
-class DeskProgressSerializer(serializers.Serializer):
+class RatingProgressSerializer(serializers.Serializer):
     done = serializers.IntegerField()
     total = serializers.IntegerField()
     estimated = serializers.BooleanField(help_text="`total` may still change as the work is shared out.")
@@ -81,7 +81,7 @@ class DeskProgressSerializer(serializers.Serializer):
 
 class WorkReceiptSerializer(serializers.Serializer):
     version = serializers.IntegerField()
-    progress = DeskProgressSerializer(required=False, help_text="After a submission.")
+    progress = RatingProgressSerializer(required=False, help_text="After a submission.")
 
 
 class HeldItemsSerializer(serializers.Serializer):
@@ -90,8 +90,8 @@ class HeldItemsSerializer(serializers.Serializer):
     )
 
 
-class DeskQueueSerializer(serializers.Serializer):
+class RatingQueueSerializer(serializers.Serializer):
     open = serializers.ListField(child=serializers.IntegerField(), help_text="Your open assignments, in order.")
-    items = DeskItemSerializer(many=True, help_text="The first few of them.")
+    items = RatingItemSerializer(many=True, help_text="The first few of them.")
     submitted = serializers.ListField(child=serializers.IntegerField(), help_text="Your latest, newest first.")
-    progress = DeskProgressSerializer()
+    progress = RatingProgressSerializer()

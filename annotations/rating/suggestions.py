@@ -8,7 +8,7 @@ from annotations.labels.targets import place_of_span
 from annotations.models import AnnotationSession, Assignment, ErrorLabel
 from annotations.rating.protocols import protocol_of
 from annotations.sessions.access import hides_gold
-from annotations.taxonomies.tree import Scheme
+from annotations.taxonomies.tree import TaxonomyTree
 from scoring.data import Example, Output
 from scoring.human.ratings import PLACE, ErrorSpan
 from scoring.human.weights import fold
@@ -20,7 +20,7 @@ MAX_SUGGESTIONS = 100
 Offer = dict[str, Any]
 
 
-def offer_suggestions(*, assignment: Assignment, example: Example, output: Output, scheme: Scheme) -> list[Offer]:
+def offer_suggestions(*, assignment: Assignment, example: Example, output: Output, tree: TaxonomyTree) -> list[Offer]:
     """Stored when first shown, so that a later change of gold or rules cannot alter what their fate refers to."""
     if hides_gold(assignment):
         return []  # Rules hold the output against the gold.
@@ -36,8 +36,8 @@ def offer_suggestions(*, assignment: Assignment, example: Example, output: Outpu
                 "dismissed": False,
                 "label": {
                     **(suggestion.span.details.get(PLACE) or place_of_span(suggestion.span)),
-                    "classes": _classes(suggestion.span, scheme) if protocol.takes_classes else [],
-                    "severity": _severity(suggestion.span, scheme),
+                    "classes": _classes(suggestion.span, tree) if protocol.takes_classes else [],
+                    "severity": _severity(suggestion.span, tree),
                 },
             }
             for suggestion in found[:MAX_SUGGESTIONS]
@@ -68,11 +68,11 @@ def _fate(offer: Offer, row: dict[str, Any] | None) -> str:
     return "kept" if all(str(row[name]) == str(value) for name, value in offer["label"].items()) else "edited"
 
 
-def _classes(span: ErrorSpan, scheme: Scheme) -> list[str]:
+def _classes(span: ErrorSpan, tree: TaxonomyTree) -> list[str]:
     """A class that this taxonomy lacks is left to the rater."""
-    known = {fold(name): slug for slug, each in scheme.classes.items() for name in (slug, each.name)}
+    known = {fold(name): slug for slug, each in tree.classes.items() for name in (slug, each.name)}
     return [known[name] for path in span.classes if (name := fold(path).rpartition("/")[2]) in known]
 
 
-def _severity(span: ErrorSpan, scheme: Scheme) -> str:
-    return span.severity if span.severity in scheme.severities else next(iter(scheme.severities), "")
+def _severity(span: ErrorSpan, tree: TaxonomyTree) -> str:
+    return span.severity if span.severity in tree.severities else next(iter(tree.severities), "")

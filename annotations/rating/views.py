@@ -7,13 +7,13 @@ from django.urls import reverse
 
 from annotations.rating.protocols import protocol_of
 from annotations.sessions.access import get_session
-from annotations.taxonomies.tree import Scheme
+from annotations.taxonomies.tree import TaxonomyTree
 
 
-def desk(request: HttpRequest, id: int) -> HttpResponse:
+def rating_page(request: HttpRequest, id: int) -> HttpResponse:
     """The frame only: the page fetches its items, and so claims nothing until someone really opens it."""
     session = get_session(request.user, id, manage=False)
-    protocol, taxonomy = protocol_of(session), Scheme(session.taxonomy).to_json()
+    protocol, taxonomy = protocol_of(session), TaxonomyTree(session.taxonomy).to_json()
     setup = {
         "queue_url": reverse("api-session-items", args=[session.pk]),
         "draft_url": reverse("api-assignment-draft", args=[0]),

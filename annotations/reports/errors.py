@@ -25,7 +25,7 @@ class ErrorProfile:
     """By class; in a session whose errors have no classes, by severity."""
 
     def __init__(self, ratings: SessionRatings, systems: Sequence[str]) -> None:
-        scheme, eval_set = ratings.scheme, ratings.session.eval_set
+        tree, eval_set = ratings.tree, ratings.session.eval_set
         self.systems = systems
         self._by_class = any(span.classes for each in ratings.final for span in each.spans)
         # By slug, then by system. A penalty is filed under one top class only, so that they add up.
@@ -42,12 +42,12 @@ class ErrorProfile:
                 self._penalties[charged][system] += share * ratings.weights.of_span(span)
                 for slug in slugs:
                     self._rates[slug][system] += 100 * share
-        names = {slug: severity.name for slug, severity in scheme.severities.items()}
+        names = {slug: severity.name for slug, severity in tree.severities.items()}
         if self._by_class:
-            names = {slug: scheme.path(slug) for slug in scheme.classes}
+            names = {slug: tree.path(slug) for slug in tree.classes}
         self._names = {slug: name for slug, name in {**names, "": "No class"}.items() if slug in self._rates}
-        classes = scheme.classes if self._by_class else {}
-        self._places = {slug: (each.name, len(scheme.lineages[slug]) - 1) for slug, each in classes.items()}
+        classes = tree.classes if self._by_class else {}
+        self._places = {slug: (each.name, len(tree.lineages[slug]) - 1) for slug, each in classes.items()}
         self._top = [slug for slug in self._names if not (slug in classes and classes[slug].parent_id)]
 
         self._examples = reverse("examples", args=[eval_set.task.slug, eval_set.slug])
@@ -63,7 +63,7 @@ class ErrorProfile:
             slug = "" if self._by_class else span.severity
             return {slug}, slug
         weights = ratings.weights
-        lineages = {path: ratings.scheme.lineages[weights.slugs[path]] for path in span.classes}
+        lineages = {path: ratings.tree.lineages[weights.slugs[path]] for path in span.classes}
         heaviest = max(span.classes, key=lambda path: weights.of_class(path, span.severity))
         return {above.slug for lineage in lineages.values() for above in lineage}, lineages[heaviest][-1].slug
 

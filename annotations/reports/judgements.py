@@ -11,7 +11,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from annotations.models import AssignedOutput, Assignment, ErrorLabel, LabelClass, Participant
 from annotations.rating.protocols import Protocol, gold_making_protocols
 from annotations.reports.raters import rater_names
-from annotations.taxonomies.tree import Scheme
+from annotations.taxonomies.tree import TaxonomyTree
 from evalhub.analysis.results import versioned_name
 from evalhub.benchmarks.models import Run
 from scoring.human.ratings import PLACE, SOURCE, TARGET, ErrorSpan, Item, Rating
@@ -24,18 +24,18 @@ UNANCHORED = "unanchored"
 _PLACE_FIELDS = ("target", "start", "end", "source_index", "tuple_index", "part_index", "relation_key")
 
 
-class SchemeWeights(Weights):
+class TaxonomyWeights(Weights):
     """The weights of a taxonomy, for spans whose classes are its paths."""
 
-    def __init__(self, scheme: Scheme) -> None:
-        heaviest = max((severity.weight for severity in scheme.severities.values()), default=1)
-        major = scheme.severities["major"].weight if "major" in scheme.severities else heaviest
+    def __init__(self, tree: TaxonomyTree) -> None:
+        heaviest = max((severity.weight for severity in tree.severities.values()), default=1)
+        major = tree.severities["major"].weight if "major" in tree.severities else heaviest
         super().__init__((), major or MQM_WEIGHTS.major)
-        self.scheme = scheme
-        self.slugs = {scheme.path(slug): slug for slug in scheme.classes}
+        self.tree = tree
+        self.slugs = {tree.path(slug): slug for slug in tree.classes}
 
     def _look_up(self, path: str, severity: str) -> float:
-        return self.scheme.penalty([self.slugs[path]] if path else [], severity)
+        return self.tree.penalty([self.slugs[path]] if path else [], severity)
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,7 +91,7 @@ def run_names(runs: Iterable[Run]) -> dict[int, str]:
 
 
 def load_judgements(
-    assignments: QuerySet[Assignment], scheme: Scheme, systems: Mapping[int, str]
+    assignments: QuerySet[Assignment], tree: TaxonomyTree, systems: Mapping[int, str]
 ) -> dict[str, list[Judgement]]:
     """By purpose, oldest first. Of several adjudications of one item, only the latest is kept."""
     rows = list(
@@ -104,7 +104,7 @@ def load_judgements(
         "assignment", "prediction__run"
     ):
         shown[assignment].append(systems[run])
-    spans = _load_spans(assignments, scheme)
+    spans = _load_spans(assignments, tree)
     names = rater_names({row[2] for row in rows})
     found: dict[str, list[Judgement]] = {purpose: [] for purpose in Assignment.Purpose.values}
     for pk, item, username, position, response, purpose in rows:
@@ -116,14 +116,14 @@ def load_judgements(
     return {**found, Assignment.Purpose.ADJUDICATION: list(latest.values())}
 
 
-def _load_spans(assignments: QuerySet[Assignment], scheme: Scheme) -> dict[int, dict[int, ErrorSpan]]:
+def _load_spans(assignments: QuerySet[Assignment], tree: TaxonomyTree) -> dict[int, dict[int, ErrorSpan]]:
     labels = ErrorLabel.objects.live().filter(assignment__in=assignments)
-    paths = {error_class.pk: scheme.path(slug) for slug, error_class in scheme.classes.items()}
+    paths = {error_class.pk: tree.path(slug) for slug, error_class in tree.classes.items()}
     classes = defaultdict(list)
     for label, error_class in LabelClass.objects.filter(label__in=labels).values_list("label", "error_class"):
         classes[label].append(paths[error_class])
-    severities = {severity.pk: slug for slug, severity in scheme.severities.items()}
-    default = next(iter(scheme.severities), "")
+    severities = {severity.pk: slug for slug, severity in tree.severities.items()}
+    default = next(iter(tree.severities), "")
     spans: dict[int, dict[int, ErrorSpan]] = defaultdict(dict)
     rows = labels.order_by("pk").values_list("pk", "assignment", "severity", "comment", "extra", *_PLACE_FIELDS)
     for pk, assignment, severity, comment, extra, *place in rows:

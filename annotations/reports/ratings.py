@@ -11,13 +11,13 @@ from annotations.rating.protocols import protocol_of
 from annotations.reports.gold import gold_of, values_under
 from annotations.reports.judgements import (
     Judgement,
-    SchemeWeights,
+    TaxonomyWeights,
     by_output,
     counted,
     load_judgements,
     run_names,
 )
-from annotations.taxonomies.tree import Scheme
+from annotations.taxonomies.tree import TaxonomyTree
 from evalhub.analysis.results import Runs
 from scoring.human.ratings import Item, Rating
 from scoring.human.scores import item_scores
@@ -29,8 +29,8 @@ class SessionRatings:
     def __init__(self, session: AnnotationSession) -> None:
         self.session = session
         self.protocol = protocol_of(session)
-        self.scheme = Scheme(session.taxonomy)
-        self.weights = SchemeWeights(self.scheme)
+        self.tree = TaxonomyTree(session.taxonomy)
+        self.weights = TaxonomyWeights(self.tree)
         self.assignments = counted(session.assignments.exclude(purpose=Assignment.Purpose.CHECK))
         runs = list(session.runs.live().select_related("system").defer("report").order_by("system__name", "version"))
         self.names = run_names(runs)
@@ -43,13 +43,13 @@ class SessionRatings:
         """Equal exactly when the same figures would follow."""
         work = self.assignments.aggregate(Count("pk"), Sum("pk"), Sum("version"), Max("submitted_at"))
         labels = ErrorLabel.objects.filter(assignment__in=self.assignments).aggregate(Count("pk"), Sum("version"))
-        taxonomy = Scheme(self.session.taxonomy).to_json()
+        taxonomy = TaxonomyTree(self.session.taxonomy).to_json()
         runs = {name: run.pk for name, run in self.runs.items()}
         return self.session.pk, self.session.created_at, repr((work, labels, taxonomy, runs))
 
     @cached_property
     def _judgements(self) -> dict[str, list[Judgement]]:
-        return load_judgements(self.assignments, self.scheme, self.names)
+        return load_judgements(self.assignments, self.tree, self.names)
 
     @property
     def originals(self) -> list[Judgement]:

@@ -6,7 +6,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotations.models import Taxonomy
-from annotations.taxonomies.tree import Scheme
+from annotations.taxonomies.tree import TaxonomyTree
 from evalhub.api.views.base import View
 
 
@@ -51,10 +51,10 @@ class Taxonomies(TaxonomyView):
     def get(self, request: Request) -> Response:
         """Every taxonomy; without signing in, the built-in ones."""
         page = self.paginate_queryset(self.readable()) or []
-        return self.get_paginated_response([Scheme(taxonomy).to_json() for taxonomy in page])
+        return self.get_paginated_response([TaxonomyTree(taxonomy).to_json() for taxonomy in page])
 
 
 class TaxonomyDetail(TaxonomyView):
     def get(self, request: Request, slug: str) -> Response:
         """The classes and severities of a taxonomy. Any class goes with any severity."""
-        return Response(Scheme(get_object_or_404(self.readable(), slug=slug)).to_json())
+        return Response(TaxonomyTree(get_object_or_404(self.readable(), slug=slug)).to_json())

@@ -1,5 +1,5 @@
 from annotations.models import Taxonomy
-from annotations.taxonomies.tree import Scheme
+from annotations.taxonomies.tree import TaxonomyTree
 from evalhub.benchmarks.models import EvalSet
 
 
@@ -9,8 +9,8 @@ def standing_taxonomy(eval_set: EvalSet) -> Taxonomy:
     return chosen or Taxonomy.objects.get(slug=eval_set.task.get_kind().taxonomy)
 
 
-def schemes_of(eval_set: EvalSet) -> dict[int, Scheme]:
+def taxonomy_trees_of(eval_set: EvalSet) -> dict[int, TaxonomyTree]:
     """By taxonomy id, every one that a label of this set can have. The standing one is first."""
     standing = standing_taxonomy(eval_set).pk
-    schemes = Scheme.load(pk__in=[standing, *eval_set.sessions.values_list("taxonomy", flat=True)])
-    return {standing: schemes[standing], **schemes}
+    trees = TaxonomyTree.load(pk__in=[standing, *eval_set.sessions.values_list("taxonomy", flat=True)])
+    return {standing: trees[standing], **trees}

@@ -10,7 +10,7 @@ from scoring.errors import InputError
 _DEFAULT_COLOUR = "#7a8396"
 
 
-class Scheme:
+class TaxonomyTree:
     def __init__(self, taxonomy: Taxonomy) -> None:
         self.taxonomy = taxonomy
         self.severities = {severity.slug: severity for severity in taxonomy.severities.all()}
@@ -28,7 +28,7 @@ class Scheme:
         self.classes = {slug: lineage[0] for slug, lineage in self.lineages.items()}
 
     @classmethod
-    def load(cls, **lookup: Any) -> dict[int, "Scheme"]:
+    def load(cls, **lookup: Any) -> dict[int, "TaxonomyTree"]:
         """By taxonomy id, in three queries."""
         taxonomies = Taxonomy.objects.filter(**lookup).distinct().prefetch_related("classes", "severities")
         return {taxonomy.pk: cls(taxonomy) for taxonomy in taxonomies}

@@ -12,9 +12,9 @@ from annotations.labels.queries import visible_labels
 from annotations.models import AnnotationSession, Assignment, ErrorLabel
 from annotations.models.labels import LabelQuerySet
 from annotations.rating.protocols import gold_making_protocols, protocol_of
-from annotations.reports.judgements import SchemeWeights, by_output, counted, load_judgements, run_names
+from annotations.reports.judgements import TaxonomyWeights, by_output, counted, load_judgements, run_names
 from annotations.reports.raters import rater_names
-from annotations.taxonomies.tree import Scheme
+from annotations.taxonomies.tree import TaxonomyTree
 from evalhub.accounts.models import User
 from evalhub.accounts.roles import Right, Rights
 from evalhub.benchmarks.loading import load_examples
@@ -73,7 +73,7 @@ class Work:
     def records(self) -> Iterator[Record]:
         """By example, system and rater. Where there are several sessions, each rater's name says which is meant."""
         sessions = list(self.eval_set.sessions.filter(pk__in=self.assignments.values("session")).order_by("pk"))
-        weights = {session: SchemeWeights(Scheme(session.taxonomy)) for session in sessions}
+        weights = {session: TaxonomyWeights(TaxonomyTree(session.taxonomy)) for session in sessions}
         runs = self.eval_set.runs.filter(pk__in=self.assignments.values("outputs__prediction__run"))
         systems = run_names(runs.select_related("system").defer("report"))
         # Raters go on while the file is written, and may finish the first output of a further system.
@@ -97,10 +97,10 @@ class Work:
 
 
 def _ratings(
-    session: AnnotationSession, assignments: QuerySet[Assignment], weights: SchemeWeights, systems: Mapping[int, str]
+    session: AnnotationSession, assignments: QuerySet[Assignment], weights: TaxonomyWeights, systems: Mapping[int, str]
 ) -> Iterator[Rating]:
     protocol = protocol_of(session)
-    found = load_judgements(assignments.exclude(purpose=Purpose.CHECK), weights.scheme, systems)
+    found = load_judgements(assignments.exclude(purpose=Purpose.CHECK), weights.tree, systems)
     checks = _checks(assignments, systems)
     for rating in by_output(found[Purpose.RATING], protocol):
         own = tuple(checks.pop((rating.item, rating.rater), ()))

@@ -10,7 +10,7 @@ from django.utils.text import slugify
 
 from annotations.models import ErrorClass, Taxonomy
 from annotations.models.taxonomies import ANY_CLASS
-from annotations.taxonomies.tree import Scheme
+from annotations.taxonomies.tree import TaxonomyTree
 from scoring.errors import InputError
 from scoring.human.ratings import ErrorSpan
 from scoring.human.weights import MQM_WEIGHTS, fold
@@ -60,13 +60,12 @@ class Needs:
                 cause = f"{name[:40]!r} has over {_MAX_NAME} characters or {_MAX_DEPTH} levels, the limit."
                 raise InputError(cause, file=file)
 
-    def met_by(self, scheme: Scheme) -> bool:
-        classes, severities = class_slugs(scheme), severity_slugs(scheme)
+    def met_by(self, tree: TaxonomyTree) -> bool:
+        classes, severities = class_slugs(tree), severity_slugs(tree)
         return all(
-            key in severities and scheme.penalty([], severities[key]) == weight
-            for key, weight in self.severities.items()
+            key in severities and tree.penalty([], severities[key]) == weight for key, weight in self.severities.items()
         ) and all(
-            key in classes and scheme.penalty([classes[key]], severities[severity]) == weight
+            key in classes and tree.penalty([classes[key]], severities[severity]) == weight
             for key, (_, weights) in self.classes.items()
             for severity, weight in weights.items()
         )
@@ -76,18 +75,18 @@ def _is_weight(value: Any) -> bool:
     return type(value) in (int, float) and 0 <= value < math.inf
 
 
-def class_slugs(scheme: Scheme) -> dict[str, str]:
-    return {class_key(scheme.path(slug)): slug for slug in scheme.classes}
+def class_slugs(tree: TaxonomyTree) -> dict[str, str]:
+    return {class_key(tree.path(slug)): slug for slug in tree.classes}
 
 
-def severity_slugs(scheme: Scheme) -> dict[str, str]:
-    return {severity_key(name): slug for slug, each in scheme.severities.items() for name in (each.name, slug)}
+def severity_slugs(tree: TaxonomyTree) -> dict[str, str]:
+    return {severity_key(name): slug for slug, each in tree.severities.items() for name in (each.name, slug)}
 
 
 @transaction.atomic
 def taxonomy_for(needs: Needs, name: str) -> Taxonomy:
     """The built-in MQM taxonomy where it will do; else a copy with the file's further classes, and its weights."""
-    standard = Scheme(Taxonomy.objects.get(slug="mqm"))
+    standard = TaxonomyTree(Taxonomy.objects.get(slug="mqm"))
     if needs.met_by(standard):
         return standard.taxonomy
     taxonomy = Taxonomy.objects.create(
@@ -100,7 +99,7 @@ def taxonomy_for(needs: Needs, name: str) -> Taxonomy:
     return taxonomy
 
 
-def _add_severities(taxonomy: Taxonomy, standard: Scheme, needs: Needs) -> None:
+def _add_severities(taxonomy: Taxonomy, standard: TaxonomyTree, needs: Needs) -> None:
     known, left = {slug: key for key, slug in severity_slugs(standard).items()}, dict(needs.severities)
     for slug, each in standard.severities.items():
         weight = left.pop(known[slug], each.weight)
@@ -110,7 +109,7 @@ def _add_severities(taxonomy: Taxonomy, standard: Scheme, needs: Needs) -> None:
         taxonomy.severities.create(slug=_free_slug(key, used), name=key.capitalize(), weight=weight, order=order)
 
 
-def _add_classes(taxonomy: Taxonomy, standard: Scheme, needs: Needs) -> None:
+def _add_classes(taxonomy: Taxonomy, standard: TaxonomyTree, needs: Needs) -> None:
     made: dict[str, ErrorClass] = {}
     for slug, each in standard.classes.items():
         key = class_key(standard.path(slug))
@@ -124,14 +123,14 @@ def _add_classes(taxonomy: Taxonomy, standard: Scheme, needs: Needs) -> None:
                 slug = _free_slug(name, used)
                 made[key] = taxonomy.classes.create(slug=slug, name=name, parent=parent, order=last + len(made))
             parent = made[key]
-    scheme = Scheme(taxonomy)
-    severities = severity_slugs(scheme)
+    tree = TaxonomyTree(taxonomy)
+    severities = severity_slugs(tree)
     # Parents come first, so that each class is corrected for what it inherits.
-    for key, slug in class_slugs(scheme).items():
+    for key, slug in class_slugs(tree).items():
         for severity, weight in needs.classes.get(key, ("", {}))[1].items():
-            if scheme.penalty([slug], severities[severity]) != weight:
-                scheme.classes[slug].weights[severities[severity]] = weight
-                scheme.classes[slug].save(update_fields=["weights"])
+            if tree.penalty([slug], severities[severity]) != weight:
+                tree.classes[slug].weights[severities[severity]] = weight
+                tree.classes[slug].save(update_fields=["weights"])
 
 
 def _levels(path: str) -> Iterator[tuple[str, str]]:

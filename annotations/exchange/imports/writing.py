@@ -24,7 +24,7 @@ from annotations.models import (
 )
 from annotations.reports.judgements import UNANCHORED
 from annotations.reports.raters import IMPORTED
-from annotations.taxonomies.tree import Scheme
+from annotations.taxonomies.tree import TaxonomyTree
 from evalhub.accounts.models import User
 from evalhub.benchmarks.models import EvalSet, Run
 from evalhub.importing.bulk import BulkWriter
@@ -74,8 +74,8 @@ def write_work(
 def _write_labels(
     session: AnnotationSession, labels: Sequence[tuple[uuid.UUID, int, int, int, ErrorSpan, dict]], writer: BulkWriter
 ) -> None:
-    scheme = Scheme(session.taxonomy)
-    by_class, by_severity = class_slugs(scheme), severity_slugs(scheme)
+    tree = TaxonomyTree(session.taxonomy)
+    by_class, by_severity = class_slugs(tree), severity_slugs(tree)
     spans = [span for *_, span, _ in labels]
     severities = {name: by_severity[severity_key(name)] for name in {span.severity for span in spans}}
     classes = {
@@ -87,14 +87,14 @@ def _write_labels(
     rows = (
         (
             *(key_field.get_db_prep_save(key, connection), assignment, prediction, *map(place.get, where)),
-            *(scheme.severities[severities[span.severity]].pk, span.comment, _extra(span)),
+            *(tree.severities[severities[span.severity]].pk, span.comment, _extra(span)),
         )
         for key, assignment, prediction, _, span, place in labels
     )
     columns = ["key", "assignment", "prediction", *where, "severity", "comment", "extra"]
     _insert(writer, ErrorLabel, columns, rows, origin=ErrorLabel.Origin.IMPORT.value)
     ids = dict(ErrorLabel.objects.filter(assignment__session=session).values_list("key", "pk"))
-    links = ((ids[key], scheme.classes[slug].pk) for key, *_, span, _ in labels for slug in classes[span.classes])
+    links = ((ids[key], tree.classes[slug].pk) for key, *_, span, _ in labels for slug in classes[span.classes])
     _insert(writer, LabelClass, ["label", "error_class"], links)
     revisions = (
         (

@@ -42,7 +42,7 @@ def _page(request: SignedInRequest, session: AnnotationSession, **refused: objec
 @require_safe
 def progress(request: SignedInRequest, id: int) -> HttpResponse:
     session = get_session(request.user, id, manage=False)
-    return _page(request, session) if leads(request.user, session) else redirect("session-desk", session.pk)
+    return _page(request, session) if leads(request.user, session) else redirect("session-rating", session.pk)
 
 
 Action = Callable[[SignedInRequest, AnnotationSession], HttpResponse | None]
@@ -82,7 +82,7 @@ def change_invitation(request: SignedInRequest, session: AnnotationSession) -> N
 @_action
 def take_part(request: SignedInRequest, session: AnnotationSession) -> HttpResponse:
     team.add_people(session=session, users=[request.user], by=request.user)
-    return redirect("session-desk", session.pk)
+    return redirect("session-rating", session.pk)
 
 
 @_action

@@ -42,6 +42,6 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
         login(request, user, backend="django.contrib.auth.backends.ModelBackend")
     if isinstance(request.user, User) and (request.method == "POST" or session in sessions_worked_by(request.user)):
         invitations.join(session=session, user=request.user)
-        return redirect("session-desk", session.pk)
+        return redirect("session-rating", session.pk)
     context = {"session": session, "protocol": protocol_of(session), "form": form, "signing_in": signing_in}
     return render(request, "annotations/sessions/join.html", context, status=400 if form.errors else 200)

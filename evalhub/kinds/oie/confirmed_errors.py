@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from annotations.taxonomies.queries import standing_taxonomy
-from annotations.taxonomies.tree import Scheme
+from annotations.taxonomies.tree import TaxonomyTree
 from evalhub.accounts.roles import Right
 from evalhub.analysis.selection import Filter, Selection
 from evalhub.benchmarks import access
@@ -66,7 +66,7 @@ def _labelled(selection: Selection, run: Run) -> tuple[set[tuple[Error, str]], s
 
 
 def tally(selection: Selection) -> Tally:
-    scheme = Scheme(standing_taxonomy(selection.eval_set))
+    tree = TaxonomyTree(standing_taxonomy(selection.eval_set))
     errors, labelled, total, others = {}, 0, 0, 0
     for system, totals in totals_of(selection, chosen_strategy(selection)).items():
         marks, no_errors = _labelled(selection, selection.results.runs[system])
@@ -78,14 +78,14 @@ def tally(selection: Selection) -> Tally:
     note = f"People have given a class to {labelled:,} of {total:,} errors. Only those count here, and no suggestion."
     if others:
         note += f" Left out: {others:,} labelled, but not marked as an error under this strategy and gold."
-    return Tally({slug: scheme.path(slug) for slug in scheme.classes}, errors, note)
+    return Tally({slug: tree.path(slug) for slug in tree.classes}, errors, note)
 
 
 def _mask(selection: Selection, value: str) -> Mask:
     access.require(selection.user, selection.eval_set.task, Right.LABEL)
     wanted, mask = Errors.parse(value), np.zeros(selection.eval_set.size, dtype=bool)
     chosen_strategy(selection)
-    Scheme(standing_taxonomy(selection.eval_set)).get_classes([wanted.error_class])
+    TaxonomyTree(standing_taxonomy(selection.eval_set)).get_classes([wanted.error_class])
     for run in named_runs(selection, wanted.system):
         for error, slug in _labelled(selection, run)[0]:
             mask[error.position] |= slug == wanted.error_class and error.side in wanted.sides

@@ -8,7 +8,7 @@ from django.urls import reverse
 
 from annotations.labels.filters import labels_on_earlier_versions
 from annotations.labels.queries import label_rows
-from annotations.taxonomies.queries import schemes_of
+from annotations.taxonomies.queries import taxonomy_trees_of
 from evalhub.accounts.roles import Right
 from evalhub.analysis.examples import ExampleRow
 from evalhub.analysis.extensions import Panel
@@ -23,7 +23,7 @@ def _load(selection: Selection, rows: Sequence[ExampleRow]) -> dict[str, Any]:
         return {"formats": FORMATS, "gold_formats": GOLD_FORMATS}
     eval_set, user = selection.eval_set, selection.user.get_username()
     runs, positions = selection.results.runs, [row.position for row in rows]
-    taxonomies = [scheme.to_json() for scheme in schemes_of(eval_set).values()]
+    taxonomies = [tree.to_json() for tree in taxonomy_trees_of(eval_set).values()]
     classes = {(each["slug"], one["slug"]): one for each in taxonomies for one in each["classes"]}
     labels = tuple_labels(selection, runs.values()).filter(prediction__position__in=positions).order_by("pk")
     by_line, on_relations, changeable = defaultdict(list), defaultdict(list), []

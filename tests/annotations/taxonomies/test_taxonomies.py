@@ -1,7 +1,7 @@
 import pytest
 
 from annotations.models import Taxonomy
-from annotations.taxonomies.tree import Scheme
+from annotations.taxonomies.tree import TaxonomyTree
 from scoring import registry
 from scoring.oie.suggestions import CLASSES
 
@@ -24,15 +24,15 @@ from scoring.oie.suggestions import CLASSES
     ],
 )
 def test_mqm_has_the_published_weights(db, classes, severity, penalty):
-    assert Scheme(Taxonomy.objects.get(slug="mqm")).penalty(classes, severity) == penalty
+    assert TaxonomyTree(Taxonomy.objects.get(slug="mqm")).penalty(classes, severity) == penalty
 
 
 def test_a_class_inherits_weights_and_colour(db):
     mqm = Taxonomy.objects.get(slug="mqm")
     parent = mqm.classes.get(slug="source_issue")
     mqm.classes.create(slug="typo", name="Typo", parent=parent)
-    scheme = Scheme(mqm)
-    assert (scheme.penalty(["typo"], "major"), scheme.colour("typo")) == (0, parent.colour)
+    tree = TaxonomyTree(mqm)
+    assert (tree.penalty(["typo"], "major"), tree.colour("typo")) == (0, parent.colour)
 
 
 def test_every_kind_has_its_taxonomy(api):
