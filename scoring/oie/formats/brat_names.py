@@ -1,12 +1,11 @@
-"""The type names that EvalHub gives to things in brat's standoff format."""
+"""The type names that Open IE uses in brat's standoff format."""
 
 import re
 
-# A part with no words in the sentence, set on its first token because brat has no empty span.
-UNANCHORED = "Unanchored"
+from scoring.formats.brat import UNANCHORED
+
 # In a system's file: a gold relation that the system missed, written only to carry labels.
 MISSED_GOLD = "MissedGold"
-COMMENT = "AnnotatorNotes"
 # A note with the JSON that brat has no place for, such as the confidence.
 DATA = "TupleData"
 # Begins the comment of a part whose text is not that of its spans.

@@ -10,6 +10,7 @@ from typing import Any
 
 from scoring.data import Part
 from scoring.errors import InputError
+from scoring.formats import brat
 from scoring.oie.formats import brat_names as names
 from scoring.oie.formats import values
 from scoring.oie.formats.labels import Label
@@ -99,13 +100,14 @@ class _Document:
 
     def _attach(self, letter: str, note: _Annotation) -> None:
         kind, name, *value = [*note.head, ""] if len(note.head) == 1 else note.head
-        if letter == "#" and kind not in (names.COMMENT, names.DATA):
+        if letter == "#" and kind not in (brat.COMMENT, names.DATA):
             return
         target = self._find(note, name)
         try:
             if letter != "#":
-                # An attribute with a value is some other scheme's, not an error class.
-                target.attributes += [] if value else [kind]
+                # An attribute with a value is not an error class, so it is ignored.
+                if not value:
+                    target.attributes.append(kind)
             elif kind == names.DATA:
                 target.data = values.as_object(values.parse(note.text), "the note", values.RELATION_DATA)
             elif name[0] == "T" and (match := _TRUE_TEXT.fullmatch(note.text)):
@@ -142,7 +144,7 @@ class _Document:
         annotation, line = self.by_id[name], self.lines[row]
         covered = " ".join(self.text[start:end] for start, end in self.spans[name])
         text = covered if annotation.true_text is None else annotation.true_text
-        if names.UNANCHORED in annotation.attributes:
+        if brat.UNANCHORED in annotation.attributes:
             return Part(text)
         origin, length = self.starts[row] + len(line) - len(line.lstrip()), len(line.strip())
         spans = ((max(start - origin, 0), min(end - origin, length)) for start, end in self.spans[name])
@@ -180,7 +182,7 @@ def _in_argument_order(roles: list[tuple[str, str]]) -> list[tuple[str, str]]:
 
 
 def _labels(target: _Annotation, part: str) -> Iterator[Label]:
-    own = (name for name in target.attributes if name not in (names.UNANCHORED, names.MISSED_GOLD))
+    own = (name for name in target.attributes if name not in (brat.UNANCHORED, names.MISSED_GOLD))
     classes, comment = tuple(dict.fromkeys(map(names.class_of, own))), " ".join(target.comments).strip()
     if classes or comment:
         yield Label(classes, comment, part=part)

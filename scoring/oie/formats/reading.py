@@ -10,12 +10,12 @@ from pathlib import PurePosixPath
 from scoring.data import Dataset, Example, SystemOutputs
 from scoring.errors import InputError
 from scoring.formats import limits
+from scoring.formats.brat import one_line
 from scoring.formats.files import InputFile, Tree
 from scoring.formats.inputs import ReadOptions, SetFiles
 from scoring.oie.formats import gold, recognition, systems
 from scoring.oie.formats.assembly import GoldBuilder, build_outputs
 from scoring.oie.formats.brat_reader import read_brat
-from scoring.oie.formats.brat_writer import one_line
 from scoring.oie.formats.jsonl import read_jsonl
 from scoring.oie.formats.records import Lines, Record, Unreadable
 from scoring.oie.formats.report import Report
