@@ -109,7 +109,9 @@ def build_leaderboard(selection: Selection, *, all_measures: bool = True) -> Lea
     ]
     sort = sort or best_first(focus)
     baseline = baseline_of(selection)
-    notes = table_notes(selection) + [baseline_note(baseline)] * bool(baseline)
+    notes = table_notes(selection)
+    if baseline:
+        notes = [*notes, baseline_note(baseline)]
     return Leaderboard(measures, focus, sort, _sorted(rows, sort, focus), notes, baseline)
 
 

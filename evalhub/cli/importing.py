@@ -107,14 +107,14 @@ def _import_sets(
 
     from evalhub.benchmarks import tasks
     from evalhub.importing.services import import_datasets
-    from evalhub.importing.target_tasks import placed
+    from evalhub.importing.target_tasks import sets_by_task
     from scoring.formats.reading import renamed
 
     existing = tasks.find_task(task_name)
     datasets = renamed(read or inputs.read(existing.kind if existing else ""), set_name)
     console = Console(stderr=True)
     with (
-        placed(name=task_name, datasets=datasets, user=None) as by_task,
+        sets_by_task(name=task_name, datasets=datasets, user=None) as by_task,
         Progress(console=console, transient=True, disable=not console.is_terminal) as progress,
     ):
         bar = progress.add_task("Storing", total=1)

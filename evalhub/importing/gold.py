@@ -11,7 +11,7 @@ from evalhub.benchmarks.models import EvalSet, GoldRelation, Tag
 from evalhub.benchmarks.search_text import fold_all
 from evalhub.benchmarks.set_updates import FixedFact
 from evalhub.importing.digests import gold_digest
-from evalhub.importing.merge_relations import Merge
+from evalhub.importing.merge_relations import RelationMerge
 from evalhub.registration import registered
 from scoring import data
 from scoring.errors import InputError
@@ -58,7 +58,7 @@ def replace_gold(eval_set: EvalSet, dataset: data.Dataset) -> list[str]:
     digest = gold_digest(dataset.examples)
     if digest == eval_set.gold_digest:
         return []
-    revision, merge = eval_set.revision + 1, Merge(eval_set)
+    revision, merge = eval_set.revision + 1, RelationMerge(eval_set)
     for (position, old), new in zip(load_examples(eval_set).items(), dataset.examples, strict=True):
         relations_changed = merge.sentence(position, new.relations)
         if data.JUDGED in old.facts:

@@ -1,8 +1,10 @@
 """Merges imported gold relations with the stored ones. Keys stay, so labels do, and so does what people changed."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import replace
+
+from django.template.defaultfilters import pluralize
 
 from evalhub.benchmarks.models import EvalSet, GoldRelation
 from scoring.data import Relation
@@ -21,7 +23,7 @@ def _words(relation: Relation) -> Hashable:
     return relation.predicate.text, tuple(argument.text for argument in relation.arguments), relation.fact
 
 
-class Merge:
+class RelationMerge:
     """Call `sentence` for each example, then `save`."""
 
     def __init__(self, eval_set: EvalSet) -> None:
@@ -64,11 +66,13 @@ class Merge:
     def _follow(self, lineage: Lineage, relation: Relation) -> GoldRelation:
         head = lineage[-1]
         if head.author_id and any(_words(version.to_relation()) == _words(relation) for version in lineage):
-            self._counts["kept"] += not head.current or _words(head.to_relation()) != _words(relation)
+            if not head.current or _words(head.to_relation()) != _words(relation):
+                self._counts["kept"] += 1
             return head
         if head.current and head.to_relation() == replace(relation, key=str(head.key)):
             return head
-        self._counts["overruled"] += bool(head.author_id)
+        if head.author_id:
+            self._counts["overruled"] += 1
         return self._succeed(head, **GoldRelation.columns_of(relation))
 
     def _succeed(self, head: GoldRelation, **changes: object) -> GoldRelation:
@@ -85,10 +89,19 @@ class Merge:
         GoldRelation.objects.bulk_update(self._altered, ["current", "order"], batch_size=200)
         GoldRelation.objects.bulk_create(self._new, batch_size=2000)
         return [
-            f"{count:,} relation{'s' * (count > 1)} {note}"
+            f"{count:,} relation{pluralize(count)} {note}"
             for name, note in _NOTES.items()
             if (count := self._counts[name])
         ]
+
+
+def _present_version(lineage: Lineage) -> Lineage:
+    """None, if the relation has been deleted."""
+    return lineage[-1:] if lineage[-1].current else []
+
+
+def _all_versions(lineage: Lineage) -> Lineage:
+    return lineage
 
 
 def _pair(relations: Sequence[Relation], free: dict[str, Lineage]) -> list[Lineage | None]:
@@ -97,8 +110,7 @@ def _pair(relations: Sequence[Relation], free: dict[str, Lineage]) -> list[Linea
     Those are taken out of `free`.
     """
     paired = [free.pop(relation.key, None) for relation in relations]
-    choices: list[Callable[[Lineage], Iterable[GoldRelation]]] = [lambda each: [each[-1]] * each[-1].current, list]
-    for versions in choices:
+    for versions in (_present_version, _all_versions):
         by_words = defaultdict(list)
         for key, lineage in free.items():
             for version in versions(lineage):

@@ -23,7 +23,7 @@ def task_name(name: str, dataset: Dataset) -> str:
 
 
 @contextmanager
-def placed(
+def sets_by_task(
     *, name: str, datasets: Sequence[Dataset], user: User | None, public: bool = False
 ) -> Iterator[dict[Task, list[Dataset]]]:
     """The sets by task, all checked before any is stored. A task made here goes again if the import fails."""

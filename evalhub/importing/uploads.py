@@ -18,7 +18,7 @@ from evalhub.accounts.roles import Right
 from evalhub.benchmarks import access
 from evalhub.benchmarks.models import EvalSet, Job, Task
 from evalhub.importing import rating_files, services
-from evalhub.importing.target_tasks import placed
+from evalhub.importing.target_tasks import sets_by_task
 from evalhub.jobs import queue
 from scoring.data import Dataset
 from scoring.errors import InputError
@@ -135,7 +135,7 @@ def submit_to_new_tasks(
     *, name: str, public: bool, upload: Upload, user: User
 ) -> dict[Task, list[services.ImportedSet] | Job]:
     """One task called `name`, or one for each kind where the upload is a tree that mixes kinds."""
-    with placed(name=name, datasets=upload.read(), user=user, public=public) as by_task:
+    with sets_by_task(name=name, datasets=upload.read(), user=user, public=public) as by_task:
         return {task: submit(task=task, upload=upload, datasets=own, user=user) for task, own in by_task.items()}
 
 

@@ -36,7 +36,7 @@ class CurveChart:
                 "y": [round(value, 3) for value in line.y],
                 "line": {"width": 1.75},
                 "marker": {
-                    "size": [11 * (point == line.marked) for point in range(len(line.x))],
+                    "size": [11 if point == line.marked else 0 for point in range(len(line.x))],
                     "symbol": SYMBOLS[number % len(SYMBOLS)],
                     "opacity": 1,
                 },

@@ -118,8 +118,11 @@ def to_latex(table: Table) -> str:
     """A booktabs table. tabulate cannot mix escaped text with bold cells, so only its escapes are used."""
     first_row = table.rows[0] if table.rows else ["" for _ in table.columns]
     cells = [cell for row in table.rows for cell in row if isinstance(cell, Cell)]
+    heading = r"% Needs \usepackage{booktabs}."
+    if any(cell.interval for cell in cells):
+        heading += " Brackets hold 95% intervals."
     lines = [
-        r"% Needs \usepackage{booktabs}." + " Brackets hold 95% intervals." * any(cell.interval for cell in cells),
+        heading,
         *([_LATEX_TIES] if any(cell.tied_with_best for cell in cells) else []),
         *([_LATEX_PARTIAL] if any(cell.covered is not None for cell in cells) else []),
         *(f"% {' '.join(note.split())}" for note in table.notes),

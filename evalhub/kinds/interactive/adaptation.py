@@ -47,7 +47,7 @@ def _findings(outcome: Outcome) -> list[Finding]:
 def _columns(first: Column, *, first_letters_only: bool) -> list[Column]:
     columns = [first, Column("segments", "Segments")]
     for name, measure in MEASURES.items():
-        label = measure.label + " (first letters)" * (first_letters_only and name == "cpa")
+        label = f"{measure.label} (first letters)" if first_letters_only and name == "cpa" else measure.label
         columns += [Column(f"{name}_{variant}", f"{label} {variant}") for variant in (UNADAPTED, ADAPTED)]
         columns.append(Column(f"{name}_difference", "Difference", has_interval=True))
     return columns
