@@ -14,9 +14,9 @@ class AnnotationsConfig(SiteApp, AppConfig):
         from annotations.rating.protocols.esa import SpansAndScore
         from annotations.rating.protocols.mqm import ErrorSpans
         from annotations.rating.protocols.pairwise import Pairwise
-        from annotations.reports import scores
         from annotations.sessions import panel as session_panel
         from annotations.sessions.access import is_assigned
+        from annotations.sessions.results import scores
         from evalhub.accounts.roles import Right
         from evalhub.analysis.extensions import Tab
         from evalhub.benchmarks.media import MediaGrant

@@ -12,13 +12,13 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from annotations.labels import services as label_services
-from annotations.labels.assignments import assign
 from annotations.labels.targets import Place
 from annotations.models import AnnotationSession, Assignment, ErrorLabel
-from annotations.rating.protocols import protocol_of
-from annotations.reports.judgements import Judgement, counted, load_judgements
-from annotations.reports.ratings import SessionRatings
-from annotations.reports.scores import refresh_scores
+from annotations.rating.protocols.registry import protocol_of
+from annotations.sessions.assignments import assign
+from annotations.sessions.results.judgements import Judgement, counted, load_judgements
+from annotations.sessions.results.ratings import SessionRatings
+from annotations.sessions.results.scores import refresh_scores
 from evalhub.accounts.models import User
 from evalhub.benchmarks.caching import cached
 from scoring.errors import InputError

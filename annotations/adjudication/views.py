@@ -15,10 +15,10 @@ from annotations.adjudication.services import Dispute
 from annotations.models import AnnotationSession, Assignment
 from annotations.rating.drafts import own_labels, shown_outputs
 from annotations.rating.items import item_context
-from annotations.rating.protocols import protocol_of
-from annotations.reports.raters import rater_names
+from annotations.rating.protocols.registry import protocol_of
 from annotations.sessions.access import get_session
 from annotations.sessions.items import items_at
+from annotations.sessions.rater_names import rater_names
 from annotations.taxonomies.tree import TaxonomyTree
 from evalhub.accounts.models import User
 from evalhub.accounts.roles import SignInRequired

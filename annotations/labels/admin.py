@@ -6,7 +6,7 @@ from django.http import HttpRequest
 
 from annotations.labels import services
 from annotations.models import AnnotationSession, ErrorLabel, LabelRevision
-from annotations.reports.scores import refresh_scores
+from annotations.sessions.results.scores import refresh_scores
 from evalhub.accounts.models import User
 
 

@@ -11,7 +11,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotations.exchange.exports import FORMATS, labels_file
-from annotations.exchange.exports.work import Work
+from annotations.exchange.exports.finished_work import FinishedWork
 from annotations.labels import serializers, services
 from annotations.labels.outputs import get_output
 from annotations.labels.queries import changeable_label, in_reading_order, label_row, label_rows, visible_labels
@@ -48,7 +48,7 @@ class Labels(LabelView):
         """The labels that you may see, on every version of every system: in pages, or whole as a file."""
         if (file_format := request.query_params.get("format") or "json") != "json":
             eval_set = self.get_set(Right.LABEL)
-            work = Work.of_set(eval_set, self.user, access.rights_in(self.user, eval_set.task))
+            work = FinishedWork.of_set(eval_set, self.user, access.rights_in(self.user, eval_set.task))
             return labels_file(f"{slugs['set']}-labels", file_format, work)
         visible = self.visible()
         page = self.paginate_queryset(in_reading_order(visible).values_list("pk", flat=True)) or []

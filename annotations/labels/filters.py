@@ -8,7 +8,7 @@ from annotations.labels.queries import visible_labels
 from annotations.models import Assignment, LabelClass
 from annotations.models.labels import LabelQuerySet
 from annotations.models.taxonomies import ANY_CLASS
-from annotations.reports.judgements import counted
+from annotations.sessions.results.judgements import counted
 from annotations.taxonomies.queries import taxonomy_trees_of
 from evalhub.accounts.roles import Right
 from evalhub.analysis.selection import Filter, Selection

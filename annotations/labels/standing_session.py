@@ -2,9 +2,9 @@
 
 from django.db import transaction
 
-from annotations.labels.assignments import assign
 from annotations.labels.services import Draft, add_label
 from annotations.models import AnnotationSession, ErrorLabel
+from annotations.sessions.assignments import assign
 from annotations.taxonomies.queries import standing_taxonomy
 from evalhub.accounts.models import User
 from evalhub.benchmarks.models import EvalSet, Prediction

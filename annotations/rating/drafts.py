@@ -12,9 +12,9 @@ from annotations.labels.queries import label_rows
 from annotations.labels.services import Draft
 from annotations.labels.targets import Place
 from annotations.models import AnnotationSession, Assignment, ErrorLabel
-from annotations.rating.protocols import protocol_of
-from annotations.reports.scores import refresh_scores
-from annotations.sessions import checks, claims, queue
+from annotations.rating.protocols.registry import protocol_of
+from annotations.sessions import attention_checks, claims, queue
+from annotations.sessions.results.scores import refresh_scores
 from evalhub.api.errors import Conflict
 from evalhub.benchmarks.models import Prediction
 from scoring.errors import InputError
@@ -36,7 +36,7 @@ class Submitted(Conflict):
 
 
 @dataclass(frozen=True)
-class Work:
+class DraftWork:
     labels: Sequence[Draft] = ()
     response: dict[str, Any] = field(default_factory=dict)
     dismissed: Collection[str] = ()
@@ -44,7 +44,7 @@ class Work:
 
 def shown_outputs(assignment: Assignment) -> list[Prediction]:
     outputs = assignment.outputs.select_related("prediction__run__system").defer("prediction__run__report")
-    return [checks.shown_prediction(assignment, output.prediction) for output in outputs]
+    return [attention_checks.shown_prediction(assignment, output.prediction) for output in outputs]
 
 
 def own_labels(assignment: Assignment, **only: Any) -> list[dict[str, Any]]:
@@ -77,7 +77,13 @@ def add_label(*, assignment: Assignment, draft: Draft) -> tuple[ErrorLabel, bool
 
 @transaction.atomic
 def save_work(
-    *, assignment: Assignment, work: Work, version: int, seconds: float = 0, submit: bool = False, reopen: bool = False
+    *,
+    assignment: Assignment,
+    work: DraftWork,
+    version: int,
+    seconds: float = 0,
+    submit: bool = False,
+    reopen: bool = False,
 ) -> None:
     """Make `work` the draft, all of it or nothing, and hand it in if asked.
 
@@ -145,7 +151,7 @@ def _check(assignment: Assignment, draft: Draft) -> None:
         raise InputError("In this session a label has a severity, but no class.")
 
 
-def _set_response(assignment: Assignment, work: Work) -> None:
+def _set_response(assignment: Assignment, work: DraftWork) -> None:
     session, offers = assignment.session, assignment.suggestions or []
     accepted = {draft.extra["suggestion"] for draft in work.labels if "suggestion" in draft.extra}
     if unknown := {*work.dismissed, *accepted} - {offer["id"] for offer in offers}:

@@ -7,8 +7,8 @@ from django.template.loader import render_to_string
 
 from annotations.models import Assignment
 from annotations.rating.drafts import draft_of, shown_outputs
-from annotations.rating.protocols import protocol_of
 from annotations.rating.protocols.base import SHOW_REFERENCE
+from annotations.rating.protocols.registry import protocol_of
 from annotations.rating.suggestions import offer_suggestions
 from annotations.sessions.access import shown_example
 from annotations.taxonomies.tree import TaxonomyTree

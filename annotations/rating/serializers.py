@@ -6,7 +6,7 @@ from rest_framework import serializers
 from annotations.labels.serializers import DraftSerializer, LabelContentSerializer
 from annotations.labels.services import Draft
 from annotations.labels.targets import Place
-from annotations.rating.drafts import MAX_LABELS, Work
+from annotations.rating.drafts import MAX_LABELS, DraftWork
 from annotations.rating.suggestions import MAX_SUGGESTIONS
 
 _DAY_SECONDS = 24 * 3600
@@ -43,7 +43,7 @@ class SavedWorkSerializer(WorkSerializer):
     def arguments(self) -> dict[str, Any]:
         data = self.validated_data
         return {
-            "work": Work([_draft(label) for label in data["labels"]], data["response"], data["dismissed"]),
+            "work": DraftWork([_draft(label) for label in data["labels"]], data["response"], data["dismissed"]),
             "seconds": min(_DAY_SECONDS, data["seconds"]),
             **{name: data[name] for name in ("version", "submit", "reopen")},
         }

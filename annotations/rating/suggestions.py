@@ -6,7 +6,7 @@ from typing import Any
 from annotations.labels.queries import label_rows
 from annotations.labels.targets import place_of_span
 from annotations.models import AnnotationSession, Assignment, ErrorLabel
-from annotations.rating.protocols import protocol_of
+from annotations.rating.protocols.registry import protocol_of
 from annotations.sessions.access import hides_gold
 from annotations.taxonomies.tree import TaxonomyTree
 from scoring.data import Example, Output

@@ -5,7 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 
-from annotations.rating.protocols import protocol_of
+from annotations.rating.protocols.registry import protocol_of
 from annotations.sessions.access import get_session
 from annotations.taxonomies.tree import TaxonomyTree
 

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
-from annotations.reports.judgements import Judgement
-from annotations.reports.ratings import SessionRatings
 from annotations.reports.sheets import Sheet, coefficient, count
+from annotations.sessions.results.judgements import Judgement
+from annotations.sessions.results.ratings import SessionRatings
 from evalhub.presentation.tables import Cell, Column
 from scoring.human.agreement import Agreement, agreement, class_confusion
 from scoring.human.ratings import PLACE

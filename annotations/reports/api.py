@@ -7,7 +7,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotations.exchange.exports import ALTERED_HEADER, format_names, labels_file
-from annotations.exchange.exports.work import Work
+from annotations.exchange.exports.finished_work import FinishedWork
 from annotations.models import Assignment
 from annotations.reports.report import WITHHELD, Report, is_withheld
 from annotations.reports.views import sheet_file
@@ -84,12 +84,12 @@ class SessionLabels(View):
     def get(self, request: Request, id: int) -> HttpResponseBase:
         """The finished work, whole, as a file. A rater gets only their own labels, and none of a blind session."""
         session = get_session(request.user, id, manage=False)
-        work, file_format = Work.of_session(session), request.query_params.get("format") or "jsonl"
+        work, file_format = FinishedWork.of_session(session), request.query_params.get("format") or "jsonl"
         if not leads(self.user, session):
             if session.blind or file_format in set(format_names()).difference(_FORMATS_FOR_RATERS):
                 raise PermissionDenied("Only a manager can export this.")
             own = work.assignments.filter(annotator=self.user, purpose=Assignment.Purpose.RATING)
-            work = Work(session.eval_set, own, session, labels_only=True)
+            work = FinishedWork(session.eval_set, own, session, labels_only=True)
         elif is_withheld(session, self.user):
             raise PermissionDenied(WITHHELD)
         return labels_file(f"{session.eval_set.slug}-session-{session.pk}", file_format, work)

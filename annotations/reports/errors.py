@@ -8,8 +8,8 @@ from django.urls import reverse
 from django.utils.http import urlencode
 
 from annotations.models.taxonomies import ANY_CLASS
-from annotations.reports.ratings import SessionRatings
 from annotations.reports.sheets import Sheet
+from annotations.sessions.results.ratings import SessionRatings
 from evalhub.analysis.results import Runs
 from evalhub.presentation.bars import BarChart
 from evalhub.presentation.charts import Series

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from annotations.reports.ratings import SessionRatings
 from annotations.reports.sheets import Sheet, count
 from annotations.reports.systems import SystemScores
+from annotations.sessions.results.ratings import SessionRatings
 from annotations.sessions.samples import frame_of
 from evalhub.analysis.results import Results
 from evalhub.presentation.tables import Cell, Column
@@ -16,7 +16,7 @@ from scoring.stats.bootstrap import Estimate
 from scoring.stats.prediction_powered import MIN_LABELS, PoweredMean, prediction_powered_mean
 
 
-class WholeSet:
+class WholeSetEstimates:
     """Prediction-powered estimates, for the examples that the sample was drawn from. `reason` says why it has none."""
 
     def __init__(self, ratings: SessionRatings, human: SystemScores, results: Results, measure: Measure | None) -> None:

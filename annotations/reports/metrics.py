@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from annotations.reports.ratings import SessionRatings
 from annotations.reports.sheets import Sheet, coefficient, count
 from annotations.reports.systems import SystemScores
+from annotations.sessions.results.ratings import SessionRatings
 from evalhub.analysis.results import Results
 from evalhub.benchmarks.models import Prediction
 from evalhub.presentation.scatter import Point, ScatterChart
@@ -20,7 +20,7 @@ _LEVELS = {"systems": "Systems", "pooled": "All outputs", "grouped": "Within an 
 _MOST_POINTS = 3000
 
 
-class MetricCheck:
+class MetricCorrelations:
     def __init__(self, ratings: SessionRatings, human: SystemScores, results: Results) -> None:
         self._human, self._results = human, results
         self.measures = [measure for measure in results.computed if results.statistics(measure)]

@@ -1,15 +1,58 @@
-"""The accounts of imported raters, and the names that raters go by."""
+"""What each rater of a session did."""
 
-from collections.abc import Iterable
+from statistics import fmean
+from typing import Any
 
-from evalhub.accounts.models import User
+from annotations.rating.suggestions import FATES, fates
+from annotations.reports.agreement import RaterAgreement
+from annotations.reports.sheets import Sheet, count
+from annotations.sessions import attention_checks
+from annotations.sessions.rater_names import rater_names
+from annotations.sessions.results.ratings import SessionRatings
+from evalhub.presentation.tables import Cell, Column
 
-# No user name may hold a colon, so nobody can register, rename or reactivate their way into such an account.
-IMPORTED = "imported:"
 
+class RaterSummary:
+    """Each rater's work and attention checks, and what became of the suggestions."""
 
-def rater_names(usernames: Iterable[str]) -> dict[str, str]:
-    """An imported rater goes by the name in their file, unless another account has it."""
-    short = {name: name.removeprefix(IMPORTED) for name in usernames}
-    taken = set(User.objects.filter(username__in=short.values()).values_list("username", flat=True))
-    return {name: name if plain in taken else plain for name, plain in short.items()}
+    def __init__(self, ratings: SessionRatings, agreed: RaterAgreement) -> None:
+        session, self._protocol = ratings.session, ratings.protocol
+        self.fates = fates(session)
+        results = attention_checks.results(session)
+        members = list(
+            session.participants.values_list("user", "user__username", "excluded").order_by("user__username")
+        )
+        names = rater_names(username for _, username, _ in members)
+        self.raters: dict[str, dict[str, Any]] = {}
+        for user, username, excluded in members:
+            own, result = agreed.values.get(names[username], []), results.get(user, attention_checks.CheckResults())
+            values = [value for value in own if value is not None]
+            self.raters[names[username]] = {
+                "ratings": len(own),
+                "mean": fmean(values) if values else None,
+                "checks_passed": result.passed,
+                "checks": result.judged,
+                "excluded": excluded,
+            }
+
+    def sheet(self) -> Sheet:
+        columns = [Column("rater", "Rater"), Column("ratings", "Ratings")]
+        if self._protocol.outputs_per_item == 1 and self._protocol.rates_outputs:
+            columns.append(Column("mean", f"{self._protocol.measure_label}, mean"))
+        if any(each["checks"] for each in self.raters.values()):
+            columns += [Column("checks", "Attention checks"), Column("checks_passed", "Passed")]
+        rows: list[list[str | Cell]] = [
+            [
+                f"{name} (excluded)" if own["excluded"] else name,
+                *(Cell(own[each.name], decimals=2 if each.name == "mean" else 0) for each in columns[1:]),
+            ]
+            for name, own in self.raters.items()
+        ]
+        note = "Raters may have had different outputs. Checks, and the ratings of excluded raters, count in no figure."
+        return Sheet("raters", "Raters", columns, rows, note)
+
+    def suggestions_sheet(self) -> Sheet:
+        columns = [Column("rule", "Rule"), *(Column(fate, fate.capitalize()) for fate in FATES)]
+        rows: list[list[str | Cell]] = [[rule, *map(count, own.values())] for rule, own in self.fates.items()]
+        note = "Suggestions pull raters together, so agreement is also given apart for the items that had any."
+        return Sheet("suggestions", "What became of the suggestions", columns, rows, note)

@@ -6,13 +6,13 @@ from typing import Any
 from annotations.models import AnnotationSession
 from annotations.reports.agreement import RaterAgreement
 from annotations.reports.errors import ErrorProfile
-from annotations.reports.estimates import WholeSet
-from annotations.reports.metrics import MetricCheck
-from annotations.reports.ratings import SessionRatings
-from annotations.reports.scores import shows_scores
+from annotations.reports.estimates import WholeSetEstimates
+from annotations.reports.metrics import MetricCorrelations
+from annotations.reports.raters import RaterSummary
 from annotations.reports.sheets import Sheet
 from annotations.reports.systems import SystemScores
-from annotations.reports.team import Team
+from annotations.sessions.results.ratings import SessionRatings
+from annotations.sessions.results.scores import shows_scores
 from evalhub.accounts.models import User
 from evalhub.analysis.results import Results
 from evalhub.benchmarks.caching import cached
@@ -58,9 +58,10 @@ class Report:
         stamp = (ratings.stamp(), session.eval_set.stamp, session.eval_set.runs.count())
         self.figures = cached(("report", stamp), lambda: _Figures.of(ratings))
         self.systems, self.errors, self.agreement = self.figures.systems, self.figures.errors, self.figures.agreement
-        self.team = Team(ratings, self.agreement)
+        self.team = RaterSummary(ratings, self.agreement)
         self.metrics = cached(
-            ("report metrics", stamp, self.results.stamp), lambda: MetricCheck(ratings, self.systems, self.results)
+            ("report metrics", stamp, self.results.stamp),
+            lambda: MetricCorrelations(ratings, self.systems, self.results),
         )
         known = [each.name for each in self.results.computed]
         name = self.results.measure(metric).name if metric else ""
@@ -69,7 +70,7 @@ class Report:
                 f"{metric!r} is not an automatic metric of this set. It has: {', '.join(known) or 'none'}."
             )
         self.measure = next((each for each in self.metrics.measures if name in ("", each.name)), None)
-        self.whole_set = WholeSet(ratings, self.systems, self.results, self.measure)
+        self.whole_set = WholeSetEstimates(ratings, self.systems, self.results, self.measure)
 
     @property
     def expected(self) -> int:

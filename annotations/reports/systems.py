@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from annotations.reports.judgements import by_output
-from annotations.reports.ratings import SessionRatings
 from annotations.reports.sheets import Sheet, coefficient, count
+from annotations.sessions.results.judgements import by_output
+from annotations.sessions.results.ratings import SessionRatings
 from evalhub.benchmarks.loading import load_groups
 from evalhub.presentation.charts import IntervalChart, Series
 from evalhub.presentation.scores import axis_title, score_cells

@@ -4,11 +4,11 @@ from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from annotations.exchange.exports import alteration_note, formats_of
-from annotations.exchange.exports.work import Work
+from annotations.exchange.exports.finished_work import FinishedWork
 from annotations.reports.findings import findings
 from annotations.reports.report import WITHHELD, Report, is_withheld
-from annotations.reports.scores import shows_scores
 from annotations.sessions.access import get_session
+from annotations.sessions.results.scores import shows_scores
 from evalhub.accounts.http import SignedInRequest
 from evalhub.presentation.downloads import table_file
 from scoring.errors import InputError
@@ -32,7 +32,7 @@ def report(request: SignedInRequest, id: int) -> HttpResponse:
     if request.GET.get("format"):
         return sheet_file(request, found)
     examples = reverse("examples", args=[session.eval_set.task.slug, session.eval_set.slug])
-    work = Work.of_session(session)
+    work = FinishedWork.of_session(session)
     altered = work.count_altered()
     context = {
         "session": session,

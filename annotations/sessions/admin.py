@@ -5,7 +5,7 @@ from django.contrib import admin
 from django.http import HttpRequest
 
 from annotations.models import AnnotationSession, Participant
-from annotations.reports.scores import refresh_scores
+from annotations.sessions.results.scores import refresh_scores
 from evalhub.benchmarks.models import EvalSet
 
 
@@ -17,7 +17,7 @@ class ParticipantInline(admin.TabularInline):
     extra = 0
 
 
-class SessionForm(forms.ModelForm):
+class StandingSessionForm(forms.ModelForm):
     def clean_eval_set(self) -> EvalSet:
         eval_set = self.cleaned_data["eval_set"]
         if eval_set.sessions.filter(standing=True).exists():
@@ -29,7 +29,7 @@ class SessionForm(forms.ModelForm):
 class SessionAdmin(admin.ModelAdmin):
     """Adding one here makes a set's standing session ahead of its first label, to choose its taxonomy."""
 
-    form = SessionForm
+    form = StandingSessionForm
     autocomplete_fields = ["eval_set"]
     list_display = ["name", "eval_set", "taxonomy", "standing", "state", "blind", "created_at"]
     list_filter = ["standing", "state", "blind", "taxonomy", "eval_set__task"]

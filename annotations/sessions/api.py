@@ -11,9 +11,9 @@ from rest_framework.response import Response
 from rest_framework.serializers import Serializer
 
 from annotations.models import AnnotationSession, Assignment
-from annotations.rating.protocols import protocol_of
 from annotations.rating.protocols.base import SHOW_REFERENCE
-from annotations.sessions import checks, invitations, overview, queue, samples, serializers, services, team
+from annotations.rating.protocols.registry import protocol_of
+from annotations.sessions import attention_checks, invitations, overview, queue, samples, serializers, services, team
 from annotations.sessions.access import get_session, leads, own_assignment, sessions_for, shown_example
 from evalhub.accounts.roles import Right
 from evalhub.accounts.services import get_user
@@ -164,7 +164,7 @@ def _item(session: AnnotationSession, assignment: Assignment) -> dict[str, Any]:
     protocol = protocol_of(session)
     outputs = assignment.outputs.select_related("prediction") if protocol.rates_outputs else []
     predictions = [output.prediction for output in outputs]
-    texts = [checks.shown_text(assignment, prediction) for prediction in predictions]
+    texts = [attention_checks.shown_text(assignment, prediction) for prediction in predictions]
     eval_set, position = session.eval_set, assignment.position
     example = shown_example(assignment)
     media = shown_media(eval_set.media_names, example.media, media_urls(eval_set, position))

@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from annotations.models import AnnotationSession, AssignedOutput, Assignment, Participant
-from annotations.sessions import checks, unclaimed_work
+from annotations.sessions import attention_checks, unclaimed_work
 from annotations.sessions.items import Item
 
 # After this long without a sign of life, a claim goes to whoever has nothing else to do.
@@ -33,10 +33,10 @@ def give(participant: Participant, position: int, items: Sequence[Item], lease: 
     planned: list[tuple[Item, list[int], dict[str, Any]]] = [
         (item, chance.sample(item.predictions, len(item.predictions)), {"purpose": Purpose.RATING}) for item in items
     ]
-    if checks.is_due(session, user_id, position):
+    if attention_checks.is_due(session, user_id, position):
         for item in chance.sample(items, len(items)):
             shown = chance.sample(item.predictions, len(item.predictions))
-            if private := checks.plan(shown, chance):
+            if private := attention_checks.plan(shown, chance):
                 planned.append((item, shown, {"purpose": Purpose.CHECK, "private": private}))
                 break
     chance.shuffle(planned)

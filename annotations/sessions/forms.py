@@ -5,7 +5,7 @@ from django import forms
 from django.http import QueryDict
 
 from annotations.models import AnnotationSession, Taxonomy
-from annotations.rating.protocols import get_protocol, protocol_of, protocols
+from annotations.rating.protocols.registry import get_protocol, protocol_of, protocols
 from annotations.sessions import plans, services
 from evalhub.accounts.models import User
 from evalhub.accounts.services import get_user

@@ -8,7 +8,7 @@ from itertools import combinations, count
 from django.db.models import QuerySet
 
 from annotations.models import AnnotationSession, Assignment
-from annotations.rating.protocols import protocol_of
+from annotations.rating.protocols.registry import protocol_of
 from evalhub.benchmarks.models import Prediction
 from scoring.execution.chunks import chunked
 

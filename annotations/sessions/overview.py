@@ -10,7 +10,7 @@ from django.db.models import Count, Q
 from django.utils import timezone
 
 from annotations.models import AnnotationSession, Assignment, Participant
-from annotations.sessions import checks, plans
+from annotations.sessions import attention_checks, plans
 from annotations.sessions.items import counted_ratings
 from evalhub.accounts.models import User
 
@@ -44,7 +44,7 @@ class Person:
     seconds: float
     median_seconds: float | None
     last_submitted_at: datetime | None
-    checks: checks.CheckResults
+    checks: attention_checks.CheckResults
 
     @property
     def can_work(self) -> bool:
@@ -67,7 +67,7 @@ def people(session: AnnotationSession) -> list[Person]:
     for row in session.assignments.filter(purpose=Purpose.RATING).values_list(*columns, named=True):
         work[row.annotator, row.state].append(row)
     reserved = dict(session.tickets.filter(holder__isnull=False).values_list("holder").annotate(Count("pk")))
-    results, now, with_access = checks.results(session), timezone.now(), _with_access(session)
+    results, now, with_access = attention_checks.results(session), timezone.now(), _with_access(session)
 
     def describe(participant: Participant) -> Person:
         user = participant.user
@@ -84,7 +84,7 @@ def people(session: AnnotationSession) -> list[Person]:
             seconds=sum(times),
             median_seconds=median(times) if times else None,
             last_submitted_at=max((row.submitted_at for row in done if row.submitted_at), default=None),
-            checks=results.get(user.pk, checks.CheckResults()),
+            checks=results.get(user.pk, attention_checks.CheckResults()),
         )
 
     return [describe(each) for each in session.participants.select_related("user").order_by("user__username")]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from django.http import QueryDict
 
-from annotations.rating.protocols import Protocol
+from annotations.rating.protocols.base import Protocol
 from annotations.sessions import samples
 from evalhub.accounts.models import User, Visitor
 from evalhub.accounts.roles import Right

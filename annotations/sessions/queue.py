@@ -11,11 +11,11 @@ from django.db.models.functions import Greatest
 from django.utils import timezone
 
 from annotations.models import AnnotationSession, Assignment, Participant
-from annotations.rating.protocols import protocol_of
-from annotations.reports.scores import refresh_scores
-from annotations.sessions import checks, claims, unclaimed_work
+from annotations.rating.protocols.registry import protocol_of
+from annotations.sessions import attention_checks, claims, unclaimed_work
 from annotations.sessions.claims import LEASE
 from annotations.sessions.items import counted_ratings, items_at, people_lacking
+from annotations.sessions.results.scores import refresh_scores
 from evalhub.accounts.models import User
 from evalhub.api.errors import Conflict
 from scoring.errors import InputError
@@ -180,7 +180,7 @@ def submit(*, assignment: Assignment, response: object = None, seconds: float | 
     assignment.state, assignment.submitted_at, assignment.expires_at = State.SUBMITTED, timezone.now(), None
     assignment.save(update_fields=["response", "active_seconds", "state", "submitted_at", "expires_at"])
     if session.check_share:
-        checks.judge(assignment)
+        attention_checks.judge(assignment)
     refresh_scores(session=session)
     return assignment
 

@@ -1,7 +1,7 @@
 from rest_framework import serializers
 
 from annotations.models import AnnotationSession
-from annotations.rating.protocols import protocols
+from annotations.rating.protocols.registry import protocols
 from annotations.sessions.forms import MAX_GUIDELINES
 from annotations.sessions.plans import MAX_OVERLAP, MAX_SEED
 from evalhub.api.score_serializers import MediumSerializer

@@ -8,9 +8,9 @@ from django.db import transaction
 from django.utils import timezone
 
 from annotations.models import AnnotationSession, Taxonomy
-from annotations.rating.protocols import get_protocol, protocol_of
-from annotations.reports.scores import refresh_scores
+from annotations.rating.protocols.registry import get_protocol, protocol_of
 from annotations.sessions import claims, invitations, plans, samples, team, unclaimed_work
+from annotations.sessions.results.scores import refresh_scores
 from evalhub.accounts.models import User
 from evalhub.analysis.results import Runs
 from evalhub.benchmarks.models import EvalSet

@@ -6,10 +6,10 @@ from datetime import timedelta
 from django.db import transaction
 
 from annotations.models import AnnotationSession, Assignment, Participant
-from annotations.reports.scores import refresh_scores
 from annotations.sessions import claims, unclaimed_work
 from annotations.sessions.access import leads, sessions_worked_by
 from annotations.sessions.items import items_at
+from annotations.sessions.results.scores import refresh_scores
 from evalhub.accounts.models import User
 from evalhub.accounts.roles import Role
 from evalhub.benchmarks.tasks import add_member

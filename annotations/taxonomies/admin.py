@@ -11,7 +11,7 @@ from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
 from annotations.models import ErrorClass, Severity, Taxonomy
-from annotations.reports.scores import refresh_scores
+from annotations.sessions.results.scores import refresh_scores
 
 
 class PlainSelect(forms.Select):

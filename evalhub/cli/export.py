@@ -8,7 +8,7 @@ import click
 from evalhub.presentation.terminal import warn
 
 if TYPE_CHECKING:
-    from annotations.exchange.exports.work import Work
+    from annotations.exchange.exports.finished_work import FinishedWork
 
 
 @click.command()
@@ -45,19 +45,19 @@ def export(session_id: int | None, task_name: str, set_name: str, file_format: s
         warn([alteration_note(altered)])
 
 
-def _session_work(session_id: int) -> "Work":
-    from annotations.exchange.exports.work import Work
+def _session_work(session_id: int) -> "FinishedWork":
+    from annotations.exchange.exports.finished_work import FinishedWork
     from annotations.sessions.access import team_sessions
     from scoring.errors import InputError
 
     if (session := team_sessions().filter(pk=session_id).first()) is None:
         known = ", ".join(f"{each.pk} ({each.name})" for each in team_sessions().order_by("-pk")[:20])
         raise InputError(f"There is no session {session_id}. There are: {known or 'none'}.")
-    return Work.of_session(session)
+    return FinishedWork.of_session(session)
 
 
-def _set_work(task_name: str, set_name: str) -> "Work":
-    from annotations.exchange.exports.work import Work
+def _set_work(task_name: str, set_name: str) -> "FinishedWork":
+    from annotations.exchange.exports.finished_work import FinishedWork
     from evalhub.benchmarks import tasks
     from evalhub.benchmarks.slugs import make_slug
     from scoring.errors import InputError
@@ -68,4 +68,4 @@ def _set_work(task_name: str, set_name: str) -> "Work":
     slug = make_slug(set_name) if set_name else next(iter(sets)) if len(sets) == 1 else ""
     if slug not in sets:
         raise InputError(f"Name a set with --set. The task {task_name!r} has: {', '.join(sets) or 'none'}.")
-    return Work.of_set(sets[slug])
+    return FinishedWork.of_set(sets[slug])

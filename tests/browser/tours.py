@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from playwright.sync_api import expect
 
-from annotations.rating.protocols import protocols
+from annotations.rating.protocols.registry import protocols
 from evalhub.demo.loading import demos
 from tests.benchmarks.public.routes import SET, under
 from tests.browser.showcase import RATERS

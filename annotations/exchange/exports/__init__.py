@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from django.http import StreamingHttpResponse
 
 from annotations.exchange.exports import rows
-from annotations.exchange.exports.work import Work
+from annotations.exchange.exports.finished_work import FinishedWork
 from evalhub.presentation import downloads
 from evalhub.registration import registered
 from scoring.human.formats.brat import brat_zip
@@ -20,17 +20,17 @@ ALTERED_HEADER = "X-Altered-Outputs"
 class Format:
     label: str
     extension: str
-    write: Callable[[Work], Iterable[str] | Iterable[bytes]]
+    write: Callable[[FinishedWork], Iterable[str] | Iterable[bytes]]
     summary: str
     # How many outputs it cannot write as they are.
-    count_altered: Callable[[Work], int] = lambda work: 0
+    count_altered: Callable[[FinishedWork], int] = lambda work: 0
 
 
 FORMATS = {
     "jsonl": Format("JSONL", "jsonl", rows.write_jsonl, "One label a line."),
     "csv": Format("CSV", "csv", rows.write_csv, "One label a row."),
     "mqm": Format(
-        "MQM TSV", "tsv", lambda work: mqm_lines(work.records()), "As in the WMT campaigns.", Work.count_altered
+        "MQM TSV", "tsv", lambda work: mqm_lines(work.records()), "As in the WMT campaigns.", FinishedWork.count_altered
     ),
     "brat": Format("brat", "zip", lambda work: brat_zip(work.records()), "Standoff files, in a folder per rater."),
     "ratings": Format(
@@ -59,12 +59,12 @@ def format_names() -> list[str]:
     return list(dict.fromkeys([*FORMATS, *(name for own in registered(ProtocolFormats) for name in own.formats)]))
 
 
-def formats_of(work: Work) -> dict[str, Format]:
+def formats_of(work: FinishedWork) -> dict[str, Format]:
     protocol = work.session and work.session.protocol
     return next((own.formats for own in registered(ProtocolFormats) if own.protocol == protocol), FORMATS)
 
 
-def get_format(name: str, work: Work) -> Format:
+def get_format(name: str, work: FinishedWork) -> Format:
     if name not in (formats := formats_of(work)):
         raise downloads.unknown_format(name, *formats)
     of_kind = {own.name: own.format for own in registered(KindFormat, work.eval_set.task.kind)}
@@ -78,7 +78,7 @@ def alteration_note(count: int) -> str:
     )
 
 
-def labels_file(name: str, file_format: str, work: Work) -> StreamingHttpResponse:
+def labels_file(name: str, file_format: str, work: FinishedWork) -> StreamingHttpResponse:
     chosen = get_format(file_format, work)
     # An extension alone does not tell formats apart: two are JSONL.
     stem = name if file_format == chosen.extension else f"{name}-{file_format}"

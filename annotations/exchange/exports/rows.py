@@ -6,25 +6,25 @@ from collections.abc import Iterator
 from datetime import datetime
 from itertools import chain
 
-from annotations.exchange.exports.work import Work
+from annotations.exchange.exports.finished_work import FinishedWork
 from annotations.labels.queries import ROW_KEYS, LabelRow, in_reading_order, label_rows
-from annotations.reports.raters import rater_names
+from annotations.sessions.rater_names import rater_names
 from evalhub.presentation.downloads import jsonl_lines
 from evalhub.presentation.tables import csv_lines
 from scoring.human.formats.label_lists import CLASS_SEPARATOR, FOR_IMPORT, ROOM_IN_A_CELL, with_ratings
 
 
-def write_jsonl(work: Work) -> Iterator[str]:
+def write_jsonl(work: FinishedWork) -> Iterator[str]:
     return jsonl_lines(_rows(work, math.inf))
 
 
-def write_csv(work: Work) -> Iterator[str]:
+def write_csv(work: FinishedWork) -> Iterator[str]:
     header = ROW_KEYS if work.labels_only else (*ROW_KEYS, FOR_IMPORT)
     rows = ([_cell(value) for value in row.values()] for row in _rows(work, ROOM_IN_A_CELL))
     return csv_lines(chain([header], rows))
 
 
-def _rows(work: Work, room: float) -> Iterator[LabelRow]:
+def _rows(work: FinishedWork, room: float) -> Iterator[LabelRow]:
     names = rater_names(work.assignments.order_by().values_list("annotator__username", flat=True).distinct())
     labels = label_rows(in_reading_order(work.labels))
     rows = ({**row, "annotator": names.get(row["annotator"], row["annotator"])} for row in labels)

@@ -10,12 +10,12 @@ from django.db import transaction
 from django.utils import timezone
 
 from annotations.exchange.imports import writing
-from annotations.exchange.imports.taxonomies import Needs, taxonomy_for
-from annotations.exchange.imports.work import Work, protocol_for, regroup
+from annotations.exchange.imports.assignments import ImportedAssignment, protocol_for, regroup
+from annotations.exchange.imports.taxonomies import TaxonomyNeeds, taxonomy_for
 from annotations.models import AnnotationSession, Assignment
-from annotations.rating.protocols import Protocol
-from annotations.reports.raters import IMPORTED
-from annotations.reports.scores import refresh_scores
+from annotations.rating.protocols.base import Protocol
+from annotations.sessions.rater_names import IMPORTED
+from annotations.sessions.results.scores import refresh_scores
 from evalhub.accounts.models import User
 from evalhub.benchmarks.loading import load_examples, load_outputs
 from evalhub.benchmarks.models import EvalSet, Run
@@ -42,8 +42,8 @@ _MAX_RATER_NAME = 150 - len(IMPORTED)
 class RatedSession:
     rated: RatedSet
     protocol: Protocol
-    work: list[Work]
-    needs: Needs
+    work: list[ImportedAssignment]
+    needs: TaxonomyNeeds
     digest: str
     chose_reference: bool
     # Fields of the session that replace the usual ones.
@@ -57,7 +57,7 @@ class RatedSession:
         if len(raters) > MAX_RATERS or max(map(len, raters), default=0) > _MAX_RATER_NAME:
             cause = f"has over {MAX_RATERS:,} raters, or one whose name has over {_MAX_RATER_NAME} characters."
             raise InputError(cause, file=file)
-        needs = Needs((span for each in work for span in each.spans), file)
+        needs = TaxonomyNeeds((span for each in work for span in each.spans), file)
         return cls(rated, protocol, work, needs, _digest(rated), chose_reference, described)
 
     def attach(self, dataset: Dataset) -> AttachedDataset:
@@ -73,7 +73,7 @@ class RatedSession:
         if self.chose_reference or not names:
             pairs = zip(examples, dataset.examples, strict=True)
             examples, names = [replace(old, references=new.references) for old, new in pairs], dataset.reference_names
-        systems = [_whole(system, stored) for system in dataset.systems]
+        systems = [_with_unrated_outputs(system, stored) for system in dataset.systems]
         return replace(dataset, examples=examples, reference_names=names, systems=systems)
 
     def stage(
@@ -119,7 +119,7 @@ class RatedSession:
         }
 
 
-def _whole(system: SystemOutputs, stored: EvalSet) -> SystemOutputs:
+def _with_unrated_outputs(system: SystemOutputs, stored: EvalSet) -> SystemOutputs:
     """The system's stored outputs, if the rated ones are among them."""
     run = stored.runs.live().filter(system__name=system.name).order_by("version").last()
     outputs = load_outputs(run) if run else []

@@ -36,7 +36,7 @@ def severity_key(name: str) -> str:
     return fold(name) or _NO_SEVERITY
 
 
-class Needs:
+class TaxonomyNeeds:
     """The classes and severities that some spans use, with the weights that they must have."""
 
     def __init__(self, spans: Iterable[ErrorSpan], file: str) -> None:
@@ -84,7 +84,7 @@ def severity_slugs(tree: TaxonomyTree) -> dict[str, str]:
 
 
 @transaction.atomic
-def taxonomy_for(needs: Needs, name: str) -> Taxonomy:
+def taxonomy_for(needs: TaxonomyNeeds, name: str) -> Taxonomy:
     """The built-in MQM taxonomy where it will do; else a copy with the file's further classes, and its weights."""
     standard = TaxonomyTree(Taxonomy.objects.get(slug="mqm"))
     if needs.met_by(standard):
@@ -99,7 +99,7 @@ def taxonomy_for(needs: Needs, name: str) -> Taxonomy:
     return taxonomy
 
 
-def _add_severities(taxonomy: Taxonomy, standard: TaxonomyTree, needs: Needs) -> None:
+def _add_severities(taxonomy: Taxonomy, standard: TaxonomyTree, needs: TaxonomyNeeds) -> None:
     known, left = {slug: key for key, slug in severity_slugs(standard).items()}, dict(needs.severities)
     for slug, each in standard.severities.items():
         weight = left.pop(known[slug], each.weight)
@@ -109,7 +109,7 @@ def _add_severities(taxonomy: Taxonomy, standard: TaxonomyTree, needs: Needs) ->
         taxonomy.severities.create(slug=_free_slug(key, used), name=key.capitalize(), weight=weight, order=order)
 
 
-def _add_classes(taxonomy: Taxonomy, standard: TaxonomyTree, needs: Needs) -> None:
+def _add_classes(taxonomy: Taxonomy, standard: TaxonomyTree, needs: TaxonomyNeeds) -> None:
     made: dict[str, ErrorClass] = {}
     for slug, each in standard.classes.items():
         key = class_key(standard.path(slug))

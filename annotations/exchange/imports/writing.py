@@ -9,8 +9,8 @@ from django.contrib.auth.hashers import make_password
 from django.db import connection, models, transaction
 from django.utils import timezone
 
+from annotations.exchange.imports.assignments import ImportedAssignment
 from annotations.exchange.imports.taxonomies import SLUG_PREFIX, class_key, class_slugs, severity_key, severity_slugs
-from annotations.exchange.imports.work import Work
 from annotations.labels.targets import place_of_span
 from annotations.models import (
     AnnotationSession,
@@ -22,8 +22,8 @@ from annotations.models import (
     Participant,
     Taxonomy,
 )
-from annotations.reports.judgements import UNANCHORED
-from annotations.reports.raters import IMPORTED
+from annotations.sessions.rater_names import IMPORTED
+from annotations.sessions.results.judgements import UNANCHORED
 from annotations.taxonomies.tree import TaxonomyTree
 from evalhub.accounts.models import User
 from evalhub.benchmarks.models import EvalSet, Run
@@ -35,7 +35,11 @@ _DELETED_AT_ONCE = 300
 
 
 def write_work(
-    session: AnnotationSession, work: Sequence[Work], rated: RatedSet, runs: Mapping[str, Run], writer: BulkWriter
+    session: AnnotationSession,
+    work: Sequence[ImportedAssignment],
+    rated: RatedSet,
+    runs: Mapping[str, Run],
+    writer: BulkWriter,
 ) -> None:
     users = _enrol(session, {each.rater for each in work})
     predictions = {system: dict(run.predictions.values_list("position", "pk")) for system, run in runs.items()}

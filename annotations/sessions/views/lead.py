@@ -11,7 +11,7 @@ from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_POST, require_safe
 
 from annotations.models import AnnotationSession
-from annotations.rating.protocols import protocol_of
+from annotations.rating.protocols.registry import protocol_of
 from annotations.sessions import invitations, overview, samples, services, team
 from annotations.sessions.access import get_session, leads
 from annotations.sessions.forms import DescriptionForm, ExtensionForm

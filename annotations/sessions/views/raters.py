@@ -9,7 +9,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_safe
 
-from annotations.rating.protocols import protocol_of
+from annotations.rating.protocols.registry import protocol_of
 from annotations.sessions import invitations, overview, queue
 from annotations.sessions.access import sessions_led_by, sessions_worked_by
 from evalhub.accounts.forms import SignUpForm

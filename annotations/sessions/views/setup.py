@@ -7,7 +7,7 @@ from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
-from annotations.rating.protocols import protocol_of
+from annotations.rating.protocols.registry import protocol_of
 from annotations.sessions import overview, services
 from annotations.sessions.access import team_sessions
 from annotations.sessions.forms import SessionForm

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from annotations.exchange.exports import Format, ProtocolFormats
-from annotations.exchange.exports.work import Work
+from annotations.exchange.exports.finished_work import FinishedWork
 from annotations.models import Assignment
-from annotations.reports.gold import gold_of
-from annotations.reports.raters import rater_names
-from annotations.reports.ratings import SessionRatings
+from annotations.sessions.rater_names import rater_names
+from annotations.sessions.results.gold import gold_of
+from annotations.sessions.results.ratings import SessionRatings
 from evalhub.benchmarks.loading import load_examples
 from evalhub.kinds.ranking.relevance import Relevance
 from evalhub.presentation.downloads import jsonl_lines
@@ -20,7 +20,7 @@ from scoring.ranking.questions import candidates, key_of
 _SHARED_COLUMNS = ("annotator", "adjudication", "example", "image_id", "round_id", "question")
 
 
-def _ratings(work: Work) -> Iterator[tuple[dict[str, Any], list[str], list[int]]]:
+def _ratings(work: FinishedWork) -> Iterator[tuple[dict[str, Any], list[str], list[int]]]:
     """Who rated which round, its candidates, and the ticks."""
     names = rater_names(set(work.assignments.values_list("annotator__username", flat=True)))
     for chunk in chunked(sorted(set(work.assignments.values_list("position", flat=True)))):
@@ -32,14 +32,14 @@ def _ratings(work: Work) -> Iterator[tuple[dict[str, Any], list[str], list[int]]
             yield dict(zip(_SHARED_COLUMNS, shared, strict=True)), candidates(example), response["ticks"]
 
 
-def write_jsonl(work: Work) -> Iterator[str]:
+def write_jsonl(work: FinishedWork) -> Iterator[str]:
     yield from jsonl_lines(
         {**shared, "ticks": ticks, "accepted": [text for text, tick in zip(texts, ticks, strict=True) if tick]}
         for shared, texts, ticks in _ratings(work)
     )
 
 
-def write_csv(work: Work) -> Iterator[str]:
+def write_csv(work: FinishedWork) -> Iterator[str]:
     def rows() -> Iterator[list[object]]:
         yield [*_SHARED_COLUMNS, "candidate", "text", "accepted"]
         for shared, texts, ticks in _ratings(work):
@@ -48,7 +48,7 @@ def write_csv(work: Work) -> Iterator[str]:
     yield from csv_lines(rows())
 
 
-def write_dense(work: Work) -> Iterator[str]:
+def write_dense(work: FinishedWork) -> Iterator[str]:
     gold = gold_of(Relevance(), SessionRatings(work.session).final if work.session else [])
     entries = (
         json.dumps({**key_of(example), "gt_relevance": gold[position]})

@@ -6,8 +6,8 @@ import json
 
 import pytest
 
+from annotations.exchange.exports import finished_work as exported_work
 from annotations.exchange.exports import rows as writer
-from annotations.exchange.exports import work as exported_work
 from annotations.models import AnnotationSession
 from tests.annotations.reports.helpers import (
     assert_same_report,

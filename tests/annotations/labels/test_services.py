@@ -2,12 +2,12 @@ from uuid import uuid4
 
 import pytest
 
-from annotations.labels.assignments import assign
 from annotations.labels.outputs import get_output
 from annotations.labels.services import Draft, add_label
 from annotations.labels.standing_session import label_output
 from annotations.labels.targets import Place
 from annotations.models import Assignment, Taxonomy
+from annotations.sessions.assignments import assign
 from evalhub.benchmarks.models import GoldRelation
 from scoring.data import Part, Relation
 from scoring.errors import InputError

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from annotations.models import AnnotationSession, Assignment, ErrorLabel
-from annotations.rating.protocols import protocol_of
+from annotations.rating.protocols.registry import protocol_of
 from evalhub.benchmarks.models import Prediction
 
 Purpose, State = Assignment.Purpose, Assignment.State

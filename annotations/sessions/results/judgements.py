@@ -9,33 +9,19 @@ from typing import Any
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotations.models import AssignedOutput, Assignment, ErrorLabel, LabelClass, Participant
-from annotations.rating.protocols import Protocol, gold_making_protocols
-from annotations.reports.raters import rater_names
+from annotations.rating.protocols.base import Protocol
+from annotations.rating.protocols.registry import gold_making_protocols
+from annotations.sessions.rater_names import rater_names
 from annotations.taxonomies.tree import TaxonomyTree
 from evalhub.analysis.results import versioned_name
 from evalhub.benchmarks.models import Run
 from scoring.human.ratings import PLACE, SOURCE, TARGET, ErrorSpan, Item, Rating
-from scoring.human.weights import MQM_WEIGHTS, Weights
 
 # In a rating's details: the outputs that it was compared with, each with its place and the response.
 COMPARISONS = "comparisons"
 # In an imported label's `extra`: its row marked no text, and was no marker of missing content either.
 UNANCHORED = "unanchored"
 _PLACE_FIELDS = ("target", "start", "end", "source_index", "tuple_index", "part_index", "relation_key")
-
-
-class TaxonomyWeights(Weights):
-    """The weights of a taxonomy, for spans whose classes are its paths."""
-
-    def __init__(self, tree: TaxonomyTree) -> None:
-        heaviest = max((severity.weight for severity in tree.severities.values()), default=1)
-        major = tree.severities["major"].weight if "major" in tree.severities else heaviest
-        super().__init__((), major or MQM_WEIGHTS.major)
-        self.tree = tree
-        self.slugs = {tree.path(slug): slug for slug in tree.classes}
-
-    def _look_up(self, path: str, severity: str) -> float:
-        return self.tree.penalty([self.slugs[path]] if path else [], severity)
 
 
 @dataclass(frozen=True, slots=True)

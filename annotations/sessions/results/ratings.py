@@ -7,16 +7,10 @@ from functools import cached_property
 from django.db.models import Count, Max, Sum
 
 from annotations.models import AnnotationSession, Assignment, ErrorLabel
-from annotations.rating.protocols import protocol_of
-from annotations.reports.gold import gold_of, values_under
-from annotations.reports.judgements import (
-    Judgement,
-    TaxonomyWeights,
-    by_output,
-    counted,
-    load_judgements,
-    run_names,
-)
+from annotations.rating.protocols.registry import protocol_of
+from annotations.sessions.results.gold import gold_of, values_under
+from annotations.sessions.results.judgements import Judgement, by_output, counted, load_judgements, run_names
+from annotations.sessions.results.weights import TaxonomyWeights
 from annotations.taxonomies.tree import TaxonomyTree
 from evalhub.analysis.results import Runs
 from scoring.human.ratings import Item, Rating

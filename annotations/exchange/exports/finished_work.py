@@ -6,14 +6,15 @@ from dataclasses import dataclass, replace
 
 from django.db.models import QuerySet
 
+from annotations.exchange.imports.assignments import ADJUDICATION, ADJUDICATOR_SUFFIX
 from annotations.exchange.imports.taxonomies import CLASS_WEIGHTS, SEVERITY_WEIGHT
-from annotations.exchange.imports.work import ADJUDICATION, ADJUDICATOR_SUFFIX
 from annotations.labels.queries import visible_labels
 from annotations.models import AnnotationSession, Assignment, ErrorLabel
 from annotations.models.labels import LabelQuerySet
-from annotations.rating.protocols import gold_making_protocols, protocol_of
-from annotations.reports.judgements import TaxonomyWeights, by_output, counted, load_judgements, run_names
-from annotations.reports.raters import rater_names
+from annotations.rating.protocols.registry import gold_making_protocols, protocol_of
+from annotations.sessions.rater_names import rater_names
+from annotations.sessions.results.judgements import by_output, counted, load_judgements, run_names
+from annotations.sessions.results.weights import TaxonomyWeights
 from annotations.taxonomies.tree import TaxonomyTree
 from evalhub.accounts.models import User
 from evalhub.accounts.roles import Right, Rights
@@ -30,7 +31,7 @@ _EXAMPLES_AT_ONCE = 100
 
 
 @dataclass(frozen=True)
-class Work:
+class FinishedWork:
     eval_set: EvalSet
     assignments: QuerySet[Assignment]
     # If they are all of one.
@@ -39,11 +40,11 @@ class Work:
     labels_only: bool = False
 
     @classmethod
-    def of_session(cls, session: AnnotationSession) -> "Work":
+    def of_session(cls, session: AnnotationSession) -> "FinishedWork":
         return cls(session.eval_set, counted(session.assignments.all()), session)
 
     @classmethod
-    def of_set(cls, eval_set: EvalSet, user: User | None = None, rights: Rights | None = None) -> "Work":
+    def of_set(cls, eval_set: EvalSet, user: User | None = None, rights: Rights | None = None) -> "FinishedWork":
         """What `visible_labels` lets `user` see. Without a user, as on the command line, all that counts."""
         teams = eval_set.sessions.filter(standing=False).exclude(protocol__in=gold_making_protocols())
         labels = ErrorLabel.objects.live().filter(prediction__run__system__archived=False)

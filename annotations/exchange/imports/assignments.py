@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from annotations.models import AnnotationSession, Assignment
-from annotations.rating.protocols import Protocol, protocols
-from annotations.reports.judgements import COMPARISONS
+from annotations.rating.protocols.base import Protocol
+from annotations.rating.protocols.registry import protocols
+from annotations.sessions.results.judgements import COMPARISONS
 from scoring.errors import InputError
 from scoring.human.formats.records import RatedSet
 from scoring.human.ratings import ErrorSpan, Rating
@@ -17,7 +18,7 @@ ADJUDICATOR_SUFFIX = " (adjudication)"
 
 
 @dataclass(frozen=True, slots=True)
-class Work:
+class ImportedAssignment:
     rater: str
     purpose: str
     position: int
@@ -38,9 +39,9 @@ def protocol_for(ratings: Sequence[Rating]) -> Protocol:
     )
 
 
-def regroup(rated: RatedSet, protocol: Protocol, file: str) -> list[Work]:
+def regroup(rated: RatedSet, protocol: Protocol, file: str) -> list[ImportedAssignment]:
     outputs = {system.name: system.outputs for system in rated.dataset.systems}
-    found: dict[tuple[Any, ...], Work] = {}
+    found: dict[tuple[Any, ...], ImportedAssignment] = {}
     for rating in rated.ratings:
         try:
             for work in _work_in(rating, protocol):
@@ -59,10 +60,12 @@ def regroup(rated: RatedSet, protocol: Protocol, file: str) -> list[Work]:
     return list(found.values())
 
 
-def _work_in(rating: Rating, protocol: Protocol) -> Iterator[Work]:
+def _work_in(rating: Rating, protocol: Protocol) -> Iterator[ImportedAssignment]:
     system, position = rating.item
     for number, passed in enumerate(rating.checks):
-        yield Work(rating.rater, Assignment.Purpose.CHECK, position, (system,), {}, passed=passed, number=number)
+        yield ImportedAssignment(
+            rating.rater, Assignment.Purpose.CHECK, position, (system,), {}, passed=passed, number=number
+        )
     if rating.check_only:
         return
     rater, purpose = rating.rater, Assignment.Purpose.RATING
@@ -70,14 +73,14 @@ def _work_in(rating: Rating, protocol: Protocol) -> Iterator[Work]:
         rater, purpose = rater.removesuffix(ADJUDICATOR_SUFFIX), Assignment.Purpose.ADJUDICATION
     if protocol.outputs_per_item == 1:
         response = {} if rating.score is None else {"score": rating.score}
-        yield Work(rater, purpose, position, (system,), response, rating.spans)
+        yield ImportedAssignment(rater, purpose, position, (system,), response, rating.spans)
         return
     comparisons = rating.details.get(COMPARISONS)
     if not isinstance(comparisons, list) or not all(_is_comparison(each, system) for each in comparisons):
         raise InputError(f'It needs "{COMPARISONS}" in its details, each with "against", "place" and "response".')
     for each in comparisons:
         shown = (each["against"], system) if each["place"] else (system, each["against"])
-        yield Work(rater, purpose, position, shown, each["response"])
+        yield ImportedAssignment(rater, purpose, position, shown, each["response"])
 
 
 def _is_comparison(value: Any, system: str) -> bool:

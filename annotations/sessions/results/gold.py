@@ -4,11 +4,12 @@ import uuid
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
-from annotations.rating.protocols import Protocol
+from annotations.rating.protocols.base import Protocol
+from annotations.sessions.results.judgements import Judgement
 from evalhub.benchmarks import history
 from evalhub.benchmarks.loading import load_examples
 from evalhub.benchmarks.models import EvalSet, Run
@@ -18,11 +19,8 @@ from scoring.data import JUDGED
 from scoring.execution.chunks import chunked
 from scoring.metric import Gold
 
-if TYPE_CHECKING:
-    from annotations.reports.judgements import Judgement
 
-
-def gold_of(protocol: Protocol, judgements: Iterable["Judgement"]) -> dict[int, Any]:
+def gold_of(protocol: Protocol, judgements: Iterable[Judgement]) -> dict[int, Any]:
     """By rising position."""
     responses = defaultdict(list)
     for each in judgements:

@@ -5,9 +5,9 @@ from textwrap import shorten
 from django.db.models import QuerySet
 
 from annotations.models import AnnotationSession
-from annotations.rating.protocols import protocol_of
-from annotations.reports.gold import gold_of, store_gold
-from annotations.reports.ratings import SessionRatings
+from annotations.rating.protocols.registry import protocol_of
+from annotations.sessions.results.gold import gold_of, store_gold
+from annotations.sessions.results.ratings import SessionRatings
 from evalhub.benchmarks.models import EvalSet, Job, Score
 from evalhub.jobs import queue
 from evalhub.scores.scheduling import score_columns

@@ -1,0 +1,1 @@
+"""A session's finished work as ratings, and the scores and gold that follow from it."""
