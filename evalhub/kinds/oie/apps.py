@@ -13,13 +13,15 @@ class OpenIeConfig(SiteApp, AppConfig):
     def parts(self) -> Iterable[object]:
         from evalhub.analysis.extensions import Addition, ExampleView, Tab
         from evalhub.demo.loading import Demo
-        from evalhub.kinds.oie import confirmed_errors, exports, filters, panel, sentences
+        from evalhub.kinds.oie import filters, panel, sentence_view
+        from evalhub.kinds.oie.dashboard import confirmed_errors
+        from evalhub.kinds.oie.files import exports
 
         return [
             Routes("evalhub.kinds.oie.urls"),
             Stylesheet("kinds/oie/oie.css"),
             Stylesheet("kinds/oie/editing.css"),
-            ExampleView(load=sentences.draw, outputs_as_text=False),
+            ExampleView(load=sentence_view.draw, outputs_as_text=False),
             Tab("Dashboard", "oie-dashboard", 15),
             Tab("Files", "oie-files", 90),
             *(Addition(place, f"kinds/oie/parts/{place}.html") for place in ("task", "status", "controls", "gold")),

@@ -21,7 +21,7 @@ def class_name(slug: str) -> str:
     return slug.replace("_", " ")
 
 
-class Errors(NamedTuple):
+class ErrorChoice(NamedTuple):
     """A filter's value, `[false.|missed.]CLASS[:SYSTEM]`."""
 
     sides: tuple[str, ...]
@@ -29,7 +29,7 @@ class Errors(NamedTuple):
     system: str
 
     @classmethod
-    def parse(cls, value: str) -> "Errors":
+    def parse(cls, value: str) -> "ErrorChoice":
         what, _, system = value.partition(":")
         side, _, error_class = what.partition(".")
         return cls((side,), error_class, system) if side in SIDES and error_class else cls(SIDES, what, system)
@@ -63,7 +63,7 @@ def _describe_outcome(value: str) -> str:
 
 
 def _suggested(selection: Selection, value: str) -> Mask:
-    wanted = Errors.parse(value)
+    wanted = ErrorChoice.parse(value)
     if chosen_strategy(selection) not in STRATEGIES:
         raise InputError(f"Classes are suggested only under these strategies: {', '.join(STRATEGIES)}.")
     if wanted.error_class not in CLASSES:
@@ -100,7 +100,7 @@ FILTERS = [
     Filter(
         "suggested",
         _suggested,
-        lambda value: f"Suggested: {Errors.parse(value)}",
+        lambda value: f"Suggested: {ErrorChoice.parse(value)}",
         "Open IE: sentences with an error of a suggested class, as `[false.|missed.]CLASS[:SYSTEM]`.",
     ),
     Filter(

@@ -23,7 +23,7 @@ Action = GoldRelation.Action
 
 
 @dataclass(frozen=True)
-class Words:
+class GivenPart:
     """A part as someone gives it: stretches of the sentence, its text, or both."""
 
     text: str = ""
@@ -52,8 +52,8 @@ def add_relation(
     eval_set: EvalSet,
     user: User,
     position: int,
-    predicate: Words,
-    arguments: Sequence[Words],
+    predicate: GivenPart,
+    arguments: Sequence[GivenPart],
     fact: str = "",
     key: UUID,
 ) -> tuple[GoldRelation, bool]:
@@ -87,8 +87,8 @@ def edit_relation(
     user: User,
     key: UUID,
     version: int,
-    predicate: Words | None = None,
-    arguments: Sequence[Words] | None = None,
+    predicate: GivenPart | None = None,
+    arguments: Sequence[GivenPart] | None = None,
     fact: str | None = None,
 ) -> GoldRelation:
     """What is `None` stays. An edit that changes nothing succeeds whatever its version, so it can be sent again."""

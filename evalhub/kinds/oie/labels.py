@@ -18,7 +18,7 @@ from evalhub.accounts.models import User
 from evalhub.analysis.selection import Selection
 from evalhub.benchmarks.loading import load_examples
 from evalhub.benchmarks.models import GoldRelation, Prediction, Run
-from evalhub.kinds.oie.sentences import Judge
+from evalhub.kinds.oie.matcher import LimitedMatcher
 from scoring.data import Example, render
 from scoring.errors import InputError
 from scoring.oie.formats.labels import Label, labels_in
@@ -81,7 +81,7 @@ def classify(*, user: User, prediction: Prediction, place: Place, strategy: str,
 
 def _suggestion(prediction: Prediction, place: Place, strategy: str) -> str:
     example = load_examples(prediction.run.eval_set, [prediction.position])[prediction.position]
-    if (alignment := Judge(strategy).align(example, prediction.to_output())) is None:
+    if (alignment := LimitedMatcher(strategy).align(example, prediction.to_output())) is None:
         return ""
     views = [view for view in alignment.system if view.index == place.tuple_index]
     views += [view for view in alignment.gold if view.relation.key == str(place.relation_key)]

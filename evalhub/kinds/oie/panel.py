@@ -13,7 +13,7 @@ from evalhub.accounts.roles import Right
 from evalhub.analysis.examples import ExampleRow
 from evalhub.analysis.extensions import Panel
 from evalhub.analysis.selection import Selection
-from evalhub.kinds.oie.exports import FORMATS, GOLD_FORMATS
+from evalhub.kinds.oie.files.exports import FORMATS, GOLD_FORMATS
 from evalhub.kinds.oie.labels import line_id, part_name, tuple_labels
 from evalhub.kinds.oie.strategies import chosen_strategy
 

@@ -1,30 +1,22 @@
-"""Which matching strategy a visitor is looking through, and the stored counts under it."""
-
-from django.http import Http404
+"""Which matching strategy a visitor has chosen, and the stored counts under it."""
 
 from evalhub.analysis.selection import Selection
-from evalhub.benchmarks.models import EvalSet, Run, Score, Task
+from evalhub.benchmarks.models import EvalSet, Run, Score
+from evalhub.kinds.oie.access import KIND
 from evalhub.scores.matrices import load_statistics
 from scoring.errors import InputError
 from scoring.metric import Statistics
 from scoring.oie.alignment import VIEWS
 from scoring.oie.matching import STRATEGIES
 
-KIND = "oie"
-
-
-def require_open_ie(task: Task) -> None:
-    if task.kind != KIND:
-        raise Http404("Only Open IE tasks have this.")
-
 
 def strategies_of(eval_set: EvalSet) -> list[str]:
-    """Those that it is scored with. Tuples can be judged for display even if there is none."""
+    """Those that the set is scored with. If it has none, tuples can still be matched for display."""
     return [name for name in VIEWS if name in eval_set.metrics] or list(STRATEGIES)
 
 
 def checked_strategy(eval_set: EvalSet, name: str) -> str:
-    """Without a name, the most forgiving."""
+    """Without a name, it gives the most forgiving one."""
     if eval_set.task.kind != KIND:
         raise InputError("Strategies, and filters on tuples, are for Open IE sets.")
     known = strategies_of(eval_set)
@@ -38,12 +30,12 @@ def chosen_strategy(selection: Selection) -> str:
 
 
 def named_runs(selection: Selection, system: str) -> list[Run]:
-    """That of `system`; without a name, those of the chosen systems."""
+    """The run of `system`. Without a name, the runs of the chosen systems."""
     return [selection.runs.get(system)] if system else list(selection.results.runs.values())
 
 
 def latest_counts(selection: Selection, system: str = "") -> list[Statistics]:
-    """Also of earlier gold, so that a filtered page does not run empty for the seconds after an edit."""
+    """Counts for earlier gold are used too, so that a filtered page is not empty for the seconds after an edit."""
     strategy = chosen_strategy(selection)
     if strategy not in selection.eval_set.metrics:
         raise InputError(f"To filter by tuples, add {strategy} to the set's metrics.")

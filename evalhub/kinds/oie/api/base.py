@@ -7,7 +7,7 @@ from evalhub.analysis.selection import Selection
 from evalhub.api.validation import validated
 from evalhub.api.views.base import View
 from evalhub.benchmarks.models import EvalSet
-from evalhub.kinds.oie.strategies import require_open_ie
+from evalhub.kinds.oie.access import require_open_ie
 
 
 class OpenIeView(View):

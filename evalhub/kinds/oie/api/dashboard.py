@@ -1,4 +1,4 @@
-"""The twins of the Open IE dashboards."""
+"""The Open IE dashboards over REST."""
 
 from django.http import HttpResponseBase
 from drf_spectacular.utils import OpenApiParameter, extend_schema
@@ -10,8 +10,8 @@ from evalhub.api.parameters import SLICE, SYSTEMS, formats
 from evalhub.api.score_serializers import EstimateSerializer
 from evalhub.api.views.scores import SliceView
 from evalhub.benchmarks import access
-from evalhub.kinds.oie import scores
-from evalhub.kinds.oie.dashboard import Dashboard, TaskDashboard
+from evalhub.kinds.oie.dashboard import scores
+from evalhub.kinds.oie.dashboard.dashboards import Dashboard, TaskDashboard
 from evalhub.presentation.downloads import TABLE_FORMATS
 
 _MEASURE = OpenApiParameter("measure", enum=list(scores.MEASURES), description="By default `f1`.")

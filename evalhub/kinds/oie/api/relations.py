@@ -13,9 +13,10 @@ from evalhub.accounts.roles import Right
 from evalhub.api.parameters import SLICE, formats
 from evalhub.benchmarks import access
 from evalhub.benchmarks.models import GoldRelation
-from evalhub.kinds.oie import exports, gold_editing
+from evalhub.kinds.oie import gold_editing
 from evalhub.kinds.oie.api import serializers
 from evalhub.kinds.oie.api.base import OpenIeView
+from evalhub.kinds.oie.files import exports
 
 
 @extend_schema(tags=["relations"])

@@ -4,7 +4,7 @@ from uuid import uuid4
 from rest_framework import serializers
 
 from evalhub.benchmarks.models import GoldRelation
-from evalhub.kinds.oie.gold_editing import Words
+from evalhub.kinds.oie.gold_editing import GivenPart
 from scoring.oie import limits
 
 _MAX_SPANS = 200
@@ -26,8 +26,8 @@ class PartSerializer(serializers.Serializer):
         help_text="Each is [start, end] in the sentence, in code points, end exclusive.",
     )
 
-    def to_internal_value(self, data: Any) -> Words:
-        return Words(**super().to_internal_value({"text": data} if isinstance(data, str) else data))
+    def to_internal_value(self, data: Any) -> GivenPart:
+        return GivenPart(**super().to_internal_value({"text": data} if isinstance(data, str) else data))
 
 
 class ContentSerializer(serializers.Serializer):

@@ -1,4 +1,4 @@
-"""Systems' tuples: how each fares, their files, and what those files held besides."""
+"""Systems' tuples: their outcomes, their files, and the classes of their errors."""
 
 from typing import Any
 
@@ -15,12 +15,13 @@ from annotations.models import ErrorLabel
 from evalhub.accounts.roles import Right
 from evalhub.analysis.examples import ExampleRow, load_rows
 from evalhub.analysis.ordering import ordered_positions
-from evalhub.analysis.results import Runs
 from evalhub.api.parameters import SLICE, SYSTEMS, formats
-from evalhub.kinds.oie import exports, import_reports, labels
+from evalhub.kinds.oie import labels
 from evalhub.kinds.oie.api import serializers
 from evalhub.kinds.oie.api.base import OpenIeView
-from evalhub.kinds.oie.sentences import MAX_COMPARISONS, Judge
+from evalhub.kinds.oie.files import exports
+from evalhub.kinds.oie.matcher import LimitedMatcher
+from evalhub.kinds.oie.sentence_view import MAX_COMPARISONS
 from evalhub.kinds.oie.strategies import checked_strategy, chosen_strategy
 from scoring.data import Example
 from scoring.oie.alignment import TupleView, unjudged
@@ -39,19 +40,19 @@ def _tuple_json(view: TupleView, example: Example) -> dict[str, Any]:
     }
 
 
-def _sentence_json(row: ExampleRow, judge: Judge, comparisons: int) -> dict[str, Any]:
+def _sentence_json(row: ExampleRow, matcher: LimitedMatcher, comparisons: int) -> dict[str, Any]:
     example, systems = row.example, {}
     locator = Locator(example.sources[0], comparisons)
     for each in row.outputs:
         output = each.prediction.to_output()
-        alignment = judge.align(example, output, locator)
+        alignment = matcher.align(example, output, locator)
         views = alignment.system if alignment else unjudged(locator, relations_in(output))
         missed = [view for view in alignment.gold if view.outcome == "missed"] if alignment else []
         systems[each.system] = {
             "tuples": [_tuple_json(view, example) for view in views],
             "missed": {view.relation.key: view.suggestion for view in missed},
         }
-    return {"index": row.position, "sentence": example.sources[0], "strategy": judge.strategy, "systems": systems}
+    return {"index": row.position, "sentence": example.sources[0], "strategy": matcher.strategy, "systems": systems}
 
 
 @extend_schema(tags=["tuples"])
@@ -72,10 +73,10 @@ class Tuples(OpenIeView):
         selection = self.select()
         if self.file_format:
             return exports.tuples_file(selection, self.file_format)
-        positions, judge = ordered_positions(selection), Judge(chosen_strategy(selection))
+        positions, matcher = ordered_positions(selection), LimitedMatcher(chosen_strategy(selection))
         rows = load_rows(selection, positions[self.paginate_queryset(range(len(positions))) or []])
         return self.get_paginated_response(
-            [_sentence_json(row, judge, 10 * MAX_COMPARISONS // len(rows)) for row in rows]
+            [_sentence_json(row, matcher, 10 * MAX_COMPARISONS // len(rows)) for row in rows]
         )
 
 
@@ -97,33 +98,3 @@ class Classifying(OpenIeView):
             error_class=given["error_class"],
         )
         return Response(label_row(label))
-
-
-@extend_schema(tags=["tuples"])
-class LeftOut(OpenIeView):
-    serializer_class = serializers.LeftOutSerializer
-
-    @extend_schema(
-        parameters=[
-            OpenApiParameter("system", description="By default the gold."),
-            OpenApiParameter("list", enum=list(import_reports.LISTS), description="By default `skipped`."),
-        ],
-        responses=serializer_class(many=True),
-    )
-    def get(self, request: Request, **slugs: str) -> Response:
-        """What an import skipped, or found outside the set. For those who may upload."""
-        source = import_reports.source_of(self.user, self.get_set(Right.FILES), request.query_params.get("system", ""))
-        page = self.paginate_queryset(source.listed(request.query_params.get("list", "skipped")))
-        return self.get_paginated_response(self.get_serializer(page, many=True).data)
-
-
-@extend_schema(tags=["tuples"])
-class FileLabels(OpenIeView):
-    serializer_class = serializers.FileLabelsSerializer
-
-    def post(self, request: Request, **slugs: str) -> Response:
-        """Store, as yours, the labels that came in a system's file. Sent again, it adds none."""
-        runs = Runs.of(self.get_set(Right.FILES), self.user)
-        system = self.given(self.serializer_class)["system"]
-        added, left_out = labels.adopt_labels(run=runs.get(system), user=self.user)
-        return Response({"system": system, "added": added, "left_out": left_out})

@@ -4,7 +4,7 @@ from django import template
 
 from evalhub.analysis.selection import Selection
 from evalhub.benchmarks.models import Prediction
-from evalhub.kinds.oie import filters, sentences
+from evalhub.kinds.oie import filters, sentence_view
 from evalhub.kinds.oie.strategies import chosen_strategy, strategies_of
 from scoring import registry
 from scoring.data import Example, Relation, render
@@ -22,7 +22,7 @@ register.filter("tuple_text", render)
 @register.inclusion_tag("kinds/oie/parts/tuples.html")
 def draw_tuples(sentence: str, prediction: Prediction) -> dict[str, Any]:
     """A sentence with one output's tuples. It tells nothing of the gold or the system, so it suits blind raters."""
-    locator = Locator(sentence, sentences.MAX_COMPARISONS)
+    locator = Locator(sentence, sentence_view.MAX_COMPARISONS)
     return {"sentence": sentence, "views": unjudged(locator, relations_in(prediction.to_output()))}
 
 
@@ -38,7 +38,7 @@ def gold_lines(example: Example) -> str:
 @register.simple_tag
 def tuples_to_rate(example: Example, prediction: Prediction) -> dict[str, Any]:
     """An output's tuples and the gold, one wording for each fact. Nothing says which of them match."""
-    locator = Locator(example.sources[0], sentences.MAX_COMPARISONS)
+    locator = Locator(example.sources[0], sentence_view.MAX_COMPARISONS)
     facts: dict[str | int, Relation] = {}
     for position, relation in enumerate(example.relations):
         facts.setdefault(relation.fact or position, relation)

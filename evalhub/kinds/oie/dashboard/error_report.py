@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 from evalhub.accounts.roles import Right
 from evalhub.analysis.selection import Selection
 from evalhub.benchmarks import access
-from evalhub.kinds.oie import confirmed_errors
+from evalhub.kinds.oie.dashboard import confirmed_errors
+from evalhub.kinds.oie.dashboard.error_counts import ErrorCounts
+from evalhub.kinds.oie.dashboard.grids import Grid
+from evalhub.kinds.oie.dashboard.scores import count_cell, totals_of
 from evalhub.kinds.oie.filters import SIDES, class_name
-from evalhub.kinds.oie.grids import Grid
-from evalhub.kinds.oie.scores import count_cell, totals_of
 from evalhub.kinds.oie.strategies import chosen_strategy
-from evalhub.kinds.oie.tally import Tally
 from evalhub.presentation.tables import Cell, Column
 from scoring.errors import InputError
 from scoring.oie import counts
@@ -23,15 +23,15 @@ _USUAL = {*(("false", slug) for slug in SYSTEM_CLASSES), *(("missed", slug) for 
 
 
 @dataclass(frozen=True)
-class Source:
-    tally: Callable[[Selection], Tally]
+class ClassSource:
+    tally: Callable[[Selection], ErrorCounts]
     right: Right
 
 
-def _suggested(selection: Selection) -> Tally:
+def _suggested(selection: Selection) -> ErrorCounts:
     strategy = chosen_strategy(selection)
     if strategy not in STRATEGIES:
-        return Tally(
+        return ErrorCounts(
             {}, {}, "The rules suggest no classes under this strategy, so only people's labels can be counted."
         )
     errors: dict[str, Counter[tuple[str, str]]] = {}
@@ -41,11 +41,14 @@ def _suggested(selection: Selection) -> Tally:
             for side, count in zip(SIDES, counts.class_counts(totals, slug), strict=True):
                 errors[system][side, slug] = int(count)
     note = "Rules suggest one class for every error. People's labels do not change these counts."
-    return Tally({slug: class_name(slug).capitalize() for slug in CLASSES}, errors, note)
+    return ErrorCounts({slug: class_name(slug).capitalize() for slug in CLASSES}, errors, note)
 
 
 # Each is also the name of the filter that opens its sentences.
-sources = {"suggested": Source(_suggested, Right.BROWSE), "confirmed": Source(confirmed_errors.tally, Right.LABEL)}
+CLASS_SOURCES = {
+    "suggested": ClassSource(_suggested, Right.BROWSE),
+    "confirmed": ClassSource(confirmed_errors.tally, Right.LABEL),
+}
 
 
 class ErrorReport:
@@ -53,10 +56,10 @@ class ErrorReport:
         self.selection = selection
         self.strategy = chosen_strategy(selection)
         self.source = selection.get("classes") or "suggested"
-        if self.source not in sources:
-            raise InputError(f"Classes can be {' or '.join(sources)}, not {self.source!r}.")
-        access.require(selection.user, selection.eval_set.task, sources[self.source].right)
-        self.tally = sources[self.source].tally(selection)
+        if self.source not in CLASS_SOURCES:
+            raise InputError(f"Classes can be {' or '.join(CLASS_SOURCES)}, not {self.source!r}.")
+        access.require(selection.user, selection.eval_set.task, CLASS_SOURCES[self.source].right)
+        self.tally = CLASS_SOURCES[self.source].tally(selection)
 
     @property
     def is_empty(self) -> bool:

@@ -10,10 +10,10 @@ from evalhub.analysis.leaderboard import table_notes
 from evalhub.analysis.selection import Selection
 from evalhub.benchmarks import access
 from evalhub.benchmarks.models import Task
-from evalhub.kinds.oie import scores
-from evalhub.kinds.oie.errors import ErrorReport
-from evalhub.kinds.oie.grids import Grid
-from evalhub.kinds.oie.strategies import require_open_ie
+from evalhub.kinds.oie.access import require_open_ie
+from evalhub.kinds.oie.dashboard import scores
+from evalhub.kinds.oie.dashboard.error_report import ErrorReport
+from evalhub.kinds.oie.dashboard.grids import Grid
 from evalhub.presentation.bars import BarChart
 from evalhub.presentation.charts import Chart
 from evalhub.presentation.downloads import table_file

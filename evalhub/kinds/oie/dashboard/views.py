@@ -5,9 +5,9 @@ from django.views.decorators.http import require_safe
 from evalhub.analysis.selection import Selection
 from evalhub.analysis.views import polling
 from evalhub.benchmarks import access
-from evalhub.kinds.oie.dashboard import Dashboard, TaskDashboard
-from evalhub.kinds.oie.errors import sources
-from evalhub.kinds.oie.scores import MEASURES
+from evalhub.kinds.oie.dashboard.dashboards import Dashboard, TaskDashboard
+from evalhub.kinds.oie.dashboard.error_report import CLASS_SOURCES
+from evalhub.kinds.oie.dashboard.scores import MEASURES
 
 
 @require_safe
@@ -24,7 +24,7 @@ def set_dashboard(request: HttpRequest, task: str, eval_set: str) -> HttpRespons
         "progress": polling.progress_token(selection.results),
         "dashboard": dashboard,
         "measure_choices": MEASURES,
-        "sources": [name for name, source in sources.items() if source.right in selection.rights],
+        "sources": [name for name, source in CLASS_SOURCES.items() if source.right in selection.rights],
     }
     return render(request, "kinds/oie/dashboard.html", context)
 

@@ -14,12 +14,12 @@ from evalhub.benchmarks import access
 from evalhub.benchmarks.caching import cached
 from evalhub.benchmarks.loading import load_examples
 from evalhub.benchmarks.models import EvalSet, Run
-from evalhub.kinds.oie.filters import Errors
+from evalhub.kinds.oie.dashboard.error_counts import ErrorCounts
+from evalhub.kinds.oie.dashboard.scores import totals_of
+from evalhub.kinds.oie.filters import ErrorChoice
 from evalhub.kinds.oie.labels import tuple_labels
-from evalhub.kinds.oie.scores import totals_of
-from evalhub.kinds.oie.sentences import MAX_PAIRS, Judge
+from evalhub.kinds.oie.matcher import MAX_PAIRS, LimitedMatcher
 from evalhub.kinds.oie.strategies import chosen_strategy, named_runs
-from evalhub.kinds.oie.tally import Tally
 from scoring.metric import Mask
 
 
@@ -33,10 +33,10 @@ class Error(NamedTuple):
 
 def _errors_at(eval_set: EvalSet, run: Run, strategy: str, positions: Collection[int]) -> set[Error]:
     def judge_all() -> set[Error]:
-        examples, judge, errors = load_examples(eval_set, positions), Judge(strategy, 10 * MAX_PAIRS), set()
+        examples, matcher, errors = load_examples(eval_set, positions), LimitedMatcher(strategy, 10 * MAX_PAIRS), set()
         for prediction in run.predictions.filter(position__in=positions):
             at = prediction.position
-            if alignment := judge.align(examples[at], prediction.to_output()):
+            if alignment := matcher.align(examples[at], prediction.to_output()):
                 errors |= {Error(at, "false", view.index) for view in alignment.system if view.outcome == "false"}
                 errors |= {
                     Error(at, "missed", view.relation.key) for view in alignment.gold if view.outcome == "missed"
@@ -65,7 +65,7 @@ def _labelled(selection: Selection, run: Run) -> tuple[set[tuple[Error, str]], s
     return {mark for mark in marks if mark[0] in errors}, targets - errors
 
 
-def tally(selection: Selection) -> Tally:
+def tally(selection: Selection) -> ErrorCounts:
     tree = TaxonomyTree(standing_taxonomy(selection.eval_set))
     errors, labelled, total, others = {}, 0, 0, 0
     for system, totals in totals_of(selection, chosen_strategy(selection)).items():
@@ -78,12 +78,12 @@ def tally(selection: Selection) -> Tally:
     note = f"People have given a class to {labelled:,} of {total:,} errors. Only those count here, and no suggestion."
     if others:
         note += f" Left out: {others:,} labelled, but not marked as an error under this strategy and gold."
-    return Tally({slug: tree.path(slug) for slug in tree.classes}, errors, note)
+    return ErrorCounts({slug: tree.path(slug) for slug in tree.classes}, errors, note)
 
 
 def _mask(selection: Selection, value: str) -> Mask:
     access.require(selection.user, selection.eval_set.task, Right.LABEL)
-    wanted, mask = Errors.parse(value), np.zeros(selection.eval_set.size, dtype=bool)
+    wanted, mask = ErrorChoice.parse(value), np.zeros(selection.eval_set.size, dtype=bool)
     chosen_strategy(selection)
     TaxonomyTree(standing_taxonomy(selection.eval_set)).get_classes([wanted.error_class])
     for run in named_runs(selection, wanted.system):
@@ -95,6 +95,6 @@ def _mask(selection: Selection, value: str) -> Mask:
 FILTER = Filter(
     "confirmed",
     _mask,
-    lambda value: f"Confirmed: {Errors.parse(value)}",
+    lambda value: f"Confirmed: {ErrorChoice.parse(value)}",
     "Open IE: as `suggested`, for the classes that people gave. For members of the task.",
 )

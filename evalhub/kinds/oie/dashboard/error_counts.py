@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
-class Tally:
+class ErrorCounts:
     """`classes` has names by slug. `errors` is by system, then by side and slug. `note` says what was counted."""
 
     classes: Mapping[str, str]

@@ -7,35 +7,19 @@ from itertools import groupby
 
 from evalhub.analysis.examples import ExampleRow, OutputRow
 from evalhub.analysis.selection import Selection
-from evalhub.kinds.oie.filters import Errors
+from evalhub.kinds.oie.filters import ErrorChoice
+from evalhub.kinds.oie.matcher import LimitedMatcher
 from evalhub.kinds.oie.strategies import chosen_strategy
-from scoring.data import Example, Output, Span
-from scoring.oie.alignment import Alignment, TupleView, align, unjudged
+from scoring.data import Example, Span
+from scoring.oie.alignment import TupleView, align, unjudged
 from scoring.oie.spans import Locator
 from scoring.oie.tuples import relations_in
 
-# What one page may spend: tuples drawn, gold tuples times system tuples matched, and comparisons to place words.
+# What one page may spend: tuples drawn, and comparisons to find words in their sentence.
 MAX_DRAWN = 4_000
-MAX_PAIRS = 300_000
 MAX_COMPARISONS = 3_000_000
 # In one list of a page with several sentences.
 USUAL_LIST = 10
-
-
-class Judge:
-    """Matches sentences until its allowance of pairs is spent."""
-
-    def __init__(self, strategy: str, pairs: int = MAX_PAIRS) -> None:
-        self.strategy = strategy
-        self._pairs = pairs
-
-    def align(self, example: Example, output: Output, locator: Locator | None = None) -> Alignment | None:
-        facts = {relation.fact or position for position, relation in enumerate(example.relations)}
-        pairs = (len(facts) if self.strategy == "benchie" else len(example.relations)) * len(output.data["tuples"])
-        if pairs > self._pairs:
-            return None
-        self._pairs -= pairs
-        return align(example, output, self.strategy, locator)
 
 
 @dataclass(frozen=True)
@@ -89,16 +73,16 @@ class Sentence:
 class _Page:
     def __init__(self, selection: Selection, rows: Sequence[ExampleRow]) -> None:
         self.selection = selection
-        self.judge = Judge(chosen_strategy(selection))
+        self.matcher = LimitedMatcher(chosen_strategy(selection))
         self.comparisons = MAX_COMPARISONS // max(len(rows), 1)
         share = MAX_DRAWN // max(sum(1 + 2 * len(row.outputs) for row in rows), 1)
         self.limit = max(1, share if len(rows) == 1 else min(share, USUAL_LIST))
         self.outcomes = [value.partition(":") for value in selection.getlist("outcome")]
-        self.suggested = [Errors.parse(value) for value in selection.getlist("suggested")]
+        self.suggested = [ErrorChoice.parse(value) for value in selection.getlist("suggested")]
 
     def sentence(self, row: ExampleRow) -> Sentence:
         locator = Locator(row.example.sources[0], self.comparisons)
-        views = align(row.example, None, self.judge.strategy, locator).gold
+        views = align(row.example, None, self.matcher.strategy, locator).gold
         gold = {}
         for number, view in enumerate(views, 1):
             name, outcome = f"gold-{view.relation.key}", "skipped" if view.outcome == "skipped" else "gold"
@@ -108,7 +92,7 @@ class _Page:
         return Sentence(row.example.sources[0], Column(None, shown, len(gold) - len(shown), {}), systems)
 
     def _column(self, example: Example, output: OutputRow, locator: Locator, gold: dict[int, Item]) -> Column:
-        alignment = self.judge.align(example, output.prediction.to_output(), locator)
+        alignment = self.matcher.align(example, output.prediction.to_output(), locator)
         views = alignment.system if alignment else unjudged(locator, relations_in(output.prediction.to_output()))
         own, missed = [], []
         for view in views:

@@ -20,7 +20,7 @@ LISTS = {
 
 
 @dataclass(frozen=True)
-class Source:
+class ImportReport:
     """The gold has no `system`. A baseline's report is empty, since it read no file."""
 
     system: str
@@ -47,12 +47,12 @@ class Source:
         return "/".join(path.parts[-1 - depth :])
 
 
-def source_of(user: Visitor, eval_set: EvalSet, system: str) -> Source:
-    return Source(system, Runs.of(eval_set, user).get(system).report if system else eval_set.report)
+def source_of(user: Visitor, eval_set: EvalSet, system: str) -> ImportReport:
+    return ImportReport(system, Runs.of(eval_set, user).get(system).report if system else eval_set.report)
 
 
-def sources_of(user: Visitor, eval_set: EvalSet) -> list[Source]:
+def sources_of(user: Visitor, eval_set: EvalSet) -> list[ImportReport]:
     return [
-        Source("", eval_set.report),
-        *(Source(name, run.report) for name, run in Runs.of(eval_set, user).newest.items()),
+        ImportReport("", eval_set.report),
+        *(ImportReport(name, run.report) for name, run in Runs.of(eval_set, user).newest.items()),
     ]

@@ -6,8 +6,8 @@ import numpy as np
 
 from evalhub.analysis.leaderboard import measure_cells
 from evalhub.analysis.selection import Selection
+from evalhub.kinds.oie.dashboard.grids import Grid
 from evalhub.kinds.oie.filters import OUTCOMES
-from evalhub.kinds.oie.grids import Grid
 from evalhub.presentation.curves import CurveChart, Line
 from evalhub.presentation.tables import Cell, Column
 from scoring.errors import InputError

@@ -10,10 +10,10 @@ from evalhub.accounts.roles import Right
 from evalhub.analysis.results import Runs
 from evalhub.benchmarks import access
 from evalhub.benchmarks.models import EvalSet
-from evalhub.kinds.oie import import_reports
-from evalhub.kinds.oie.exports import FORMATS, GOLD_FORMATS
+from evalhub.kinds.oie.access import require_open_ie
+from evalhub.kinds.oie.files import import_reports
+from evalhub.kinds.oie.files.exports import FORMATS, GOLD_FORMATS
 from evalhub.kinds.oie.labels import adopt_labels
-from evalhub.kinds.oie.strategies import require_open_ie
 
 _LINES_PER_PAGE = 100
 

@@ -1,0 +1,1 @@
+"""The dashboards: scores by strategy, error classes with their impact, and curves."""
