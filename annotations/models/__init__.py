@@ -1,7 +1,7 @@
 from annotations.models.labels import ErrorLabel, LabelClass, LabelRevision
 from annotations.models.sessions import AnnotationSession, AssignedOutput, Assignment, Participant
 from annotations.models.taxonomies import ErrorClass, Severity, Taxonomy
-from annotations.models.unclaimed_work import Ticket
+from annotations.models.unclaimed_work import UnclaimedWork
 
 __all__ = [
     "AnnotationSession",
@@ -14,5 +14,5 @@ __all__ = [
     "Participant",
     "Severity",
     "Taxonomy",
-    "Ticket",
+    "UnclaimedWork",
 ]

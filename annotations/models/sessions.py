@@ -69,7 +69,7 @@ class Participant(models.Model):
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="participations")
     excluded = models.BooleanField(default=False, help_text="Their ratings are kept, but count in no figure.")
     joined_at = models.DateTimeField(auto_now_add=True)
-    # No free ticket, and no ticket that another holds, up to these ids has anything for them.
+    # Up to these ids, the free and the reserved rows of `UnclaimedWork` have nothing that this person could rate.
     free_cursor = models.PositiveBigIntegerField(default=0, editable=False)
     held_cursor = models.PositiveBigIntegerField(default=0, editable=False)
     # The `order` of their next assignment.

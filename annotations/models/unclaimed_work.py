@@ -4,17 +4,18 @@ from django.db import models
 from annotations.models.sessions import AnnotationSession
 
 
-class Ticket(models.Model):
-    """One more person is wanted at an example. Rows are served by rising id: see `sessions.unclaimed_work`."""
+class UnclaimedWork(models.Model):
+    """An example needs one more rater. Rows are served by rising id: see `sessions.unclaimed_work`."""
 
-    session = models.ForeignKey(AnnotationSession, models.CASCADE, related_name="tickets", db_index=False)
+    session = models.ForeignKey(AnnotationSession, models.CASCADE, related_name="unclaimed_work", db_index=False)
     position = models.PositiveIntegerField()
-    # Equal for the tickets that one person should get together: a stretch of one document.
+    # The rows of one stretch of a document share it, so that one person gets them together.
     passage = models.UUIDField()
-    # Who is expected to come to it. Others take it only when they have nothing else.
+    # The rater for whom it is reserved. Others take it only when they have nothing else to do.
     holder = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+")
 
     class Meta:
+        db_table = "annotations_ticket"
         indexes = [
             models.Index(fields=["session", "position"]),
             models.Index(fields=["session", "holder", "id"]),
@@ -23,4 +24,4 @@ class Ticket(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"ticket for example {self.position + 1}"
+        return f"unclaimed work on example {self.position + 1}"

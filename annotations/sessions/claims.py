@@ -74,5 +74,5 @@ def release(session: AnnotationSession, assignments: QuerySet[Assignment]) -> se
     positions = set(unfinished.values_list("position", flat=True))
     if positions:
         unfinished.update(state=State.RELEASED, slot=None, expires_at=None)
-        unclaimed_work.restock(session, positions)
+        unclaimed_work.requeue(session, positions)
     return positions

@@ -66,7 +66,7 @@ def people(session: AnnotationSession) -> list[Person]:
     columns = ("annotator", "state", "active_seconds", "submitted_at", "expires_at")
     for row in session.assignments.filter(purpose=Purpose.RATING).values_list(*columns, named=True):
         work[row.annotator, row.state].append(row)
-    reserved = dict(session.tickets.filter(holder__isnull=False).values_list("holder").annotate(Count("pk")))
+    reserved = dict(session.unclaimed_work.filter(holder__isnull=False).values_list("holder").annotate(Count("pk")))
     results, now, with_access = attention_checks.results(session), timezone.now(), _with_access(session)
 
     def describe(participant: Participant) -> Person:

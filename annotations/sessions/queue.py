@@ -79,20 +79,20 @@ def _open(session: AnnotationSession, user: User | int) -> QuerySet[Assignment]:
 def _claim_example(participant: Participant, *, idle: bool) -> bool:
     session, user_id = participant.session, participant.user_id
     while True:
-        ticket = unclaimed_work.next_own(participant)
-        if ticket is None:
+        work = unclaimed_work.next_own(participant)
+        if work is None:
             if not any(_ways_to_work(participant, idle=idle)):
                 return False
             continue
-        items = items_at(session, [ticket.position])[ticket.position]
+        items = items_at(session, [work.position])[work.position]
         lacking = people_lacking(items)
         if wanted := [item for item in items if item.wants(user_id)]:
-            claims.give(participant, ticket.position, wanted)
+            claims.give(participant, work.position, wanted)
         if 0 < people_lacking(items) == lacking:
-            # What is most lacking there is an item that this person has rated already.
-            unclaimed_work.hand([ticket], None)
+            # The item that lacks the most raters is one that this person has rated, so others are still needed.
+            unclaimed_work.hand_over([work], None)
         else:
-            ticket.delete()
+            work.delete()
         if wanted:
             return True
 
@@ -151,7 +151,7 @@ def _revive(assignment: Assignment) -> None:
             raise GivenAway
         slot = item.seat(user_id) if assignment.purpose == Purpose.RATING else None
         released.update(state=State.OPEN, slot=slot, expires_at=timezone.now() + LEASE)
-        unclaimed_work.restock(session, [assignment.position])
+        unclaimed_work.requeue(session, [assignment.position])
     _reload(assignment)
 
 

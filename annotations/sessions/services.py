@@ -75,7 +75,7 @@ def create_session(
         session.save()
         session.runs.set(plan.runs)
         team.add_people(session=session, users=annotators, by=creator)
-        unclaimed_work.restock(session, plan.positions)
+        unclaimed_work.requeue(session, plan.positions)
     return session
 
 
@@ -105,7 +105,7 @@ def set_state(*, session: AnnotationSession, state: str) -> None:
         claims.release(session, session.assignments.all())
     elif before == State.CLOSED:
         # An imported session has had no queue so far.
-        session.item_count = unclaimed_work.restock(session, session.positions)
+        session.item_count = unclaimed_work.requeue(session, session.positions)
     else:
         # Nobody could work during the pause, so it must not cost them their claims.
         until = timezone.now() + claims.LEASE
@@ -164,7 +164,7 @@ def extend(
     session.save(update_fields=changed)
     session.runs.add(*added)
     team.add_people(session=session, users=annotators, by=by)
-    unclaimed_work.restock(
+    unclaimed_work.requeue(
         session, [position for position in session.positions if all_changed or position not in before]
     )
 

@@ -57,10 +57,10 @@ def reassign(*, participant: Participant, to: Participant | None = None) -> int:
             if wanted := [item for item in items if item.wants(to.user_id)]:
                 claims.give(to, position, wanted, _HANDED_OVER_FOR)
         to.save(update_fields=["next_order"])
-        unclaimed_work.restock(session, begun)
-    held = list(session.tickets.filter(holder=participant.user_id).order_by("pk"))
-    unclaimed_work.hand(held, to.user_id if to else None)
-    return len(begun | {ticket.position for ticket in held})
+        unclaimed_work.requeue(session, begun)
+    held = list(session.unclaimed_work.filter(holder=participant.user_id).order_by("pk"))
+    unclaimed_work.hand_over(held, to.user_id if to else None)
+    return len(begun | {row.position for row in held})
 
 
 @transaction.atomic
@@ -79,5 +79,5 @@ def set_excluded(*, participant: Participant, excluded: bool) -> None:
         reassign(participant=participant)
         own.update(slot=None)
     if session.state != AnnotationSession.State.CLOSED:
-        unclaimed_work.restock(session, set(own.values_list("position", flat=True)))
+        unclaimed_work.requeue(session, set(own.values_list("position", flat=True)))
     refresh_scores(session=session)

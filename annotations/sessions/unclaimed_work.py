@@ -1,18 +1,19 @@
-"""The work that nobody has claimed. An example has one ticket for each person that it still lacks.
+"""The work that nobody has claimed. An example has one row for each rater that it still lacks.
 
-A ticket is never changed, only replaced by one with a higher id. So a ticket that had nothing for a person never will,
-and each person's cursors let them pass it once: a claim costs the same however large the session is.
+A row is never changed, only replaced by one with a higher id. A row that had nothing for a person therefore never
+will, and their cursors skip it from then on. So a claim costs the same however large the session is.
 Callers hold the session's lock.
 """
 
 import random
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
+from itertools import chain, islice, repeat
 from uuid import UUID, uuid4
 
 from django.db.models import QuerySet
 
-from annotations.models import AnnotationSession, Participant, Ticket
+from annotations.models import AnnotationSession, Participant, UnclaimedWork
 from annotations.sessions.items import Item, items_at, people_lacking
 from evalhub.importing.bulk import refresh_planner_statistics
 from scoring.execution.chunks import chunked
@@ -22,32 +23,32 @@ PASSAGE_EXAMPLES = 30
 _LOOKED_AT_ONCE = 10
 
 
-def restock(session: AnnotationSession, positions: Collection[int]) -> int:
-    """Issues the tickets of these examples anew, at the end of the queue. Returns how many items they have."""
+def requeue(session: AnnotationSession, positions: Collection[int]) -> int:
+    """Replaces the rows of these examples by new ones at the end of the queue. Returns how many items they have."""
     items = items_at(session, positions)
     for chunk in chunked(positions):
-        session.tickets.filter(position__in=chunk).delete()
-    wanted = {position: _expected(found) for position, found in items.items()}
-    tickets = []
+        session.unclaimed_work.filter(position__in=chunk).delete()
+    wanted = {position: _holders(found) for position, found in items.items()}
+    rows = []
     for passage in _passages(session, [position for position, people in wanted.items() if people]):
         for turn in range(max(len(wanted[position]) for position in passage)):
             keys: dict[int | None, UUID] = defaultdict(uuid4)
             holders = ((position, wanted[position][turn]) for position in passage if turn < len(wanted[position]))
-            tickets += [
-                Ticket(session=session, position=position, passage=keys[holder], holder_id=holder)
+            rows += [
+                UnclaimedWork(session=session, position=position, passage=keys[holder], holder_id=holder)
                 for position, holder in holders
             ]
-    Ticket.objects.bulk_create(tickets, batch_size=2000)
-    refresh_planner_statistics(Ticket._meta.db_table, len(tickets))
+    UnclaimedWork.objects.bulk_create(rows, batch_size=2000)
+    refresh_planner_statistics(UnclaimedWork._meta.db_table, len(rows))
     return sum(map(len, items.values()))
 
 
-def _expected(items: Sequence[Item]) -> list[int | None]:
-    """For each person lacking, somebody who has rated the example's other systems, or else nobody in particular."""
+def _holders(items: Sequence[Item]) -> list[int | None]:
+    """One entry for each missing rater: someone who has rated the example's other systems, or `None` for anyone."""
     raters = sorted({user for item in items for user in item.raters})
     returning = [user for user in raters if any(item.wants(user) for item in items)]
     lacking = people_lacking(items)
-    return [*returning, *[None] * lacking][:lacking]
+    return list(islice(chain(returning, repeat(None)), lacking))
 
 
 def _passages(session: AnnotationSession, positions: list[int]) -> list[list[int]]:
@@ -58,60 +59,63 @@ def _passages(session: AnnotationSession, positions: list[int]) -> list[list[int
             documents[document or group or position].append(position)
     ordered = list(documents.values())
     if session.sample_seed is not None:
-        # So that the part which is done at any time does not lean towards the start of the set.
+        # Shuffling keeps the finished part of a sample from leaning towards the start of the set.
         random.Random(session.sample_seed).shuffle(ordered)
-    step = PASSAGE_EXAMPLES
-    return [passage for document in ordered for passage in chunked(document, step)]
+    return [passage for document in ordered for passage in chunked(document, PASSAGE_EXAMPLES)]
 
 
-def hand(tickets: Iterable[Ticket], holder_id: int | None) -> None:
-    """Replaces tickets by ones that `holder_id` holds, or nobody."""
-    old = list(tickets)
+def hand_over(rows: Iterable[UnclaimedWork], holder_id: int | None) -> None:
+    """Replaces rows by ones that `holder_id` holds, or nobody."""
+    old = list(rows)
     keys: dict[UUID, UUID] = defaultdict(uuid4)
-    for chunk in chunked([ticket.pk for ticket in old]):
-        Ticket.objects.filter(pk__in=chunk).delete()
-    Ticket.objects.bulk_create(
-        Ticket(session_id=each.session_id, position=each.position, passage=keys[each.passage], holder_id=holder_id)
+    for chunk in chunked([row.pk for row in old]):
+        UnclaimedWork.objects.filter(pk__in=chunk).delete()
+    UnclaimedWork.objects.bulk_create(
+        UnclaimedWork(
+            session_id=each.session_id, position=each.position, passage=keys[each.passage], holder_id=holder_id
+        )
         for each in old
     )
 
 
-def next_own(participant: Participant) -> Ticket | None:
-    return participant.session.tickets.filter(holder=participant.user_id).order_by("pk").first()
+def next_own(participant: Participant) -> UnclaimedWork | None:
+    return participant.session.unclaimed_work.filter(holder=participant.user_id).order_by("pk").first()
 
 
 def hold_free_passage(participant: Participant) -> bool:
-    free = participant.session.tickets.filter(holder=None)
-    ticket, participant.free_cursor = _first_of_use(participant, free, participant.free_cursor)
-    if ticket:
-        hand(_rest_of_passage(participant, ticket), participant.user_id)
-    return ticket is not None
+    free = participant.session.unclaimed_work.filter(holder=None)
+    row, participant.free_cursor = _first_ratable(participant, free, participant.free_cursor)
+    if row:
+        hand_over(_rest_of_passage(participant, row), participant.user_id)
+    return row is not None
 
 
 def share_held_passage(participant: Participant) -> bool:
-    """Takes the later half of what somebody else has yet to come to."""
-    held = participant.session.tickets.filter(holder__isnull=False)
-    ticket, participant.held_cursor = _first_of_use(participant, held, participant.held_cursor)
-    if ticket:
-        rest = _rest_of_passage(participant, ticket)
-        hand(rest[len(rest) // 2 :], participant.user_id)
-    return ticket is not None
+    """Takes the later half of a passage that is reserved for somebody else."""
+    held = participant.session.unclaimed_work.filter(holder__isnull=False)
+    row, participant.held_cursor = _first_ratable(participant, held, participant.held_cursor)
+    if row:
+        rest = _rest_of_passage(participant, row)
+        hand_over(rest[len(rest) // 2 :], participant.user_id)
+    return row is not None
 
 
-def _rest_of_passage(participant: Participant, first: Ticket) -> list[Ticket]:
-    passage = sorted(Ticket.objects.filter(passage=first.passage), key=lambda ticket: ticket.pk)
-    return [first] if passage == [first] else _of_use(participant, passage)
+def _rest_of_passage(participant: Participant, first: UnclaimedWork) -> list[UnclaimedWork]:
+    passage = sorted(UnclaimedWork.objects.filter(passage=first.passage), key=lambda row: row.pk)
+    return [first] if passage == [first] else _ratable(participant, passage)
 
 
-def _first_of_use(participant: Participant, tickets: QuerySet[Ticket], cursor: int) -> tuple[Ticket | None, int]:
-    """And the cursor, moved past those that are of none."""
-    while batch := list(tickets.filter(pk__gt=cursor).order_by("pk")[:_LOOKED_AT_ONCE]):
-        if useful := _of_use(participant, batch):
-            return useful[0], useful[0].pk - 1
+def _first_ratable(
+    participant: Participant, rows: QuerySet[UnclaimedWork], cursor: int
+) -> tuple[UnclaimedWork | None, int]:
+    """The first row after `cursor` with an item that this person could rate, and the cursor moved up to it."""
+    while batch := list(rows.filter(pk__gt=cursor).order_by("pk")[:_LOOKED_AT_ONCE]):
+        if ratable := _ratable(participant, batch):
+            return ratable[0], ratable[0].pk - 1
         cursor = batch[-1].pk
     return None, cursor
 
 
-def _of_use(participant: Participant, tickets: Sequence[Ticket]) -> list[Ticket]:
-    items = items_at(participant.session, {ticket.position for ticket in tickets})
-    return [ticket for ticket in tickets if any(item.wants(participant.user_id) for item in items[ticket.position])]
+def _ratable(participant: Participant, rows: Sequence[UnclaimedWork]) -> list[UnclaimedWork]:
+    items = items_at(participant.session, {row.position for row in rows})
+    return [row for row in rows if any(item.wants(participant.user_id) for item in items[row.position])]

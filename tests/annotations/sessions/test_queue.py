@@ -186,7 +186,7 @@ def test_any_history_ends_with_the_asked_number_of_ratings(start, numbered, seed
     study.finish()
     finished = Assignment.objects.filter(state="submitted").values_list("predictions__text", flat=True)
     assert Counter(finished) == dict.fromkeys(outputs(range(6)), 2)
-    assert not study.session.tickets.exists()
+    assert not study.session.unclaimed_work.exists()
 
 
 @pytest.mark.skipif(postgres.CHOSEN, reason="counts the steps of SQLite's virtual machine")
