@@ -1,6 +1,5 @@
 """`scoring.score`: one metric on lists of strings."""
 
-import os
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -11,6 +10,7 @@ import numpy as np
 
 from scoring import registry
 from scoring.errors import InputError
+from scoring.evaluation.evaluate import evaluate_set
 from scoring.execution.string_lists import as_examples, as_outputs
 from scoring.metric import Gold, Statistics
 
@@ -21,11 +21,6 @@ class Result:
     sentences: list[float] = field(repr=False)
     signature: str
     statistics: Statistics = field(repr=False, compare=False)
-
-
-def available_threads() -> int:
-    """The cores that this process may use."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def score(
@@ -42,15 +37,16 @@ def score(
     if threads is not None and threads < 1:
         raise InputError("threads must be 1 or more.")
     gold = Gold(as_examples(_as_tuples(references)))
+    # Warn first, so that nobody waits for a slow metric to learn that its options are wrong.
     for message in scorer.warnings(gold):
         warnings.warn(message, stacklevel=2)
-    statistics = scorer.statistics(gold, as_outputs(list(predictions)), threads or available_threads())
-    headline = scorer.measures[0]
-    corpus = headline.score(statistics)
+    (result,) = evaluate_set(gold, [scorer], {"predictions": as_outputs(list(predictions))}, threads=threads)
+    statistics = result.systems["predictions"]
+    corpus = result.measure.score(statistics)
     return Result(
         corpus=float("nan") if corpus is None else corpus,
-        sentences=headline.sentence_scores(statistics).tolist(),
-        signature=scorer.signature(gold),
+        sentences=result.measure.sentence_scores(statistics).tolist(),
+        signature=result.signature,
         statistics=statistics,
     )
 

@@ -139,6 +139,10 @@ class Dataset:
     # Its layout may mix kinds, so it belongs in a task that is named with its kind added.
     task_per_kind: bool = False
 
+    @property
+    def outputs_by_system(self) -> dict[str, list[Output | None]]:
+        return {system.name: system.outputs for system in self.systems}
+
 
 @dataclass(frozen=True, slots=True)
 class Span:

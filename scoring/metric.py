@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scoring.data import Example, Output
+from scoring.execution.string_lists import is_string_list
 
 Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]
@@ -135,6 +136,8 @@ class Metric(ABC):
 
     def evaluate(self, gold: Gold, outputs: Sequence[Output | None], threads: int = 1) -> Statistics:
         """`statistics` for a system that may leave examples out."""
+        if is_string_list(outputs):
+            return self.statistics(gold, outputs, threads)
         present = np.array([output is not None for output in outputs], dtype=bool)
         result = self.statistics(gold, [output or Output() for output in outputs], threads)
         return Statistics(result.rows, result.covered & present, result.detail)

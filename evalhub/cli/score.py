@@ -1,14 +1,18 @@
-"""`evalhub score`: no database, no Django."""
+"""`evalhub score`, which needs neither a database nor Django."""
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from evalhub.cli.inputs import Inputs, input_arguments
 from evalhub.presentation.terminal import warn
+
+if TYPE_CHECKING:
+    from scoring.evaluation.evaluate import ProgressListener
+    from scoring.metric import Metric
 
 
 @click.command()
@@ -24,7 +28,6 @@ def score(
 ) -> None:
     """Score a folder, a zip or single files, and store nothing."""
     from evalhub.cli.score_tables import print_report
-    from scoring.api import available_threads
     from scoring.evaluation.report import resample, score_dataset
 
     entries, datasets = [], Inputs(**inputs).read()
@@ -33,10 +36,12 @@ def score(
         raise click.UsageError(f"One CSV table holds one set, but there are {len(datasets)}. Name one set's folder.")
     for dataset in datasets:
         with _progress_lines() as on_progress:
-            report = score_dataset(dataset, threads or available_threads(), on_progress)
+            report = score_dataset(dataset, threads, on_progress)
         report = resample(report, against) if bootstrap or against else report
         tags = report.by_tag() if by_tag else {}
-        warnings = report.warnings + ["There are no tags (tag_NAME.txt, or --tags)."] * (by_tag and not tags)
+        warnings = list(report.warnings)
+        if by_tag and not tags:
+            warnings.append("There are no tags (tag_NAME.txt, or --tags).")
         warn([f"{dataset.name}: {each}" if len(datasets) > 1 else each for each in warnings])
         if file_format == "json":
             slices = {"tags": {tag: each.scores_json() for tag, each in tags.items()}} if by_tag else {}
@@ -48,8 +53,8 @@ def score(
 
 
 @contextmanager
-def _progress_lines() -> Iterator[Callable[[str, float], None]]:
-    """A bar on a terminal; elsewhere a line for each piece of slow work. Quick metrics show neither."""
+def _progress_lines() -> Iterator["ProgressListener"]:
+    """Show a bar for each slow metric and system, or a line if there is no terminal. Quick metrics show nothing."""
     from rich.console import Console
     from rich.markup import escape
     from rich.progress import Progress
@@ -58,7 +63,8 @@ def _progress_lines() -> Iterator[Callable[[str, float], None]]:
     bars = {}
     with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
 
-        def show(title: str, share: float) -> None:
+        def show(metric: "Metric", system: str, share: float) -> None:
+            title = f"{metric.label} for {system}"
             if title not in bars:
                 bars[title] = progress.add_task(escape(title), total=1)
                 if not console.is_terminal:

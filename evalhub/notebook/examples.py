@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from evalhub.notebook import drawing
-from evalhub.notebook.scoresheet import MetricNames, Scored, Scoresheet, choose_metrics
+from evalhub.notebook.scoresheet import MetricNames, Scoresheet, choose_metrics
 from evalhub.presentation.sources import ShownMedium, embedded_media
 from evalhub.presentation.tables import Cell, mark_extremes
 from scoring import registry
 from scoring.data import Dataset, Output
 from scoring.errors import InputError
+from scoring.evaluation.evaluate import MetricResult
 from scoring.translation.links import translation_link
 
 if TYPE_CHECKING:
@@ -41,7 +42,7 @@ class ShownOutput:
 
 @dataclass(frozen=True)
 class Row:
-    """As the kind's partial draws it."""
+    """One example, in the shape that the kind's template draws."""
 
     position: int
     sources: list[tuple[str, str]]
@@ -61,7 +62,7 @@ def draw_examples(
     need_g_translate: bool,
     disable_alignment: bool,
 ) -> "HTML":
-    """A page past the last is the last."""
+    """A page number beyond the end shows the last page."""
     drawing.check_counts(page_sz=page_sz, page_no=page_no)
     sheet, sorting = Scoresheet(dataset), VizSeqSortingType(sorting)
     chosen = choose_metrics(metrics, dataset) if dataset.systems and dataset.reference_names else []
@@ -70,18 +71,21 @@ def draw_examples(
         for at, example in enumerate(dataset.examples)
         if not query or any(query in text for text in example.sources or example.references)
     ]
-    scored: list[Scored] = []
+    scored: list[MetricResult] = []
     if sorting is VizSeqSortingType.metric:
         if not chosen:
             raise InputError("Sorting by metric needs references, a hypothesis and metrics. The first metric sorts.")
-        if found and (first := sheet.score(chosen.pop(0), found)):
-            scored, found = [first], _lowest_first(found, first)
+        if found:
+            scored = sheet.score([chosen.pop(0)], found)
+        if scored:
+            found = _lowest_first(found, scored[0])
     else:
         found = _sorted(found, dataset, sorting)
     pages = max(1, math.ceil(len(found) / page_sz))
     start = (min(page_no, pages) - 1) * page_sz
     shown = found[start : start + page_sz]
-    scored += [each for metric in chosen if shown and (each := sheet.score(metric, shown))]
+    if shown:
+        scored += sheet.score(chosen, shown)
     cells = {each.measure.name: _sentence_cells(each, shown) for each in scored}
     context = {
         "rows": [_row(dataset, at, cells, need_g_translate) for at in shown],
@@ -113,7 +117,7 @@ def _sorted(positions: list[int], dataset: Dataset, sorting: VizSeqSortingType) 
     return sorted(positions, key=lambda at: unicodedata.normalize("NFKD", text(at)).casefold())
 
 
-def _sentence_scores(scored: Scored, positions: list[int]) -> dict[int, dict[str, float]]:
+def _sentence_scores(scored: MetricResult, positions: list[int]) -> dict[int, dict[str, float]]:
     """By position, then by system. A system without a score there is left out."""
     columns = {system: scored.measure.sentence_scores(own).tolist() for system, own in scored.systems.items()}
     rows = {position: row for row, position in enumerate(scored.positions)}
@@ -123,12 +127,12 @@ def _sentence_scores(scored: Scored, positions: list[int]) -> dict[int, dict[str
     }
 
 
-def _lowest_first(positions: list[int], scored: Scored) -> list[int]:
+def _lowest_first(positions: list[int], scored: MetricResult) -> list[int]:
     scores = _sentence_scores(scored, positions)
     return sorted(positions, key=lambda at: sum(scores[at].values()) / len(scores[at]) if scores[at] else math.inf)
 
 
-def _sentence_cells(scored: Scored, positions: list[int]) -> dict[int, dict[str, Cell]]:
+def _sentence_cells(scored: MetricResult, positions: list[int]) -> dict[int, dict[str, Cell]]:
     def cells(scores: dict[str, float]) -> dict[str, Cell]:
         plain = [Cell(score, decimals=scored.measure.decimals) for score in scores.values()]
         return dict(zip(scores, mark_extremes(plain, scored.measure.higher_is_better), strict=True))

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from evalhub.notebook import drawing
-from evalhub.notebook.scoresheet import MetricNames, Scored, Scoresheet, choose_metrics
+from evalhub.notebook.scoresheet import MetricNames, Scoresheet, choose_metrics
 from evalhub.presentation.charts import Chart, IntervalChart, Series
 from evalhub.presentation.listings import Listing, count_cell
 from evalhub.presentation.scores import axis_title, cells_with_ties
@@ -13,6 +13,7 @@ from evalhub.presentation.set_statistics import ScoreFigures
 from evalhub.presentation.tables import Cell, Column, Table
 from scoring.data import Dataset
 from scoring.errors import InputError
+from scoring.evaluation.evaluate import MetricResult
 from scoring.evaluation.report import tag_masks
 from scoring.stats.bootstrap import FEW_GROUPS, Bootstrap
 from scoring.stats.distributions import distributions
@@ -25,7 +26,7 @@ def draw_scores(dataset: Dataset, metrics: MetricNames, charts: bool) -> "HTML":
     if not metrics:
         raise InputError('Name at least one metric, as in ["bleu", "chrf"].')
     sheet, size = Scoresheet(dataset), len(dataset.examples)
-    scored = [each for each in map(sheet.score, choose_metrics(metrics, dataset)) if each]
+    scored = sheet.score(choose_metrics(metrics, dataset))
     whole = Bootstrap(np.ones(size, dtype=bool))
     cells = [cells_with_ties(whole, each.measure, each.systems) for each in scored]
     if scored and size < FEW_GROUPS:
@@ -38,7 +39,7 @@ def draw_scores(dataset: Dataset, metrics: MetricNames, charts: bool) -> "HTML":
     return drawing.draw("notebook/scores.html", context, sheet.warnings, sheet.failures)
 
 
-def _corpus_listing(dataset: Dataset, scored: list[Scored], cells: list[dict[str, Cell]]) -> Listing:
+def _corpus_listing(dataset: Dataset, scored: list[MetricResult], cells: list[dict[str, Cell]]) -> Listing:
     columns = [Column(each.measure.name, each.measure.label, has_interval=True) for each in scored]
     rows: list[list[str | Cell]] = [
         [system.name, *(own.get(system.name, Cell()) for own in cells)] for system in dataset.systems
@@ -52,7 +53,7 @@ def _corpus_listing(dataset: Dataset, scored: list[Scored], cells: list[dict[str
     return Listing("scores", "Scores", Table([Column("system", "System"), *columns], rows, notes), note)
 
 
-def _tag_listings(dataset: Dataset, scored: list[Scored]) -> list[Listing]:
+def _tag_listings(dataset: Dataset, scored: list[MetricResult]) -> list[Listing]:
     """One for each metric, the largest tag first."""
     if not (masks := tag_masks(dataset.examples)):
         return []
@@ -74,7 +75,7 @@ def _tag_listings(dataset: Dataset, scored: list[Scored]) -> list[Listing]:
     ]
 
 
-def _charts(scored: Scored, cells: dict[str, Cell]) -> list[Chart]:
+def _charts(scored: MetricResult, cells: dict[str, Cell]) -> list[Chart]:
     measure = scored.measure
     series = Series(measure.label, list(cells.values()))
     spread = distributions({system: measure.sentence_scores(own) for system, own in scored.systems.items()})

@@ -1,20 +1,20 @@
-"""Scores a dataset for one output. A metric that fails says why, and the others go on."""
+"""Scores a dataset for one notebook cell, and collects the warnings and failures to show above it."""
 
 import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from scoring import registry
-from scoring.api import available_threads
 from scoring.data import Dataset
 from scoring.errors import InputError
-from scoring.metric import Gold, Measure, Metric, Statistics
+from scoring.evaluation.evaluate import MetricResult, evaluate_set
+from scoring.metric import Gold, Metric
 
 MetricNames = str | Iterable[str] | None
 
 
 def choose_metrics(names: MetricNames, dataset: Dataset) -> list[Metric]:
-    """An unknown one is skipped with a warning, as in VizSeq."""
+    """An unknown metric is skipped with a warning, as in VizSeq."""
     chosen: dict[str, Metric] = {}
     for name in names.split(",") if isinstance(names, str) else names or ():
         try:
@@ -23,16 +23,6 @@ def choose_metrics(names: MetricNames, dataset: Dataset) -> list[Metric]:
         except InputError as error:
             warnings.warn(f"Skipped a metric. {error}", stacklevel=4)
     return list(chosen.values())
-
-
-@dataclass(frozen=True)
-class Scored:
-    """One metric: a matrix for each system, with a row for each of `positions`."""
-
-    measure: Measure
-    signature: str
-    positions: Sequence[int]
-    systems: dict[str, Statistics]
 
 
 @dataclass
@@ -45,20 +35,12 @@ class Scoresheet:
         self._gold = Gold(self.dataset.examples)
         self.warnings += self.dataset.warnings
 
-    def score(self, metric: Metric, positions: Sequence[int] | None = None) -> Scored | None:
-        """With `positions`, only those examples are scored if that gives them the same scores."""
-        gold = self._gold
-        if positions is not None and metric.scores_examples_alone:
-            gold = Gold([gold.examples[at] for at in positions])
-        else:
-            positions = range(len(gold))
-        try:
-            systems = {
-                system.name: metric.evaluate(gold, [system.outputs[at] for at in positions], available_threads())
-                for system in self.dataset.systems
-            }
-        except InputError as error:
-            self.failures.append(f"{metric.label} failed. {error}")
-            return None
-        self.warnings += metric.warnings(self._gold)
-        return Scored(metric.measures[0], metric.signature(self._gold), positions, systems)
+    def score(self, metrics: Iterable[Metric], positions: Sequence[int] | None = None) -> list[MetricResult]:
+        """A metric that fails is noted in `failures`, and the others go on."""
+        systems = self.dataset.outputs_by_system
+        results = evaluate_set(self._gold, metrics, systems, positions=positions, on_failure=self._note_failure)
+        self.warnings += [warning for result in results for warning in result.warnings]
+        return results
+
+    def _note_failure(self, metric: Metric, error: InputError) -> None:
+        self.failures.append(f"{metric.label} failed. {error}")

@@ -9,6 +9,6 @@ class ScoresConfig(SiteApp, AppConfig):
     name = "evalhub.scores"
 
     def parts(self) -> Iterable[object]:
-        from evalhub.scores import scheduling, token_counts
+        from evalhub.scores import computing, token_counts
 
-        return [*scheduling.JOB_HANDLERS, *token_counts.JOB_HANDLERS]
+        return [*computing.JOB_HANDLERS, *token_counts.JOB_HANDLERS]

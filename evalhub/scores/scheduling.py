@@ -1,25 +1,24 @@
-"""Keeps every run scored under its set's metrics, with one job per run and metric."""
+"""Queues a job for each run and metric whose score is missing or out of date. `computing` does those jobs."""
 
 import dataclasses
 import uuid
 from collections.abc import Sequence
 from typing import Any
 
-from cachetools import LRUCache, cached
 from django.db import transaction
 
-from evalhub.benchmarks.loading import load_examples, load_groups, load_outputs
+from evalhub.benchmarks.loading import load_groups
 from evalhub.benchmarks.models import EvalSet, Job, Run, Score
 from evalhub.jobs import queue
-from evalhub.scores import matrices, shards, token_counts
+from evalhub.scores import matrices, token_counts
 from scoring import registry
-from scoring.api import available_threads
 from scoring.data import Settings
 from scoring.errors import InputError
-from scoring.execution import progress
 from scoring.formats.reading import checked_settings
-from scoring.metric import Gold, Metric, Statistics
+from scoring.metric import Metric, Statistics
 from scoring.stats.bootstrap import Bootstrap
+
+ACTION = "score"
 
 
 def is_current(score: Score, metric: Metric, eval_set: EvalSet) -> bool:
@@ -30,16 +29,21 @@ def job_key(run: Run, metric: Metric, eval_set: EvalSet) -> str:
     return queue.make_key("score", run.pk, metric.name, dataclasses.asdict(metric), eval_set.revision)
 
 
+def _job_title(run: Run, metric: Metric) -> str:
+    title = f"{metric.label} for {run.system.name}"
+    return title if run.version == 1 else f"{title} (version {run.version})"
+
+
 @transaction.atomic
 def start_scoring(*, eval_set: EvalSet, runs: Sequence[Run] | None = None, again: bool = False) -> list[Job]:
-    """Queue the scores that are missing or out of date; with `again`, all of them. Counting follows them."""
+    """Queue the scores that are missing or out of date, or with `again` all of them. Then queue the token counts."""
     if runs is None:
         runs = list(eval_set.runs.live().select_related("system").order_by("-version", "system__name"))
     stored = {(score.run_id, score.name): score for score in Score.objects.filter(run__eval_set=eval_set)}
     jobs = [
         queue.enqueue(
-            action="score",
-            title=f"{metric.label} for {run.system.name}" + f" (version {run.version})" * (run.version != 1),
+            action=ACTION,
+            title=_job_title(run, metric),
             key=job_key(run, metric, eval_set),
             params={"metric": metric.name},
             queue=queue.NEURAL if metric.neural else queue.DEFAULT,
@@ -99,77 +103,3 @@ def score_columns(eval_set: EvalSet, metric: Metric, statistics: Statistics) -> 
         "matrix": matrices.pack(statistics),
         "stamp": uuid.uuid4(),
     }
-
-
-@cached(LRUCache(maxsize=1), key=lambda eval_set: eval_set.stamp)
-def _gold(eval_set: EvalSet) -> Gold:
-    """A worker keeps the last set, so that its references are tokenised once for all systems and metrics."""
-    return Gold(list(load_examples(eval_set).values()))
-
-
-def _updated(run: Run, metric: Metric, gold: Gold) -> Statistics | None:
-    """A score of earlier gold, with the examples that have changed since scored again. `None` if that will not do."""
-    # The matrix is read with its revision, since another job may replace both.
-    earlier = run.scores.defer(None).filter(name=metric.name, revision__lt=run.eval_set.revision).first()
-    if not (earlier and metric.scores_examples_alone and earlier.get_metric() == metric):
-        return None
-    stored = matrices.unpack(bytes(earlier.matrix))
-    if earlier.signature != metric.signature(gold) or len(stored.rows) > len(gold):
-        return None
-    since = run.eval_set.examples.filter(revision__gt=earlier.revision, position__lt=len(gold))
-    changed = since.values_list("position", flat=True)
-    positions = sorted(changed)
-    if not 0 < len(positions) < len(gold):
-        return None
-    outputs = {each.position: each.to_output() for each in run.predictions.filter(position__in=changed)}
-    examples = Gold([gold.examples[position] for position in positions])
-    return metric.rescore(
-        stored.padded(len(gold)), positions, examples, [outputs.get(position) for position in positions]
-    )
-
-
-def _wanted(job: Job, key: str) -> tuple[Run, Metric] | None:
-    """`None` once gold or options have changed. That change queued its own job."""
-    run = Run.objects.select_related("eval_set").get(jobs=job)
-    metric = registry.create_metric(job.params["metric"], run.eval_set.settings)
-    return (run, metric) if job_key(run, metric, run.eval_set) == key else None
-
-
-def _evaluate(lease: queue.Lease, run: Run, metric: Metric, gold: Gold) -> Statistics | None:
-    if shards.are_worthwhile(metric, gold):
-        return shards.evaluate(lease, metric, gold)
-    with progress.listening(lambda share: setattr(lease, "progress", share)):
-        return metric.evaluate(gold, load_outputs(run), available_threads())
-
-
-def _score_shard(lease: queue.Lease) -> None:
-    if wanted := _wanted(lease.job, lease.job.params["key"]):
-        run, metric = wanted
-        shards.score_part(lease, run, metric, _gold(run.eval_set))
-
-
-def _score(lease: queue.Lease) -> None:
-    try:
-        if wanted := _wanted(lease.job, lease.job.key):
-            _store_score(lease, *wanted)
-    finally:
-        # A later attempt of this job may be using them.
-        if not Job.objects.filter(pk=lease.job.pk, attempt__gt=lease.job.attempt).exists():
-            shards.discard(lease.job)
-
-
-def _store_score(lease: queue.Lease, run: Run, metric: Metric) -> None:
-    eval_set = run.eval_set
-    gold = _gold(eval_set)
-    statistics = _updated(run, metric, gold) or _evaluate(lease, run, metric, gold)
-    if statistics is None:
-        return
-    columns = score_columns(eval_set, metric, statistics)
-    columns.update(signature=metric.signature(gold), warnings=metric.warnings(gold), revision=eval_set.revision)
-    with lease.finishing():
-        now = EvalSet.objects.select_for_update().get(pk=eval_set.pk)
-        if now.revision == eval_set.revision and registry.create_metric(metric.name, now.settings) == metric:
-            Score.objects.update_or_create(run=run, name=metric.name, defaults=columns)
-
-
-JOB_HANDLERS = [queue.JobHandler(shards.ACTION, _score_shard), queue.JobHandler("score", _score)]

@@ -1,4 +1,7 @@
-"""Spreads the scoring of one large run over the clusters. The job that asks works along, so it never waits in vain."""
+"""Cuts the scoring of one large run into parts, so that several clusters can share it.
+
+The job that queues the parts also scores them, so it finishes even if no other cluster helps.
+"""
 
 import time
 
@@ -9,21 +12,21 @@ from django.db.models import QuerySet
 from evalhub.benchmarks.models import Job, Run, Shard
 from evalhub.jobs import health, queue, recovery
 from evalhub.scores import matrices
-from scoring.api import available_threads
 from scoring.errors import InputError
+from scoring.evaluation.evaluate import evaluate_set
 from scoring.metric import Gold, Metric, Statistics
 
 ACTION = "score-shard"
 
 
 def are_worthwhile(metric: Metric, gold: Gold) -> bool:
-    """One cluster has threads for this. A neural metric's last digits would depend on where its batches are cut."""
+    """A single cluster uses threads instead. A neural metric is never cut, since that would change its last digits."""
     can_split = metric.scores_examples_alone and not metric.neural and len(gold) > settings.SHARD_EXAMPLES
     return can_split and health.living_workers().filter(queue=queue.DEFAULT).count() > 1
 
 
 def evaluate(lease: queue.Lease, metric: Metric, gold: Gold) -> Statistics | None:
-    """What `metric.evaluate` would give; `None` if gold or options have changed meanwhile."""
+    """The matrix of the whole run, or `None` if the gold or the options have changed meanwhile."""
     job = lease.job
     discard(job)
     starts = range(0, len(gold), settings.SHARD_EXAMPLES)
@@ -37,7 +40,7 @@ def evaluate(lease: queue.Lease, metric: Metric, gold: Gold) -> Statistics | Non
             eval_set_id=job.eval_set_id,
             run_id=job.run_id,
         )
-    _work_along(lease, len(starts))
+    _finish_parts(lease, len(starts))
     blobs = list(Shard.objects.filter(job__in=_parts_of(job)).order_by("job").values_list("matrix", flat=True))
     if len(blobs) < len(starts):
         return None
@@ -53,13 +56,14 @@ def score_part(lease: queue.Lease, run: Run, metric: Metric, gold: Gold) -> None
     part = gold.derive(_cut, start, stop)
     predictions = run.predictions.filter(position__gte=start, position__lt=start + len(part))
     outputs = {each.position - start: each.to_output() for each in predictions.defer("folded").iterator()}
-    blob = matrices.pack(metric.evaluate(part, [outputs.get(at) for at in range(len(part))], available_threads()))
+    (result,) = evaluate_set(part, [metric], {"run": [outputs.get(at) for at in range(len(part))]})
+    blob = matrices.pack(result.systems["run"])
     with lease.finishing():
         Shard.objects.create(job=lease.job, matrix=blob)
 
 
 def discard(job: Job) -> None:
-    """Also stops those that are running, since their leases go with them."""
+    """Delete the job's parts. Those that are running stop too, since they lose their leases."""
     _parts_of(job).delete()
 
 
@@ -71,13 +75,13 @@ def _cut(gold: Gold, start: int, stop: int) -> Gold:
     return Gold(gold.examples[start:stop])
 
 
-def _work_along(lease: queue.Lease, count: int) -> None:
+def _finish_parts(lease: queue.Lease, count: int) -> None:
     parts = _parts_of(lease.job)
     while left := parts.exclude(state=Job.State.DONE).count():
         lease.progress = 1 - left / count
         if failed := parts.filter(state=Job.State.FAILED).first():
             raise InputError(failed.reason)
-        # The others take them from the front.
+        # Other clusters take the parts from the front, so this one takes the last.
         if waiting := parts.filter(state=Job.State.QUEUED).order_by("pk").last():
             queue.execute(waiting.pk)
         else:

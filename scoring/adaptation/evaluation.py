@@ -10,10 +10,10 @@ from sacrebleu.metrics import BLEU
 from scoring import registry
 from scoring.adaptation.folders import Folder, save
 from scoring.adaptation.translators import MEMORY, Translator
-from scoring.api import available_threads
 from scoring.baselines import Context, baselines, get_baseline, with_options
 from scoring.data import Example, Settings
 from scoring.errors import InputError
+from scoring.evaluation.evaluate import evaluate_set
 from scoring.formats.aligned import read_aligned
 from scoring.formats.files import InputFile
 from scoring.formats.inputs import ReadOptions
@@ -30,7 +30,7 @@ def translators() -> dict[str, Translator]:
 
 
 class Evaluation:
-    """Whatever can be wrong with the test set or the tokeniser is found here, before a system takes its time."""
+    """It checks the test set and the tokeniser when it is made, so that a fault shows before any slow translation."""
 
     def __init__(self, folder: Folder, tokenize: str = "") -> None:
         self.folder = folder
@@ -70,7 +70,8 @@ class Evaluation:
             name, InputFile.from_path(path), self.examples, ReadOptions(encoding, pred_format="text")
         )
         self.warnings += given.warnings
-        self._statistics[name] = self._bleu.evaluate(self._gold, given.outputs, available_threads())
+        (result,) = evaluate_set(self._gold, [self._bleu], {name: given.outputs})
+        self._statistics.update(result.systems)
 
     def scores(self) -> dict[str, tuple[float, str]]:
         """By system: BLEU, and the precisions as sacreBLEU prints them."""

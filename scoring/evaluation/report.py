@@ -1,9 +1,9 @@
-"""Scores every system of a dataset in one go."""
+"""A dataset's scores as `evalhub score` reports them: ranked, by tag, and with intervals."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,7 @@ import numpy as np
 from scoring import registry
 from scoring.data import Dataset, Example
 from scoring.errors import InputError
-from scoring.execution import progress
+from scoring.evaluation.evaluate import ProgressListener, evaluate_set
 from scoring.metric import Gold, Mask, Measure, Statistics
 from scoring.stats.bootstrap import Bootstrap, Estimate, number_groups
 from scoring.stats.significance import Difference, compare
@@ -117,37 +117,28 @@ def tag_masks(examples: Sequence[Example]) -> dict[str, Mask]:
 
 
 def score_dataset(
-    dataset: Dataset, threads: int = 1, on_progress: Callable[[str, float], object] = lambda title, share: None
+    dataset: Dataset, threads: int | None = None, on_progress: ProgressListener = lambda metric, system, share: None
 ) -> SetReport:
-    """`on_progress` hears from slow metrics what they are scoring, and which share of it is done."""
+    """Score it under the metrics that it names, or else under those of its kind."""
     if not dataset.systems:
         raise InputError("has no system's outputs to score (pred_SYSTEM.txt, or --pred).", file=dataset.name)
     kind = registry.get_kind(dataset.kind)
     names = dataset.metrics or kind.default_metrics(dataset.examples)
     metrics = [registry.create_metric(name, dataset.settings) for name in names]
     gold = Gold(dataset.examples)
-    matrices: dict[str, dict[str, Statistics]] = {}
-    for metric in metrics:
-        for system in dataset.systems:
-            with progress.listening(partial(on_progress, f"{metric.label} for {system.name}")):
-                statistics = metric.evaluate(gold, system.outputs, threads)
-            for measure in metric.measures:
-                matrices.setdefault(measure.name, {})[system.name] = statistics
+    results = evaluate_set(gold, metrics, dataset.outputs_by_system, threads=threads, on_progress=on_progress)
     everything = np.ones(len(gold), dtype=bool)
-    headlines = [metric.measures[0] for metric in metrics if not metric.diagnostic]
-    warnings = dict.fromkeys(warning for metric in metrics for warning in metric.warnings(gold))
+    headlines = {result.measure: result.systems for result in results if not result.metric.diagnostic}
     return SetReport(
         dataset,
-        [measure for metric in metrics for measure in metric.measures],
-        matrices,
-        everything,
-        {metric.name: metric.signature(gold) for metric in metrics},
-        [
+        measures=[measure for metric in metrics for measure in metric.measures],
+        matrices={measure.name: result.systems for result in results for measure in result.metric.measures},
+        mask=everything,
+        signatures={result.metric.name: result.signature for result in results},
+        warnings=[
             *dataset.warnings,
-            *warnings,
-            *kind.metric_choice.warnings(
-                _bootstrap(dataset, everything), {each: matrices[each.name] for each in headlines}
-            ),
+            *dict.fromkeys(warning for result in results for warning in result.warnings),
+            *kind.metric_choice.warnings(_bootstrap(dataset, everything), headlines),
         ],
     )
 

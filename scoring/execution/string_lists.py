@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeGuard, TypeVar
 
 from scoring.data import Example, Output
 
@@ -11,7 +11,7 @@ T = TypeVar("T")
 
 
 @dataclass(frozen=True)
-class _Plain(Sequence[T], Generic[V, T]):
+class _LazyList(Sequence[T], Generic[V, T]):
     values: Sequence[V]
     build: Callable[[V], T]
 
@@ -19,20 +19,25 @@ class _Plain(Sequence[T], Generic[V, T]):
         return len(self.values)
 
     def __getitem__(self, index: Any) -> Any:
-        return _Plain(self.values[index], self.build) if isinstance(index, slice) else self.build(self.values[index])
+        return _LazyList(self.values[index], self.build) if isinstance(index, slice) else self.build(self.values[index])
 
 
 def as_examples(references: Sequence[tuple[str, ...]]) -> Sequence[Example]:
-    return _Plain(references, lambda own: Example(references=own))
+    return _LazyList(references, lambda own: Example(references=own))
 
 
 def as_outputs(texts: Sequence[str]) -> Sequence[Output]:
-    return _Plain(texts, Output)
+    return _LazyList(texts, Output)
+
+
+def is_string_list(outputs: Sequence[Output | None]) -> TypeGuard[Sequence[Output]]:
+    """Such a list has an output for every example, so nobody needs to look for gaps in it."""
+    return isinstance(outputs, _LazyList)
 
 
 def references_of(examples: Sequence[Example]) -> Sequence[tuple[str, ...]]:
-    return examples.values if isinstance(examples, _Plain) else [example.references for example in examples]
+    return examples.values if isinstance(examples, _LazyList) else [example.references for example in examples]
 
 
 def texts_of(outputs: Sequence[Output]) -> list[str]:
-    return list(outputs.values) if isinstance(outputs, _Plain) else [output.text for output in outputs]
+    return list(outputs.values) if isinstance(outputs, _LazyList) else [output.text for output in outputs]

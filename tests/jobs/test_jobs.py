@@ -7,7 +7,7 @@ from django_q.models import OrmQ
 from evalhub.benchmarks.models import Job, Score
 from evalhub.jobs import queue, recovery
 from evalhub.jobs.supervisor import require_shared_secret_key
-from evalhub.scores import scheduling, token_counts
+from evalhub.scores import computing, scheduling, token_counts
 from scoring import InputError, registry
 from scoring.data import Settings
 from tests.fixtures.files import GOOD, flat_set
@@ -78,14 +78,14 @@ def test_a_message_that_a_dead_cluster_took_is_sent_again_once(job):
 
 
 def test_a_score_of_gold_that_changed_meanwhile_is_not_written(job, store, monkeypatch, run_jobs):
-    load_outputs = scheduling.load_outputs
+    load_outputs = computing.load_outputs
 
     def change_gold_first(run):
         monkeypatch.undo()
         store(flat_set(ref_A=GOOD, pred_poor=None), score=False)
         return load_outputs(run)
 
-    monkeypatch.setattr(scheduling, "load_outputs", change_gold_first)
+    monkeypatch.setattr(computing, "load_outputs", change_gold_first)
     queue.execute(job.pk)
     assert not Score.objects.exists()
     run_jobs()

@@ -1,4 +1,4 @@
-"""`evalhub wpa` and `evalhub simulate`: no database, no Django."""
+"""`evalhub wpa` and `evalhub simulate`, which need neither a database nor Django."""
 
 import json
 from collections.abc import Callable, Iterator
@@ -48,6 +48,7 @@ def wpa(
     """
     import numpy as np
 
+    from scoring.evaluation.evaluate import evaluate_set
     from scoring.interactive import report
     from scoring.interactive.formats.event_logs import read_logs
     from scoring.interactive.formats.log_stores import find_logs
@@ -63,9 +64,8 @@ def wpa(
     for name, value in filters.items():
         if value:
             mask &= index.mask(name, value)
-    gold, metric = Gold(dataset.examples), WordPredictionAccuracy()
-    variants = {system.name: metric.evaluate(gold, system.outputs) for system in dataset.systems}
-    blocks = list(report.blocks(index, variants, mask, period or ""))
+    (result,) = evaluate_set(Gold(dataset.examples), [WordPredictionAccuracy()], dataset.outputs_by_system)
+    blocks = list(report.blocks(index, result.systems, mask, period or ""))
     if as_json:
         click.echo(json.dumps({"period": period, "backends": [block.to_json() for block in blocks]}, indent=2))
         return
@@ -87,7 +87,7 @@ def _report_lines(block: "Block") -> Iterator[str]:
         yield f"    No segments were logged under both variants; {outcome.left_out} left out."
     for name, found in outcome.differences.items():
         unit, heading = ("char ", "Char difference") if name == "cpa" else ("", "Difference")
-        note = " (first letters only)" * (name == "cpa" and outcome.first_letters_only)
+        note = " (first letters only)" if name == "cpa" and outcome.first_letters_only else ""
         yield f"    Average {unit}prediction accuracy unadapted model: {found.b:.1f}%{note}"
         yield f"    Average {unit}prediction accuracy adapted model: {found.a:.1f}%{note}"
         yield f"    {heading}: {found.delta:z.1f}%{note}"
@@ -109,7 +109,8 @@ def _report_lines(block: "Block") -> Iterator[str]:
 
 def _notes(block: "Block") -> Iterator[str]:
     if (count := block.outcome.left_out) and block.outcome.segments:
-        yield f"{count} segment{'s' * (count > 1)} left out, logged under one variant only."
+        noun = "segment" if count == 1 else "segments"
+        yield f"{count} {noun} left out, logged under one variant only."
     for name, found in block.outcome.differences.items():
         if found.low is not None:
             interval = f"{found.low:z.1f} to {found.high:z.1f} points"

@@ -7,8 +7,9 @@ from typing import Any, ClassVar
 import numpy as np
 
 from scoring import registry
-from scoring.api import available_threads, score
+from scoring.api import score
 from scoring.errors import InputError
+from scoring.execution.threads import available_threads
 from scoring.metric import Measure, Statistics
 from scoring.plugins.scorer import Tags, VizSeqScore, VizSeqScorer
 

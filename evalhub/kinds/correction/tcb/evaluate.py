@@ -14,6 +14,7 @@ from scoring.correction.formats import benchmark_files
 from scoring.correction.formats.folders import GOLD, LOWERCASE, PREDICTIONS, SOURCE, is_output
 from scoring.correction.lines import TASKS
 from scoring.errors import InputError
+from scoring.evaluation.evaluate import evaluate_set
 from scoring.formats.files import InputFile
 from scoring.formats.inputs import SetFiles
 from scoring.metric import Gold, Measure
@@ -49,17 +50,20 @@ def main(arguments: Sequence[str] | None = None) -> None:
         tasks = sorted(set(map(_task, folders)))
         if len(tasks) > 1:
             raise InputError(f"All benchmarks must be of one task, but these are of {' and '.join(tasks)}.")
-        text = _across(tasks[0], folders, options) if len(folders) > 1 else _single(tasks[0], folders[0], options)
+        if len(folders) > 1:
+            text = _several_benchmarks(tasks[0], folders, options)
+        else:
+            text = _one_benchmark(tasks[0], folders[0], options)
     click.echo(text, color=not os.environ.get("NO_COLOR"))
 
 
-def _placed(folder: Path) -> Path:
+def _absolute(folder: Path) -> Path:
     # Not `resolve`: a benchmark may be a link into a folder of another name.
     return Path(os.path.abspath(folder))  # noqa: PTH100
 
 
 def _task(folder: Path) -> str:
-    if (task := _placed(folder).parent.name) not in TASKS:
+    if (task := _absolute(folder).parent.name) not in TASKS:
         raise InputError(f"must lie in a folder that names its task: {', '.join(TASKS)}.", file=str(folder))
     return task
 
@@ -68,16 +72,19 @@ def _measure(name: str) -> Measure:
     return registry.create_metric(name).measures[0]
 
 
-def _named(task: str, label: str | None) -> Measure:
-    # The reference's README promises this column for sec, and its code lacks it.
-    offered = {_measure(name).label: name for name in (*_COLUMNS[task], *["sequence_accuracy"] * (task == "sec"))}
+def _measure_by_label(task: str, label: str | None) -> Measure:
+    names = list(_COLUMNS[task])
+    if task == "sec":
+        # The README of text-correction-benchmarks offers this column, although its code lacks it.
+        names.append("sequence_accuracy")
+    offered = {_measure(name).label: name for name in names}
     if label not in offered:
         asked = "Several benchmarks need --metric" if label is None else f"{task} has no metric {label!r}"
         raise InputError(f"{asked}. Choose from: {', '.join(offered)}.")
     return _measure(offered[label])
 
 
-def _listed(folder: Path) -> list[Path]:
+def _prediction_files(folder: Path) -> list[Path]:
     if not folder.is_dir():
         raise InputError("there is no such folder of predictions.", file=str(folder))
     return [path for path in folder.iterdir() if path.is_file() and is_output(path)]
@@ -87,6 +94,7 @@ def _score(task: str, folder: Path, paths: list[Path], measures: list[Measure], 
     gold, source = ({name: InputFile.from_path(folder / name)} for name in (GOLD, SOURCE))
     lowercase = InputFile.from_path(folder / LOWERCASE) if task == "sec" and (folder / LOWERCASE).exists() else None
     examples = benchmark_files.read_set(task, SetFiles(folder.name, gold, {}, source, {}), "", lowercase).examples
+    metrics = [registry.create_metric(measure.name) for measure in measures]
     prepared, rows = Gold(examples), []
     for path in paths:
         system = benchmark_files.read_outputs(task, path.stem, InputFile.from_path(path), examples, "")
@@ -94,38 +102,38 @@ def _score(task: str, folder: Path, paths: list[Path], measures: list[Measure], 
             raise InputError(f"has {system.outputs.index(None):,} lines, not {len(examples):,}.", file=str(path))
         for warning in system.warnings:
             print(f"Warning: {warning}", file=sys.stderr)
-        rows.append(
-            [each.score(registry.create_metric(each.name).evaluate(prepared, system.outputs)) for each in measures]
-        )
+        # Each file is scored alone, since files in different folders may have the same name.
+        results = evaluate_set(prepared, metrics, {system.name: system.outputs}, threads=1)
+        rows.append([result.measure.score(result.systems[system.name]) for result in results])
     return rows
 
 
-def _single(task: str, folder: Path, options: Namespace) -> str:
+def _one_benchmark(task: str, folder: Path, options: Namespace) -> str:
     measures = [_measure(name) for name in _COLUMNS[task]]
-    key = _named(task, options.sort) if options.sort else None
+    key = _measure_by_label(task, options.sort) if options.sort else None
     if key and key.name not in _COLUMNS[task]:
         measures.append(key)
-    paths = options.files or _listed(options.dir or folder / PREDICTIONS)
+    paths = options.files or _prediction_files(options.dir or folder / PREDICTIONS)
     scores = _score(task, folder, paths, measures, options.disallow_subset)
     rows = [(path.stem, own) for path, own in zip(paths, scores, strict=True)]
     if key:
         column = [measure.name for measure in measures].index(key.name)
-        rows.sort(key=lambda row: _badness(key, row[1][column]))
-    return _table(task, [_placed(folder).name, *(each.label for each in measures)], measures, rows, options.highlight)
+        rows.sort(key=lambda row: _sort_key(key, row[1][column]))
+    return _table(task, [_absolute(folder).name, *(each.label for each in measures)], measures, rows, options.highlight)
 
 
-def _across(task: str, folders: list[Path], options: Namespace) -> str:
-    measure, columns = _named(task, options.metric), []
+def _several_benchmarks(task: str, folders: list[Path], options: Namespace) -> str:
+    measure, columns = _measure_by_label(task, options.metric), []
     for folder in folders:
-        paths = _listed(folder / PREDICTIONS)
+        paths = _prediction_files(folder / PREDICTIONS)
         scores = _score(task, folder, paths, [measure], options.disallow_subset)
         columns.append({path.stem: value for path, (value,) in zip(paths, scores, strict=True)})
     rows = [(name, [column.get(name) for column in columns]) for name in sorted(set().union(*columns))]
-    header = [measure.label, *(_placed(folder).name for folder in folders)]
+    header = [measure.label, *(_absolute(folder).name for folder in folders)]
     return _table(task, header, [measure] * len(folders), rows, options.highlight)
 
 
-def _badness(measure: Measure, value: float | None) -> float:
+def _sort_key(measure: Measure, value: float | None) -> float:
     return float("inf") if value is None else round(-value if measure.higher_is_better else value, 10)
 
 
@@ -137,6 +145,6 @@ def _table(task: str, header: list[str], measures: list[Measure], rows: list[tup
         values = [scores[column] for _, scores in rows]
         for cells, value in zip(texts, values, strict=True):
             cells.append("-" if value is None else f"{value:.{measure.decimals}f}")
-        badness = [_badness(measure, value) for value in values]
-        best.add((badness.index(min(badness)), column + 1))
+        keys = [_sort_key(measure, value) for value in values]
+        best.add((keys.index(min(keys)), column + 1))
     return table.draw([[TASKS[task], *[""] * len(measures)], header], texts, best if mark else ())

@@ -1,0 +1,79 @@
+"""The one function that evaluates a set. The commands, the worker, the notebook and `scoring.score` all call it."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+
+from scoring.data import Output
+from scoring.errors import InputError
+from scoring.execution import progress
+from scoring.execution.threads import available_threads
+from scoring.metric import Gold, Measure, Metric, Statistics
+
+# It is given the metric, the system's name, and the share of that system's outputs that is scored.
+ProgressListener = Callable[[Metric, str, float], object]
+
+
+@dataclass(frozen=True)
+class MetricResult:
+    """What one metric found. The signature and the warnings take time, so they are worked out when asked for."""
+
+    metric: Metric
+    gold: Gold
+    # The examples of `gold` that the matrices have a row for.
+    positions: Sequence[int]
+    # A matrix for each system, by its name.
+    systems: dict[str, Statistics]
+
+    @property
+    def measure(self) -> Measure:
+        """The metric's main measure."""
+        return self.metric.measures[0]
+
+    @cached_property
+    def signature(self) -> str:
+        return self.metric.signature(self.gold)
+
+    @cached_property
+    def warnings(self) -> list[str]:
+        return self.metric.warnings(self.gold)
+
+
+def evaluate_set(
+    gold: Gold,
+    metrics: Iterable[Metric],
+    systems: Mapping[str, Sequence[Output | None]],
+    *,
+    positions: Sequence[int] | None = None,
+    threads: int | None = None,
+    on_progress: ProgressListener = lambda metric, system, share: None,
+    on_failure: Callable[[Metric, InputError], object] | None = None,
+) -> list[MetricResult]:
+    """Score each system's outputs, one per example, under each metric.
+
+    `gold` keeps what the metrics prepare from the references, so pass the same one for further systems.
+    With `positions`, a metric scores only those examples, unless their scores depend on the others.
+    By default there is one thread per core. Only slow metrics report their progress.
+    A metric that fails raises its `InputError`. With `on_failure` it is reported there instead, and has no result.
+    """
+    threads = threads or available_threads()
+    results = []
+    for metric in metrics:
+        scored_positions: Sequence[int] = range(len(gold))
+        scored_gold, outputs = gold, systems
+        if positions is not None and metric.scores_examples_alone:
+            scored_positions = positions
+            scored_gold = Gold([gold.examples[at] for at in positions])
+            outputs = {name: [own[at] for at in positions] for name, own in systems.items()}
+        matrices = {}
+        try:
+            for name, own in outputs.items():
+                with progress.listening(partial(on_progress, metric, name)):
+                    matrices[name] = metric.evaluate(scored_gold, own, threads)
+        except InputError as error:
+            if on_failure is None:
+                raise
+            on_failure(metric, error)
+        else:
+            results.append(MetricResult(metric, gold, scored_positions, matrices))
+    return results
