@@ -169,6 +169,8 @@ WHITENOISE_MAX_AGE = 0
 # Jobs: see evalhub/jobs for why django-q2 is told never to retry.
 
 JOB_SECONDS = _count("EVALHUB_JOB_SECONDS", 12 * 3600)
+# The default is above SQLite's timeout, so that a heartbeat which waits for the write lock is not taken for a death.
+LEASE_SECONDS = _count("EVALHUB_LEASE_SECONDS", 25)
 Q_CLUSTER = {
     "name": "default",
     "label": "Queue",

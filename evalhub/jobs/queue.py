@@ -20,6 +20,7 @@ from django_q.tasks import async_task
 
 from evalhub.benchmarks.models import Job
 from evalhub.home import is_disk_full
+from evalhub.jobs import waits
 from evalhub.registration import registered
 from scoring.errors import InputError
 
@@ -27,7 +28,6 @@ logger = logging.getLogger(__name__)
 
 # Each queue has its own workers, so that neural metrics hold up nothing else.
 DEFAULT, NEURAL = QUEUES = ("default", "neural")
-HEARTBEAT_SECONDS = 2
 # Set by a supervisor for its cluster, so that it can tell which jobs are its own.
 WORKER_NAME_VARIABLE = "EVALHUB_WORKER_NAME"
 
@@ -82,7 +82,7 @@ class Lease:
             stop.set()
 
     def _beat(self, stop: threading.Event) -> None:
-        while not stop.wait(HEARTBEAT_SECONDS):
+        while not stop.wait(waits.heartbeat_seconds()):
             try:
                 self.renew()
             except DatabaseError as error:

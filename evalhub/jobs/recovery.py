@@ -2,19 +2,15 @@
 
 import time
 from collections.abc import Callable
-from datetime import timedelta
 
 from django.db.models import Case, F, QuerySet, When
 from django.utils import timezone
 from django_q.models import OrmQ
 
 from evalhub.benchmarks.models import Job
-from evalhub.jobs import queue
+from evalhub.jobs import queue, waits
 
-# Above SQLite's busy timeout, so that a heartbeat which waits for the write lock is not taken for a death.
-LEASE = timedelta(seconds=25)
 MAX_LOSSES = 3
-RESEND_AFTER = timedelta(seconds=10)
 
 
 def recover() -> None:
@@ -44,7 +40,7 @@ def work_through(jobs: QuerySet[Job], report: Callable[[int], None]) -> None:
 
 
 def requeue_abandoned() -> None:
-    abandoned = Job.objects.filter(state=Job.State.RUNNING, heartbeat__lt=timezone.now() - LEASE)
+    abandoned = Job.objects.filter(state=Job.State.RUNNING, heartbeat__lt=timezone.now() - waits.lease())
     if not abandoned.exists():
         return
     abandoned.filter(losses__gte=MAX_LOSSES - 1).update(
@@ -60,7 +56,7 @@ def _resend_undelivered() -> None:
     """A cluster that dies takes the messages it had fetched with it. That shows once its queue has run dry."""
     now = timezone.now()
     busy_queues = set(OrmQ.objects.filter(lock__lte=now).values_list("key", flat=True).distinct())
-    forgotten = Job.objects.filter(state=Job.State.QUEUED, sent_at__lt=now - RESEND_AFTER).exclude(
+    forgotten = Job.objects.filter(state=Job.State.QUEUED, sent_at__lt=now - waits.resend_after()).exclude(
         queue__in=busy_queues
     )
     if forgotten.exists():

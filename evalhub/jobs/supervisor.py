@@ -18,14 +18,10 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from evalhub.benchmarks.models import Installation, Job
-from evalhub.jobs import health, queue, recovery
+from evalhub.jobs import health, queue, recovery, waits
 from scoring.errors import InputError
 
 logger = logging.getLogger(__name__)
-
-CHECK_SECONDS = 2
-# Longer than `recovery.RESEND_AFTER`, so that a lost message is ruled out first.
-STALL_SECONDS = 20
 
 
 def require_shared_secret_key() -> None:
@@ -69,7 +65,7 @@ class Supervisor:
         while not self._stopping.is_set():
             cluster = self._start_cluster()
             try:
-                while not self._stopping.wait(CHECK_SECONDS) and self._keep(cluster):
+                while not self._stopping.wait(waits.heartbeat_seconds()) and self._keep(cluster):
                     pass
             finally:
                 # SIGTERM would first run all that the cluster has fetched. Any job can simply be run again.
@@ -83,7 +79,7 @@ class Supervisor:
 
     def _wait_for_first_job(self) -> None:
         """Many sites never use this queue, and its idle processes would only take memory."""
-        while not self._stopping.wait(CHECK_SECONDS):
+        while not self._stopping.wait(waits.heartbeat_seconds()):
             try:
                 self._report()
                 if Job.objects.unfinished().filter(queue=self._queue_name).exists():
@@ -121,8 +117,8 @@ class Supervisor:
 
     def _is_stalled(self) -> bool:
         """Work has been waiting for a while, and in that time this cluster has touched none."""
-        recently = timezone.now() - timedelta(seconds=3 * CHECK_SECONDS)
+        recently = timezone.now() - timedelta(seconds=3 * waits.heartbeat_seconds())
         waiting = Job.objects.filter(state=Job.State.QUEUED, queue=self._queue_name).exists()
         if not waiting or Job.objects.filter(worker=self._name, heartbeat__gte=recently).exists():
             self._last_sign_of_life = time.monotonic()
-        return time.monotonic() - self._last_sign_of_life > STALL_SECONDS
+        return time.monotonic() - self._last_sign_of_life > waits.STALL_SECONDS

@@ -12,6 +12,8 @@ from scoring import InputError, registry
 from scoring.data import Settings
 from tests.fixtures.files import GOOD, flat_set
 
+pytestmark = pytest.mark.database
+
 SCORES = "/api/v1/tasks/mt/sets/ferry/scores/"
 LONG_AGO = timezone.now() - timedelta(minutes=5)
 
@@ -53,6 +55,15 @@ def test_a_job_with_a_live_heartbeat_is_left_alone(job):
     queue.claim(job.pk)
     recovery.recover()
     assert Job.objects.get().state == "running"
+
+
+@pytest.mark.parametrize(("lease", "state"), [(60, "queued"), (3600, "running")])
+def test_the_lease_says_how_long_a_silent_worker_keeps_its_job(job, settings, lease, state):
+    settings.LEASE_SECONDS = lease
+    queue.claim(job.pk)
+    Job.objects.update(heartbeat=timezone.now() - timedelta(minutes=5))
+    recovery.recover()
+    assert Job.objects.get().state == state
 
 
 def test_a_worker_that_was_given_up_on_cannot_write(job):
