@@ -2,22 +2,27 @@ PYTHON ?= python3
 BIN := .venv/bin
 # Passed on: make run ARGS="--port 9000", make test ARGS="-k leaderboard", make bench ARGS=text
 ARGS ?=
+# Python compiles a module when it is first imported and keeps the result, which every later process needs.
+unexport PYTHONDONTWRITEBYTECODE
 # The tests of one file stay together, since many share a running site.
 PYTEST := $(BIN)/python -m pytest --numprocesses 2 --dist loadfile
 
 # What `make run` installs. The others add torch and the test tools, which take much longer.
 RUN_EXTRAS := ja,ko,charts,postgres,correction,interactive
 
-.PHONY: run test install lint bench lock prepare test-tools
+.PHONY: run test test-all install lint bench lock prepare test-tools
 
 run: prepare
 	@exec $(BIN)/evalhub serve --demo $(ARGS)
 
-test: test-tools
-	$(PYTEST) $(ARGS)
+# The same as `test`, but with every generated case and page, and with the tests that are marked exhaustive.
+test-all: export TEST_ALL := 1
+
+test test-all: test-tools
 ifeq ($(ARGS),)
-	TEST_DATABASE=postgres $(PYTEST) $(addprefix tests/,admin analysis annotations api benchmarks cli importing jobs kinds scores upkeep)
+	TEST_DATABASE=postgres $(PYTEST) -m database
 endif
+	$(PYTEST) $(ARGS)
 
 install: .venv/installed prepare
 

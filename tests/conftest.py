@@ -1,12 +1,8 @@
-from pathlib import Path
-
-import pytest
-from hypothesis import settings
-
-settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
-settings.load_profile("seeded")
+import gc
 
 pytest_plugins = [
+    "tests.fixtures.tiers",
+    "tests.fixtures.shared_data",
     "tests.fixtures.database",
     "tests.fixtures.server",
     "tests.fixtures.browser",
@@ -14,12 +10,5 @@ pytest_plugins = [
     "tests.fixtures.faults",
 ]
 
-SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
-
-
-@pytest.fixture(scope="session")
-def shared_data():
-    """Public test sets with the standard tools' results. They are not ours to redistribute."""
-    if not SHARED_DATA.is_dir():
-        pytest.skip("the public test data is not in ../shared/data")
-    return SHARED_DATA
+# The oracles and torch fill this process with objects that never die. Looking through them less often saves time.
+gc.set_threshold(50_000, 20, 100)

@@ -51,6 +51,7 @@ def test_an_example_has_its_texts_tags_and_sentence_scores(eval_set, api):
         ({"tag": ["travel", "advice"]}, []),
     ],
 )
+@pytest.mark.database
 def test_search_and_filters(eval_set, indexes, params, expected):
     assert indexes(**params) == expected
 
@@ -70,10 +71,12 @@ def test_search_and_filters(eval_set, indexes, params, expected):
         ({"sort": "-index", "page_size": 3, "page": 2}, [0]),
     ],
 )
+@pytest.mark.database
 def test_sorting(eval_set, indexes, params, expected):
     assert indexes(**params) == expected
 
 
+@pytest.mark.database
 def test_a_random_order_is_a_bookmark_and_its_pages_do_not_overlap(store, indexes):
     store({"ferry/ref_A.txt": "a\n" * 30})
     first, second = (indexes(sort="random", seed=1, page_size=15, page=page) for page in (1, 2))
@@ -81,6 +84,7 @@ def test_a_random_order_is_a_bookmark_and_its_pages_do_not_overlap(store, indexe
     assert first == indexes(sort="random", seed=1, page_size=15) != indexes(sort="random", seed=2, page_size=15)
 
 
+@pytest.mark.database
 def test_names_with_commas_colons_and_plus_signs_can_be_chosen(store, api):
     store(flat_set(**{"pred_lr=1,b:2": GOOD}), metrics=("chrf++",))
     row = api("viewer").get(f"{EXAMPLES}?systems=lr=1,b:2&sort=chrf++:lr=1,b:2").json()["results"][0]

@@ -126,6 +126,7 @@ def test_the_texts_of_other_kinds_stay_text(store, signed_in, kind, files):
 
 
 @pytest.mark.parametrize("odd", ["a%00b", "9" * 30, "%C2%B2"])
+@pytest.mark.database
 def test_no_address_ends_in_a_server_error(eval_set, signed_in, odd):
     client = signed_in("admin")
     client.raise_request_exception = False
@@ -141,6 +142,7 @@ def test_no_address_ends_in_a_server_error(eval_set, signed_in, odd):
 
 
 @pytest.mark.parametrize("text", ["a\0b", "a\ud800b"])
+@pytest.mark.database
 def test_text_that_cannot_be_stored_is_refused_in_json(eval_set, api, text):
     admin = api("admin")
     setup = {"task": "mt", "set": "ferry", "name": "Study"}
@@ -163,6 +165,7 @@ def test_endlessly_nested_json_is_refused(api):
 
 
 @pytest.mark.parametrize("field", ["system", "encoding", "pred_format", "columns"])
+@pytest.mark.database
 def test_a_nul_in_an_upload_form_is_refused(eval_set, api, field):
     response = api("admin").post(API + "runs/", {"file": uploaded("a.txt", "a\nb\nc\nd\n"), field: "a\0b"})
 
@@ -170,6 +173,7 @@ def test_a_nul_in_an_upload_form_is_refused(eval_set, api, field):
 
 
 @pytest.mark.parametrize("stream", ["pred_good", "tag_topic"])
+@pytest.mark.database
 def test_a_nul_in_a_file_is_refused_by_its_line(task, api, stream):
     content = zipped(flat_set(**{stream: ["a", "b\0", "c", "d"]}))
 

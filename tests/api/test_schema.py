@@ -12,6 +12,7 @@ from evalhub.accounts.services import create_token
 from evalhub.benchmarks import tasks
 from tests.annotations.helpers import add
 from tests.fixtures.oie import news
+from tests.fixtures.tiers import cases
 
 
 @pytest.fixture
@@ -43,6 +44,7 @@ def existing(eval_set, store, api):
     return values
 
 
+@pytest.mark.database
 def test_no_request_ends_in_a_server_error(application, existing, people):
     schema = schemathesis.openapi.from_wsgi("/api/v1/schema/", application)
     headers = {"Authorization": f"Token {create_token(user=people['admin'])}"}
@@ -51,7 +53,7 @@ def test_no_request_ends_in_a_server_error(application, existing, people):
     for operation in (result.ok() for result in schema.get_all_operations()):
         modes = (operation.as_strategy(generation_mode=mode) for mode in schemathesis.GenerationMode)
 
-        @settings(max_examples=6, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
+        @settings(max_examples=cases(6), phases=[Phase.generate], suppress_health_check=list(HealthCheck))
         @given(case=st.one_of(*modes), lost=st.sampled_from([False, False, False, True]))
         def send(case, lost):
             if case.path_parameters and not lost:

@@ -34,7 +34,7 @@ def test_only_the_trusted_proxy_is_believed(installation):
 
 
 def test_djangos_deployment_check_is_clean(tmp_path):
-    manage = Installation(tmp_path, command=[sys.executable, "manage.py"])
+    manage = Installation(tmp_path, command=[sys.executable, "manage.py"], migrated=False)
     manage.env["EVALHUB_URL"] = "https://eval.example.org"
     manage.run("check", "--deploy", "--fail-level", "WARNING")
 

@@ -14,14 +14,14 @@ def folder(tmp_path):
     return write_folder(tmp_path, flat_set()) / "ferry"
 
 
-def test_score_prints_json_and_makes_no_database(installation, folder):
-    (report,) = json.loads(installation.run("score", folder, "--json").stdout)
+def test_score_prints_json_and_makes_no_database(new_installation, folder):
+    (report,) = json.loads(new_installation.run("score", folder, "--json").stdout)
     assert (report["set"], report["kind"], report["examples"]) == ("ferry", "generation", 4)
     assert report["systems"]["poor"] == pytest.approx(
         {"bleu": BLEU().corpus_score(POOR, [REFERENCES]).score, "chrf": CHRF().corpus_score(POOR, [REFERENCES]).score}
     )
     assert report["signatures"]["bleu"].startswith("nrefs:1|case:mixed|eff:no|tok:13a|smooth:exp|version:2.6.0")
-    assert not installation.home.exists()
+    assert not new_installation.home.exists()
 
 
 def test_score_prints_single_files_best_first(installation, folder):
@@ -89,9 +89,13 @@ def test_import_user_and_token_work_with_no_server(installation, folder, tmp_pat
     assert (scores["pending"], scores["systems"]["poor"]["chrf"]["score"]) == (0, 100)
 
 
-def test_a_bad_setting_is_named(installation):
-    installation.env["EVALHUB_DEBUG"] = "ture"
-    assert "EVALHUB_DEBUG must be true or false" in installation.run("token", "x", status=2).stderr
+@pytest.mark.parametrize(
+    ("name", "value", "rule"),
+    [("EVALHUB_DEBUG", "ture", "true or false"), ("EVALHUB_LEASE_SECONDS", "0", "a whole number above 0")],
+)
+def test_a_bad_setting_is_named(installation, name, value, rule):
+    installation.env[name] = value
+    assert f"{name} must be {rule}" in installation.run("token", "x", status=2).stderr
 
 
 def test_help_loads_neither_django_nor_numba():

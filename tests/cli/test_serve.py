@@ -4,7 +4,7 @@ import psutil
 import pytest
 
 from tests.fixtures.files import flat_set, write_folder
-from tests.fixtures.server import wait_until
+from tests.fixtures.server import Installation, wait_until
 
 
 def descendants(site):
@@ -25,7 +25,8 @@ def two_workers(installation):
     installation.env["EVALHUB_WORKERS"] = "2"
 
 
-def test_the_first_start_scores_the_demo_and_prints_a_password_only_once(installation):
+def test_the_first_start_scores_the_demo_and_prints_a_password_only_once(tmp_path):
+    installation = Installation(tmp_path / "new", migrated=False)
     with installation.serve("--demo") as site:
         assert site.url.startswith("http://127.0.0.1:")
         assert len(site.password) >= 16

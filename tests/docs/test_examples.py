@@ -74,7 +74,7 @@ def test_links_lead_to_files_and_headings_that_exist(page):
 @pytest.mark.parametrize("page", pages_with(*SHELL))
 def test_the_commands_succeed(page, tmp_path):
     folder = write_folder(tmp_path / "work", files_of(page))
-    installation = Installation(tmp_path / "home", cwd=folder, on_postgres=False)
+    installation = Installation(tmp_path / "home", cwd=folder, on_postgres=False, migrated=page != "README")
     script = "\n".join([BEFORE.get(page, ""), *commands(page)])
     # The reader's own places become the test's.
     places = {"/new/folder": tmp_path / "new", "s3://logs": folder / "logs"}

@@ -2,9 +2,8 @@
 
 import pytest
 
-from tests.fixtures import postgres
-
-pytestmark = pytest.mark.skipif(postgres.CHOSEN, reason="only SQLite has a single write lock")
+# Only SQLite has a single write lock.
+pytestmark = pytest.mark.only_on("sqlite")
 
 COUNT_PAUSES = """
 import sqlite3

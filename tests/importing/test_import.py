@@ -31,12 +31,14 @@ def post_zip(client, files, **fields):
     return client.post(SETS, {"file": uploaded("sets.zip", zipped(files)), **fields})
 
 
+@pytest.mark.database
 def test_importing_again_changes_nothing(eval_set, store):
     before = stored_rows()
     again = store({path: "\ufeff" + text.replace("\n", "\r\n") for path, text in flat_set().items()})
     assert (stored_rows(), again.revision, again.stamp) == (before, 1, eval_set.stamp)
 
 
+@pytest.mark.database
 def test_changed_outputs_make_a_new_version_and_keep_the_old(eval_set, store):
     store(flat_set(pred_poor=REFERENCES))
     assert versions(eval_set) == ["good@1", "poor@1", "poor@2"]
@@ -50,12 +52,14 @@ def test_going_back_to_earlier_outputs_is_a_new_version_too(eval_set, store):
     assert versions(eval_set)[-1] == "poor@3"
 
 
+@pytest.mark.database
 def test_changed_references_raise_the_revision_and_rescore_systems_that_were_not_sent(eval_set, store):
     again = store(flat_set(ref_A=GOOD, pred_good=None, pred_poor=None))
     assert (again.revision, chrf(eval_set, "good@1")) == (2, 100)
     assert list(again.examples.order_by("position").values_list("revision", flat=True)) == [1, 2, 1, 1]
 
 
+@pytest.mark.database
 def test_changed_tags_replace_the_old_without_rescoring(eval_set, store, api):
     jobs = Job.objects.count()
     store(flat_set(tag_topic=["sea", "sea", "sea", ""]))
@@ -83,6 +87,7 @@ def test_other_examples_under_a_stored_name_are_refused(eval_set, store, files, 
     assert stored_rows() == before
 
 
+@pytest.mark.database
 def test_a_failure_while_publishing_the_second_set_leaves_nothing_of_the_first(task, store, monkeypatch):
     publish = services._publish_set
 
@@ -97,6 +102,7 @@ def test_a_failure_while_publishing_the_second_set_leaves_nothing_of_the_first(t
     assert stored_rows() == [1, 0, 0, 0, 0, 0, 0, 0, 0]
 
 
+@pytest.mark.database
 def test_a_set_is_invisible_while_it_is_written_and_a_rival_import_makes_no_twin(task, store, api, monkeypatch):
     add_run, seen = staging.Stage.add_run, []
 
@@ -153,6 +159,7 @@ def test_too_many_files_in_one_upload_are_refused_with_the_limit(task, api):
     assert response.json() == {"detail": "An upload may have 900 files. Send more as a zip."}
 
 
+@pytest.mark.database
 def test_a_large_upload_is_checked_at_once_and_stored_by_a_worker(api, run_jobs, settings, tmp_path):
     settings.MAX_ROWS_STORED_IN_REQUEST, settings.MEDIA_ROOT = 5, tmp_path
     client = api("manager")

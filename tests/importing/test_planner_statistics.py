@@ -2,10 +2,9 @@ import pytest
 from django.db import connection
 
 from evalhub.benchmarks.models import Example, Prediction
-from tests.fixtures import postgres
 from tests.fixtures.files import lines
 
-pytestmark = pytest.mark.skipif(not postgres.CHOSEN, reason="runs with the tests on PostgreSQL")
+pytestmark = pytest.mark.only_on("postgres")
 
 
 def test_the_planner_knows_the_imported_rows_at_once(store):

@@ -154,6 +154,7 @@ def test_files_that_keep_growing_hold_up_no_other_system(watching):
     assert runs() == ["good@1", "good@2", "poor@1"]
 
 
+@pytest.mark.database
 def test_a_bad_file_and_a_bad_folder_stop_nothing_else_and_say_why(rig):
     rig.write(flat_set(pred_poor=POOR[:3]) | flat_set("bad", src_en=SOURCES[:2]) | flat_set("bare", ref_A=None))
     rig.write(nested("news/dev") | nested("news/test") | {"news/test/reference_A.txt": b"\xff\n"})
@@ -174,6 +175,7 @@ def test_a_bad_file_and_a_bad_folder_stop_nothing_else_and_say_why(rig):
     assert "bad/bad" in sets()
 
 
+@pytest.mark.database
 def test_odd_names_and_links_stop_nothing(rig):
     rig.write(flat_set() | flat_set("linked") | flat_set("a b") | flat_set("a-b") | flat_set(os.fsdecode(b"caf\xe9")))
     (rig.root / "ferry/up").symlink_to(rig.root)

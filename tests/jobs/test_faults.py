@@ -29,7 +29,7 @@ from tests.fixtures.server import Installation, wait_until
 # Sends the message of every job again, waits until only those of running jobs are left, and prints the attempts.
 SEND_AGAIN = """
 import json, time
-from evalhub.benchmarks.jobs import queue
+from evalhub.jobs import queue
 for job in Job.objects.all():
     queue.send(job)
 while OrmQ.objects.count() > Job.objects.filter(state="running", action="score").count():
@@ -52,6 +52,7 @@ def kill(processes):
 
 
 @pytest.mark.parametrize("victim", ["workers", "cluster", "server"])
+@pytest.mark.database
 def test_a_kill_during_an_import_and_during_scoring_loses_nothing(installation, token, gate, victim):
     """One worker does each, so that the test waits for their leases only once."""
     size = 25_001
@@ -78,6 +79,7 @@ def test_a_kill_during_an_import_and_during_scoring_loses_nothing(installation, 
         assert label_keys(site, token) == [key]
 
 
+@pytest.mark.database
 def test_a_message_delivered_twice_runs_its_job_once(installation, token, gate):
     with installation.serve() as site:
         first = held_worker(gate)
@@ -104,6 +106,7 @@ def test_a_job_past_the_time_limit_fails_with_that_reason_and_is_not_run_again(i
         assert len(list(gate.glob("*.pid"))) == 1
 
 
+@pytest.mark.database
 def test_two_uploads_of_one_system_at_once_make_one_version(installation, token):
     with installation.serve("--no-workers") as site, ThreadPoolExecutor(4) as pool:
 
@@ -114,7 +117,7 @@ def test_two_uploads_of_one_system_at_once_make_one_version(installation, token)
         assert site.json(f"{SET}/scores/", token)["versions"]["twin"] == 1
 
 
-@pytest.mark.skipif(not postgres.CHOSEN, reason="runs with the tests on PostgreSQL")
+@pytest.mark.only_on("postgres")
 def test_site_and_workers_outlast_a_crash_of_postgresql(tmp_path, gate):
     with postgres.Postgres() as database:
         installation = prepare(Installation(tmp_path / "home", on_postgres=False), gate)
@@ -131,7 +134,7 @@ def test_site_and_workers_outlast_a_crash_of_postgresql(tmp_path, gate):
             assert label_keys(site, token) == [key]
 
 
-@pytest.mark.skipif(not postgres.CHOSEN, reason="runs with the tests on PostgreSQL")
+@pytest.mark.only_on("postgres")
 def test_two_clusters_that_share_no_folder_score_one_run_in_shards(tmp_path, gate):
     machines = [prepare(Installation(tmp_path / name), gate) for name in ("one", "two")]
     shared = {"DATABASE_URL": machines[0].env["DATABASE_URL"], "EVALHUB_SECRET_KEY": uuid.uuid4().hex}

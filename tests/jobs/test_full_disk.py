@@ -2,6 +2,7 @@
 
 import os
 import resource
+import shutil
 from contextlib import contextmanager
 
 import pytest
@@ -26,7 +27,6 @@ from tests.fixtures.media import media_set
 from tests.fixtures.server import wait_until
 
 SETS = "tasks/mt/sets/"
-on_sqlite = pytest.mark.skipif(postgres.CHOSEN, reason="runs with the tests on SQLite")
 
 
 @pytest.fixture
@@ -39,10 +39,13 @@ def disk(installation, gate):
             yield disk
     else:
         with small_disk(installation.home) as disk:
+            for file in installation.home.iterdir():
+                shutil.copy(file, disk.path)
             installation.command[:0] = [*disk.inside, f"--wd={installation.cwd}"]
             yield disk
 
 
+@pytest.mark.database
 def test_a_full_disk_refuses_uploads_and_holds_up_scoring(installation, disk, gate):
     token = import_set(installation, gate)
     folder = write_folder(gate.parent, {"more/ref_A.txt": lines(["some words"] * 1500)}) / "more"
@@ -64,7 +67,7 @@ def test_a_full_disk_refuses_uploads_and_holds_up_scoring(installation, disk, ga
     assert "Internal Server Error" not in site.log.read_text()
 
 
-@on_sqlite
+@pytest.mark.only_on("sqlite")
 def test_files_that_do_not_fit_leave_nothing_behind(installation, disk, gate):
     token, room = import_set(installation, gate), 2**20
     (gate / "open").touch()
@@ -88,7 +91,8 @@ def unable_to_write(pid):
     resource.prlimit(pid, resource.RLIMIT_FSIZE, (soft, hard))
 
 
-@pytest.mark.skipif(postgres.CHOSEN or not hasattr(resource, "prlimit"), reason="needs SQLite on Linux")
+@pytest.mark.only_on("sqlite")
+@pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs Linux")
 def test_a_label_that_cannot_be_written_is_not_acknowledged(installation, gate):
     token = import_set(prepare(installation, gate), gate)
     with installation.serve("--no-workers") as site:

@@ -7,6 +7,8 @@ from evalhub.benchmarks.models import Job, Score, Worker
 from evalhub.jobs import health, queue
 from tests.fixtures.files import flat_set
 
+pytestmark = pytest.mark.database
+
 
 @pytest.fixture
 def job(store):

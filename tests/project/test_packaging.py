@@ -7,11 +7,11 @@ import venv
 
 import pytest
 
-from tests.fixtures import postgres
 from tests.fixtures.files import REFERENCES, flat_set, write_folder
 from tests.fixtures.server import CHECKOUT, Installation
 
-pytestmark = pytest.mark.skipif(postgres.CHOSEN, reason="a lean installation has SQLite only")
+# A lean installation has no driver for PostgreSQL.
+pytestmark = pytest.mark.only_on("sqlite")
 
 
 @pytest.fixture(scope="module")
@@ -22,7 +22,7 @@ def installed(tmp_path_factory):
     venv.create(root / "env", with_pip=True)
     pip = [root / "env/bin/pip", "install", "--quiet", "--no-compile", "--constraint", CHECKOUT / "requirements.txt"]
     subprocess.run([*pip, *root.glob("*.whl")], check=True, capture_output=True)
-    return Installation(root / "home", [root / "env/bin/evalhub"], cwd=root)
+    return Installation(root / "home", [root / "env/bin/evalhub"], cwd=root, migrated=False)
 
 
 def test_it_scores(installed, tmp_path):

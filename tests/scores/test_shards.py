@@ -13,6 +13,8 @@ from scoring.metric import Gold
 from tests.fixtures.files import flat_set
 from tests.fixtures.oie import news
 
+pytestmark = pytest.mark.database
+
 
 @pytest.fixture(autouse=True)
 def sharded(db, settings, monkeypatch):

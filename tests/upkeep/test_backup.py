@@ -10,11 +10,10 @@ from urllib.request import Request, urlopen
 
 import pytest
 
-from tests.fixtures import postgres
 from tests.fixtures.server import Installation, wait_until
 
-# Each test names its databases itself.
-pytestmark = pytest.mark.skipif(postgres.CHOSEN, reason="already runs on both databases")
+# Each test names its databases itself, so one pass is enough.
+pytestmark = pytest.mark.only_on("sqlite")
 
 SET = "tasks/pictures/sets/harbour"
 REFERENCES = "a ferry leaves\n🚢 Größe\tmatters \\N\n"
@@ -78,7 +77,7 @@ def backed_up(request, tmp_path_factory):
 @pytest.mark.parametrize("database", ["sqlite", "postgres"])
 def test_a_restored_site_shows_the_same_and_takes_new_work(backed_up, database, tmp_path):
     backup, token, shown = backed_up
-    target = Installation(tmp_path / "home", on_postgres=database == "postgres")
+    target = Installation(tmp_path / "home", on_postgres=database == "postgres", migrated=False)
     target.run("restore", backup)
     with target.serve() as site:
         assert all_that_shows(site, token) == shown
@@ -150,7 +149,7 @@ def test_a_backup_overwrites_no_other_file_and_is_never_empty(installation, tmp_
 
 def test_one_command_moves_sqlite_to_postgresql(installation, tmp_path):
     token = fill(installation, tmp_path)
-    moved = Installation(installation.home, on_postgres=True)
+    moved = Installation(installation.home, on_postgres=True, migrated=False)
     with installation.serve("--no-workers") as site:
         label(site, token, 1)
         shown = all_that_shows(site, token)
@@ -166,8 +165,10 @@ def migrations_in(path):
         return {name for (name,) in database.execute("SELECT name FROM django_migrations WHERE app = 'annotations'")}
 
 
-def test_sqlite_is_copied_before_it_is_upgraded(installation):
-    Installation(installation.home, command=[sys.executable, "manage.py"]).run("migrate", "annotations", "0001")
+def test_sqlite_is_copied_before_it_is_upgraded(new_installation):
+    installation = new_installation
+    manage = Installation(installation.home, command=[sys.executable, "manage.py"], migrated=False)
+    manage.run("migrate", "annotations", "0001")
     assert not (installation.home / "backups").exists()
     assert "A copy of it" in installation.run("user", "lead").stderr
     installation.run("user", "lead")

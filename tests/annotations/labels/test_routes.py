@@ -11,6 +11,7 @@ from tests.fixtures.files import POOR, flat_set
 pytestmark = pytest.mark.usefixtures("eval_set")
 
 
+@pytest.mark.database
 def test_a_label_after_an_emoji_is_exported_with_its_text(api):
     key = str(uuid4())
     add(api("viewer"), key=key, classes=["grammar", "omission"], comment="zu wörtlich")
@@ -67,6 +68,7 @@ def test_csv_keeps_a_formula_as_text(api):
     ],
     ids=lambda changes: str(changes)[:50],
 )
+@pytest.mark.database
 def test_a_bad_label_is_refused_and_leaves_nothing(api, changes):
     assert post(api("viewer"), **changes).status_code == 400
     assert not AnnotationSession.objects.exists()
@@ -82,22 +84,26 @@ def test_a_source_span_and_missing_content_can_be_labelled(api):
     assert [(row["target"], row["text"]) for row in exported(api("viewer"))] == [("source", "ferry"), ("missing", "")]
 
 
+@pytest.mark.database
 def test_a_retry_makes_no_twin(api):
     first = add(api("viewer"), key=str(uuid4()))
     again = post(api("viewer"), key=first["key"])
     assert (again.status_code, again.json(), len(exported(api("viewer")))) == (200, first, 1)
 
 
+@pytest.mark.database
 def test_the_key_of_another_label_is_a_conflict(api):
     assert post(api("submitter"), key=add(api("viewer"))["key"]).status_code == 409
 
 
+@pytest.mark.database
 def test_one_person_has_one_assignment_per_output(api):
     for name in ("viewer", "viewer", "manager"):
         add(api(name))
     assert (AnnotationSession.objects.count(), Assignment.objects.count()) == (1, 2)
 
 
+@pytest.mark.database
 def test_a_stale_tab_can_neither_overwrite_nor_delete(api):
     client = api("viewer")
     url = f"{LABELS}{add(client)['key']}/"
@@ -107,12 +113,14 @@ def test_a_stale_tab_can_neither_overwrite_nor_delete(api):
     assert [(row["comment"], row["classes"]) for row in exported(client)] == [("newer", ["mistranslation"])]
 
 
+@pytest.mark.database
 def test_an_edit_sent_twice_counts_once(api):
     url = f"{LABELS}{add(api('viewer'))['key']}/"
     answers = [api("viewer").patch(url, {"version": 1, "start": 9}, format="json").json() for _ in range(2)]
     assert [(answer["version"], answer["text"]) for answer in answers] == [(2, "😀 geht")] * 2
 
 
+@pytest.mark.database
 def test_history_keeps_every_state_and_a_deletion_can_be_undone(api):
     url = f"{LABELS}{add(api('viewer'))['key']}/"
     api("manager").patch(url, {"severity": "minor"}, format="json")

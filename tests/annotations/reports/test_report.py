@@ -106,6 +106,7 @@ def tuples(start, store, people):
     return study
 
 
+@pytest.mark.database
 def test_error_spans_give_scores_errors_and_agreement(spans):
     found = report(spans.lead, spans.session.pk)
 

@@ -7,8 +7,12 @@ import threading
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
 from tests.annotations.sessions.helpers import numbered_set, outputs
 from tests.fixtures.files import write_folder
+
+pytestmark = pytest.mark.database
 
 NAMES = [f"rater{number}" for number in range(8)]
 ACCOUNTS = f"""

@@ -29,6 +29,7 @@ def test_named_people_become_annotators_and_nothing_more(start):
         ({"name": "two\nlines"}, "control character"),
     ],
 )
+@pytest.mark.database
 def test_a_bad_set_up_is_refused_with_its_cause_and_leaves_nothing(numbered, api, changes, cause):
     response = api("manager").post(SESSIONS, {**SETUP, **changes}, format="json")
     assert response.status_code == 400
@@ -69,6 +70,7 @@ def test_a_system_with_examples_that_were_never_in_the_draw_ends_the_random_samp
     assert start(systems=SYSTEMS[1:2], sample=2, seed=1).post("extend/", systems=SYSTEMS[:1]).json()["seed"] == 1
 
 
+@pytest.mark.database
 def test_an_added_system_goes_to_whoever_rated_the_others(start):
     study = start(systems=SYSTEMS[:2])
     first, second = study.first.rate(6), study.second.rate(6)
@@ -119,6 +121,7 @@ def test_closing_ends_work_and_invitation_and_reopening_loses_nothing(start):
     assert ErrorLabel.objects.get().assignment.state == "submitted"
 
 
+@pytest.mark.database
 def test_reassigned_work_comes_next_for_its_new_owner(start):
     study = start()
     item = study.first.next()
@@ -135,6 +138,7 @@ def test_work_is_not_reassigned_to_somebody_who_has_rated_it(start):
     assert (study.second.rate(), len(study.third.rate())) == ([], 3)
 
 
+@pytest.mark.database
 def test_others_rate_the_items_of_an_excluded_rater(start):
     study = start()
     study.first.rate(4)
@@ -152,6 +156,7 @@ def test_including_a_rater_again_withdraws_their_items_from_the_queue(start):
     assert sorted(done + study.second.rate()) == outputs(range(6))
 
 
+@pytest.mark.database
 def test_the_lead_sees_progress_and_time_per_person(start, signed_in):
     study = start()
     for seconds in (10, 20, 90):

@@ -51,6 +51,7 @@ def test_the_form_makes_the_session_that_it_describes(numbered, signed_in, peopl
     assert "0 of 8" in signed_in("manager").get(f"{SET}sessions/").text
 
 
+@pytest.mark.database
 def test_a_search_keeps_its_examples_when_only_a_system_without_the_words_is_ticked(store, signed_in):
     store(numbered_set() | {"numbered/pred_Mute.txt": lines(["one", "two", "", "four", "five", "six"])}, score=False)
     lead, form = signed_in("manager"), {**FORM, "systems": ["Mute"]}
@@ -109,6 +110,7 @@ def test_a_newcomer_picks_a_name_and_lands_on_the_work(start, client):
 
 
 @pytest.mark.parametrize("changes", [{"username": "Manager"}, {"password1": "short", "password2": "short"}])
+@pytest.mark.database
 def test_a_taken_name_or_a_weak_password_joins_nobody(start, client, changes):
     study = start(invite=True, annotators=[])
     assert client.post(link(study.answer), {**NEWCOMER, **changes}).status_code == 400

@@ -9,7 +9,6 @@ from annotations.models import Assignment
 from annotations.sessions import queue
 from evalhub.benchmarks import tasks
 from tests.annotations.sessions.helpers import SYSTEMS, abandon, example_of, numbered_set, output, outputs, system_of
-from tests.fixtures import postgres
 from tests.fixtures.oie import news
 
 
@@ -20,12 +19,14 @@ def test_each_output_is_rated_by_the_asked_number_of_people(start, overlap):
     assert study.ratings() == {"wanted": 18 * overlap, "done": 18 * overlap, "claimed": 0}
 
 
+@pytest.mark.database
 def test_two_people_never_receive_an_item_meant_for_one(start):
     study = start(sample=1, systems=SYSTEMS[:1])
     assert study.first.next()
     assert study.second.next() is None
 
 
+@pytest.mark.database
 def test_the_database_refuses_a_second_person_in_one_slot(start, people):
     taken = Assignment.objects.get(pk=start().first.next()["id"])
     taken.pk, taken.annotator = None, people["rater2"]
@@ -39,6 +40,7 @@ def test_a_submission_leaves_the_item_in_the_second_raters_queue(start):
     assert study.third.next() is None
 
 
+@pytest.mark.database
 def test_the_same_item_comes_until_it_is_submitted_and_submitting_twice_changes_nothing(start):
     study = start()
     item = study.first.next()
@@ -48,6 +50,7 @@ def test_the_same_item_comes_until_it_is_submitted_and_submitting_twice_changes_
     assert (study.people()["rater1"]["done"], study.people()["rater1"]["seconds"]) == (1, 4)
 
 
+@pytest.mark.database
 def test_a_score_is_checked_and_a_stale_one_cannot_replace_it(start):
     rater = start(protocol="esa").first
     item = rater.next()
@@ -84,6 +87,7 @@ def test_pairwise_gives_every_pair_once_on_sides_that_vary(start):
     assert 3 <= sum(left < right for left, right in pairs) <= 15
 
 
+@pytest.mark.database
 def test_a_system_is_rated_only_where_it_has_outputs(start, numbered):
     numbered.runs.get(system__name=SYSTEMS[2]).predictions.filter(position__gte=2).delete()
     assert sorted(start().finish()) == outputs(range(2)) + outputs(range(2, 6), systems=2)
@@ -97,6 +101,7 @@ def test_tuples_are_queued_like_text(start, store, people):
     assert study.ratings()["done"] == study.ratings()["wanted"] > 0
 
 
+@pytest.mark.database
 def test_the_examples_of_a_document_stay_with_one_person(start, numbered):
     for document, positions in {"a": [0, 1], "b": [2, 3], "c": [4, 5]}.items():
         numbered.examples.filter(position__in=positions).update(document=document)
@@ -105,6 +110,7 @@ def test_the_examples_of_a_document_stay_with_one_person(start, numbered):
     assert turns == [[0, 2, 4], [1, 3, 5]]
 
 
+@pytest.mark.database
 def test_somebody_with_nothing_to_do_gets_the_end_of_anothers_document(start, numbered):
     numbered.examples.update(document="one")
     study = start(systems=SYSTEMS[:1])
@@ -129,6 +135,7 @@ def test_a_rater_who_must_rate_everything_is_told_so_however_far_the_others_are(
     assert progress == [{"done": 7, "left": 11}, {"done": 0, "left": 18}]
 
 
+@pytest.mark.database
 def test_an_abandoned_claim_goes_to_somebody_else_and_cannot_be_submitted_then(start):
     study = start(sample=1)
     item = study.first.next()
@@ -139,6 +146,7 @@ def test_an_abandoned_claim_goes_to_somebody_else_and_cannot_be_submitted_then(s
     assert study.ratings()["done"] == 3
 
 
+@pytest.mark.database
 def test_work_on_one_item_keeps_the_whole_claim(start):
     study = start(sample=1)
     item = study.first.next()
@@ -147,6 +155,7 @@ def test_work_on_one_item_keeps_the_whole_claim(start):
     assert study.second.next() is None
 
 
+@pytest.mark.database
 def test_a_claim_that_was_taken_back_is_revived_while_its_place_is_free(start):
     study = start(sample=1)
     item = study.first.next()
@@ -155,6 +164,7 @@ def test_a_claim_that_was_taken_back_is_revived_while_its_place_is_free(start):
     assert study.finish() + Counter([item["text"]]) == dict.fromkeys(outputs([example_of(item["text"])]), 1)
 
 
+@pytest.mark.database
 def test_claiming_ahead_takes_nothing_from_others(start, numbered, people):
     numbered.examples.update(document="one")
     study = start(systems=SYSTEMS[:1], sample=2, seed=0)
@@ -166,6 +176,7 @@ def test_claiming_ahead_takes_nothing_from_others(start, numbered, people):
 
 
 @pytest.mark.parametrize("seed", range(4))
+@pytest.mark.database
 def test_any_history_ends_with_the_asked_number_of_ratings(start, numbered, seed):
     numbered.examples.filter(position__lt=3).update(document="one")
     chance, study = random.Random(seed), start(systems=SYSTEMS[:2], sample=4, seed=seed)
@@ -189,7 +200,7 @@ def test_any_history_ends_with_the_asked_number_of_ratings(start, numbered, seed
     assert not study.session.unclaimed_work.exists()
 
 
-@pytest.mark.skipif(postgres.CHOSEN, reason="counts the steps of SQLite's virtual machine")
+@pytest.mark.only_on("sqlite")
 def test_a_claim_costs_the_same_in_a_large_session_that_is_far_along(start, store, people):
     store(numbered_set(1500, "large"), score=False)
 

@@ -97,6 +97,7 @@ def test_a_watcher_holds_back_only_that_system(taken, tmp_path):
     assert runs() == [("other", 1), (NAME, 1)]
 
 
+@pytest.mark.database
 def test_a_name_that_is_taken_while_a_job_waits_fails_the_job(open_benchmark, api, run_jobs, settings):
     settings.MAX_ROWS_STORED_IN_REQUEST = 0
     manager = api("manager")
@@ -107,6 +108,7 @@ def test_a_name_that_is_taken_while_a_job_waits_fails_the_job(open_benchmark, ap
     assert runs() == [(NAME, 1)]
 
 
+@pytest.mark.database
 def test_a_name_that_is_taken_during_an_import_refuses_it(open_benchmark, api, monkeypatch):
     add_run = Stage.add_run
 

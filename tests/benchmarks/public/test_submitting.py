@@ -59,6 +59,7 @@ def test_a_private_team_has_neither_limit_nor_private_systems(eval_set, api):
     assert who_sees(api, "mine") == ["viewer", "submitter", "manager"]
 
 
+@pytest.mark.database
 def test_the_daily_limit_counts_stored_runs_of_any_name_for_24_hours(public, api, signed_in):
     Task.objects.update(daily_limit=2)
     client = api("submitter")
@@ -103,6 +104,7 @@ def test_a_newcomer_is_signed_in_and_may_create_no_task(db, client, settings, wa
     assert client.post("/api/v1/tasks/", {"name": "x"}).status_code == 403
 
 
+@pytest.mark.database
 def test_sign_up_refuses_a_taken_name_and_too_many_accounts(db, client, settings):
     settings.SIGN_UP, settings.SIGN_UPS_PER_HOUR = True, 2
     assert [sign_up(client, name).status_code for name in ("a", "A", "b", "c")] == [302, 400, 302, 429]

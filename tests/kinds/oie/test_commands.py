@@ -9,12 +9,12 @@ BRAT = "T1\tRelation 3 7\tleft\nT2\tArgument 0 2\tCy\nT3\tArgument 8 12\ttown\nE
 
 
 @pytest.fixture
-def run(installation, tmp_path):
-    installation.env["PYTHONPATH"] = str(install_plugin(tmp_path / "packages"))
-    return installation.run
+def run(new_installation, tmp_path):
+    new_installation.env["PYTHONPATH"] = str(install_plugin(tmp_path / "packages"))
+    return new_installation.run
 
 
-def test_a_plugin_goes_from_file_to_file_and_is_scored_against_a_brat_folder(run, installation, tmp_path):
+def test_a_plugin_goes_from_file_to_file_and_is_scored_against_a_brat_folder(run, new_installation, tmp_path):
     write_folder(tmp_path, {"in.txt": f"{LEFT}\n", "gold/a.txt": f"{LEFT}\n", "gold/a.ann": BRAT})
     assert "second-word" in run("baseline").stdout
     run("baseline", "second-word", "--source", tmp_path / "in.txt", "--output", tmp_path / "out.jsonl")
@@ -23,7 +23,7 @@ def test_a_plugin_goes_from_file_to_file_and_is_scored_against_a_brat_folder(run
     (report,) = json.loads(run("score", "--kind", "oie", *files, "--json").stdout)
 
     assert {name: scores["exact_f1"] for name, scores in report["systems"].items()} == {"out": 100, "gold": 100}
-    assert not installation.home.exists()
+    assert not new_installation.home.exists()
 
 
 def test_a_plugin_runs_on_a_stored_set(run, tmp_path):

@@ -17,6 +17,7 @@ from scoring.formats.reading import read_tree
 from scoring.metric import Gold
 from tests.fixtures.files import zipped
 from tests.fixtures.samples import SAMPLES
+from tests.fixtures.tiers import cases
 
 PIECES = [
     *"\t\n\r\0\ufeff\u2028\x85\x1c,;|\"'{}[]<>&:\\-. 0²٣😀",
@@ -59,7 +60,7 @@ def places(value):
 
 
 @pytest.mark.parametrize("name", SAMPLES)
-@settings(max_examples=50)
+@settings(max_examples=cases(50))
 @given(random=st.randoms(use_true_random=True))
 def test_a_file_with_slips_in_it(name, random):
     text = SAMPLES[name].text
@@ -72,7 +73,7 @@ def test_a_file_with_slips_in_it(name, random):
 
 
 @pytest.mark.parametrize("name", JSON)
-@settings(max_examples=120)
+@settings(max_examples=cases(120))
 @given(random=st.randoms(use_true_random=True))
 def test_json_with_a_value_of_another_sort(name, random):
     sample = SAMPLES[name]
@@ -83,7 +84,7 @@ def test_json_with_a_value_of_another_sort(name, random):
     check(sample, "\n".join(map(json.dumps, documents)))
 
 
-@settings(max_examples=300)
+@settings(max_examples=cases(300))
 @given(random=st.randoms(use_true_random=True))
 def test_a_zip_with_a_damaged_byte_gives_the_same_texts_or_a_refusal(random):
     sample = SAMPLES["csv"]

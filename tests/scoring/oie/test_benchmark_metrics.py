@@ -14,6 +14,7 @@ from scoring.data import Example, Output
 from scoring.metric import Gold, Metric, Statistics
 from scoring.oie import curves
 from scoring.oie.tuples import output_of, relation_of
+from tests.fixtures.tiers import cases
 from tests.scoring.oie.helpers import read_outputs, read_set, scores, statistics
 
 phrases = st.lists(st.sampled_from("xyz"), min_size=1, max_size=3).map(" ".join)
@@ -52,7 +53,7 @@ def test_carb_curve_equals_scoring_each_threshold_from_scratch(gold, system):
 
 
 @pytest.mark.parametrize("metric", ["carb", "oie2016"])
-@settings(max_examples=40)
+@settings(max_examples=cases(40))
 @given(pairs=sentences)
 def test_the_curve_of_a_slice_is_that_of_its_sentences_alone(metric, pairs):
     mask = np.arange(len(pairs)) % 2 == 0
@@ -65,7 +66,7 @@ def test_the_curve_of_a_slice_is_that_of_its_sentences_alone(metric, pairs):
 
 
 @pytest.mark.parametrize("name", ["exact", "containment", "relaxed", "carb", "oie2016", "benchie"])
-@settings(max_examples=25)
+@settings(max_examples=cases(25))
 @given(pairs=sentences, data=st.data())
 def test_rescoring_some_sentences_equals_a_full_rescore(name, pairs, data):
     metric = registry.create_metric(name)

@@ -10,6 +10,7 @@ from scoring.data import Settings
 from scoring.errors import InputError
 from scoring.oie import limits
 from scoring.oie.tuples import benchmark_gold, benchmark_system, relations_in
+from tests.fixtures.tiers import cases
 from tests.scoring.oie.helpers import file, kind, read_outputs, read_set, statistics, texts
 
 S = "Ann sold it in May ."
@@ -222,7 +223,7 @@ def use(examples, outputs):
 
 
 @pytest.mark.parametrize("name", [*SYSTEMS, "brat"])
-@settings(max_examples=60)
+@settings(max_examples=cases(60))
 @given(data=st.data())
 def test_a_damaged_system_file_is_scored_or_refused_with_an_input_error(examples, name, data):
     content = data.draw(damaged(ANN + NOTES if name == "brat" else SYSTEMS[name][0]))
@@ -234,7 +235,7 @@ def test_a_damaged_system_file_is_scored_or_refused_with_an_input_error(examples
 
 
 @pytest.mark.parametrize("name", GOLD)
-@settings(max_examples=60)
+@settings(max_examples=cases(60))
 @given(data=st.data())
 def test_a_damaged_gold_file_is_scored_or_refused_with_an_input_error(name, data):
     content, stated = data.draw(damaged(GOLD[name])), data.draw(st.sampled_from([name, ""]))

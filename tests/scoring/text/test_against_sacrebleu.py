@@ -10,6 +10,7 @@ from sacrebleu import BLEU, CHRF, TER
 
 import scoring
 from scoring.text.tokens import Words
+from tests.fixtures.tiers import cases
 from tests.scoring.text.awkward import PIECES, corpora
 
 pytestmark = pytest.mark.filterwarnings("ignore:The references are mostly")
@@ -50,25 +51,25 @@ ter_options = st.fixed_dictionaries(
 )
 
 
-@settings(max_examples=250)
+@settings(max_examples=cases(250))
 @given(corpora(), bleu_options)
 def test_bleu_agrees_under_all_options(corpus, options):
     assert_agrees("bleu", options, BLEU(**options), *corpus, BLEU(**options | {"effective_order": True}))
 
 
-@settings(max_examples=200)
+@settings(max_examples=cases(200))
 @given(corpora(), chrf_options)
 def test_chrf_agrees_under_all_options(corpus, options):
     assert_agrees("chrf", options, CHRF(**options), *corpus)
 
 
-@settings(max_examples=50)
+@settings(max_examples=cases(50))
 @given(corpora())
 def test_chrf_plus_plus_is_chrf_with_word_pairs(corpus):
     assert_agrees("chrf++", {}, CHRF(word_order=2), *corpus)
 
 
-@settings(max_examples=200)
+@settings(max_examples=cases(200))
 @given(corpora(), ter_options)
 def test_ter_agrees_under_all_options(corpus, options):
     assert_agrees("ter", options, TER(**options), *corpus)
