@@ -1,9 +1,11 @@
 """Opens a zip that anyone may have made, within bounds on memory."""
 
+import os
+import weakref
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import nullcontext, suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
@@ -15,6 +17,8 @@ from scoring.formats import limits
 UNREADABLE = (OSError, EOFError, zipfile.BadZipFile, zlib.error, RuntimeError, NotImplementedError, ValueError)
 _UTF8_NAME = 0x800
 _INDEX_BYTES_PER_FILE = 400
+# Each entry of a zip's index starts with these bytes (PKWARE's APPNOTE.TXT, 4.3.12).
+_ENTRY_SIGNATURE = b"PK\x01\x02"
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,20 +47,61 @@ class Member:
 
 
 def list_members(name: str, source: Path | IO[bytes]) -> Iterator[Member]:
-    """Its files, without its folders. `name` is for messages."""
+    """The zip's files, without its folders. `name` is for messages."""
     try:
-        archive = None if _has_oversized_index(source) else zipfile.ZipFile(source)
+        archive = _open(source)
+    except _IndexTooLarge as error:
+        cause = f"lists more than {limits.MAX_FILES:,} files, the limit, or very long paths."
+        raise InputError(cause, file=name) from error
     except UNREADABLE as error:
         raise InputError("is not a zip file, or is damaged.", file=name) from error
-    if archive is None:
-        raise InputError(f"lists more than {limits.MAX_FILES:,} files, the limit, or very long paths.", file=name)
     return (Member(archive, info) for info in archive.infolist() if not info.filename.endswith(("/", "\\")))
 
 
-def _has_oversized_index(source: Path | IO[bytes]) -> bool:
-    """zipfile loads the whole index on opening, and has no public way to ask for its size first."""
-    with source.open("rb") if isinstance(source, Path) else nullcontext(source) as stream:
-        end = zipfile._EndRecData(stream)  # type: ignore[attr-defined]
-    # The count includes folders.
-    count, size = end[4:6] if end else (0, 0)
-    return bool(count > 2 * limits.MAX_FILES or size > _INDEX_BYTES_PER_FILE * limits.MAX_FILES)
+def _open(source: Path | IO[bytes]) -> zipfile.ZipFile:
+    with ExitStack() as cleanup:
+        stream = _LimitedStream(cleanup.enter_context(source.open("rb")) if isinstance(source, Path) else source)
+        archive = zipfile.ZipFile(stream)
+        stream.is_limited = False
+        # The file stays open for as long as any member refers to the archive.
+        weakref.finalize(archive, cleanup.pop_all().close)
+    return archive
+
+
+class _IndexTooLarge(Exception):
+    pass
+
+
+class _LimitedStream:
+    """Limits what zipfile may read while it opens an archive, because it makes an object of every entry in the index.
+
+    The entries are counted as they are read, so it does not matter how many the archive claims to have.
+    """
+
+    def __init__(self, stream: IO[bytes]) -> None:
+        self.is_limited = True
+        self._stream = stream
+        self._bytes_left = _INDEX_BYTES_PER_FILE * limits.MAX_FILES
+        # Folders have entries too.
+        self._entries_left = 2 * limits.MAX_FILES
+
+    def read(self, size: int = -1) -> bytes:
+        if not self.is_limited:
+            return self._stream.read(size)
+        if size > self._bytes_left:
+            raise _IndexTooLarge
+        content = self._stream.read(size)
+        self._bytes_left -= len(content)
+        self._entries_left -= content.count(_ENTRY_SIGNATURE)
+        if self._entries_left < 0:
+            raise _IndexTooLarge
+        return content
+
+    def seek(self, offset: int, whence: int = os.SEEK_SET) -> int:
+        return self._stream.seek(offset, whence)
+
+    def tell(self) -> int:
+        return self._stream.tell()
+
+    def seekable(self) -> bool:
+        return True
