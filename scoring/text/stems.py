@@ -1,6 +1,7 @@
 """English stems by Porter (1980), An Algorithm for Suffix Stripping, with the departures that nltk makes from it.
 
-METEOR and ROUGE scores depend on those departures. nltk itself is not used, because it takes seconds to import.
+METEOR and ROUGE scores depend on those departures, and no other library makes them (see docs/metrics.md). nltk's own
+stemmer is not used, because it is four times as slow and takes up to two seconds to import.
 """
 
 from functools import lru_cache
@@ -63,7 +64,7 @@ def _without_inflection(word: str) -> str:
     rest = word[:-3] if word.endswith("ing") else word.removesuffix("ed")
     if rest == word or "V" not in (shape := _shape(rest)):
         return word
-    if rest.endswith("*d"):  # nltk takes Porter's sign for a double consonant literally too
+    if rest.endswith("*d"):  # nltk also matches Porter's sign for a double consonant as literal text.
         return rest[:-2] + "d"
     if rest[-1] == rest[-2:-1] and shape[-1] == "C":
         return rest if rest[-1] in "lsz" else rest[:-1]
