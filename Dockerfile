@@ -1,7 +1,7 @@
 FROM python:3.11-slim
 
 # Add "neural" for BERTScore and embeddings; it brings torch, several gigabytes.
-ARG EXTRAS=ja,ko,charts,postgres
+ARG EXTRAS=ja,ko,charts,postgres,correction,interactive
 ENV EVALHUB_HOME=/data NUMBA_CACHE_DIR=/var/cache/evalhub PYTHONUNBUFFERED=1
 
 COPY . /src

@@ -4,7 +4,7 @@ import re
 
 from scoring.baselines import Context, Option
 from scoring.correction.formats.benchmark_files import as_lf
-from scoring.errors import InputError
+from scoring.errors import InputError, Unavailable
 from scoring.formats.files import InputFile
 
 DICTIONARY = Option("dictionary", "Lines of word, tab and count. By default a built-in English one.", takes_file=True)
@@ -28,8 +28,14 @@ def _read(file: InputFile) -> dict[str, int]:
 
 
 def _english() -> dict[str, int]:
-    from spellchecker import SpellChecker
-
+    # This is not left to `Baseline.missing`, since a page would then offer no way to upload a dictionary instead.
+    try:
+        from spellchecker import SpellChecker
+    except ImportError as error:
+        raise Unavailable(
+            "The built-in dictionary needs pyspellchecker: pip install 'evalhub[correction]'. "
+            "Or give a dictionary of your own."
+        ) from error
     counts = dict(SpellChecker().word_frequency.items())
-    # It is all in lower case. Without capitals, a detector would flag the first word of every sentence.
+    # Its words are all in lower case. Without capitals, a detector would flag the first word of every sentence.
     return {**{word.capitalize(): 0 for word in counts}, **counts}

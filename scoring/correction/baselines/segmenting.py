@@ -19,7 +19,9 @@ class WordSegment(LineBaseline):
     kinds = ("wsc",)
 
     def missing(self) -> str:
-        return "" if find_spec("wordsegment") else "This baseline needs a package: pip install wordsegment"
+        if find_spec("wordsegment"):
+            return ""
+        return "This baseline needs wordsegment: pip install 'evalhub[correction]'"
 
     def process(self, lines: Sequence[str]) -> Iterator[str]:
         from wordsegment import Segmenter

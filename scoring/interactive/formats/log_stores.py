@@ -10,19 +10,24 @@ from scoring.formats import limits
 from scoring.formats.files import InputFile, is_litter
 from scoring.interactive.formats import event_logs
 
+_NOT_INSTALLED = {
+    "file": "Finding event logs needs fsspec: pip install 'evalhub[interactive]'.",
+    "s3": "Reading from s3:// needs s3fs: pip install 'evalhub[s3]'.",
+}
+
 
 def find_logs(base_path: str, datastore: str = "") -> Iterator[InputFile]:
     """The file at `base_path`, or those of the datastore's format at any depth below it. Each is fetched in turn."""
-    import fsspec
-
     protocol, separator, root = base_path.partition("://")
     protocol, root = (protocol.lower(), root) if separator else ("file", base_path)
     if protocol not in ("file", "s3"):
         raise InputError("The base path must be a folder or file, or start with file:// or s3://.")
     try:
+        import fsspec
+
         store = fsspec.filesystem(protocol, skip_instance_cache=True)
     except ImportError as error:
-        raise Unavailable("Reading from s3:// needs s3fs: pip install 'evalhub[s3]'.") from error
+        raise Unavailable(_NOT_INSTALLED[protocol]) from error
     suffixes = event_logs.SUFFIXES[datastore] if datastore else sum(event_logs.SUFFIXES.values(), ())
     with _reaching(base_path):
         if protocol == "file" and not store.exists(root):
