@@ -1,4 +1,4 @@
-"""Metrics, file formats and statistics. A plain library: no Django, no database."""
+"""Metrics, file formats and statistics, as a library that needs neither Django nor a database."""
 
 from scoring.api import Result, score
 from scoring.errors import InputError

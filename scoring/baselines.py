@@ -43,7 +43,11 @@ class Context:
 
 @dataclass(frozen=True)
 class Option:
-    """One of some `choices`, the first by default, or a text file. Anything else is for the command line alone."""
+    """An option of a baseline.
+
+    Pages offer it if it has `choices`, of which the first is the default, or if it takes a text file. Any other option
+    can be set only on the command line.
+    """
 
     name: str
     help: str
@@ -52,9 +56,12 @@ class Option:
 
 
 class Baseline(ABC):
-    """Made without arguments whenever baselines are listed, so heavy imports belong in `predict`."""
+    """A system that EvalHub can run.
 
-    # Also the name of its entry point.
+    One is made, without arguments, whenever baselines are listed, so heavy imports belong in `predict`.
+    """
+
+    # This is also the name of its entry point.
     name: ClassVar[str]
     label: ClassVar[str]
     summary: ClassVar[str] = ""
@@ -97,7 +104,7 @@ class Baseline(ABC):
 
 
 def baselines(kind: str | None = None, context: Context | None = None) -> dict[str, Baseline]:
-    """All that load, ready or not. A broken one is logged, and `get_baseline` tells why it is broken."""
+    """All baselines that load, ready or not. A broken one is logged, and `get_baseline` tells why it is broken."""
     found = {}
     for name, entry in sorted(_entries().items()):
         try:

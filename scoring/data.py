@@ -33,7 +33,7 @@ class Relation:
     arguments: tuple[Part, ...]
     # Names the fact that this is one wording of, in gold that lists several wordings (BenchIE).
     fact: str = ""
-    # An identity that outlasts edits, given by whoever stores the relation, so that labels stay with it.
+    # A key that stays the same when the relation is edited, so that its labels stay with it. The site assigns it.
     key: str = ""
     # JSON for the rest, such as a confidence, or the published scorers' reading where that differs.
     extra: Mapping[str, Any] = field(default_factory=dict)
@@ -58,7 +58,7 @@ class Relation:
 
 
 def render(relation: Relation) -> str:
-    """As it is shown, searched and labelled: `(subject; predicate; object; ...)`."""
+    """The relation as it is shown, searched and labelled: `(subject; predicate; object; ...)`."""
     parts = (*relation.arguments[:1], relation.predicate, *relation.arguments[1:])
     return f"({'; '.join(part.text.strip() for part in parts)})"
 
@@ -71,7 +71,7 @@ class Example:
     sources: tuple[str, ...] = ()
     references: tuple[str, ...] = ()
     tags: tuple[str, ...] = ()
-    # Examples of one group are not independent, so they are resampled together. Empty: a group of its own.
+    # Examples of one group are not independent, so they are resampled together. One without a group stands alone.
     group: str = ""
     document: str = ""
     facts: Mapping[str, Any] = field(default_factory=dict)
@@ -85,7 +85,7 @@ class Example:
 
 
 def usable(references: tuple[str, ...]) -> tuple[str, ...]:
-    """Beside other references a blank one means "no such reference"; alone it is an empty reference."""
+    """Drop the blank references. An example that has only blank ones is scored against one empty reference."""
     return tuple(filter(str.strip, references)) or ("",)
 
 
@@ -136,7 +136,7 @@ class Dataset:
     # What the gold files held beyond their examples, as JSON: counts and skipped lines.
     report: dict[str, Any] = field(default_factory=dict)
     media_names: tuple[str, ...] = ()
-    # Its layout may mix kinds, so it belongs in a task that is named with its kind added.
+    # True if the files may mix kinds. The set then goes into a task whose name has the kind added.
     task_per_kind: bool = False
 
     @property

@@ -1,4 +1,4 @@
-"""Sources that are no text: images, audio and video."""
+"""Sources other than text: images, audio and video."""
 
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
@@ -26,18 +26,18 @@ CONTENT_TYPES = {
 
 
 def content_type(name: str) -> str:
-    """Empty for a name that is no medium's."""
+    """The content type for a file's name, or an empty string if it is not an image, audio or video."""
     return CONTENT_TYPES.get(PurePosixPath(name).suffix.lower(), "")
 
 
 @dataclass(frozen=True, slots=True)
 class Medium:
-    """One file. With a name alone it is known but was not handed over; without one, the example has none."""
+    """One media file. If it has only a name, the file was not given. If it has no name, the example has no medium."""
 
     name: str = ""
-    # As a reader found it.
+    # The file as a reader found it, before it is stored.
     file: InputFile | None = field(default=None, compare=False)
-    # Once it is stored: where, and a fingerprint of its content.
+    # Once it is stored, these hold its path and a fingerprint of its content.
     path: str = ""
     checksum: str = ""
 

@@ -41,7 +41,7 @@ class Statistics:
 
     rows: NDArray[Any]
     covered: Mask
-    # Further numeric arrays, for measures that are no function of sums.
+    # Further numeric arrays, for measures that cannot be computed from the sum of the rows.
     detail: Mapping[str, NDArray[Any]] = field(default_factory=dict)
 
     @property
@@ -65,10 +65,10 @@ class Measure:
     name: str
     label: str
     of_totals: Formula | None = None
-    # For one example, where that differs from the corpus formula (sentence BLEU is smoothed).
+    # The formula for one example, where that differs from the corpus formula (sentence BLEU is smoothed).
     of_row: Formula | None = None
-    # In place of `of_totals`, for what is no function of sums. Such a measure has no interval.
-    # Beside `of_totals`, it is for those matrices that come with `detail`.
+    # Scores a slice when that cannot be done from the sum of its rows. Such a score has no interval.
+    # If `of_totals` is set too, this is used only for the matrices that have `detail`.
     of_slice: Callable[[Statistics, Mask], float] | None = None
     higher_is_better: bool = True
     decimals: int = 2
@@ -112,9 +112,9 @@ class Metric(ABC):
     # True promises that an example is scored without a look at the others, which `rescore` relies on.
     # A metric that takes weights from the whole set (NIST, CIDEr) cannot promise that.
     scores_examples_alone: ClassVar[bool] = False
-    # Takes minutes and much memory, so it waits in a queue of its own.
+    # True for a metric that takes minutes and much memory, so that it waits in a queue of its own.
     neural: ClassVar[bool] = False
-    # True for one that explains another, such as a kind of error. It has no say in which system is better.
+    # True for a metric that explains another, such as one kind of error. It is not used to rank systems.
     diagnostic: ClassVar[bool] = False
 
     @property

@@ -31,7 +31,12 @@ def with_typos(line: str, share: float, dice: random.Random) -> str:
 
 
 def respaced(line: str, lost: float, added: float, dice: random.Random) -> str:
-    pieces = (" " * (dice.random() >= lost) if each == " " else each + " " * (dice.random() < added) for each in line)
+    pieces = []
+    for character in line:
+        if character != " ":
+            pieces.append(character + " " if dice.random() < added else character)
+        elif dice.random() >= lost:
+            pieces.append(" ")
     return " ".join("".join(pieces).split())
 
 

@@ -45,15 +45,20 @@ def _cells(report: SetReport, measure: Measure) -> dict[str, Cell]:
 
 def _table(report: SetReport, by_tag: Mapping[str, SetReport]) -> Table:
     """The tags follow the whole set in one table, with the systems in the same order."""
-    columns = [Column("tag", "Tag")] * bool(by_tag) + [Column("system", "System")]
+    columns = [Column("system", "System")]
+    if by_tag:
+        columns.insert(0, Column("tag", "Tag"))
     detailed = bool(report.resampled) or any(map(report.is_partial, report.scores))
     columns += [Column(measure.name, measure.label, has_interval=detailed) for measure in report.measures]
     rows: list[list[str | Cell]] = []
     for tag, each in [("All examples", report), *by_tag.items()]:
         cells = [_cells(each, measure) for measure in report.measures]
-        rows += [[*[tag] * bool(by_tag), system, *(own[system] for own in cells)] for system in report.ranking]
+        for system in report.ranking:
+            names = [tag, system] if by_tag else [system]
+            rows.append([*names, *(own[system] for own in cells)])
     notes = [f"{report.dataset.name}, {report.size} examples"]
-    notes += [baseline_note(report.resampled.against)] if report.resampled else []
+    if report.resampled:
+        notes.append(baseline_note(report.resampled.against))
     return Table(columns, rows, notes + [f"{name}: {signature}" for name, signature in report.signatures.items()])
 
 
@@ -70,7 +75,8 @@ def _print_table(report: SetReport, title: str) -> None:
     if len(report.measures) > max(_MOST_COLUMNS, len(rows)):
         headers, *rows = map(list, zip(["Measure", *headers[1:]], *rows, strict=True))
     alignment = ["left", *["left" if report.resampled else "right"] * (len(headers) - 1)]
-    click.secho(f"{title}: {report.size:,} example{'s' * (report.size != 1)}\n", bold=True)
+    noun = "example" if report.size == 1 else "examples"
+    click.secho(f"{title}: {report.size:,} {noun}\n", bold=True)
     click.echo(tabulate(rows, headers, disable_numparse=True, colalign=alignment) + "\n")
 
 

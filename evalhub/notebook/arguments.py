@@ -1,4 +1,4 @@
-"""What a data argument names: streams of lines, each a file or a list."""
+"""Reads a data argument of a notebook function, which holds streams of lines as files or as lists."""
 
 import os
 import re
@@ -20,7 +20,7 @@ _LIKE_A_PATH = re.compile(r"(\S*/\S+|\S+\.[A-Za-z]\w*|.+\.(txt|zip))")
 
 
 def named_streams(data: Data, argument: str) -> dict[str, Stream]:
-    """`argument` names `data` in messages."""
+    """Return the streams in `data` by name. `argument` is what error messages call it."""
     if data is None or (isinstance(data, str) and not data):
         return {}
     if hasattr(data, "columns") and hasattr(data, "items"):  # A data frame, which would iterate over its headings.
@@ -49,7 +49,11 @@ def _listed(data: Any, argument: str) -> list[Any]:
 
 
 def _are_lines(items: list[Any]) -> bool:
-    """A list of strings is paths to VizSeq. It is one stream here, unless that would hide a mistyped path."""
+    """Whether a list holds the lines of one stream, and not paths.
+
+    VizSeq takes every list of strings for paths. Here a list is taken for paths if its strings look like paths, even
+    if the files do not exist, so that a mistyped path is reported.
+    """
     if not items or any(isinstance(item, Iterable) and not isinstance(item, str) for item in items):
         return False
     texts = [str(item) for item in items]

@@ -1,4 +1,4 @@
-"""From the arguments of a notebook function to a checked dataset."""
+"""Turns the arguments of a notebook function into a checked dataset."""
 
 import os
 from dataclasses import replace
@@ -15,7 +15,7 @@ from scoring.formats.reading import DEFAULT_KIND, finish
 from scoring.formats.sources import Library, Sources
 from scoring.media import Medium, content_type
 
-# An argument, and a name in it.
+# The name of an argument, and the name of one stream in it.
 Key = tuple[str, str]
 
 
@@ -61,7 +61,7 @@ def load(options: ReadOptions, *, required: tuple[str, ...], **arguments: Data) 
 
 
 def _aligned(streams: dict[Key, Stream], options: ReadOptions, warnings: list[str]) -> dict[Key, list[str]]:
-    """A list's length is exact, whereas a file may end in blank lines."""
+    """Check that all streams are equally long. A file may end in blank lines, but a list may not."""
     lists = {key: stream for key, stream in streams.items() if isinstance(stream, list)}
     files = {key: stream for key, stream in streams.items() if isinstance(stream, InputFile)}
     if not lists:
@@ -87,7 +87,7 @@ def _is_zip(stream: Stream) -> TypeGuard[InputFile]:
 
 
 def _media(lines: list[str], stream: Stream, zipped: Library | None) -> list[Medium]:
-    """Unlike an upload, a notebook may name any file on its machine: from where it runs, or beside the list."""
+    """Find media in the current folder or beside their list. Unlike an upload, a notebook may name any file."""
     if zipped:
         return [Medium(line, found[0] if len(found := zipped.find(line)) == 1 else None) for line in lines]
     folders = [Path(), *([Path(stream.name).parent] if isinstance(stream, InputFile) else [])]

@@ -54,7 +54,7 @@ def _corpus_listing(dataset: Dataset, scored: list[MetricResult], cells: list[di
 
 
 def _tag_listings(dataset: Dataset, scored: list[MetricResult]) -> list[Listing]:
-    """One for each metric, the largest tag first."""
+    """Make a table for each metric, with the largest tag first."""
     if not (masks := tag_masks(dataset.examples)):
         return []
     rows: list[list[list[str | Cell]]] = [[] for _ in scored]

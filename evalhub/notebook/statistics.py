@@ -24,7 +24,7 @@ def draw_statistics(dataset: Dataset) -> "HTML":
     for at, name in enumerate(dataset.source_names):
         texts[Stream(SOURCE, "" if name == SOURCE else name)] = [each.sources[at] for each in examples]
     for at, name in enumerate(dataset.reference_names):
-        # Beside other references, a blank one is no reference.
+        # A blank reference counts as missing if the example has others.
         own = [each.references[at] or (None if several else "") for each in examples]
         texts[Stream(REFERENCE, "" if name == REFERENCE else name)] = own
     for system in dataset.systems:
@@ -42,7 +42,7 @@ def draw_statistics(dataset: Dataset) -> "HTML":
 
 
 def draw_ngrams(dataset: Dataset, k: int, lowercase: bool) -> "HTML":
-    """Of all the sources together, or of the references where no source is text."""
+    """Draw the n-grams of all sources together, or those of the references if no source is text."""
     drawing.check_counts(k=k)
     texts = [text for example in dataset.examples for text in example.sources or example.references]
     if not texts:

@@ -46,14 +46,14 @@ def _roles(eval_set: EvalSet) -> tuple[str, ...]:
 
 
 def job_key(eval_set: EvalSet, run: Run | None) -> str:
-    """Not by the set's revision, which also rises when gold that is no text is edited."""
+    """The key leaves out the set's revision, which also rises when gold other than text is edited."""
     gold = (eval_set.pk, eval_set.gold_digest, eval_set.size, [stream.key for stream in gold_streams(eval_set)])
     own = (run.pk, run.digest) if run else (eval_set.source_lang, eval_set.lang)
     return queue.make_key("count", gold, choose_tokenizer(eval_set.tokenize, eval_set.lang), own)
 
 
 def job_keys(eval_set: EvalSet, runs: Iterable[Run]) -> dict[str, Run | None]:
-    """All that there is to count for `runs`. `None` stands for the sources and references."""
+    """The key of each counting job that `runs` need. `None` stands for the sources and references."""
     parts = [*([None] if gold_streams(eval_set) else []), *(runs if counts_outputs(eval_set) else [])]
     return {job_key(eval_set, part): part for part in parts}
 
@@ -103,7 +103,7 @@ def _gold(eval_set: EvalSet) -> _Gold:
 
 def _columns(corpus: Corpus, tokenizer: str) -> dict[str, Any]:
     ngrams = frequent_ngrams(corpus, NGRAMS_KEPT)
-    # No token holds a space.
+    # Spaces can separate the tokens, since no token holds one.
     vocabulary = np.frombuffer(" ".join(corpus.vocabulary).encode(), np.uint8)
     return {
         "tokenizer": tokenizer,
@@ -148,7 +148,7 @@ def tagging_key(eval_set: EvalSet) -> str:
 
 
 def _tag(lease: queue.Lease) -> None:
-    """A job of its own, since telling languages takes far longer than counting."""
+    """Tagging is a job of its own, since identifying languages takes far longer than counting."""
     from scoring.text.machine_tags import machine_tags
 
     eval_set = EvalSet.objects.get(jobs=lease.job)

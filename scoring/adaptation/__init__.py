@@ -1,1 +1,1 @@
-"""Does adapting to a translation memory help? Split it, adapt on one part, and score the other."""
+"""Measures whether adapting to a translation memory helps: it splits one, adapts on one part and scores the other."""

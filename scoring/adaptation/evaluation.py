@@ -59,7 +59,7 @@ class Evaluation:
         path = self.folder.translated(translator.system)
         outputs = translator.run(self.examples, progress).outputs
         save(path, translator.lines(self.examples, outputs))
-        # Scored as saved, so that the file gives the same BLEU anywhere else.
+        # The saved file is scored, so that any other tool gets the same BLEU from it.
         self.add_file(translator.system, path)
 
     def add_file(self, system: str, path: Path, encoding: str = "") -> None:

@@ -16,7 +16,7 @@ from scoring.text.formats.tmx_units import language_key
 META_DATA = "meta_data.json"
 
 _LANGUAGE = re.compile(r"[a-z]{1,8}([-_][a-z0-9]{1,8}){0,4}", re.IGNORECASE | re.ASCII)
-# Of three letters, too many are something else: txt, src, ref.
+# Three-letter codes are not accepted, since too many suffixes look like one: txt, src, ref.
 _LANGUAGE_SUFFIX = re.compile(r"[a-z]{2}([-_][a-z0-9]{2,4}){0,2}", re.IGNORECASE | re.ASCII)
 
 
@@ -33,7 +33,7 @@ def checked_file_name(name: str) -> str:
 
 
 def save(path: Path, lines: Iterable[str]) -> None:
-    """Whole or not at all."""
+    """Write the whole file, or leave the old one if that fails."""
     unfinished = path.with_name(f".{path.name}.part")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -59,7 +59,7 @@ class Folder:
 
     @classmethod
     def open(cls, root: Path, source_lang: str = "", lang: str = "") -> "Folder":
-        """With both languages given, it need not have been made by `write`."""
+        """Open a split. If both languages are given, the folder may have been made by another tool."""
         if source_lang and lang:
             return cls(root, source_lang, lang)
         try:

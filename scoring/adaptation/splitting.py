@@ -26,8 +26,9 @@ class Split:
     def warnings(self) -> list[str]:
         size, found = len(self.test.pairs), []
         if size < ADVISED_TEST_SIZE:
+            noun = "sentence" if size == 1 else "sentences"
             found.append(
-                f"The test set has {size} sentence{'s' * (size != 1)}, fewer than {ADVISED_TEST_SIZE:,}, so its BLEU "
+                f"The test set has {size} {noun}, fewer than {ADVISED_TEST_SIZE:,}, so its BLEU "
                 "is uncertain. 1,000 to 3,000 are advised."
             )
         known = {plain(source) for source, _ in self.train.pairs}
@@ -42,7 +43,7 @@ class Split:
 
 
 def plain(text: str) -> str:
-    """Without the differences that a reader cannot see."""
+    """The text without the differences that a reader cannot see."""
     return " ".join(unicodedata.normalize("NFC", text).split())
 
 
@@ -63,7 +64,7 @@ def split(memory: Memory, proportion: float, seed: int) -> Split:
     if not 0 < proportion < 1:
         raise InputError(f"The train proportion must lie between 0 and 1, such as 0.7, not {proportion:g}.")
     count = len(memory.pairs)
-    # From the digits, since the float 0.35 times 90 falls just short of 31.5.
+    # A fraction is exact, whereas the float 0.35 times 90 falls just short of 31.5.
     size = math.floor(Fraction(str(proportion)) * count + Fraction(1, 2))
     if size in (0, count):
         empty = "test" if size else "train"

@@ -72,7 +72,7 @@ class FuzzyMemory(Translator):
     def translate(self, sources: Sequence[str]) -> Iterator[str]:
         threshold = int(self.context.values.get("threshold", self.options[1].choices[0]))
         known = list(self._translations)
-        # A little lower, or rounding would turn away a match that is exactly at the threshold.
+        # The cutoff is a little lower, so that rounding does not reject a match exactly at the threshold.
         cutoff = max(threshold / 100 - 1e-6, 0)
         for source in sources:
             key = plain(source)

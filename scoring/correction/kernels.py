@@ -1,4 +1,4 @@
-"""One alignment for words and characters. Scores depend on which of several best paths it takes, so it is ours."""
+"""Aligns words or characters. No library is used, since scores depend on which of several best paths is taken."""
 
 import numpy as np
 from numba import njit

@@ -15,7 +15,7 @@ from scoring.human.ratings import SOURCE, TARGET, ErrorSpan, Suggestion
 from scoring.kinds import Kind
 from scoring.registry import register_kind
 
-# More code points than any one character has.
+# No single character has this many code points.
 _NEARBY = 100
 
 
@@ -36,7 +36,7 @@ class Correction(Kind):
     def edits(self, example: Example, output: Output) -> list[Edit]: ...
 
     def input_errors(self, source: str, gold: str | None) -> list[Edit]:
-        """What a system would miss that did nothing."""
+        """The errors of the input, which are those that a system would miss if it changed nothing."""
         return self.align(make_example(self.name, source, gold), Output(self.idle_output(source)), Settings())
 
     def idle_output(self, source: str) -> str:
@@ -67,7 +67,7 @@ class WhitespaceCorrection(Correction):
     metrics = ("micro_f1", "sequence_f1", "sequence_accuracy")
     baselines = {
         "wsc_dummy": "scoring.correction.baselines.base:WscDummy",
-        "wsc_wordsegment": "scoring.correction.baselines.segmenting:WordSegment",
+        "wsc_wordsegment": "scoring.correction.baselines.wordsegment:WordSegment",
     }
 
     def edits(self, example: Example, output: Output) -> list[Edit]:
@@ -87,7 +87,7 @@ class SpellingCorrection(Correction):
         "sec_norvig": "scoring.correction.baselines.word_by_word:Norvig",
         "sec_aspell": "scoring.correction.baselines.word_by_word:Aspell",
         "sec_hunspell": "scoring.correction.baselines.word_by_word:Hunspell",
-        "sec_jamspell": "scoring.correction.baselines.trigrams:JamSpell",
+        "sec_jamspell": "scoring.correction.baselines.jamspell:JamSpell",
         "sec_neuspell_bert": "scoring.correction.baselines.neuspell:NeuSpellBert",
     }
 
@@ -135,5 +135,5 @@ class SequenceDetection(Correction):
         return flag_edits(example, output, per_word=False)
 
     def idle_output(self, source: str) -> str:
-        """No flag, since the gold does not say where in the line its error is."""
+        """Give no flag, since the gold does not say where in the line its error is."""
         return ""

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from scoring.correction.text import characters
 
-# Sorted. The line's index is in the high bits, so that the gaps of one text alone are plain offsets.
+# The gaps are sorted. The line's index is in the high bits, so the gaps of a single text are plain offsets.
 Gaps = NDArray[np.int64]
 _LINE_SHIFT = 32
 

@@ -25,7 +25,7 @@ class Counts(NamedTuple):
 
 
 class Rendering(NamedTuple):
-    """Input words that an output has joined, or one alone, and the output words that they became."""
+    """One or more input words, and the output words that they became. Words are grouped if the output joined them."""
 
     source: range
     output: range
@@ -45,7 +45,8 @@ def renderings(source: str, output: str) -> list[Rendering]:
         return []
     first, second = characters(source), characters(output)
     in_first, in_second = _align(first, second, of_words=False)
-    # As in the reference, words end here at space characters, though elsewhere also within the NFKC form of ´.
+    # As in text-correction-benchmarks, words end here only at spaces. Elsewhere they also end within the NFKC form of
+    # ´.
     ends = [*(at for at, character in enumerate(first) if character == " "), len(first)]
     passed = np.cumsum(in_first >= 0)
     joined = {bisect_left(ends, i) for i in in_first[in_second < 0].tolist() if first[i] == " "}
@@ -78,8 +79,8 @@ def _align(first: Sequence[str], second: Sequence[str], *, of_words: bool) -> tu
     return np.where(takes_first, takes_first.cumsum() - 1, -1), np.where(takes_second, takes_second.cumsum() - 1, -1)
 
 
-class Task:
-    """An input with its gold."""
+class GoldLine:
+    """An input line and its gold, with the words in which they agree."""
 
     def __init__(self, source: str, gold: str) -> None:
         self.source = source
@@ -88,26 +89,26 @@ class Task:
         self.misspelt = set(range(len(self.gold_words))) - set(self.sound.values())
 
 
-class Attempt:
-    """What an output made of a task."""
+class OutputLine:
+    """An output line, aligned with its input and with its gold."""
 
-    def __init__(self, task: Task, output: str) -> None:
-        self.task, self.output = task, output
+    def __init__(self, gold_line: GoldLine, output: str) -> None:
+        self.gold_line, self.output = gold_line, output
         self.words = words(output)
-        # From input words to output words, and from output words to gold words.
-        self.kept = match(task.source_words, self.words)
-        self.good = match(self.words, task.gold_words)
-        self.changed = set(range(len(task.source_words))) - set(self.kept)
+        # `kept` maps input words to equal output words, and `good` maps output words to equal gold words.
+        self.kept = match(gold_line.source_words, self.words)
+        self.good = match(self.words, gold_line.gold_words)
+        self.changed = set(range(len(gold_line.source_words))) - set(self.kept)
 
     @cached_property
     def renderings(self) -> list[Rendering]:
-        return renderings(self.task.source, self.output)
+        return renderings(self.gold_line.source, self.output)
 
     def counts(self) -> Counts:
         wrong = set(self.changed)
         for rendering in self.renderings if wrong else ():
             if all(word in self.good for word in rendering.output):
                 wrong.difference_update(rendering.source)
-        misspelt = self.task.misspelt
+        misspelt = self.gold_line.misspelt
         fixed = len(misspelt.intersection(self.good.values()))
         return Counts(fixed, len(wrong), len(misspelt) - fixed, not misspelt and not self.changed)

@@ -16,7 +16,7 @@ _MAY_JOIN = regex.compile(r"[^\p{GCB=Other}\p{GCB=LV}\p{GCB=LVT}]")
 
 
 def _is_plain(text: str) -> bool:
-    """Each code point is a character, and `str.split` finds exactly the spaces."""
+    """Whether each code point is a character, and `str.split` finds exactly the spaces."""
     return text.isprintable() if text.isascii() else not _MAY_JOIN.search(text)
 
 
@@ -25,12 +25,12 @@ def characters(text: str) -> Sequence[str]:
 
 
 def clean(text: str) -> str:
-    """No spaces at the ends, and one U+0020 for each run of them."""
+    """Remove the spaces at the ends, and replace each other run of them with one U+0020."""
     return " ".join(text.split()) if _is_plain(text) else "".join(piece for piece, _ in _cleaned(text))
 
 
 def normalise(text: str, form: Form) -> str:
-    """Each character on its own, so that neighbours never fuse."""
+    """Normalise each character on its own, so that neighbours never fuse."""
     if unicodedata.is_normalized(form, text):
         return text
     return "".join(unicodedata.normalize(form, character) for character in characters(text))

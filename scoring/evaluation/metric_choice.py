@@ -1,4 +1,4 @@
-"""How far users choose a set's metrics, and what they are told when those rank systems differently."""
+"""Says whether users may choose a set's metrics, and what they are told when metrics rank systems differently."""
 
 from collections.abc import Mapping
 
@@ -13,16 +13,16 @@ Matrices = Mapping[Measure, Mapping[str, Statistics]]
 class MetricChoice:
     """A set has the metrics that its users name. A kind with another rule overrides this."""
 
-    # Shown in a set's settings, in place of a choice. Empty: the choice is free.
+    # If this is set, a set's settings show it instead of a choice of metrics.
     why_fixed = ""
 
     def complete(self, named: tuple[str, ...], defaults: tuple[str, ...]) -> tuple[str, ...]:
         return named
 
     def disagreements(self, bootstrap: Bootstrap, matrices: Matrices) -> list[Disagreement]:
-        """Those that a leaderboard points out."""
+        """The pairs of systems that a leaderboard points out because the metrics order them differently."""
         return disagreements(bootstrap, matrices, every=False)
 
     def warnings(self, bootstrap: Bootstrap, matrices: Matrices) -> list[str]:
-        """What `evalhub score` says about them."""
+        """What `evalhub score` says about systems that the metrics order differently."""
         return []

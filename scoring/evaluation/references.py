@@ -1,4 +1,4 @@
-"""A set with some of its references."""
+"""Narrows a set to some of its references."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -15,12 +15,15 @@ def with_references(dataset: Dataset, names: Sequence[str]) -> Dataset:
     examples, lost = [], 0
     for example in dataset.examples:
         kept = tuple(example.references[place] if place < len(example.references) else "" for place in places)
-        lost += usable(kept) == ("",) != example.usable_references
+        if usable(kept) == ("",) and example.usable_references != ("",):
+            lost += 1
         examples.append(replace(example, references=kept))
-    warning = f"{lost:,} of the examples have no reference left, and are scored against an empty one."
+    warnings = list(dataset.warnings)
+    if lost:
+        warnings.append(f"{lost:,} of the examples have no reference left, and are scored against an empty one.")
     return replace(
         dataset,
         examples=examples,
         reference_names=tuple(known[place] for place in places),
-        warnings=dataset.warnings + [warning] * bool(lost),
+        warnings=warnings,
     )

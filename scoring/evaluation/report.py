@@ -19,7 +19,10 @@ from scoring.stats.significance import Difference, compare
 
 @dataclass(frozen=True)
 class Resampled:
-    """By system, then by measure: each score's interval, and the system minus the one that all are tested `against`."""
+    """The interval of each score, and each system's difference from the system `against`.
+
+    The dictionaries are keyed by system, and then by measure.
+    """
 
     against: str
     estimates: dict[str, dict[str, Estimate | None]]
@@ -70,7 +73,7 @@ class SetReport:
 
     @cached_property
     def covered(self) -> dict[str, int]:
-        """By system, how many examples any of its scores rests on."""
+        """For each system, the largest number of examples that one of its scores covers."""
         return {
             system: max(int((own[system].covered & self.mask).sum()) for own in self.matrices.values())
             for system in self.scores
@@ -86,7 +89,9 @@ class SetReport:
 
         def rank(system: str) -> float:
             value = self.scores[system][headline.name]
-            return float("inf") if value is None else -value if headline.higher_is_better else value
+            if value is None:
+                return float("inf")
+            return -value if headline.higher_is_better else value
 
         return sorted(self.scores, key=rank)
 
@@ -107,7 +112,7 @@ class SetReport:
 
 
 def tag_masks(examples: Sequence[Example]) -> dict[str, Mask]:
-    """The largest tag first."""
+    """The examples of each tag, with the largest tag first."""
     positions = defaultdict(list)
     for at, example in enumerate(examples):
         for tag in example.tags:

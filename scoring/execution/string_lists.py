@@ -1,4 +1,7 @@
-"""Lists of strings in the place of examples and outputs. An object per line would take a quarter of BLEU's time."""
+"""Lets lists of strings stand in for examples and outputs.
+
+Making an object for each line would take a quarter of BLEU's time.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -31,7 +34,7 @@ def as_outputs(texts: Sequence[str]) -> Sequence[Output]:
 
 
 def is_string_list(outputs: Sequence[Output | None]) -> TypeGuard[Sequence[Output]]:
-    """Such a list has an output for every example, so nobody needs to look for gaps in it."""
+    """Whether `as_outputs` made it. Such a list has an output for every example, so it needs no search for gaps."""
     return isinstance(outputs, _LazyList)
 
 

@@ -1,1 +1,4 @@
-"""Readers and writers. Every reader yields the dataclasses of `scoring.data`."""
+"""What the readers of all kinds share: files, zips, tables and folder layouts, and the function that reads a set.
+
+Each kind keeps its own formats in its package.
+"""

@@ -8,11 +8,14 @@ from scoring.formats.files import InputFile
 
 
 def read_aligned(files: Sequence[InputFile], encoding: str, warnings: list[str]) -> list[list[str]]:
-    """The lines of each file, equally many. Blank lines after the last text of any file are no examples."""
+    """Read the lines of each file, and check that they are equally many.
+
+    Blank lines at the end that no file has a text for are dropped.
+    """
     streams = [file.lines(encoding) for file in files]
     count = max(map(_last_text_line, streams)) or min(map(len, streams))
     if any(len(lines) < count for lines in streams):
-        raise _blame(files, streams)
+        raise _length_error(files, streams)
     if count == 0:
         raise InputError(
             "is empty.", file=next(file.name for file, lines in zip(files, streams, strict=True) if not lines)
@@ -42,8 +45,12 @@ def _cut(file: InputFile, lines: list[str], count: int, warnings: list[str]) -> 
     return lines[:count]
 
 
-def _blame(files: Sequence[InputFile], streams: list[list[str]]) -> InputError:
-    """Trust the length that most files have; on a tie the first file's, which is a source or reference."""
+def _length_error(files: Sequence[InputFile], streams: list[list[str]]) -> InputError:
+    """Name the file whose length is wrong.
+
+    The right length is the one that most files have, or on a tie that of the first file, which is a source or a
+    reference.
+    """
     lengths = [len(lines) for lines in streams]
     expected = Counter(lengths).most_common(1)[0][0]
     odd = next(index for index, lines in enumerate(streams) if not _fits(lines, expected))

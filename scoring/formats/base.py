@@ -18,13 +18,13 @@ class FileFormat(ABC):
     name: ClassVar[str]
     # In lower case, with the dot. A folder is searched for these.
     suffixes: ClassVar[tuple[str, ...]]
-    # True: it is asked about a file of another suffix too, if the user has named that file.
+    # If true, `recognises` is also asked about a file with another suffix, provided that the user named the file.
     any_suffix: ClassVar[bool] = False
-    # True: it gets only the files that no other format recognises.
+    # If true, it gets only the files that no other format recognises.
     last_resort: ClassVar[bool] = False
-    # True: the gold may be in several files, and `read_set` reads `files.predictions` with them.
+    # If true, the gold may be in several files, and `read_set` reads `files.predictions` with them.
     reads_together: ClassVar[bool] = False
-    # True: it defines `read_outputs`, so forms offer it for one system's file.
+    # If true, it defines `read_outputs`, so forms offer it for one system's file.
     holds_outputs: ClassVar[bool] = False
 
     def recognises(self, file: InputFile, options: ReadOptions) -> bool:
@@ -53,7 +53,7 @@ class FileFormat(ABC):
     def gather(
         self, tree: Tree, homes: Collection[PurePosixPath], options: ReadOptions
     ) -> Iterator[tuple[PurePosixPath, SetFiles]]:
-        """The sets that a tree of its own files makes, each with its folder. `homes` are the folders of all sets."""
+        """Group this format's files into sets, and yield each with its folder. `homes` are the folders of all sets."""
         for path, file in tree.files.items():
             if self.holds_set(file, options):
                 yield path.parent, SetFiles(path.stem, {path.stem: file}, {}, {}, {})

@@ -17,7 +17,7 @@ _WORDS = {
 }
 _ROLES = {word: role for role, words in _WORDS.items() for word in words}
 _NAME = re.compile(rf"(?P<word>{'|'.join(_ROLES)})s?(?:(?:[ _.:-]+|(?=\d))(?P<rest>.+))?", re.IGNORECASE)
-# What stands after such a word in a column that is about the text, as in `src_lang`.
+# A column whose name goes on with one of these words describes the text and does not hold it, as in `src_lang`.
 _ABOUT = re.compile(
     r"(.*[ _.-])?(id|lang|language|len|length|count|tokens|duration|time|score|(log)?prob(ability)?|confidence)s?",
     re.IGNORECASE,
@@ -28,7 +28,7 @@ _ABOUT = re.compile(
 class Column:
     key: str
     role: str
-    # Of its stream or system. Empty if the header gives only the role.
+    # The name of its stream or system. It is empty if the header gives only the role.
     name: str
 
 
@@ -44,7 +44,7 @@ def stated_roles(columns: str) -> dict[str, str]:
 
 
 def find_columns(header: Iterable[str], stated: dict[str, str]) -> list[Column]:
-    """A role that the user has given to some column is guessed for no other."""
+    """Guess the role of each column. A role that the user gave to one column is not guessed for another."""
     found = []
     for key in header:
         match = _NAME.fullmatch(key.strip())

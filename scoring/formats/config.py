@@ -25,7 +25,7 @@ _KEYS: dict[str, tuple[type, str]] = {
 
 
 def configure(dataset: Dataset, file: InputFile) -> Dataset:
-    """`dataset` with what the file says. Metrics that we lack are skipped, since VizSeq users add their own."""
+    """Apply the configuration file to `dataset`. Unknown metrics are skipped, since VizSeq users add their own."""
     config = _read(file)
     known = registry.metrics(dataset.kind)
     named = [str(name).strip().lower() for name in config.get("metrics", [])]
@@ -44,7 +44,10 @@ def configure(dataset: Dataset, file: InputFile) -> Dataset:
 
 
 def with_languages(options: ReadOptions, file: InputFile) -> ReadOptions:
-    """A reader needs them before the rest, to pick the direction in a translation memory."""
+    """Add the file's languages to `options`.
+
+    A reader needs them first, to pick the direction in a translation memory.
+    """
     config = _read(file)
     source_lang = options.source_lang or config.get("source_lang", "")
     return replace(options, source_lang=source_lang, lang=options.lang or config.get("lang", ""))

@@ -1,4 +1,4 @@
-"""Folders, zips and uploads as one thing: named files that are read on demand."""
+"""Presents folders, zips and uploads alike, as named files that are read on demand."""
 
 import codecs
 import math
@@ -71,11 +71,14 @@ class InputFile:
         return isinstance(self.origin, Path) and self.origin.is_dir()
 
     def head(self, encoding: str = "") -> str:
-        """Enough of its start to tell its format by. What is wrong with the text is left for its reader to say."""
+        """Return enough of the file's start to tell its format.
+
+        Faults in the text are left for the reader to report.
+        """
         with self.stream() as stream:
             start = stream.read(_CHUNK_BYTES)
-        # Without the NULs and the mark of UTF-16, such a file reaches its reader and is not passed over.
-        return start.decode(_known(encoding), errors="replace").replace("\0", "").lstrip("\ufeff\ufffd")
+        # NULs and byte order marks are dropped, so that a UTF-16 file is recognised and its reader can refuse it.
+        return start.decode(_checked_encoding(encoding), errors="replace").replace("\0", "").lstrip("\ufeff\ufffd")
 
     def _check_size(self) -> None:
         if self.size > limits.MAX_TEXT_FILE_BYTES:
@@ -117,8 +120,8 @@ class InputFile:
         return f"{self.size}-{crc:08x}"
 
     def text(self, encoding: str = "") -> str:
-        """Decode strictly, since a guessed encoding misreads short files without a word."""
-        encoding = _known(encoding)
+        """Decode strictly, since a guessed encoding silently misreads short files."""
+        encoding = _checked_encoding(encoding)
         try:
             text = self.content().decode(encoding).removeprefix("\ufeff")
         except UnicodeDecodeError as error:
@@ -142,7 +145,9 @@ class InputFile:
         self._check_size()
         number, unfinished = 1, 0
         with self.stream() as stream:
-            for text in codecs.iterdecode(iter(partial(stream.read, _CHUNK_BYTES), b""), _known(encoding), "replace"):
+            for text in codecs.iterdecode(
+                iter(partial(stream.read, _CHUNK_BYTES), b""), _checked_encoding(encoding), "replace"
+            ):
                 lengths = list(map(len, text.split("\n")))
                 lengths[0] += unfinished
                 if (length := max(lengths)) > longest + len("\r"):
@@ -164,7 +169,7 @@ class InputFile:
         if len(lines) == 1 and "\r" in text.strip():
             raise InputError(_CR_ALONE, file=self.name)
         for number, line in enumerate(lines, 1):
-            if len(line) - line.endswith("\r") > limits.MAX_LINE_CHARACTERS:
+            if len(line.removesuffix("\r")) > limits.MAX_LINE_CHARACTERS:
                 raise self._too_long(limits.MAX_LINE_CHARACTERS, number)
         # Files joined with `cat` carry a byte order mark at each seam.
         return [line.removeprefix("\ufeff").strip() if strip else line.removesuffix("\r") for line in lines]
@@ -219,7 +224,7 @@ class Tree:
             return cls.from_zip(file.name, file.content() if file.origin is None else file.origin)
         if file.size > limits.MAX_MEDIA_BYTES:
             raise InputError(f"is larger than {limits.MAX_MEDIA_BYTES // 2**30} GB, the limit.", file=file.name)
-        # Each step back in a zip's member unpacks it from its start again, so a copy on disk is read instead.
+        # Seeking backwards in a zip's member unpacks it from its start again, so a copy on disk is read instead.
         with ExitStack() as cleanup, file.stream() as stream:
             copy = cleanup.enter_context(tempfile.TemporaryFile())
             shutil.copyfileobj(stream, copy, _CHUNK_BYTES)
@@ -234,7 +239,7 @@ def check_text_size(name: str, files: Iterable[InputFile]) -> None:
         raise InputError(f"holds more than {limits.MAX_TEXT_BYTES // 2**30} GB of text, the limit.", file=name)
 
 
-def _known(encoding: str) -> str:
+def _checked_encoding(encoding: str) -> str:
     encoding = encoding or "utf-8"
     with suppress(LookupError, ValueError):
         b"a".decode(encoding, errors="replace")  # Fails for a codec that yields no text, such as hex.

@@ -10,7 +10,7 @@ from scoring.formats.files import InputFile
 
 @dataclass(frozen=True, slots=True)
 class Entry:
-    """One output. With the `reference` that its file gives for it, a wrong join is noticed."""
+    """One output with its id. If its file also gives the `reference`, that is used to check the join."""
 
     id: str
     text: str

@@ -1,4 +1,4 @@
-"""JSON that someone else wrote. Without a `file`, an error holds only its cause, for the caller to place."""
+"""Parses and checks users' JSON. Without a `file`, an error holds only its cause, and the caller adds the place."""
 
 import json
 import math
@@ -26,14 +26,14 @@ def parse_json(text: str, file: str = "", line: int | None = None, **hooks: Any)
 
 
 def refuse_crowded_json(text: str, file: str, line: int | None = None) -> None:
-    """An empty list takes twenty times its size once it is parsed."""
+    """Refuse JSON with too many lists and objects, since even an empty list grows twentyfold when it is parsed."""
     most = limits.MAX_JSON_CONTAINERS
     if len(text) > most and text.count("[") + text.count("{") > most:
         raise InputError(f"has more than {most:,} lists and objects, the limit.", file=file, line=line)
 
 
 def check_storable(value: Any, what: str = "", depth: int = _MAX_DEPTH) -> None:
-    """For a value that is kept as JSON. `what` names it in the error."""
+    """Refuse a value that a database cannot store as JSON. `what` names it in the error."""
     if isinstance(value, str) and UNSTORABLE.search(value):
         raise InputError(f"{what} holds a NUL character or half of a surrogate pair.".lstrip())
     if isinstance(value, float) and not math.isfinite(value):

@@ -42,7 +42,7 @@ class FoundSet:
     files: SetFiles
     config: InputFile | None
     ignored: list[InputFile]
-    # Tables and JSON beside it that are in none of the formats.
+    # Tables and JSON files beside the set that no format recognises.
     unrecognised: Sequence[InputFile] = ()
 
 

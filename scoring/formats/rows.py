@@ -1,4 +1,4 @@
-"""CSV, TSV, JSONL and JSON lists as one thing: rows of named cells."""
+"""Reads CSV, TSV, JSONL and JSON lists alike, as rows of named cells."""
 
 import csv
 import io
@@ -29,12 +29,12 @@ HeaderRating = Callable[[Sequence[str]], int]
 @dataclass(frozen=True, slots=True)
 class Row:
     cells: dict[str, Any]
-    # None in a JSON list, whose parser keeps no lines.
+    # This is `None` in a JSON list, since the parser does not report lines.
     line: int | None
 
 
 def parse_as_spelt(text: str, file: InputFile, line: int | None = None) -> Any:
-    """JSON whose numbers stay as they are spelt, since they are ids or texts here."""
+    """Parse JSON and keep its numbers as they are spelt, since they are ids or texts here."""
     return parse_json(text, file.name, line, parse_int=str, parse_float=str, parse_constant=lambda _: None)
 
 
@@ -112,7 +112,7 @@ def read_csv_rows(file: InputFile, encoding: str, rate: HeaderRating, *, verbati
 
 
 def _records(text: str, separator: str, file: InputFile, verbatim: bool) -> Iterator[tuple[int, list[str]]]:
-    """Each with the line that it starts on."""
+    """Yield each record with the number of the line that it starts on."""
     bare = separator == "\t" and _has_bare_quotes(text)
     lines = io.StringIO(text, newline="")
     quote = None if bare else '"'

@@ -20,10 +20,10 @@ _SAMPLED_NAMES = 20
 
 
 class Library:
-    """The media that were handed over, loose or zipped. A name finds nothing else, whatever path it spells."""
+    """The media that the user gave, loose or zipped. No name can reach a file outside them, whatever its path."""
 
     def __init__(self, files: Mapping[PurePosixPath, InputFile], folder: Path | None = None) -> None:
-        """`folder` is that of a file that was named on this machine. What lies below it counts as handed over."""
+        """`folder` holds a file that the user named on this machine. The files below it count as given too."""
         self._files = files
         self._folder = folder
 
@@ -37,7 +37,10 @@ class Library:
         return found
 
     def find(self, name: str) -> list[InputFile]:
-        """The file at that path; or else all whose path ends in it, or is its end, as after a move."""
+        """Return the file at that path.
+
+        If there is none, return all files whose paths end alike, since the folder may have been moved.
+        """
         path = PurePosixPath(unicodedata.normalize("NFC", name).replace("\\", "/"))
         namesakes = self._by_name.get(path.name, {})
         if path in namesakes:
@@ -64,7 +67,7 @@ class Sources:
     """A set's source files, sorted into those with a line per example and those that only hold media."""
 
     lines: dict[str, InputFile] = field(default_factory=dict)
-    # By stream, the media that were zipped with its index.
+    # For each stream, the media that were zipped together with its list of file names.
     zipped: dict[str, Library] = field(default_factory=dict)
     media: dict[PurePosixPath, InputFile] = field(default_factory=dict)
     # The sources that `media` came from.
@@ -105,7 +108,10 @@ class Sources:
 def with_media(
     dataset: Dataset, sources: Sources, beside: Mapping[PurePosixPath, InputFile], gold: InputFile
 ) -> Dataset:
-    """Moves the streams of file names from the texts to the media. `gold` holds those that no source file does."""
+    """Turn the source streams that hold file names into media.
+
+    `gold` is the file of the streams that come from no source file.
+    """
     texts: dict[str, list[str]] = {}
     media: dict[str, list[Medium]] = {}
     for place, stream in enumerate(dataset.source_names):
@@ -140,13 +146,13 @@ def with_media(
 
 
 def _are_file_names(values: Sequence[str]) -> bool:
-    """By most of the first ones, since a sentence may end in a file's name."""
+    """Whether most of the first values name media. One is not enough, since a sentence may end in a file's name."""
     sample = list(islice(filter(None, values), _SAMPLED_NAMES))
     return 2 * sum(bool(content_type(value)) for value in sample) > len(sample)
 
 
 def _media_of(names: Sequence[str], library: Library, index: InputFile, *, required: bool) -> list[Medium]:
-    """All files or none: a set keeps its sources for ever, so a gap could not be filled later."""
+    """Require all of the files or none of them, since a set's sources never change and a gap could not be filled."""
     found = {name: library.find(name) if content_type(name) else [] for name in dict.fromkeys(names) if name}
     if required or any(found.values()):
         for name, fault in _faults(found):

@@ -38,13 +38,13 @@ class TableFormat(FileFormat):
     def rows(self, file: InputFile, encoding: str, rate: HeaderRating) -> list[Row]: ...
 
     def roles_in(self, file: InputFile, options: ReadOptions) -> set[str]:
-        """By the start of the file alone."""
+        """The roles of the file's columns, told from its start alone."""
         head, stated = file.head(options.encoding), stated_roles(options.columns)
         return {column.role for column in find_columns(self.header(head, partial(rate_header, stated)), stated)}
 
     def holds_set(self, file: InputFile, options: ReadOptions) -> bool:
         roles = self.roles_in(file, options)
-        # One whose columns say nothing is no system's outputs either, and as a set it is told what it lacks.
+        # A table without known columns is read as a set, so that the error says which columns it lacks.
         return "reference" in roles or "prediction" not in roles
 
     def is_wanted_in_folder(self, file: InputFile, options: ReadOptions) -> bool:
@@ -95,12 +95,16 @@ class _Table:
         self._columns = find_columns(self._header, self._stated)
 
     def read_set(self) -> Dataset:
-        """With a column of systems, the rows of one example share an id, or else their place among a system's rows."""
+        """Read a set.
+
+        If a column names systems, the rows of one example are those with the same id. Without ids, they are those with
+        the same place among each system's rows.
+        """
         self._require("reference")
         if absent := self._stated.keys() - {key.strip().casefold() for key in self._header}:
             raise InputError(f"has no column {min(absent)!r}. {self._its_columns}", file=self._file.name)
         sources, references, tags = map(self._streams, ("source", "reference", "tag"))
-        systems, ids = self._only("system"), self._only("id")
+        systems, ids = self._single_column("system"), self._single_column("id")
         keys = ids or _places(systems or [""] * len(self._rows))
         examples: dict[str, Example] = {}
         for at, (key, row) in enumerate(zip(keys, self._rows, strict=True)):
@@ -122,10 +126,10 @@ class _Table:
         return Dataset(self._file.stem, "generation", gold, outputs, (*sources,), (*references,), warnings=warnings)
 
     def read_outputs(self, name: str, examples: Sequence[Example]) -> SystemOutputs:
-        """Joined by id if both the table and the set have ids, or else in order."""
+        """Match rows to examples by id if both the table and the set have ids, and otherwise by their order."""
         self._require("prediction")
-        ids = self._only("id") if have_ids(examples) else []
-        by_system = self._entries(ids or _places(self._only("system") or [""] * len(self._rows)))
+        ids = self._single_column("id") if have_ids(examples) else []
+        by_system = self._entries(ids or _places(self._single_column("system") or [""] * len(self._rows)))
         if len(by_system) > 1 and name not in by_system:
             cause = f"holds several systems ({', '.join(by_system)}). Name one, or import the table as a set."
             raise InputError(cause, file=self._file.name)
@@ -139,7 +143,7 @@ class _Table:
         return system
 
     def _entries(self, keys: Sequence[str]) -> dict[str, list[Entry]]:
-        outputs, systems = self._streams("prediction"), self._only("system")
+        outputs, systems = self._streams("prediction"), self._single_column("system")
         if systems and len(outputs) != 1:
             raise InputError("names a system in each row, so it needs one column of outputs.", file=self._file.name)
         references = next(iter(self._streams("reference").values()), [""] * len(keys))
@@ -167,8 +171,8 @@ class _Table:
             streams |= own or {column.name or lone_system or column.key.strip(): [""] * len(self._rows)}
         return streams
 
-    def _only(self, role: str) -> list[str]:
-        """A value for every row, or none if there is no such column."""
+    def _single_column(self, role: str) -> list[str]:
+        """The values of the one column with this role, or an empty list if there is no such column."""
         columns = [column for column in self._columns if column.role == role]
         if len(columns) > 1:
             raise InputError(f"has two columns for the {role}. Name one (--columns {role}=NAME).", file=self._file.name)
@@ -209,7 +213,7 @@ def _spread(column: Column, value: Any, default_name: str) -> list[tuple[str, An
         return [(f"{column.name} {key}".strip(), each) for key, each in value.items()]
     name = column.name or default_name or column.key.strip()
     if isinstance(value, list):
-        # Of an n-best list only the first, which is the best.
+        # Only the first entry of an n-best list is read, which is the best.
         texts = value[:1] if column.role == "prediction" else value
         return [(f"{name} {number}" if number > 1 else name, each) for number, each in enumerate(texts, 1)]
     return [] if value is None else [(name, value)]
@@ -226,4 +230,5 @@ def _places(systems: Sequence[str]) -> list[str]:
 
 
 def _listed(keys: Sequence[str]) -> str:
-    return ", ".join(repr(key[:40]) for key in keys[:20]) + " and more" * (len(keys) > 20)
+    shown = ", ".join(repr(key[:40]) for key in keys[:20])
+    return f"{shown} and more" if len(keys) > 20 else shown

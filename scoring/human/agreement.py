@@ -46,7 +46,7 @@ class Agreement:
 
 
 class Disagreement(NamedTuple):
-    """Tuples sort from full agreement, (0, 0), to the worst."""
+    """How far the ratings of one item differ. These sort from full agreement, (0, 0), to the worst."""
 
     # The highest value that a rater gave minus the lowest.
     gap: float
@@ -113,7 +113,7 @@ def disagreements(ratings: Iterable[Rating], value: Value = MQM_WEIGHTS.penalty)
 
 
 def disagreement(ratings: Sequence[Rating], value: Value = MQM_WEIGHTS.penalty) -> Disagreement:
-    """Among the ratings of one item."""
+    """How far the ratings of one item differ."""
     values = _values(ratings, value) or [0.0]
     marked = sum(len(rating.spans) for rating in ratings)
     disputed = 1 - len(ratings) * len(unanimous_spans(ratings)) / marked if marked else 0.0

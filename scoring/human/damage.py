@@ -1,4 +1,4 @@
-"""Copies of an output with one error that no attentive reader misses."""
+"""Makes attention checks: copies of an output with one error that no attentive reader misses."""
 
 import random
 import re
@@ -9,7 +9,7 @@ from scoring.data import Output
 _WORD = re.compile(r"\S+")
 _FEWEST_WORDS = 4
 _MOST_WORDS_REPLACED = 6
-# Text with longer runs than this between its spaces is in a script that needs none.
+# A text whose words are longer than this on average is taken to be in a script without spaces.
 _LONGEST_MEAN_WORD = 12
 
 
@@ -31,14 +31,14 @@ def _pieces(text: str) -> list[tuple[int, int]]:
 
 
 def foreign_words(text: str, donor: str, chance: random.Random) -> Damage | None:
-    """Some words replaced by those of `donor`. `None` for a text that is too short."""
+    """Replace some words with those of `donor`. Return `None` if the text is too short."""
     own, foreign = _pieces(text), _pieces(donor)
     length = min(max(2, len(own) // 3), _MOST_WORDS_REPLACED, len(foreign))
     if len(own) < _FEWEST_WORDS or length < 2:
         return None
 
     def stretch(pieces: list[tuple[int, int]]) -> tuple[int, int]:
-        # Clear of both ends where there is room, since a capital or a full stop out of place gives the copy away.
+        # The ends are spared where there is room, since a capital or a full stop out of place gives the copy away.
         margin = int(len(pieces) >= length + 2)
         first = chance.randint(margin, len(pieces) - length - margin)
         return pieces[first][0], pieces[first + length - 1][1]

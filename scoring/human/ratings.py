@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 TARGET = "target"
 SOURCE = "source"
-# In a span's details: where it is, if that is no stretch of text (a tuple, say).
+# The key in a span's details for a place that is not a stretch of text, such as a tuple.
 PLACE = "place"
 
 
@@ -70,7 +70,7 @@ class Suggestion:
 
     @property
     def key(self) -> str:
-        """Tells it from the other suggestions for the same output, and is the same on every call."""
+        """A key that tells it from the other suggestions for the same output, and is the same on every call."""
         span = self.span
         if PLACE in span.details:
             return ":".join(map(str, [self.rule, *span.details[PLACE].values()]))

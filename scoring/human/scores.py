@@ -1,4 +1,4 @@
-"""From ratings to one value per item, and from there to systems."""
+"""Turns ratings into one value per item, and those into scores of systems."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable

@@ -27,7 +27,7 @@ class Weights:
         self.of_class = lru_cache(maxsize=4096)(self._look_up)
 
     def of_span(self, span: ErrorSpan) -> float:
-        """An error with several classes counts once, as the heaviest."""
+        """The weight of an error. One with several classes counts once, with the weight of the heaviest."""
         return max(self.of_class(path, span.severity) for path in span.classes or ("",))
 
     def penalty(self, rating: Rating) -> float:

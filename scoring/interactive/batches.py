@@ -7,7 +7,10 @@ from scoring.interactive.segments import event_report, segments_of, to_dataset
 
 
 def merge_batch(stored: Dataset, batch: Dataset) -> Dataset:
-    """The examples of `stored`, which are those that `batch` names again, brought up to date; then the new ones."""
+    """Return the examples of `stored` with the events of `batch` added, followed by the new examples.
+
+    `stored` holds only the segments that `batch` names again.
+    """
     segments, more = {each.key: each for each in segments_of(stored)}, segments_of(batch)
     sent, known = sum(segment.size for segment in more), 0
     for segment in more:

@@ -19,7 +19,7 @@ def nfc(text: str) -> str:
 
 
 class Event(NamedTuple):
-    """All three are in NFC. `typed` is the rest of the word that the translator went on with."""
+    """Its three texts are in NFC. `typed` is the rest of the word, as the translator went on to type it."""
 
     prefix: str
     suggestion: str

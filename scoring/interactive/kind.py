@@ -30,7 +30,7 @@ class InteractiveTranslation(Kind):
         return list(words_of(output))
 
     def suggest(self, example: Example, output: Output, settings: Settings) -> list[Suggestion]:
-        """Only the misses whose cause is plain."""
+        """Suggest a label only for a miss whose cause is obvious."""
         return [
             Suggestion(cause, ErrorSpan((cause,), "minor", TARGET, word.start, word.end, False, f"Typed: {word.typed}"))
             for word in words_of(output)

@@ -1,4 +1,4 @@
-"""A small predictor that really runs: a word trigram model, steered by the words of the source."""
+"""The built-in predictor: a word trigram model that prefers words which go with those of the source."""
 
 import re
 from bisect import bisect_left, insort
@@ -8,9 +8,9 @@ from itertools import islice, takewhile
 
 from scoring.interactive.simulation import normalise
 
-# Of the unigram, bigram and trigram estimates.
+# The weights of the unigram, bigram and trigram estimates.
 _WEIGHTS = (0.05, 0.35, 0.6)
-# What is left to a word that has never been seen with any word of the source.
+# The least weight of a word, which it gets if it has never been seen with any word of the source.
 _FLOOR = 0.01
 
 

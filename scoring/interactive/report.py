@@ -1,4 +1,4 @@
-"""Adapted against unadapted, for each backend and over time. The command and the site both report from here."""
+"""Compares the adapted model with the unadapted, by backend and over time, for both the command and the site."""
 
 import calendar
 from collections.abc import Iterable, Iterator, Mapping
@@ -122,13 +122,16 @@ def last_day(start: date, period: str) -> date:
 
 
 def usual_period(index: Index, mask: Mask) -> str:
-    """The shortest that gives a readable number of points."""
+    """The shortest period that gives a readable number of points."""
     few = (each for each in PERIODS if len(np.unique(index.period_starts(each)[mask])) <= _USUAL_PERIODS)
     return next(few, PERIODS[-1])
 
 
 def blocks(index: Index, variants: Mapping[str, Statistics], mask: Mask, period: str = "") -> Iterator[Block]:
-    """One for each backend in `mask`. `variants` has the matrix of either metric. Without `period`, no periods."""
+    """Yield a block for each backend in `mask`, divided by `period` if one is given.
+
+    `variants` may hold the matrices of WPA or of CPA, which are the same.
+    """
     if period and period not in PERIODS:
         raise InputError(f"There is no period named {period[:40]!r}. Choose from: {', '.join(PERIODS)}.")
     starts = index.period_starts(period)

@@ -1,4 +1,4 @@
-"""The events of one confirmed segment, and the same as an example with its outputs."""
+"""Collects the events of each confirmed segment, and converts segments to and from examples with outputs."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -17,7 +17,7 @@ class Segment:
     backend: str
     memory_id: str
     segment_id: str
-    # In UTC.
+    # The day in UTC.
     day: date
     src_lang: str
     tgt_lang: str
@@ -35,7 +35,10 @@ class Segment:
 
     @property
     def seems_trimmed(self) -> bool:
-        """A prefix stops inside a word, by its own account, where a longer one goes on with white space."""
+        """Whether the log seems to have lost the spaces at the ends of its prefixes.
+
+        That shows in an event that claims to be inside a word, although a longer prefix has a space at that place.
+        """
         events = [event for own in self.events.values() for event in own.values()]
         longest = max((event.prefix for event in events), key=len)
         return any(
@@ -71,7 +74,8 @@ class Segment:
             "first_letters_only": all(event.starts_word for event in events),
         }
         confirmed = max((event.prefix + event.typed for event in events), key=lambda text: (len(text), text))
-        return Example((self.source,) * with_source, (confirmed,), group=f"{memory}/{segment}", facts=facts)
+        sources = (self.source,) if with_source else ()
+        return Example(sources, (confirmed,), group=f"{memory}/{segment}", facts=facts)
 
     @classmethod
     def from_example(cls, example: Example, outputs: Mapping[str, Output | None]) -> "Segment":
@@ -82,7 +86,7 @@ class Segment:
         return cls(*names, day, facts["src_lang"], facts["tgt_lang"], source, events)
 
     def rows(self) -> Iterator[dict[str, str]]:
-        """As an event log has them."""
+        """Yield its events as the rows of an event log."""
         shared = {
             "date": self.day.isoformat(),
             **{name: getattr(self, name) for name in ("memory_id", "src_lang", "tgt_lang", "segment_id", "backend")},
@@ -102,7 +106,7 @@ def to_dataset(name: str, segments: Sequence[Segment], *, with_source: bool) -> 
         if any(variant in each.events for each in segments)
     ]
     examples = [segment.to_example(with_source=with_source) for segment in segments]
-    dataset = Dataset(name, KIND, examples, systems, ("source",) * with_source, ("confirmed",))
+    dataset = Dataset(name, KIND, examples, systems, ("source",) if with_source else (), ("confirmed",))
     pairs = {(primary_language(each.src_lang), primary_language(each.tgt_lang)) for each in segments}
     if len(pairs) == 1:
         ((dataset.source_lang, lang),) = pairs
@@ -118,7 +122,9 @@ def segments_of(dataset: Dataset) -> list[Segment]:
 
 
 def event_report(added: int, known: int) -> dict[str, object]:
-    summary = f"{added:,} new event{'s' * (added != 1)}" + (f", and {known:,} known already" if known else "")
+    summary = "1 new event" if added == 1 else f"{added:,} new events"
+    if known:
+        summary += f", and {known:,} known already"
     return {"added": added, "known": known, "summary": summary}
 
 

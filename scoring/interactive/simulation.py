@@ -16,7 +16,7 @@ def normalise(text: str) -> str:
 
 
 def type_out(model: Model, source: str, reference: str, *, words_only: bool = False) -> Iterator[Event]:
-    """Ask before each character but spaces. The typist always goes on with the reference."""
+    """Query the model before each character other than a space. The typist always goes on with the reference."""
     reference, start = normalise(reference), 0
     for word in reference.split():
         for offset in range(1 if words_only else len(word)):

@@ -11,7 +11,10 @@ from numpy.typing import NDArray
 
 
 class EmbeddingStore:
-    """By text, so that it also serves a set that was read again or edited. Its file has no name and ends with it."""
+    """Keeps embeddings by their text, so that they also serve a set that was read again or edited.
+
+    They are in a temporary file, which is deleted with the store.
+    """
 
     def __init__(self) -> None:
         self._file = tempfile.TemporaryFile()  # noqa: SIM115

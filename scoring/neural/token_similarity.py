@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from scoring.metric import Statistics
 from scoring.neural.metric import cosines
 
-# A larger set keeps none, since its matrix would take too long to load.
+# A larger set keeps no token matches, since its matrix would take too long to load.
 MAX_EXAMPLES = 100_000
 _NO_PARTNER = 2**16 - 1
 
@@ -53,7 +53,7 @@ def match_tokens(output: NDArray[Any], reference: NDArray[Any], reference_place:
 
 
 def pack(matchings: Sequence[Matching]) -> Mapping[str, NDArray[Any]]:
-    """As the `detail` of a matrix."""
+    """Pack the matchings as the `detail` of a matrix."""
     tables = [table for each in matchings for table in (each.output_table, each.reference_table)]
     return {
         "tokens": np.concatenate([UNMATCHED.output_table, *tables]),
@@ -71,7 +71,7 @@ def matching_at(statistics: Statistics, position: int) -> Matching:
 
 
 def low_similarity(statistics: Statistics) -> int:
-    """What one token in twenty falls below."""
+    """The similarity that one token in twenty falls below."""
     similarities = statistics.detail["tokens"][:, 2] if statistics.detail else ()
     return int(np.percentile(similarities, 5)) if len(similarities) else 100
 

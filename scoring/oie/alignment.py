@@ -16,7 +16,7 @@ from scoring.oie.wordings import Facts
 
 # The metrics that judge each tuple. CaRB and OIE2016 give partial or shared credit, so they have no such view.
 VIEWS = (*STRATEGIES, "benchie")
-# Skipped: its predicate has no word, so the strategies leave it out.
+# A tuple is skipped if its predicate has no word, since the strategies then leave it out.
 Outcome = Literal["correct", "false", "missed", "skipped", "unjudged"]
 
 
@@ -27,7 +27,7 @@ class PartView:
     text: str
     # In the sentence; several if the part is discontinuous.
     spans: Spans
-    # With offsets into `text`.
+    # The words that the sentence lacks, with offsets into `text`.
     inferred: tuple[Token, ...]
     resumed: tuple[Token, ...]
 
@@ -58,7 +58,7 @@ class TupleView:
 
     @cached_property
     def parts(self) -> tuple[PartView, ...]:
-        """Placed only when asked for, since a page draws few of a very long list."""
+        """The parts are located only when asked for, since a page draws few tuples of a very long list."""
         placed = self.locator.locate(self.relation)
         return tuple(
             PartView(name, part.text, placed[name].spans, placed[name].inferred, placed[name].resumed)
@@ -81,7 +81,7 @@ class Alignment:
 
 
 def align(example: Example, output: Output | None, strategy: str, locator: Locator | None = None) -> Alignment:
-    """Both sides in file order. Without an output, all gold is missed."""
+    """Judge the gold and the system's tuples, each in file order. Without an output, all gold is missed."""
     if strategy not in VIEWS:
         raise InputError(f"There is no strategy named {strategy!r}. Choose from: {', '.join(VIEWS)}.")
     locator, relations = locator or Locator(example.sources[0]), relations_in(output)

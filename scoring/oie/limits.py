@@ -7,7 +7,7 @@ from scoring.errors import InputError
 
 MAX_TUPLES = 2_000
 MAX_ARGUMENTS = 50
-# Of a sentence, and of all the parts of one tuple together.
+# This holds for a sentence, and for all the parts of one tuple together.
 MAX_CHARACTERS = 10_000
 
 

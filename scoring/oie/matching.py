@@ -70,7 +70,7 @@ class _Parts:
         self._known: dict[Words, int] = {}
 
     def inside(self, text: Words) -> int:
-        """The tuples with no part that `text` lacks."""
+        """The set of tuples whose parts all occur in `text`, as bits."""
         if text not in self._known:
             tokens, lacking = frozenset(text), 0
             for part, needed, bits in self._parts:

@@ -34,7 +34,7 @@ class Placement:
 
 
 class _Run(NamedTuple):
-    """Ordered so that the least is placed first."""
+    """A run of tokens that could be placed. The fields are ordered so that the best run sorts first."""
 
     weak: bool
     shortness: int
@@ -87,7 +87,7 @@ class Locator:
 
 
 class _Search:
-    """Places the most telling run of open tokens, again and again."""
+    """Places a tuple's tokens by repeatedly taking the best run of those that are not placed yet."""
 
     def __init__(self, sentence: Locator, parts: list[list[Token]], predicate: int) -> None:
         self.sentence, self.parts, self.predicate = sentence, parts, predicate

@@ -49,7 +49,7 @@ def has_word(text: str) -> bool:
 
 
 def benchmark_key(sentence: str) -> str:
-    """What the CaRB and OIE2016 scorers know a sentence by."""
+    """The key by which the CaRB and OIE2016 scorers identify a sentence."""
     key = sentence.replace(" ", "")
     for escape in _ESCAPES:
         key = key.replace(escape, "")

@@ -10,13 +10,16 @@ _NO_BRACKETS = str.maketrans("", "", "[]")
 
 
 class _Unit(NamedTuple):
-    # With the space that joins it to what goes before.
+    # The text includes the space that joins it to what goes before.
     text: str
     optional: bool
 
 
 class Facts:
-    """One sentence's gold. A fact goes by the position of its first wording; a relation of no fact is its own."""
+    """The facts of one sentence, each known by the position of its first wording.
+
+    A relation that names no fact is a fact of its own.
+    """
 
     def __init__(self, relations: Sequence[Relation]) -> None:
         named: dict[str | int, list[int]] = {}

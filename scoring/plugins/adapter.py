@@ -27,7 +27,7 @@ logger = logging.getLogger(__name__)
 
 # Per example: the output, then its references.
 Texts = Sequence[Sequence[str]]
-# Room for a mean that was taken in single precision.
+# The tolerance allows for a mean that was taken in single precision.
 _SAME = 1e-6
 
 

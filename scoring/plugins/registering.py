@@ -1,4 +1,4 @@
-"""`scoring.register_scorer`."""
+"""Registers a user's scorer as a metric, through `scoring.register_scorer`."""
 
 import inspect
 import re
@@ -23,7 +23,7 @@ def register_scorer(
     """Make a metric of a `VizSeqScorer` subclass, or of a function that returns (corpus score, sentence scores)."""
     if not isinstance(scorer_id, str):
         raise TypeError('Give the metric a name: @register_scorer("my_metric").')
-    # Names stand in lists with commas, in addresses and in sort keys such as -name:system.
+    # Other characters are replaced, since names appear in comma-separated lists, addresses and sort keys.
     name = re.sub(r"[^\w@.+-]+", "_", scorer_id.strip().lower())
     if not re.fullmatch(r"[^\W_].{0,49}", name):
         raise ValueError(f"A metric's name starts with a letter or digit and has at most 50 characters: {scorer_id!r}.")

@@ -54,7 +54,7 @@ class VizSeqScorer:
         raise NotImplementedError(f"{type(self).__name__} has no method `score`.")
 
     def _update_n_workers(self, n_samples: int | None = None) -> None:
-        """Nothing to do: the helpers below start no processes, as systems are already scored side by side."""
+        """Do nothing. Scorers written for VizSeq call this, but here the methods below start no processes."""
 
     @staticmethod
     def _unique(tags: Tags | None) -> set[str] | None:

@@ -36,12 +36,15 @@ def count_candidates(example: Example) -> int:
 
 
 def relevance(example: Example) -> Sequence[float]:
-    """By candidate; empty for a round without dense annotations. What a session found stands above the file's."""
+    """Each candidate's relevance, or nothing for a round without dense annotations.
+
+    Judgments from a session take precedence over those from a file.
+    """
     return example.facts.get(JUDGED) or example.facts.get(RELEVANCE, ())
 
 
 def ranked(example: Example, ranks: list[int]) -> Output:
-    """Its text is the first answer, and its data the round's entry in a submission."""
+    """Make an output whose text is the top answer, and whose data is the round's entry in a submission."""
     return Output(candidates(example)[ranks.index(1)], {**key_of(example), RANKS: ranks})
 
 
@@ -64,14 +67,14 @@ def hits(example: Example, output: Output) -> list[tuple[int, int]]:
 
 
 def relevant_grades(example: Example) -> list[int]:
-    """Highest first."""
+    """The grades of the relevant documents, highest first."""
     if not is_query(example):
         return [1]
     return sorted((grade for grade in example.facts[QRELS].values() if grade > 0), reverse=True)
 
 
 def ndcg(gains: Iterable[tuple[int, float]], ideal: Sequence[float], cutoff: float = math.inf) -> float:
-    """Of (rank, gain) pairs, against gains in falling order. 0 where nothing can be gained."""
+    """The NDCG of (rank, gain) pairs, given all gains in falling order. It is 0 if nothing can be gained."""
 
     def discounted(pairs: Iterable[tuple[int, float]]) -> float:
         return sum(gain / math.log2(rank + 1) for rank, gain in pairs if rank <= cutoff)
@@ -81,6 +84,6 @@ def ndcg(gains: Iterable[tuple[int, float]], ideal: Sequence[float], cutoff: flo
 
 
 def dense_ndcg(shares: Sequence[float], ranks: Sequence[int]) -> float | None:
-    """VisDial's: cut off at the number of candidates with any relevance. `None` if there is none."""
+    """VisDial's NDCG, which is cut off at the number of relevant candidates. It is `None` if there are none."""
     ideal = sorted(filter(None, shares), reverse=True)
     return ndcg(zip(ranks, shares, strict=True), ideal, len(ideal)) if ideal else None

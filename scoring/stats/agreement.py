@@ -36,7 +36,7 @@ def cohen_kappa(pairs: Sequence[tuple[Hashable, Hashable]]) -> float | None:
 
 
 def _squared_gaps(values: Sequence[float]) -> float:
-    """The sum over all ordered pairs, without forming them."""
+    """The sum of squared differences over all ordered pairs, computed without forming the pairs."""
     mean = fmean(values)
     return 2 * len(values) * fsum((value - mean) ** 2 for value in values)
 

@@ -23,7 +23,7 @@ Groups = NDArray[np.integer[Any]]
 
 @dataclass(frozen=True, slots=True)
 class Estimate:
-    """A score with its 95% interval, which a measure that is no function of sums does not have."""
+    """A score with its 95% interval. A measure that cannot be computed from summed rows has no interval."""
 
     score: float
     low: float | None = None
@@ -101,7 +101,7 @@ class Bootstrap:
 
 
 def interval(samples: Floats) -> tuple[float, float]:
-    """Order statistics, chosen so that the interval leaves out 0 exactly when `p_value` is below ALPHA."""
+    """The bounds are order statistics, chosen so that they leave out 0 exactly when `p_value` is below ALPHA."""
     outside = int(np.ceil(ALPHA / 2 * (len(samples) + 1))) - 2
     ordered = np.sort(samples)
     return float(ordered[outside]), float(ordered[-1 - outside])

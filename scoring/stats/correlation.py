@@ -1,4 +1,4 @@
-"""Does a metric agree with people?"""
+"""Measures how well a metric agrees with human scores."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -19,7 +19,7 @@ Scored = tuple[Measure, Mapping[str, Statistics]]
 
 @dataclass(frozen=True, slots=True)
 class Correlation:
-    """Of `n` points, or the mean over `n` examples. All three are `None` where a side is constant."""
+    """Three coefficients of `n` points, or their means over `n` examples. They are `None` if one side is constant."""
 
     n: int
     pearson: float | None = None
@@ -98,7 +98,7 @@ def _ties(ranks: NDArray[Any]) -> int:
 
 
 def _inversions(ranks: NDArray[Any]) -> int:
-    """Pairs in falling order. Each is counted at the highest bit in which its two ranks differ."""
+    """Count the pairs in falling order. Each is counted at the highest bit in which its two ranks differ."""
     total = 0
     for bit in reversed(range(int(ranks.max()).bit_length())):
         # `ranks` is by now stably sorted by the higher bits.

@@ -29,7 +29,7 @@ class Disagreement:
 
     @property
     def significant(self) -> bool:
-        """Each of the two is significantly better by some metric."""
+        """Whether each of the two systems is significantly better by some metric."""
         return all(any(vote.significant for vote in votes) for votes in (self.for_a, self.for_b))
 
     def __str__(self) -> str:
@@ -56,7 +56,7 @@ def disagreements(
     contenders = set() if not winners or set.intersection(*winners) else set.union(*winners)
 
     def votes(ahead: str, behind: str, measures: list[Measure]) -> list[Vote]:
-        """Asked again on the examples that both cover."""
+        """The measures by which `ahead` still leads on the examples that both systems cover."""
         tests = {each: compare(bootstrap, each, matrices[each][ahead], matrices[each][behind]) for each in measures}
         return [
             Vote(measure, test.significant)

@@ -32,7 +32,7 @@ class Distributions:
 
 
 def distributions(scores: Mapping[str, Floats]) -> Distributions:
-    """The same bins for all. NaN is no score, and a system without any is left out."""
+    """Count each system's scores in the same bins. NaN is ignored, and a system without scores is left out."""
     known = {system: finite for system, values in scores.items() if len(finite := values[np.isfinite(values)])}
     if not known:
         return Distributions([], {})
@@ -47,7 +47,7 @@ def distributions(scores: Mapping[str, Floats]) -> Distributions:
 
 
 def _edges(values: Floats) -> list[float]:
-    """Round numbers. An error rate has no ceiling, so the highest 1% share a bin, lest they flatten the rest."""
+    """Choose round edges. The highest 1% share a bin, since an error rate has no ceiling and would flatten the rest."""
     lowest, usual, highest = np.quantile(values, [0, 0.99, 1], method="higher").round(9).tolist()
     least = max((usual - lowest) / _BINS, 1e-6) if usual > lowest else 1
     power = 10 ** np.floor(np.log10(least))

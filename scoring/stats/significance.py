@@ -1,4 +1,4 @@
-"""Is one system better than another, and which systems cannot be told apart?"""
+"""Tests whether one system is better than another, and finds the systems that cannot be told apart."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -15,7 +15,10 @@ _DECIMALS = 9
 
 @dataclass(frozen=True, slots=True)
 class Difference:
-    """a minus b, on the examples that both cover. A measure that is no function of sums has no test."""
+    """The score of a minus that of b, on the examples that both cover.
+
+    A measure that cannot be computed from summed rows has no test.
+    """
 
     a: float
     b: float

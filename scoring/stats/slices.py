@@ -1,4 +1,7 @@
-"""Two systems on many slices at once. Among twenty slices, chance alone would make one look significant."""
+"""Compares two systems on many slices, with a correction.
+
+Without one, chance alone would make one slice in twenty look significant.
+"""
 
 import math
 from collections.abc import Sequence
@@ -17,7 +20,7 @@ MIN_GROUPS = 6
 @dataclass(frozen=True, slots=True)
 class SliceTest:
     difference: Difference
-    # Before the correction. None for a measure that has no test.
+    # The p-value before the correction, or `None` for a measure that has no test.
     p_value: float | None
 
 
@@ -44,13 +47,13 @@ def assess_slice(bootstrap: Bootstrap, measure: Measure, a: Statistics, b: Stati
 
 
 def student_p(t: float, freedom: int) -> float:
-    """Two-sided, by Wallace's (1959) normal approximation."""
+    """The two-sided p-value of Student's t, by Wallace's (1959) normal approximation."""
     z = (8 * freedom + 1) / (8 * freedom + 3) * math.sqrt(freedom * math.log1p(t * t / freedom))
     return math.erfc(z / math.sqrt(2))
 
 
 def holm(p_values: Sequence[float | None]) -> list[float | None]:
-    """Adjusted so that the chance of any false alarm stays under the level, however the slices overlap."""
+    """Adjust p-values so that the chance of any false alarm stays under the level, however the slices overlap."""
     tested = sorted((p, at) for at, p in enumerate(p_values) if p is not None)
     adjusted: list[float | None] = [None] * len(p_values)
     highest = 0.0

@@ -6,7 +6,7 @@ from scoring.metric import Gold
 from scoring.text.batches import batches
 from scoring.text.unspaced import reference_sample
 
-# Of all letters: English with its loanwords and names stays below the first, German and French lie above the second.
+# These are shares of all letters. English stays below the first, and German and French lie above the second.
 STRAY_LETTERS = 0.002
 MANY_LETTERS = 0.01
 
@@ -14,7 +14,7 @@ _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 
 
 def has_only_ascii_letters(gold: Gold) -> bool:
-    """Whether that is true of every reference."""
+    """Whether no reference has a letter outside ASCII."""
     return gold.derive(_only_ascii)
 
 

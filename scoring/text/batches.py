@@ -1,4 +1,4 @@
-"""A set in batches of consecutive examples: the unit of tokenising, of keeping references, and of a thread's work."""
+"""Cuts a set into batches of consecutive examples. A thread tokenises and scores one batch at a time."""
 
 from collections.abc import Callable, Sequence, Sized
 from dataclasses import dataclass, field
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 Splitter = Callable[[Sequence[str]], "Tokens"]
 
-# Small enough to stay in the processor's cache and to share out evenly, large enough to hide Python's share.
+# A batch is small enough for the processor's cache and for even sharing, and large enough to hide Python's overhead.
 BATCH_CHARACTERS = 32_000
 BATCH_EXAMPLES = 256
 

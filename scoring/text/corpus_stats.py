@@ -167,7 +167,7 @@ class Corpus:
         ]
 
     def find(self, ngram: str) -> Integers:
-        """Where in `ids` `ngram` starts. It is tokens with spaces between; part of a token is no match."""
+        """The places in `ids` where `ngram` starts. It is given as whole tokens with spaces between them."""
         tokens = ngram.split()
         if not tokens or not all(token in self.vocabulary for token in tokens):
             return np.zeros(0, np.int64)
@@ -192,14 +192,14 @@ def mixed(keys: Keys) -> Keys:
 
 
 def among(keys: Keys, rising: Keys) -> Mask:
-    """`np.isin` for sorted candidates, which spares it a sort of both."""
+    """A faster `np.isin` for candidates that are already sorted."""
     if not len(rising):
         return np.zeros(len(keys), dtype=bool)
     return rising.take(rising.searchsorted(keys), mode="clip") == keys
 
 
 def length_buckets(lengths: Integers, count: int = 5) -> list[tuple[int, int]]:
-    """The least and the most tokens of up to `count` buckets of about equal size. One alone would be no split."""
+    """The least and most tokens of up to `count` buckets of about equal size, or nothing if there would be only one."""
     if not len(lengths):
         return []
     highs = np.unique(np.quantile(lengths, np.arange(1, count + 1) / count, method="inverted_cdf")).astype(int).tolist()

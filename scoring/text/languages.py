@@ -1,4 +1,4 @@
-"""Which language a line is in, and whether it changes language on the way. py3langid decides."""
+"""Identifies the language of a line, and a change of language within it, with py3langid."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -7,7 +7,8 @@ from typing import Any
 
 import regex
 
-# In UTF-8, since a Chinese character says more than a letter. On less, a third of the answers are wrong.
+# The length is in bytes, since a Chinese character says more than a letter. On shorter text, a third of the answers are
+# wrong.
 MIN_BYTES = 30
 WINDOW_WORDS = 8
 
@@ -37,13 +38,13 @@ def _identifier() -> Any:
 
 
 def _prose(text: str | None) -> str:
-    """Empty if there is too little to go by."""
+    """The text without addresses and markup, or an empty string if too little is left."""
     prose = _NOISE.sub("", (text or "")[:_MAX_CHARACTERS]).strip()
     return prose if len(prose.encode(errors="replace")) >= MIN_BYTES else ""
 
 
 def _windows(prose: str) -> list[str]:
-    """Stretches that overlap by half. A short line is cut in two."""
+    """Cut a line into stretches that overlap by half. A short line is cut in two."""
     words = _WORD.findall(prose)
     if len(words) < WINDOW_WORDS:
         return []
@@ -74,12 +75,15 @@ class Languages:
         return prose and self._identify(prose)
 
     def switches(self, text: str | None) -> bool:
-        """Finds a clause in another language, but not a borrowed word."""
+        """Whether a clause is in another language. A borrowed word does not count."""
         return len(set(map(self._identify, _windows(_prose(text)))) - {""}) > 1
 
 
 def main_language(texts: Sequence[str | None]) -> str:
-    """Of the beginnings of texts from all over, read as one, since each may be too short to tell. Empty if unclear."""
+    """The language of the texts as a whole, or an empty string if it is unclear.
+
+    The beginnings of many texts are read as one, since each may be too short to tell.
+    """
     beginnings = [text[:_BEGINNING] for text in texts if text]
     sample = " ".join(beginnings[:: len(beginnings) * _BEGINNING // _MAX_CHARACTERS + 1])
     return Languages([sample]).of(sample)

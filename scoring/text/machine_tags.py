@@ -28,7 +28,7 @@ def machine_tags(
     """The positions of each tag that occurs. `corpus` holds the tokens of `texts`; `languages` are the set's."""
     tags = defaultdict(list, {LONG: _positions(_long(corpus)), RARE: _positions(_rare(corpus))})
     identifier = Languages(texts, languages)
-    # Questions and prompts repeat, and this is the slow step.
+    # Results are cached, since questions and prompts repeat and this is the slow step.
     judge = cache(lambda text: (identifier.of(text), identifier.switches(text)))
     for position, text in enumerate(texts):
         code, switches = judge(text)

@@ -81,7 +81,10 @@ class References:
         return 2 * self.corpus.nbytes
 
     def _renumbered(self, corpus: Corpus) -> Corpus:
-        """With our numbers for tokens, and one more for all that no reference has."""
+        """Give its tokens the numbers that the references use.
+
+        All tokens that no reference has share one more number.
+        """
         places = np.array([self._places.get(token, len(self._places)) for token in corpus.vocabulary], np.int32)
         return replace(corpus, ids=places[corpus.ids])
 

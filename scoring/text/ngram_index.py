@@ -25,7 +25,7 @@ class Ngrams(NamedTuple):
 
 
 class NgramIndex(NamedTuple):
-    """Holds only what occurs twice or more, which is a small part: no metric tells once from never."""
+    """Holds only the n-grams that occur twice or more, since no metric tells one occurrence from none."""
 
     keys: Prints
     values: Counts

@@ -14,7 +14,7 @@ def check_flags(metric: Metric, *options: str) -> None:
 
 
 def check_texts(metric: Metric, *options: str) -> None:
-    """Each is a string, or `None` for "not named"."""
+    """Check that each option is a string, or `None` if it was not given."""
     for option in options:
         if not isinstance(getattr(metric, option), str | None):
             _refuse(metric, option, "text")

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from scoring.errors import InputError
 from scoring.text.batches import Batch, Splitter
 
-# Comparing takes quadratic time: seconds at a tenth of this, which is the longest line that a file may have.
+# Comparing takes quadratic time. It takes seconds at a tenth of this length, the most that a file's line may have.
 MAX_LENGTH = 1_000_000
 
 

@@ -16,7 +16,7 @@ from scoring.text.unspaced import LANGUAGE_CODES, reference_sample, unspaced_lan
 
 _MARK_ON_A_WORD = re.compile(r"[^\W\d]{2}[,.?!](?!\S)")
 _MARK_APART = re.compile(r"\s[,.?!](?!\S)")
-# Tokenised text has some marks on words too, as in "etc."
+# Even tokenised text has a few punctuation marks attached to words, as in "etc."
 _FEW_MARKS = 4
 _NOT_TOKENISED = (
     "The tokeniser is none, which VizSeq writes into a configuration file by default, but the references are not "

@@ -160,7 +160,7 @@ class TercomWords:
         from sacrebleu.tokenizers.tokenizer_ter import TercomTokenizer
 
         tokenizer = TercomTokenizer(self.normalized, self.no_punct, self.asian_support, self.case_sensitive)
-        # Past its cache, which would keep 65,536 lines alive.
+        # This bypasses sacreBLEU's cache, which would keep 65,536 lines in memory.
         rewrite = TercomTokenizer.__call__.__wrapped__
         for _ in range(self.passes):
             lines = [rewrite(tokenizer, line.rstrip()) for line in lines]

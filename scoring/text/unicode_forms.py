@@ -8,7 +8,7 @@ from scoring.data import Example, SystemOutputs
 
 
 def with_form_warning(system: SystemOutputs, examples: Sequence[Example]) -> SystemOutputs:
-    """The text stays as it is, since the standard tools do not normalise either."""
+    """Add a warning but leave the text as it is, since the standard tools do not normalise either."""
     affected = [
         number
         for number, (output, example) in enumerate(zip(system.outputs, examples, strict=True), 1)

@@ -12,7 +12,7 @@ from pathlib import Path
 from scoring.errors import Unavailable
 
 VARIABLE = "EVALHUB_WORDNET"
-# Debian and Ubuntu, Fedora, and Princeton's own installer.
+# These are the folders of Debian and Ubuntu, of Fedora, and of Princeton's own installer.
 SYSTEM_FOLDERS = ("/usr/share/wordnet", "/usr/share/wordnet-3.0/dict", "/usr/local/WordNet-3.0/dict")
 NLTK_FOLDERS = ("~/nltk_data", f"{sys.prefix}/nltk_data", "/usr/share/nltk_data", "/usr/local/share/nltk_data")
 

@@ -77,7 +77,7 @@ def _request(texts: list[str], source: str, target: str) -> list[str]:
         response = requests.post(
             os.environ.get(URL_VARIABLE) or _URL,
             data=_encoded(body),
-            # Not in the address, which logs and error messages repeat.
+            # The key is not put in the address, since logs and error messages repeat that.
             headers={"X-Goog-Api-Key": api_key(), "Content-Type": "application/json; charset=utf-8"},
             timeout=_TIMEOUT_SECONDS,
             allow_redirects=False,

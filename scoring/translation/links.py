@@ -8,7 +8,7 @@ import langcodes
 _LINK_BYTES = 5000
 # The regions and scripts that Google tells apart from their language.
 _FORMS = ("pt-PT", "fr-CA", "ms-Arab", "pa-Arab")
-# Where Google's list of languages has another code than the standard one, or only that of the wider language.
+# For these languages Google uses another code than the standard one, or only that of the wider language.
 _SPELLINGS = {"nb": "no", "fil": "tl", "mni": "mni-Mtei", "kok": "gom", "lah": "pa-Arab", "pbt": "ps", "quy": "qu"}
 
 

@@ -38,7 +38,7 @@ def run(tmp_path, monkeypatch):
 def test_nothing_imports_them_at_start_up():
     done = subprocess.run([sys.executable, "-c", START_UP], capture_output=True, text=True)
 
-    assert "scoring.correction.baselines.segmenting" in done.stdout.split(), done.stderr
+    assert "scoring.correction.baselines.wordsegment" in done.stdout.split(), done.stderr
     assert set(MODULES).isdisjoint(done.stdout.split())
 
 

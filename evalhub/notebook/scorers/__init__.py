@@ -1,4 +1,7 @@
-"""VizSeq's scorer classes, a module for each as there: its shapes and scales, with the standard tools' values."""
+"""VizSeq's scorer classes, in modules of the same names.
+
+They keep VizSeq's shapes and scales, but give the values of the standard tools.
+"""
 
 from evalhub.notebook.scorers import (
     bert_score,
@@ -63,5 +66,5 @@ def get_scorer_names() -> list[str]:
 
 
 def get_scorer_name(scorer_id: str) -> str:
-    """Empty for an unknown one."""
+    """Return the metric's label, or an empty string if the metric is unknown."""
     return dict(get_scorer_ids_and_names()).get(scorer_id.strip().lower(), "")

@@ -18,7 +18,7 @@ class MetricScorer(VizSeqScorer):
     """`extra_args` holds the metric's options, where `tokenize` may go by VizSeq's name, `tokenizer`."""
 
     metric: ClassVar[str]
-    # 100 where VizSeq reports on 0–1 what EvalHub reports on 0–100.
+    # This is 100 for a metric that VizSeq reports from 0 to 1 and EvalHub from 0 to 100.
     divisor: ClassVar[int] = 1
 
     def __init__(

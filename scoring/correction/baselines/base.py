@@ -10,7 +10,7 @@ from scoring.data import Example, Output
 
 
 class LineBaseline(Baseline):
-    """Cleaned lines in, one line out for each."""
+    """A baseline that is given cleaned lines, and gives one line for each."""
 
     def predict(self, examples: Sequence[Example]) -> Iterator[Output]:
         return map(Output, self.process([clean(example.sources[0]) for example in examples]))

@@ -13,7 +13,7 @@ from scoring.correction.text import clean, normalise, words
 from scoring.data import Example, Output
 
 
-def _spell(flags: Iterable[bool]) -> str:
+def _flag_line(flags: Iterable[bool]) -> str:
     return " ".join(str(int(flag)) for flag in flags)
 
 
@@ -28,7 +28,7 @@ class SedwDummy(LineBaseline):
     kinds = ("sedw",)
 
     def process(self, lines: Sequence[str]) -> Iterable[str]:
-        return (_spell(False for _ in words(line)) for line in lines)
+        return (_flag_line(False for _ in words(line)) for line in lines)
 
 
 class SedsDummy(LineBaseline):
@@ -56,7 +56,7 @@ class SedwOutOfDictionary(_OutOfDictionary):
     kinds = ("sedw",)
 
     def process(self, lines: Sequence[str]) -> Iterable[str]:
-        return map(_spell, self.unknown(lines))
+        return map(_flag_line, self.unknown(lines))
 
 
 class SedsOutOfDictionary(_OutOfDictionary):
@@ -65,7 +65,7 @@ class SedsOutOfDictionary(_OutOfDictionary):
     kinds = ("seds",)
 
     def process(self, lines: Sequence[str]) -> Iterable[str]:
-        return (_spell([any(flags)]) for flags in self.unknown(lines))
+        return (_flag_line([any(flags)]) for flags in self.unknown(lines))
 
 
 class _FromCorrector(Baseline):
@@ -74,7 +74,7 @@ class _FromCorrector(Baseline):
 
     @property
     def options(self) -> tuple[Option, ...]:  # type: ignore[override]
-        # By name alone: loading all baselines to ask for their kinds would load this one again.
+        # Correctors are told by their names, since loading all baselines would load this one again.
         correctors = sorted(name for name in baseline_names() if name.startswith("sec_") and name != self._DEFAULT)
         return (
             Option("corrector", "The baseline that corrects.", choices=(self._DEFAULT, *correctors)),
@@ -118,7 +118,7 @@ class SedwFromCorrector(_FromCorrector):
 
     def flags(self, source: list[str], corrected: list[str]) -> str:
         kept = match(source, corrected)
-        return _spell(index not in kept for index in range(len(source)))
+        return _flag_line(index not in kept for index in range(len(source)))
 
 
 class SedsFromCorrector(_FromCorrector):
@@ -127,4 +127,4 @@ class SedsFromCorrector(_FromCorrector):
     kinds = ("seds",)
 
     def flags(self, source: list[str], corrected: list[str]) -> str:
-        return _spell([source != corrected])
+        return _flag_line([source != corrected])

@@ -69,7 +69,7 @@ class SubwordBert:
         return "".join(parts) + line[at:]
 
     def _windows(self, words: list[list[int]]) -> Iterator[list[list[int]]]:
-        """As many whole words at a time as BERT has positions for."""
+        """Divide the words into groups that each fit into BERT's input."""
         room, start = self._bert.config.max_position_embeddings - 2, 0
         for index, word in enumerate(words):
             if word[-1] - words[start][0] >= room:
@@ -87,7 +87,7 @@ class SubwordBert:
 
 
 def _bert(state: Mapping[str, Any]) -> Any:
-    """A checkpoint has no configuration, but the shapes of its weights tell it."""
+    """Build BERT from the shapes of the weights, since a checkpoint holds no configuration."""
     own = {name.removeprefix("bert_model."): value for name, value in state.items() if name.startswith("bert_model.")}
     own.pop("embeddings.position_ids", None)
     pieces, width = own["embeddings.word_embeddings.weight"].shape

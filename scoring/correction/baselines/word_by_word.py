@@ -15,10 +15,10 @@ from scoring.correction.baselines.base import LineBaseline
 from scoring.correction.baselines.dictionary import DICTIONARY, load_dictionary
 from scoring.errors import Unavailable
 
-# A word is its core between any number of characters that are neither letter nor digit.
+# The groups are the punctuation before a word, its letters (the core), and the punctuation after it.
 _WORD = re.compile(r"([\W_]*)([A-Za-z]{2,})([\W_]*)")
 _LINES_AT_ONCE = 100
-# The programs cut much longer lines in two, and answer twice.
+# Aspell and Hunspell cut much longer lines in two, and then answer twice.
 _LONGEST_ASKED = 200
 
 
@@ -55,7 +55,7 @@ class _NearestEntry(_WordCorrector):
 
     @cached_property
     def candidates(self) -> list[str]:
-        """In the order that breaks ties."""
+        """The entries that may replace a word, in the order that breaks ties."""
         return sorted(filter(re.compile(self.candidate).fullmatch, self.counts), key=lambda w: (-self.counts[w], w))
 
     def correct(self, cores: Sequence[str]) -> Iterable[str]:
@@ -67,7 +67,9 @@ class _NearestEntry(_WordCorrector):
         if found is None:
             return core
         entry = found[0]
-        return entry.upper() if core.isupper() else entry[0].upper() + entry[1:] if core[0].isupper() else entry
+        if core.isupper():
+            return entry.upper()
+        return entry[0].upper() + entry[1:] if core[0].isupper() else entry
 
 
 class CloseToDictionary(_NearestEntry):
@@ -81,17 +83,17 @@ class Norvig(_NearestEntry):
     name = "sec_norvig"
     label = "Norvig"
     summary = "Replaces an unknown word by the most frequent entry one edit away, or else two."
-    # The same entries as generating all edits in a to z would reach, without their millions of strings.
+    # This finds the same entries as generating all edits in a to z, without making millions of strings.
     distance = DamerauLevenshtein.distance
     most_edits = 2
     candidate = "[a-z]+"
 
 
 class _Program(_WordCorrector):
-    """Speaks ispell's pipe protocol."""
+    """A spelling program that speaks ispell's pipe protocol."""
 
     command: ClassVar[tuple[str, ...]]
-    # As Debian names them.
+    # The Debian packages to install.
     packages: ClassVar[str]
 
     @property

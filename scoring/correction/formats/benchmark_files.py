@@ -17,7 +17,7 @@ FLAGS = frozenset("01")
 
 
 def as_lf(file: InputFile, encoding: str) -> InputFile:
-    """In UTF-8 with LF, since here a lone CR ends a line too."""
+    """The same file in UTF-8 with LF line ends. In these files a lone CR ends a line too."""
     file.check_lines(encoding, limits.MAX_ROW_CHARACTERS)
     return InputFile.from_bytes(file.name, file.text(encoding).replace("\r\n", "\n").replace("\r", "\n").encode())
 
@@ -92,5 +92,6 @@ def _check(task: str, file: InputFile, lines: list[str], sources: Sequence[str])
         return lines
     others = ", ".join(map(str, bad[1:_LINES_LISTED]))
     more = f" and {len(bad) - _LINES_LISTED:,} more" if len(bad) > _LINES_LISTED else ""
-    also = f" The same goes for line{'s' * (len(bad) > 2)} {others}{more}." if others else ""
+    noun = "lines" if len(bad) > 2 else "line"
+    also = f" The same goes for {noun} {others}{more}." if others else ""
     raise InputError(f"{cause}.{also}", file=file.name, line=bad[0])

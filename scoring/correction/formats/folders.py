@@ -13,23 +13,23 @@ from scoring.formats.files import InputFile, Tree
 from scoring.formats.inputs import FileRole, ReadOptions, SetFiles
 
 SOURCE, GOLD, LOWERCASE, PREDICTIONS = "corrupt.txt", "correct.txt", "lowercase.txt", "predictions"
-# What lies beside the outputs in predictions/, and is none.
+# Files in predictions/ with these suffixes are not outputs.
 _NO_OUTPUTS = (".md", ".json", ".log", ".zip", ".py", ".sh", ".bak", ".db", ".ini")
 
 
 @dataclass(frozen=True)
 class _Benchmark:
-    # By lowercased name.
+    # The keys are the files' names in lower case.
     files: dict[str, InputFile]
     predictions: list[InputFile]
     # The folders that lead to it, as far up as they are known.
     parts: tuple[str, ...]
-    # False if it was handed over alone.
+    # False if the user named this folder alone.
     in_tree: bool
 
     @property
     def task(self) -> str:
-        """Empty unless the folder above names one."""
+        """The task that the parent folder is named after, or an empty string."""
         above = self.parts[-2].lower() if len(self.parts) > 1 else ""
         return above if above in TASKS else ""
 

@@ -42,7 +42,7 @@ def recall(totals: Floats) -> Floats:
 
 
 def mean(totals: Floats) -> Floats:
-    """Of the last column but one. The last counts the lines."""
+    """The mean of the last column but one. The last column counts the lines."""
     return ratio(totals[..., -2], totals[..., -1])
 
 

@@ -1,4 +1,4 @@
-"""Flags against gold flags, pooled over all lines. 1 is the positive class."""
+"""Compares flags with gold flags, pooled over all lines. 1 is the positive class."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -12,7 +12,7 @@ from scoring.errors import InputError
 from scoring.metric import Floats, Gold, Measure, Statistics, ratio
 from scoring.registry import register_metric
 
-# Output and gold of TP, FP, FN and TN, which are the columns.
+# The output's flag and the gold's flag for each column: TP, FP, FN and TN.
 _CELLS = (("1", "1"), ("1", "0"), ("0", "1"), ("0", "0"))
 
 

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from scoring.correction.lines import prepared_output, task_of
 from scoring.correction.metrics.base import CorrectionMetric, f1, mean, precision, prepared_gold, recall, with_count
 from scoring.correction.spacing import Gaps, count_spaces, find_gaps
-from scoring.correction.spelling import Attempt, Task
+from scoring.correction.spelling import GoldLine, OutputLine
 from scoring.correction.text import prepare
 from scoring.data import Output
 from scoring.errors import InputError
@@ -26,8 +26,8 @@ def _spacings(gold: Gold) -> tuple[Gaps, Gaps]:
     return find_gaps(_sources(gold)), find_gaps(gold.derive(prepared_gold))
 
 
-def _spellings(gold: Gold) -> list[Task]:
-    return list(map(Task, _sources(gold), gold.derive(prepared_gold)))
+def _spellings(gold: Gold) -> list[GoldLine]:
+    return list(map(GoldLine, _sources(gold), gold.derive(prepared_gold)))
 
 
 def _count(gold: Gold, texts: Sequence[str], mode: str) -> ArrayLike:
@@ -36,12 +36,12 @@ def _count(gold: Gold, texts: Sequence[str], mode: str) -> ArrayLike:
         source, correct = gold.derive(_spacings)
         return count_spaces(source, find_gaps(texts), correct, len(texts), mode)
     if tasks == {"sec"}:
-        return [Attempt(task, text).counts() for task, text in zip(gold.derive(_spellings), texts, strict=True)]
+        return [OutputLine(line, text).counts() for line, text in zip(gold.derive(_spellings), texts, strict=True)]
     raise InputError("F1 over edits needs the inputs too: evalhub score --kind sec --source F --gold F --pred F.")
 
 
 def _latest(gold: Gold) -> dict[tuple[str, tuple[str, ...]], Statistics]:
-    """Holds the rows of the system scored last, which both averages are made of."""
+    """A cache for the rows of the system scored last, so that the micro and the sequence average share them."""
     return {}
 
 

@@ -1,4 +1,4 @@
-"""An output against its gold, without a look at the input."""
+"""Metrics that compare an output with its gold and ignore the input."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass

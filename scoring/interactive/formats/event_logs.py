@@ -14,7 +14,7 @@ from scoring.interactive.segments import Segment, event_report, to_dataset
 REQUIRED = ("date", "memory_id", "src_lang", "tgt_lang", "segment_id", "variant", "prefix", "suggestion", "typed")
 COLUMNS = (*REQUIRED[:5], "backend", "source", *REQUIRED[5:])
 SUFFIXES = {"csv": (".csv", ".tsv"), "jsonl": (".jsonl", ".ndjson")}
-# With two of these, a table is a log, though it may lack other columns.
+# A table with two of these columns is taken for a log, even if it lacks other columns.
 _TELLING = {"prefix", "suggestion", "typed"}
 
 

@@ -1,4 +1,4 @@
-"""What all networks share: batches by length, references embedded once, progress."""
+"""What all networks share: they batch texts by length, embed references once, and report progress."""
 
 import threading
 from abc import ABC, abstractmethod
@@ -26,7 +26,7 @@ _COUNTED_AT_ONCE = 1024
 @dataclass(frozen=True)
 class Batch:
     texts: list[str]
-    # The tokens of the longest, to which the others are padded.
+    # The number of tokens in the longest text, to which the others are padded.
     width: int
 
     @property
@@ -35,7 +35,7 @@ class Batch:
 
 
 class Encoder(ABC):
-    # The tokens of a text that it reads. The rest is cut off.
+    # How many tokens of a text the network reads. The rest is cut off.
     limit: int
     # What a signature says about it.
     description: Mapping[str, object]
@@ -47,7 +47,7 @@ class Encoder(ABC):
 
     @abstractmethod
     def count_tokens(self, texts: Sequence[str]) -> list[int]:
-        """Before any is cut off."""
+        """Count the tokens of each text, including those beyond the limit."""
 
     @abstractmethod
     def embed(self, texts: Sequence[str]) -> list[Embedding]:
@@ -61,7 +61,10 @@ class Encoder(ABC):
     def pairs(
         self, outputs: Sequence[str], references: Sequence[Sequence[str]], threads: int
     ) -> Iterator[tuple[int, Embedding, dict[int, Embedding]]]:
-        """In no order: an example's position, its output, and its references by place. Blank texts are left out."""
+        """Yield each example's position with the embeddings of its output and of its references, in any order.
+
+        Blank texts are left out.
+        """
         positions_of = defaultdict(list)
         for position, (output, own) in enumerate(zip(outputs, references, strict=True)):
             if output.strip() and any(map(str.strip, own)):

@@ -12,7 +12,7 @@ from scoring.errors import InputError
 from scoring.neural.encoders.base import Embedding, Encoder
 from scoring.neural.encoders.hub import loading
 
-# bert-score knows their models by the names that they had before the hub gave them owners.
+# bert-score knows these owners' models by their old names, which have no owner in front.
 _FIRST_OWNERS = ("google-bert", "FacebookAI", "distilbert", "albert", "xlnet", "google-t5")
 _USUAL_LIMIT = 512
 
@@ -25,7 +25,7 @@ class TokenEncoder(Encoder):
         with loading(name):
             config = transformers.AutoConfig.from_pretrained(name, trust_remote_code=False)
             layers = _tuned_layers(name) if layers is None else layers
-            # bert-score asks for this space with each call, where transformers 5 ignores it.
+            # bert-score asks for a leading space with each call, but transformers 5 takes that option only here.
             spaced = {"add_prefix_space": True} if config.model_type in ("roberta", "gpt2") else {}
             self._tokenizer = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False, **spaced)
             self._model = utils.get_model(name, layers).to(self.device)
@@ -66,7 +66,7 @@ def match(output: Embedding, reference: Embedding) -> list[float]:
         return [0.0, 0.0, 0.0]
 
     def arguments(tokens: Embedding) -> tuple[torch.Tensor, ...]:
-        # Copies, since bert-score divides them in place.
+        # These are copies, since bert-score divides them in place.
         vectors, weights = (torch.from_numpy(tokens[field].copy())[None] for field in ("vector", "weight"))
         return vectors, torch.ones_like(weights), weights
 

@@ -50,7 +50,7 @@ class BertScore(NeuralMetric):
 
     @property
     def model(self) -> str:
-        """By default the one that bert-score takes for the language."""
+        """The model's name. By default it is the one that bert-score takes for the language."""
         lang = self.lang or ""
         if self.model_type:
             return self.model_type

@@ -43,7 +43,9 @@ def _clause(verb: "Token") -> Clause | None:
         first = first.head
     own = _children(first, _SUBJECTS)
     is_participle = not own and first.dep_ == "acl" and first.tag_ in ("VBN", "VBG")
-    subject = _argument(own[0]) if own else _phrase(first.head, without=first) if is_participle else []
+    if not own and not is_participle:
+        return None
+    subject = _argument(own[0]) if own else _phrase(first.head, without=first)
     if not subject:
         return None
     group = [verb, *_children(verb, _VERB_GROUP)]

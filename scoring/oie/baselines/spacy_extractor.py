@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from spacy.language import Language
 
 MODEL = "en_core_web_sm"
-# A rank, not a probability: the more a clause needed to be guessed, the lower.
+# These are ranks, not probabilities. The more of a clause had to be guessed, the lower it is.
 _CONFIDENCE = {"main": 0.9, "subordinate": 0.7, "borrowed subject": 0.6, "apposition": 0.5}
 
 

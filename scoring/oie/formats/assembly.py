@@ -66,7 +66,10 @@ class GoldBuilder:
         return len(new)
 
     def warnings(self) -> list[str]:
-        """Of twins that differ in more than spaces and punctuation; the metrics that merge those say so themselves."""
+        """Warn of sentences that differ only in case or encoding.
+
+        Those that differ in spaces and punctuation are left to the metrics that merge them.
+        """
         first_of: dict[str, str] = {}
         twins = [
             each.text
@@ -106,7 +109,7 @@ class _TextFinder:
 
 
 def build_outputs(records: Iterable[Record], examples: Sequence[Example], report: Report) -> list[Output | None]:
-    """One output for every example: a sentence that a system says nothing about is one whose gold it missed."""
+    """Make an output for every example. A sentence without tuples gets an empty one, so its gold counts as missed."""
     texts = [example.sources[0] for example in examples]
     find = cache(_TextFinder(texts).find)
     key_of = cache(benchmark_key)
@@ -137,7 +140,7 @@ def build_outputs(records: Iterable[Record], examples: Sequence[Example], report
         if key_of(spelling) in keys and in_benchmark(relation):
             groups.setdefault(spelling, []).append(relation)
 
-    # The published scorers group by exact text; of groups that share a key, the one that began last stays.
+    # The published scorers group tuples by exact text. Of groups that share a key, they keep the one that began last.
     by_key = {key_of(text): group for text, group in groups.items()}
     outputs: list[Output | None] = []
     for example, own in zip(examples, tuples, strict=True):

@@ -19,7 +19,7 @@ _SUFFIXES = (".txt", ".tsv", ".oie", ".jsonl", ".ann", ".zip")
 
 @dataclass
 class _Folder:
-    # By what the name has beside "gold".
+    # The key is the rest of the file's name, without "gold".
     gold: dict[str, list[InputFile]] = field(default_factory=lambda: defaultdict(list))
     sentences: list[InputFile] = field(default_factory=list)
     # By file name without its last suffix, or by the name of a folder of brat documents.
@@ -86,7 +86,7 @@ def _in_brat_pair(tree: Tree, path: PurePosixPath) -> bool:
 
 
 def _is_open_ie(folder: _Folder, options: ReadOptions) -> bool:
-    """Other kinds of task have gold files too, so the content must agree."""
+    """Check the content too, since other kinds of task also have files named gold."""
     if not folder.gold:
         return bool(folder.sentences) and not folder.others
     return bool(options.gold_format) or any(_holds_relations(file, options) for file in _flat(folder.gold))
@@ -132,7 +132,10 @@ def _layout_warnings(folder: _Folder, label: str) -> list[str]:
 
 
 def _without_set(stem: str, label: str, folder: _Folder) -> str:
-    """`web.clausie` is `clausie` in the set `web`, and nothing in the others. A stem that names no set is in all."""
+    """The system's name in the set `label`, or an empty string if its file is for another set.
+
+    `web.clausie` is the system `clausie` in the set `web`. A stem that names no set belongs to all sets.
+    """
     prefix, _, rest = stem.partition(".")
     named = [each for each in folder.gold if each == prefix]
     named = named or [each for each in folder.gold if each.startswith((f"{prefix}_", f"{prefix}-"))]

@@ -62,7 +62,9 @@ def read_set(files: SetFiles, options: ReadOptions, *, keep_bare_sentences: bool
     for keep, records in listed:
         # Line numbers name sentences only if there is just one list.
         numbered = (each if len(listed) == 1 else each._replace(sentence_id="") for each in report.checked(records))
-        left_out += builder.add_sentences(numbered, keep_new=keep) * (not keep)
+        not_in_gold = builder.add_sentences(numbered, keep_new=keep)
+        if not keep:
+            left_out += not_in_gold
     examples = builder.examples()
     if not examples:
         raise InputError("holds no sentences.", file=next((file.name for file in gold_files + lists), files.name))
@@ -126,7 +128,7 @@ def _parse_system(file: InputFile, stated: str, options: ReadOptions, warnings: 
         return "evalhub", read_jsonl(file.name, text)
     lines = _lines(file, options)
     lines.refuse_quoted_cells()
-    # Also for a stated format, since this is what refuses Stanford's default output with advice.
+    # This runs for a stated format too, since it is what refuses Stanford's default output with advice.
     candidates = recognition.system_candidates(lines)
     name = stated or recognition.choose(file.name, candidates, PRED_FORMATS, "--pred-format")
     warnings += recognition.contradiction(file.name, name, candidates, "--pred-format")
@@ -160,7 +162,7 @@ def _read_brat_files(files: Sequence[InputFile], options: ReadOptions, known_tex
 
 
 def _systems(files: SetFiles) -> dict[str, list[InputFile]]:
-    """Each prediction file is a system, but a brat pair is one."""
+    """Each prediction file is one system, except that brat's .txt and .ann files make one together."""
     annotated = {_document(file) for file in files.predictions.values() if file.suffix == ".ann"}
     names: dict[PurePosixPath, str] = {}
     groups = defaultdict(list)

@@ -1,4 +1,4 @@
-"""Tells a file's format from its content. Where that leaves a doubt its name may settle it; otherwise we ask."""
+"""Tells a file's format from its content, or else from its name. If a doubt remains, the user is asked."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -11,11 +11,11 @@ from scoring.oie.formats.gold import is_header
 from scoring.oie.formats.records import Lines, is_count, is_number
 
 _SAMPLE = 200
-# Rows needed before the share of those that repeat column 2 in column 3 tells OIE2016 from CaRB.
+# OIE2016 is told from CaRB by the share of rows that repeat column 2 in column 3. That needs this many rows.
 _ENOUGH_ROWS = 20
 _ROLE = re.compile(r"[\w:-]+")
 _NOT_SENTENCES = (".csv", ".tsv", ".oie", ".json", ".jsonl", ".xml")
-# In prose a space follows; in a number, a digit.
+# This leaves out the marks in prose, which a space follows, and in numbers, which a digit follows.
 _SEPARATOR = re.compile(r"[,;|](?=[A-Za-z])")
 
 
@@ -57,7 +57,7 @@ def _is_stanford_default(cells: list[str]) -> bool:
     return len(cells) == 4 and is_number(cells[0]) and not is_count(cells[0].strip())
 
 
-# The first of these to fit has the say; the loose shapes below are asked only if none does.
+# The first of these that fits decides. The loose shapes below are tried only if none does.
 _MARKED: dict[tuple[str, ...], Callable[[list[str]], bool]] = {
     ("openie4", "openie5"): _is_openie,
     ("reverb",): _is_reverb,

@@ -14,7 +14,7 @@ _QUOTED = re.compile(r'"(?:[^"]|"")*+"')
 
 
 class Record(NamedTuple):
-    """A tuple as its file has it; without `relation`, only a sentence."""
+    """A tuple as its file has it. Without a `relation`, it is only a sentence."""
 
     file: str
     line: int
@@ -23,7 +23,7 @@ class Record(NamedTuple):
     # BenchIE's number for the sentence.
     sentence_id: str = ""
     labels: Sequence[Label] = ()
-    # Not the file's own tuple, but a gold relation that is there to carry labels.
+    # True for a gold relation that the system missed, which the file holds only to carry its labels.
     missed: bool = False
     # Tags, group, document and facts of the sentence, in formats that have them.
     about: Example | None = None
@@ -104,7 +104,10 @@ def is_count(text: str) -> bool:
 
 
 def two_readings(full: Sequence[str], benchmark: list[str] | None, **extra: Any) -> Relation:
-    """A tuple from `[predicate, *arguments]` as we read it and as the published scorers do (`None`: they skip it)."""
+    """Make a tuple from two readings of `[predicate, *arguments]`: ours, and that of the published scorers.
+
+    Theirs is `None` if they skip the tuple.
+    """
     texts = [text.strip() for text in full]
     if benchmark != texts:
         extra["benchmark"] = benchmark

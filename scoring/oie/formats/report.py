@@ -32,13 +32,14 @@ class Report:
             elif cause := limits.excess(record.sentence, record.relation):
                 raise InputError(cause, file=record.file, line=record.line)
             else:
-                # No refusal: published benchmarks have such lines, and their scorers read the quotes as text.
+                # This is only a warning, since published benchmarks have such lines and their scorers read the quotes
+                # as text.
                 if has_spreadsheet_quoting(record.sentence):
                     self.quoted.append({"file": record.file, "line": record.line})
                 yield record
 
     def count(self, record: Record, example: int | None, index: int) -> None:
-        """Note a tuple that becomes number `index` of an example; of none, if it is outside the set."""
+        """Count a tuple that becomes number `index` of an example, or that belongs to no example of the set."""
         if record.relation is None:
             return
         if example is not None and record.labels:

@@ -13,7 +13,7 @@ _SAMPLE = 200
 
 
 def is_gold(file: InputFile, encoding: str) -> bool:
-    """Strict, since a table of texts and their summaries must not be taken for tuples."""
+    """Whether it is surely gold. This is strict, so that a table of texts and summaries is not taken for tuples."""
     if file.suffix == ".zip":
         with suppress(InputError):
             return any(member.suffix == ".ann" for member in Tree.from_zipped(file).files.values())

@@ -11,14 +11,14 @@ from scoring.oie.metrics.base import Step, ThresholdMetric
 from scoring.oie.tuples import BenchmarkTuple
 from scoring.registry import register_metric
 
-# A multiset as a set: the second "the" is "the 2", which no word can be.
+# A bag of words, kept as a set. The second "the" is stored as "the 2", which no real word can be.
 Bag = frozenset[str]
 
 _FORMS_OF_BE = frozenset(["be", "is", "am", "are", "was", "were", "been", "being"])
 _REPORTING = ("said", "told", "added", "adds", "says")
 
 
-class _Folded(NamedTuple):
+class _TupleWords(NamedTuple):
     predicate: Bag
     # The subject, and all objects as one.
     arguments: tuple[Bag, ...]
@@ -37,16 +37,16 @@ class Carb(ThresholdMetric):
     rules = "matcher:binary-lenient|threshold:optimal"
 
     def steps(self, gold: Sequence[BenchmarkTuple], system: Sequence[BenchmarkTuple]) -> Iterable[Step]:
-        targets = [_fold(each) for each in gold]
+        targets = [_tuple_words(each) for each in gold]
         recalls = [0.0] * len(gold)
         pairing = _GreedyPairing()
         kept = 0
         by_confidence = sorted(range(len(system)), key=lambda row: -system[row].confidence)
         for confidence, rows in groupby(by_confidence, key=lambda row: system[row].confidence):
             for row in rows:
-                folded, precisions = _fold(system[row]), []
+                extracted, precisions = _tuple_words(system[row]), []
                 for place, target in enumerate(targets):
-                    precision, recall = _pair_score(target, folded)
+                    precision, recall = _pair_score(target, extracted)
                     if precision:
                         precisions.append((-precision, place))
                         recalls[place] = max(recalls[place], recall)
@@ -90,10 +90,10 @@ def _bag(text: str) -> Bag:
     return bag.union(f"{word} {nth}" for word, count in Counter(words).items() for nth in range(2, count + 1))
 
 
-def _fold(each: BenchmarkTuple) -> _Folded:
+def _tuple_words(each: BenchmarkTuple) -> _TupleWords:
     arguments = [each.arguments[0], " ".join(each.arguments[1:])] if len(each.arguments) > 1 else each.arguments
     predicate = _bag(each.predicate)
-    return _Folded(
+    return _TupleWords(
         predicate,
         tuple(map(_bag, arguments)),
         each.predicate.split().count("be"),
@@ -102,12 +102,16 @@ def _fold(each: BenchmarkTuple) -> _Folded:
     )
 
 
-def _pair_score(gold: _Folded, system: _Folded) -> tuple[float, float]:
-    shared = len(gold.predicate & system.predicate) + (gold.has_form_of_be and system.be_count > gold.be_count)
+def _pair_score(gold: _TupleWords, system: _TupleWords) -> tuple[float, float]:
+    shared = len(gold.predicate & system.predicate)
+    if gold.has_form_of_be and system.be_count > gold.be_count:
+        shared += 1
     if not shared or len(system.arguments) < len(gold.arguments):
         return 0, 0
     best = (0.0, 0.0)
-    for arguments in (system.arguments, system.arguments[::-1])[: 1 + gold.reports]:
+    # In reported speech, the speaker and the words may come in either order.
+    orders = (system.arguments, system.arguments[::-1]) if gold.reports else (system.arguments,)
+    for arguments in orders:
         common, system_words, gold_words = shared, len(system.predicate), len(gold.predicate)
         for wanted, given in zip(gold.arguments, arguments, strict=False):
             common += len(wanted & given)

@@ -1,4 +1,4 @@
-"""Two floors for VisDial, which see neither the image nor the history."""
+"""Two simple baselines for VisDial, which see neither the image nor the history."""
 
 import json
 import math
@@ -53,7 +53,7 @@ class _FromAnswers(Baseline):
 
 
 def _places(turns: Sequence[Turn]) -> dict[str, list[int]]:
-    """By dialog."""
+    """The positions of each dialog's turns."""
     places = defaultdict(list)
     for place, (dialog, _, _) in enumerate(turns):
         places[dialog].append(place)
@@ -96,7 +96,7 @@ class _Questions:
         return sums
 
     def nearest(self, question: str, barred: list[int]) -> list[tuple[int, float]]:
-        """Places with their likeness, up to a factor that all share. Among equals the earlier wins."""
+        """The places of the most similar questions, with their relative similarity. The earlier one wins a tie."""
         likeness = self._overlaps(dict.fromkeys(_words(question))) / self._lengths
         likeness[barred] = 0
         least = np.partition(likeness, -NEIGHBOURS)[-NEIGHBOURS] if self._size > NEIGHBOURS else 0

@@ -23,44 +23,46 @@ _GOLD_OF = {DENSE: DIALOGS, SUBMISSION: DIALOGS, RUN: QRELS}
 _QUERIES = ("queries.tsv", "topics.tsv")
 
 
-def sort_files(tree: Tree, encoding: str = "") -> dict[PurePosixPath, str]:
-    """What each of this kind's files is. None is, in a tree without gold for it."""
-    sorts = {
-        path: sort
-        for path, file in tree.files.items()
-        if (
-            sort := visdial.sort_of(file, encoding) if file.suffix == ".json" else QRELS * trec.is_qrels(file, encoding)
-        )
-    }
-    if QRELS in sorts.values():
-        others = (path for path in tree.files if path not in sorts and not content_type(path.name))
-        sorts |= {path: RUN for path in others if trec.is_run(tree.files[path], encoding)}
-    present = set(sorts.values())
-    return {path: sort for path, sort in sorts.items() if _GOLD_OF.get(sort, sort) in present}
+def file_types(tree: Tree, encoding: str = "") -> dict[PurePosixPath, str]:
+    """The type of each ranking file in the tree. Files are left out if the tree has no gold of their format."""
+    types = {path: file_type for path, file in tree.files.items() if (file_type := _gold_or_json_type(file, encoding))}
+    if QRELS in types.values():
+        others = (path for path in tree.files if path not in types and not content_type(path.name))
+        types |= {path: RUN for path in others if trec.is_run(tree.files[path], encoding)}
+    present = set(types.values())
+    return {path: file_type for path, file_type in types.items() if _GOLD_OF.get(file_type, file_type) in present}
+
+
+def _gold_or_json_type(file: InputFile, encoding: str) -> str:
+    if file.suffix == ".json":
+        return visdial.type_of(file, encoding)
+    return QRELS if trec.is_qrels(file, encoding) else ""
 
 
 def find_sets(tree: Tree, options: ReadOptions) -> list[Dataset]:
-    sorts = sort_files(tree, options.encoding)
+    types = file_types(tree, options.encoding)
     members: dict[tuple[PurePosixPath, str], list[PurePosixPath]] = defaultdict(list)
-    for path, sort in sorts.items():
-        if sort in _GOLD_OF:
-            golds = [other for other in sorts if sorts[other] == _GOLD_OF[sort]]
-            members[_gold_of(path, golds, tree, options.encoding), DENSE if sort == DENSE else RUN].append(path)
-    named = by_name([tree.files[path] for path, sort in sorts.items() if sort not in _GOLD_OF])
-    paths = {file: path for path, file in tree.files.items() if path in sorts}
+    for path, file_type in types.items():
+        if file_type in _GOLD_OF:
+            golds = [other for other in types if types[other] == _GOLD_OF[file_type]]
+            members[_gold_of(path, golds, tree, options.encoding), DENSE if file_type == DENSE else RUN].append(path)
+    named = by_name([tree.files[path] for path, file_type in types.items() if file_type not in _GOLD_OF])
+    paths = {file: path for path, file in tree.files.items() if path in types}
     datasets = []
     for name, gold in named.items():
         path = paths[gold]
         dense, systems = ([tree.files[each] for each in members[path, role]] for role in (DENSE, RUN))
-        beside = [path.with_name(each) for each in (f"{path.stem}.queries.tsv", *_QUERIES)] * (sorts[path] == QRELS)
+        query_names = (f"{path.stem}.queries.tsv", *_QUERIES) if types[path] == QRELS else ()
+        beside = [path.with_name(each) for each in query_names]
         queries = by_name([tree.files[each] for each in beside if each in tree.files][:1])
         files = SetFiles(name, {name: gold}, by_name(systems), queries, {}, files_below(tree, path.parent), dense=dense)
-        # Only a subset is something that a file cannot say of itself.
-        stated = options.pred_format * (sorts[path] == DIALOGS and options.pred_format == visdial.SUBSET_FORMAT)
+        # A file cannot show that it is meant as a subset, so that is the only stated format that is passed on.
+        is_subset = types[path] == DIALOGS and options.pred_format == visdial.SUBSET_FORMAT
+        stated = visdial.SUBSET_FORMAT if is_subset else ""
         dataset = read_set(files, replace(options, gold_format="", pred_format=stated))
         dataset.warnings += [
             f"{file.name}: not read, because it holds neither VisDial ranks or scores nor a TREC run."
-            for file in _strays(tree, sorts, path, members[path, RUN])
+            for file in _strays(tree, types, path, members[path, RUN])
         ]
         config = next((tree.files[each] for each in map(path.with_name, CONFIG_NAMES) if each in tree.files), None)
         datasets.append(configure(dataset, config) if config else dataset)
@@ -70,7 +72,7 @@ def find_sets(tree: Tree, options: ReadOptions) -> list[Dataset]:
 def _strays(
     tree: Tree, known: Collection[PurePosixPath], gold: PurePosixPath, systems: Sequence[PurePosixPath]
 ) -> list[InputFile]:
-    """What was likely meant as a system: it lies in a folder of systems, or is a JSON list near the gold."""
+    """Unread files that were probably meant as systems: those in a folder of systems, and JSON lists near the gold."""
     folders = {path.parent for path in systems} - {gold.parent}
     return [
         file
@@ -81,7 +83,10 @@ def _strays(
 
 
 def _gold_of(path: PurePosixPath, golds: Sequence[PurePosixPath], tree: Tree, encoding: str) -> PurePosixPath:
-    """The nearest in the tree; among equals its namesake, or else the one that shares most ids with it."""
+    """The gold file nearest to `path`.
+
+    Of equally near ones, it is the one with the same stem, or else the one that shares most ids with it.
+    """
 
     def nearness(gold: PurePosixPath) -> tuple[int, bool]:
         return len(set(gold.parents) & set(path.parents)), gold.stem == path.stem

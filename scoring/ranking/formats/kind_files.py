@@ -19,10 +19,10 @@ class RankingFiles(KindFiles):
         return folders.find_sets(tree, options)
 
     def claims(self, tree: Tree) -> set[PurePosixPath]:
-        return set(folders.sort_files(tree))
+        return set(folders.file_types(tree))
 
     def holds_set(self, file: InputFile, options: ReadOptions) -> bool:
-        return visdial.sort_of(file, options.encoding) == visdial.DIALOGS or trec.is_qrels(file, options.encoding)
+        return visdial.type_of(file, options.encoding) == visdial.DIALOGS or trec.is_qrels(file, options.encoding)
 
     def read_set(self, files: SetFiles, options: ReadOptions) -> Dataset:
         return reading.read_set(files, options)

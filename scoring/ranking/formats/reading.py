@@ -29,7 +29,7 @@ def _is_json(file: InputFile, stated: str, known: Sequence[str], encoding: str) 
 
 
 def read_set(files: SetFiles, options: ReadOptions) -> Dataset:
-    dense = [file for file in files.gold.values() if visdial.sort_of(file, options.encoding) == visdial.DENSE]
+    dense = [file for file in files.gold.values() if visdial.type_of(file, options.encoding) == visdial.DENSE]
     gold = [file for file in files.gold.values() if file not in dense]
     if len(gold) != 1:
         raise InputError("A ranking set needs one gold file: VisDial dialogs or TREC qrels (--gold).")
@@ -89,7 +89,7 @@ def _read_dialogs(gold: InputFile, files: SetFiles, encoding: str) -> Dataset:
 
 
 def _images(files: Mapping[PurePosixPath, InputFile], wanted: set[int]) -> dict[int, Medium]:
-    """By the number that ends a name, as in VisualDialog_val2018_000000185565.jpg."""
+    """Match images by the number that ends their names, as in VisualDialog_val2018_000000185565.jpg."""
     found: dict[int, Medium] = {}
     for path, file in files.items():
         number = re.search(r"[0-9]{1,18}$", path.stem)

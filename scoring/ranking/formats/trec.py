@@ -25,7 +25,7 @@ def _first_fields(file: InputFile, encoding: str) -> list[str]:
 
 
 def is_qrels(file: InputFile, encoding: str = "") -> bool:
-    """By its name and its first line, since four words could be any text."""
+    """Judge by both the name and the first line, since any text could have four words in a line."""
     if file.suffix == ".qrels":
         return True
     fields = _first_fields(file, encoding) if "qrel" in PurePath(file.name).name.lower() else []
@@ -103,8 +103,11 @@ def read_run(name: str, file: InputFile, examples: Sequence[Example], encoding: 
     absent = sum(not own for own in scores.values())
     if absent == len(examples):
         raise InputError(f"has none of the judged queries, such as {examples[0].facts['id']}.", file=file.name)
-    notes = [f"{absent:,} of the {len(examples):,} judged queries are not in the run, and score 0"] * bool(absent)
-    notes += [f"{len(unjudged):,} of its queries have no judgments, and are ignored"] * bool(unjudged)
+    notes = []
+    if absent:
+        notes.append(f"{absent:,} of the {len(examples):,} judged queries are not in the run, and score 0")
+    if unjudged:
+        notes.append(f"{len(unjudged):,} of its queries have no judgments, and are ignored")
     report = {"absent": absent, "unjudged": len(unjudged), **({"summary": "; ".join(notes)} if notes else {})}
     return SystemOutputs(
         name, [_ordered(own) for own in scores.values()], report, [f"{file.name}: {n}." for n in notes]
@@ -112,6 +115,6 @@ def read_run(name: str, file: InputFile, examples: Sequence[Example], encoding: 
 
 
 def _ordered(scores: dict[str, float]) -> Output:
-    """As trec_eval does: by falling score in single precision, then by falling id."""
+    """Order the documents as trec_eval does: by falling score in single precision, then by falling id."""
     order = [document for _, document in sorted(zip(array("f", scores.values()), scores, strict=True), reverse=True)]
     return Output(order[0] if order else "", {DOCUMENTS: " ".join(order)})

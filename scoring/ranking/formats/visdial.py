@@ -24,17 +24,17 @@ _SIGNS = {
 T = TypeVar("T")
 
 
-def sort_of(file: InputFile, encoding: str = "") -> str:
-    """Which of VisDial's files it is; empty for any other."""
+def type_of(file: InputFile, encoding: str = "") -> str:
+    """Which of VisDial's files it is, or an empty string if it is none of them."""
     head = file.head(encoding)
     if file.suffix != ".json" and not head.lstrip().startswith(("{", "[")):
         return ""
-    sort = next((sort for sort, sign in _SIGNS.items() if sign.search(head)), "")
-    return sort if sort == DIALOGS or '"round_id"' in head else ""
+    file_type = next((file_type for file_type, sign in _SIGNS.items() if sign.search(head)), "")
+    return file_type if file_type == DIALOGS or '"round_id"' in head else ""
 
 
-def _whole(entry: Any, name: str) -> int:
-    """Scripts write ids as 7, 7.0 or "7"."""
+def _whole_number(entry: Any, name: str) -> int:
+    """Read a whole number, which scripts write as 7, 7.0 or "7"."""
     value = entry.get(name) if isinstance(entry, dict) else None
     if not (found := re.fullmatch(r"([0-9]{1,18})(\.0)?", str(value))):
         raise ValueError(f'"{name}" must be a whole number, not {str(value)[:40]}.')
@@ -72,7 +72,7 @@ def read_dialogs(file: InputFile, encoding: str, *, needs_truth: bool = True) ->
         )
         for number, dialog in enumerate(data[DIALOGS], 1):
             place = f"dialog {number}"
-            image = _whole(dialog, "image_id")
+            image = _whole_number(dialog, "image_id")
             place += f" (image_id {image})"
             if seen.setdefault(image, number) != number:
                 raise ValueError(f"dialog {seen[image]} has the same image_id.")
@@ -93,7 +93,7 @@ def _rounds(
     history: list[list[str]] = []
     for number, turn in enumerate(rounds, 1):
         try:
-            (question,) = _look_up(questions, [_whole(turn, "question")], "question")
+            (question,) = _look_up(questions, [_whole_number(turn, "question")], "question")
             answer = _look_up(answers, [turn["answer"]], "answer")[0] if "answer" in turn else ""
             if "answer_options" in turn:
                 options = _look_up(answers, turn["answer_options"], "answer_options")
@@ -102,7 +102,7 @@ def _rounds(
                 if needs_truth or "gt_index" in turn:
                     facts[TRUTH] = truth = _truth(turn, options, answer)
                     answer = options[truth]
-                references = (answer,) * (TRUTH in facts)
+                references = (answer,) if TRUTH in facts else ()
                 yield Example((question,), references, (f"round {number}",), group=str(image), facts=facts)
         except ValueError as error:
             raise ValueError(f"round {number}: {error}") from error
@@ -112,7 +112,7 @@ def _rounds(
 def _truth(turn: dict[str, Any], options: list[str], answer: str) -> int:
     if "gt_index" not in turn:
         raise ValueError('it has no "gt_index". The test split hides its answers, so it cannot be scored here.')
-    truth = _whole(turn, "gt_index")
+    truth = _whole_number(turn, "gt_index")
     if truth >= len(options) or ("answer" in turn and options[truth] != answer):
         raise ValueError(f'"gt_index" must be the place of the answer in "answer_options", from 0. It is {truth}.')
     return truth
@@ -130,11 +130,12 @@ def _joined(
     for number, entry in enumerate(entries, 1):
         place = f"entry {number}"
         try:
-            image, turn = _whole(entry, "image_id"), _whole(entry, "round_id")
+            image, turn = _whole_number(entry, "image_id"), _whole_number(entry, "round_id")
             place += f" (image_id {image}, round_id {turn})"
             position = positions.get(f"{image}_{turn}")
             if position is None:
-                raise ValueError("the dialogs have no such round." + " round_id counts from 1." * (turn == 0))
+                hint = " round_id counts from 1." if turn == 0 else ""
+                raise ValueError(f"the dialogs have no such round.{hint}")
             if position in found:
                 raise ValueError("an earlier entry is for the same round.")
             found[position] = read(entry, examples[position])
@@ -207,4 +208,4 @@ def read_submission(
     note = f"the true answer is tied with another in {tied:,} of {len(found):,} rounds; the lower index wins"
     report = {"rounds": len(found), "tied": tied, **({"summary": note} if tied else {})}
     outputs = [found.get(position) for position in range(len(examples))]
-    return SystemOutputs(name, outputs, report, [f"{file.name}: {note}."] * bool(tied))
+    return SystemOutputs(name, outputs, report, [f"{file.name}: {note}."] if tied else [])

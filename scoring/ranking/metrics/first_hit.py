@@ -1,4 +1,4 @@
-"""Where the true answer stands, or a query's first relevant document."""
+"""Metrics of the rank of the true answer, or of a query's first relevant document."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Metrics that look at all that is relevant."""
+"""Metrics that take every relevant answer or document into account."""
 
 from dataclasses import dataclass
 from typing import ClassVar
@@ -24,18 +24,22 @@ class Ndcg(RankingMetric):
 
     def signature(self, gold: Gold) -> str:
         judged = sum(JUDGED in example.facts for example in gold.examples)
-        return f"session-rounds:{judged}|" * bool(judged) + super().signature(gold)
+        signature = super().signature(gold)
+        return f"session-rounds:{judged}|{signature}" if judged else signature
 
     def warnings(self, gold: Gold) -> list[str]:
         if not any(is_query(example) or relevance(example) for example in gold.examples):
             return ["NDCG needs dense relevance, from a file (--dense) or a relevance session."]
         empty = sum(bool(shares) and not any(shares) for shares in map(relevance, gold.examples))
-        return [f"NDCG leaves out {empty:,} round{'s' * (empty > 1)} in which no candidate is relevant."] * bool(empty)
+        if not empty:
+            return []
+        noun = "round" if empty == 1 else "rounds"
+        return [f"NDCG leaves out {empty:,} {noun} in which no candidate is relevant."]
 
 
 @dataclass(frozen=True, kw_only=True)
 class _OfQueries(RankingMetric):
-    """trec_eval's own, which VisDial does not define."""
+    """A measure of trec_eval, which VisDial does not define."""
 
     citation = "trec_eval"
 

@@ -66,7 +66,7 @@ class Coco(FileFormat):
 
 
 def _is_annotations(file: InputFile, encoding: str) -> bool:
-    """COCO's files of objects and key points start alike, so only the whole file tells."""
+    """COCO's files of objects and of key points start like those of captions, so the whole file must be read."""
     head = file.head(encoding).lstrip()
     if file.suffix != ".json" or not head.startswith("{") or ('"images"' not in head and '"annotations"' not in head):
         return False

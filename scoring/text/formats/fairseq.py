@@ -31,7 +31,7 @@ class _Line:
 @dataclass
 class _Log:
     file: InputFile
-    # By letter, then by sentence id. Of an n-best list only the first, which is the best.
+    # The keys are the line's letter and then the sentence's id. Only the first entry of an n-best list is kept.
     lines: dict[str, dict[int, _Line]] = field(default_factory=lambda: defaultdict(dict))
 
     @property
@@ -40,7 +40,7 @@ class _Log:
 
     @property
     def is_detokenised(self) -> bool:
-        """Decoding did more than to join subwords, so the text needs a tokeniser again."""
+        """Whether decoding did more than join subwords, so that the text needs a tokeniser again."""
         tokens, decoded = self.lines["H"], self.lines["D"]
         return any(
             join_subwords(tokens[id_].text) != join_subwords(decoded[id_].text) for id_ in tokens.keys() & decoded
@@ -65,7 +65,10 @@ class Fairseq(FileFormat):
     def read_outputs(
         self, name: str, file: InputFile, examples: Sequence[Example], options: ReadOptions
     ) -> SystemOutputs:
-        """For a set that was read from other files. Unless they gave ids, a sentence's id is its line in them."""
+        """Read a log for a set that came from other files.
+
+        If those gave no ids, a sentence's id is its line in them.
+        """
         log = _parse(file, options.encoding, options.remove_bpe)
         references = {id_: line.text for id_, line in log.lines["T"].items()}
         entries = [

@@ -13,7 +13,7 @@ from scoring.formats.kind_files import KindFiles
 from scoring.formats.layouts import file_role, find_text_sets
 from scoring.registry import formats
 from scoring.text.formats import reading
-from scoring.text.formats.whole_sets import find_documents
+from scoring.text.formats.whole_sets import find_whole_sets
 from scoring.text.unicode_forms import with_form_warning
 
 
@@ -30,7 +30,7 @@ class GenerationFiles(KindFiles):
 
     def find_sets(self, tree: Tree, options: ReadOptions) -> list[Dataset]:
         aligned = find_text_sets(tree)
-        documents = find_documents(tree, options, {found.folder for found in aligned})
+        documents = find_whole_sets(tree, options, {found.folder for found in aligned})
         datasets = []
         for found in [*aligned, *documents]:
             # In a folder, the names and contents of the files have told their formats.

@@ -20,7 +20,7 @@ class Text(FileFormat):
         return False
 
     def read_set(self, files: SetFiles, options: ReadOptions) -> Dataset:
-        """With its sources and tags, since all files have a say in how many lines there are."""
+        """Read the sources and tags too, since the number of examples depends on all of the files."""
         warnings: list[str] = []
         groups = [list(group.values()) for group in (files.sources, files.gold, files.tags, files.predictions)]
         streams = iter(read_aligned([file for group in groups for file in group], options.encoding, warnings))

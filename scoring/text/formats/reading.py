@@ -29,7 +29,7 @@ def holds_set(file: InputFile, options: ReadOptions) -> bool:
 
 
 def could_be_ratings(file: InputFile, options: ReadOptions) -> bool:
-    """Tables of ratings name systems too, but have none of our names for outputs."""
+    """Whether it is a table with a column of systems but none of outputs, as tables of ratings are."""
     file_format = format_of(file, "", options)
     roles = file_format.roles_in(file, options) if isinstance(file_format, TableFormat) else set()
     return "system" in roles and "prediction" not in roles
@@ -38,7 +38,7 @@ def could_be_ratings(file: InputFile, options: ReadOptions) -> bool:
 def read_set(files: SetFiles, options: ReadOptions) -> Dataset:
     gold_format, gold = _gold(files, options)
     sources = Sources.of(files.sources)
-    # Outputs in the gold's format may have a say in which examples there are.
+    # Outputs in the gold's format are read with it, since they may decide which examples there are.
     alike = {
         name: file
         for name, file in files.predictions.items()

@@ -38,7 +38,7 @@ def _covers(wanted: str, tag: str) -> bool:
 
 
 def _take(unit: list[Variant], wanted: str) -> str:
-    """The text of the variant that suits `wanted`, which leaves `unit` so that it is not paired with itself."""
+    """Remove the variant that suits `wanted` from `unit`, so that it is not paired with itself, and return its text."""
     suiting = [each for each in unit if each.lang == wanted] or [each for each in unit if _covers(wanted, each.lang)]
     if not suiting:
         return ""
@@ -87,7 +87,7 @@ def _direction(file: InputFile, source_lang: str, lang: str) -> tuple[str, str]:
 
 
 def read_memory(file: InputFile, source_lang: str = "", lang: str = "") -> Memory:
-    """It may have no pairs; `read_pairs` refuses that."""
+    """Read a memory, even one without pairs. `read_pairs` refuses such a memory."""
     source_lang, lang = source_lang.strip(), lang.strip()
     if not (source_lang and lang):
         source_lang, lang = _direction(file, source_lang, lang)

@@ -44,7 +44,7 @@ class Units:
         parser.StartElementHandler, parser.EndElementHandler = self._start, self._end
         parser.CharacterDataHandler = self._text
         parser.EntityDeclHandler = lambda name, *_: self._refuse(f"declares the entity {name!r}, which is not allowed.")
-        # After a DOCTYPE the parser would drop an unknown entity without a word.
+        # After a DOCTYPE the parser would silently drop an unknown entity.
         parser.SkippedEntityHandler = lambda name, _: self._refuse(f"has the undefined entity &{name};.")
 
     def __iter__(self) -> Iterator[list[Variant]]:

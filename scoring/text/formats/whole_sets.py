@@ -1,4 +1,4 @@
-"""Finds the sets in a tree that are no line-aligned files, whatever their formats."""
+"""Finds the sets in a tree that are in any format other than line-aligned text."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection
@@ -16,8 +16,8 @@ from scoring.text.formats.reading import format_of
 _Files = dict[PurePosixPath, InputFile]
 
 
-def find_documents(tree: Tree, options: ReadOptions, taken: Collection[PurePosixPath]) -> list[FoundSet]:
-    """None in or below the folders `taken` by other sets, where they are a run's leavings."""
+def find_whole_sets(tree: Tree, options: ReadOptions, taken: Collection[PurePosixPath]) -> list[FoundSet]:
+    """Skip the files in and below the folders `taken` by other sets, since those are left over from runs."""
     wanted, unwanted = _sort_by_format(tree, options, taken)
     homes = set(taken)
     for file_format, own in wanted.items():

@@ -100,7 +100,7 @@ class Chrf(Metric):
 
 
 def _sum_in_order(values: Floats) -> Floats:
-    """Left to right, where `sum` would add in pairs and round differently."""
+    """Add from left to right, since `sum` would add in pairs and round differently."""
     return values.cumsum(axis=-1)[..., -1]
 
 

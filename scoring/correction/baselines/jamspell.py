@@ -1,4 +1,4 @@
-"""JamSpell. It aborts its whole process on a missing locale or a damaged model, so it gets one of its own."""
+"""The JamSpell baseline. It runs in a process of its own, since it aborts on a missing locale or a damaged model."""
 
 import os
 import string

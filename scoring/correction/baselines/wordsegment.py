@@ -8,7 +8,7 @@ from itertools import accumulate
 from scoring.correction.baselines.base import LineBaseline
 from scoring.correction.text import characters
 
-# Its search takes three frames for each letter of a chunk, which is more than Python allows by default.
+# wordsegment recurses three times for each letter of a chunk, which is deeper than Python allows by default.
 _FRAMES = 3000
 
 
@@ -30,7 +30,7 @@ class WordSegment(LineBaseline):
         segmenter.load()
         sys.setrecursionlimit(max(sys.getrecursionlimit(), _FRAMES))
         for line in lines:
-            # It lowercases and keeps only a to z and digits, so only its split points are taken over.
+            # wordsegment lowercases and keeps only a to z and digits, so only its split points are used.
             splits = set(accumulate(map(len, segmenter.segment(line))))
             pieces, passed = [], 0
             for character in characters(line):
