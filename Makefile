@@ -2,15 +2,17 @@ PYTHON ?= python3
 BIN := .venv/bin
 # Passed on: make run ARGS="--port 9000", make test ARGS="-k leaderboard", make bench ARGS=text
 ARGS ?=
-# Python compiles a module when it is first imported and keeps the result, which every later process needs.
+PIP_ARGS ?=
+# The tests of one file stay together, since many share a running site. Three processes keep two cores busy,
+# because some tests only wait.
+PYTEST := $(BIN)/python -m pytest --numprocesses 3 --dist loadfile
+# The tests start hundreds of processes, and none should compile a module that another has compiled.
 unexport PYTHONDONTWRITEBYTECODE
-# The tests of one file stay together, since many share a running site.
-PYTEST := $(BIN)/python -m pytest --numprocesses 2 --dist loadfile
 
 # What `make run` installs. The others add torch and the test tools, which take much longer.
 RUN_EXTRAS := ja,ko,charts,postgres,correction,interactive
 
-.PHONY: run test test-all install lint bench lock prepare test-tools
+.PHONY: run test test-all install lint bench lock prepare wordnet kernels test-tools
 
 run: prepare
 	@exec $(BIN)/evalhub serve --demo $(ARGS)
@@ -18,7 +20,7 @@ run: prepare
 # The same as `test`, but with every generated case and page, and with the tests that are marked exhaustive.
 test-all: export TEST_ALL := 1
 
-test test-all: test-tools
+test test-all: test-tools kernels
 ifeq ($(ARGS),)
 	TEST_DATABASE=postgres $(PYTEST) -m database
 endif
@@ -26,8 +28,12 @@ endif
 
 install: .venv/installed prepare
 
-prepare: .venv/runnable
+prepare: wordnet kernels
+
+wordnet: .venv/runnable
 	@sh tools/install_wordnet.sh $(BIN)/python || echo "Going on without WordNet, which only METEOR needs."
+
+kernels: .venv/runnable
 	@$(BIN)/python -m compileall -q scoring evalhub annotations
 	@echo "Compiling the kernels. The first time takes about a minute."
 	@$(BIN)/python -c "from scoring.text.warmup import compile_kernels; compile_kernels()"
@@ -46,7 +52,8 @@ bench: install
 lock:
 	$(BIN)/python tools/lock_requirements.py > requirements.txt
 
-test-tools: install
+# It waits for WordNet, since the system's package manager runs only once at a time.
+test-tools: .venv/installed wordnet
 	sh tools/install_chromium.sh
 	sh tools/install_postgres.sh
 	sh tools/install_spacy_model.sh $(BIN)/python
@@ -58,10 +65,10 @@ $(BIN)/python:
 
 .venv/runnable: requirements.txt pyproject.toml | $(BIN)/python
 	@echo "Installing EvalHub into .venv."
-	@$(BIN)/python -m pip install --quiet --constraint requirements.txt --editable ".[$(RUN_EXTRAS)]"
+	@$(BIN)/python -m pip install --quiet $(PIP_ARGS) --constraint requirements.txt --editable ".[$(RUN_EXTRAS)]"
 	@touch $@
 
 .venv/installed: .venv/runnable
 	@echo "Installing the remaining extras and the test tools."
-	@$(BIN)/python -m pip install --quiet --requirement requirements.txt
+	@$(BIN)/python -m pip install --quiet $(PIP_ARGS) --requirement requirements.txt
 	@touch $@

@@ -2,7 +2,7 @@
 # The browser tests need Chromium, and fonts for the scripts that they select text in.
 set -eu
 
-for program in "${CHROMIUM:-chromium}" chromium-browser google-chrome; do
+for program in "${CHROMIUM:-chromium-headless-shell}" chromium chromium-browser google-chrome; do
     command -v "$program" >/dev/null && exit 0
 done
 
@@ -18,6 +18,6 @@ if grep -qi '^ID.*ubuntu' /etc/os-release; then
     # Ubuntu's Chromium is a snap, which runs neither in containers nor on files in /tmp.
     .venv/bin/playwright install --with-deps chromium
 else
-    packages="chromium $packages"
+    packages="chromium-headless-shell $packages"
 fi
 $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $packages
