@@ -1,14 +1,12 @@
 """What the demo lacks for a look at every page: a crowded set, a bare one, hidden references and rated sessions."""
 
 import json
-import subprocess
-import sys
 from urllib.parse import urlsplit
 
 from tests.browser.raters import PASSWORD
 from tests.fixtures.files import flat_set, lines, write_folder
 from tests.fixtures.oie import KEEN, news
-from tests.fixtures.server import CHECKOUT, wait_until
+from tests.fixtures.server import wait_until
 
 RATERS = ("a-rater-with-a-very-long-user-name@translation-quality.example", "rater2")
 TITLE = "Ferry timetables and harbour announcements from English into Arabic, with every checkpoint of the spring sweep"
@@ -91,8 +89,7 @@ def furnish(site, folder):
         values[f"{protocol}_rated"] = rated = start(**setup, protocol=protocol, overlap=2)["id"]
         for rater, response in zip(raters, responses, strict=True):
             _rate_all(site, rater, rated, response, marks=rater == raters[0] and protocol in ("mqm", "esa"))
-    shell = [sys.executable, CHECKOUT / "manage.py", "shell", "--verbosity", "0", "--command", _HIDE_AND_FAIL]
-    return {**values, "failed_job": int(subprocess.check_output(shell, env=site.installation.env))}
+    return {**values, "failed_job": int(site.installation.shell(_HIDE_AND_FAIL))}
 
 
 def _new_rater(site, name):

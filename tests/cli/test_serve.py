@@ -3,6 +3,7 @@ import signal
 import psutil
 import pytest
 
+from tests.fixtures.command import PLAIN_COMMAND
 from tests.fixtures.files import flat_set, write_folder
 from tests.fixtures.server import Installation, wait_until
 
@@ -26,7 +27,7 @@ def two_workers(installation):
 
 
 def test_the_first_start_scores_the_demo_and_prints_a_password_only_once(tmp_path):
-    installation = Installation(tmp_path / "new", migrated=False)
+    installation = Installation(tmp_path / "new", PLAIN_COMMAND, migrated=False)
     with installation.serve("--demo") as site:
         assert site.url.startswith("http://127.0.0.1:")
         assert len(site.password) >= 16
@@ -46,6 +47,7 @@ def test_the_first_start_scores_the_demo_and_prints_a_password_only_once(tmp_pat
 
 @pytest.mark.parametrize(("ending", "status"), [(signal.SIGINT, 0), (signal.SIGTERM, 0), (signal.SIGKILL, -9)])
 def test_no_worker_outlives_the_server(installation, ending, status):
+    installation.command = PLAIN_COMMAND
     with installation.serve() as site:
         processes = descendants(site)
         site.process.send_signal(ending)

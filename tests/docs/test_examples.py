@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from tests.docs.example_files import files_of
+from tests.docs.relay import relayed_evalhub
 from tests.fixtures import postgres
 from tests.fixtures.files import GOOD, REFERENCES, SOURCES, write_folder
 from tests.fixtures.google import running_google
@@ -81,6 +82,10 @@ def test_the_commands_succeed(page, tmp_path):
     with ExitStack() as running:
         installation.env |= running.enter_context(running_google()).env
         installation.env["PATH"] = f"{Path(sys.executable).parent}:{installation.env['PATH']}"
+        # The README's commands start as they do for a reader.
+        if page != "README":
+            relay = running.enter_context(relayed_evalhub(tmp_path / "bin"))
+            installation.env["PATH"] = f"{relay}:{installation.env['PATH']}"
         if "curl" in script:
             url = running.enter_context(installation.serve()).url
             places |= {"http://127.0.0.1:8000": url, "$SITE": url, "curl ": "curl --fail-with-body --silent "}
@@ -89,7 +94,7 @@ def test_the_commands_succeed(page, tmp_path):
         for place, ours in places.items():
             script = script.replace(place, str(ours))
         command = ["bash", "-exo", "pipefail", "-c", script]
-        done = subprocess.run(command, cwd=folder, env=installation.env, capture_output=True, text=True)
+        done = subprocess.run(command, cwd=folder, env=installation.env, input="", capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
 
 

@@ -13,6 +13,7 @@ import pytest
 import requests
 from sacrebleu.dataset.wmt_xml import WMTXMLDataset
 
+from tests.fixtures.command import PLAIN_COMMAND
 from tests.fixtures.files import flat_set, write_folder, zipped
 from tests.fixtures.server import CHECKOUT, Installation
 
@@ -127,6 +128,6 @@ def test_in_the_source_tree_one_module_each_is_enough(tmp_path, folder):
     shutil.move(folder / "numbers_kept.py", copy / "text/metrics")
     shutil.move(folder / "wmt_xml.py", copy / "formats")
 
-    found = scores(Installation(tmp_path / "home", cwd=folder), "news.xml", "--metrics", "numbers")
+    found = scores(Installation(tmp_path / "home", PLAIN_COMMAND, cwd=folder), "news.xml", "--metrics", "numbers")
 
     assert found == {"ours": {"numbers": 50}}

@@ -1,8 +1,6 @@
 """Real clients against the real server."""
 
 import json
-import subprocess
-import sys
 import threading
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
@@ -25,8 +23,7 @@ print(json.dumps({{user.username: create_token(user=user) for user in users}}))
 
 def test_people_who_all_ask_at_once_and_in_two_tabs_give_each_item_its_raters(installation, tmp_path):
     installation.run("import", write_folder(tmp_path / "files", numbered_set(10)), "--task", "mt")
-    shell = [sys.executable, "manage.py", "shell", "--verbosity", "0", "--command", ACCOUNTS]
-    tokens = json.loads(subprocess.check_output(shell, env=installation.env, cwd=installation.cwd))
+    tokens = json.loads(installation.shell(ACCOUNTS))
     with installation.serve("--no-workers") as site:
         setup = {"name": "Rush", "task": "mt", "set": "numbered", "annotators": NAMES, "overlap": 3}
         session = f"sessions/{site.json('sessions/', tokens['lead'], data=setup)['id']}/"
