@@ -1,4 +1,7 @@
-"""Every public text set is uploaded, and the scores route must give what the standard tools gave."""
+"""Every public text set is uploaded, and the scores route must give what the standard tools gave.
+
+`make test` uploads one, since tests/scoring/text scores them all.
+"""
 
 import json
 from collections import defaultdict
@@ -8,6 +11,7 @@ import pytest
 from evalhub.benchmarks.models import Job
 from evalhub.jobs.recovery import work_through
 from tests.fixtures.files import uploaded, zipped
+from tests.fixtures.tiers import exhaustive
 from tests.scoring.text.recorded import SETS
 
 FAIRSEQ = "fairseq/wmt14_fr_en.generate.log"
@@ -72,7 +76,7 @@ def upload_of(path, references, special, metrics, systems):
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")
-@pytest.mark.parametrize("name", [*SETS, "coco", FAIRSEQ])
+@pytest.mark.parametrize("name", [FAIRSEQ, *map(exhaustive, [*SETS, "coco"])])
 def test_an_uploaded_set_shows_its_recorded_scores(shared_data, api, name):
     sets = json.loads((shared_data / "text/expected.json").read_bytes())["sets"]
     assert sets.keys() == {*SETS, "coco", FAIRSEQ}

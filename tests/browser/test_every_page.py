@@ -16,6 +16,7 @@ from tests.browser.showcase import furnish, watched_files
 from tests.browser.tours import NOT_OUR_PAGES, TOURS
 from tests.fixtures.files import write_folder
 from tests.fixtures.server import Installation
+from tests.fixtures.tiers import share
 
 PHONE, LAPTOP = {"width": 360, "height": 740}, {"width": 1366, "height": 768}
 # Every default rule. Only an experimental one reads the style sheets, whose imports axe would seek at wrong addresses.
@@ -67,11 +68,11 @@ def faults_in_both_looks(page):
 REFUSALS = pytest.mark.provokes("status of 400", "status of 403", "status of 404")
 
 
-@pytest.mark.parametrize("tour", [pytest.param(name, marks=[REFUSALS] * (name == "errors")) for name in TOURS])
+@pytest.mark.parametrize("tour", [pytest.param(name, marks=REFUSALS) if name == "errors" else name for name in TOURS])
 def test_each_page_is_accessible_and_fits_the_screen(tour, values, site, open_page):
     user, stops = TOURS[tour]
     page, found = open_page(user, site.password if user == "admin" else PASSWORD, viewport=PHONE), []
-    for stop in stops:
+    for stop in share(stops, one_in=10, name=lambda stop: stop.path):
         path = stop.path.format(**values)
         answer = page.goto(path)
         assert (answer.url, answer.status) == (site.url + path, stop.status)
@@ -81,7 +82,7 @@ def test_each_page_is_accessible_and_fits_the_screen(tour, values, site, open_pa
     assert not found, "\n".join(found)
 
 
-@pytest.mark.parametrize("template", ["500.html", "403_csrf.html", "accounts/locked.html"])
+@pytest.mark.parametrize("template", share(["500.html", "403_csrf.html", "accounts/locked.html"], one_in=3))
 def test_so_are_the_pages_that_no_address_leads_to(template, open_page):
     page = open_page(viewport=PHONE)
     page.route("/error/", lambda route: route.fulfill(body=render_to_string(template), content_type="text/html"))
@@ -115,6 +116,15 @@ def test_the_tours_reach_every_page_route(values):
         paths = (urlsplit(stop.path.format(**values)).path for stop in stops if stop.status == 200)
         visited |= {re.sub(r"<\w+:", "<", resolve(path).route) for path in paths}
     assert sorted([*visited, *NOT_OUR_PAGES]) == sorted(route for route in served() if not route.startswith("api/"))
+
+
+def test_every_stop_answers(values, site, open_page):
+    """`make test` draws only a share of them."""
+    for user, stops in TOURS.values():
+        page = open_page(user, site.password if user == "admin" else PASSWORD)
+        for stop in stops:
+            path = stop.path.format(**values)
+            assert page.request.get(path, max_redirects=0).status == stop.status, path
 
 
 def test_the_demos_that_they_visit_have_every_kind_of_task(site):

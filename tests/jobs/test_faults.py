@@ -26,6 +26,7 @@ from tests.fixtures.faults import (
 from tests.fixtures.files import GOOD, lines, uploaded
 from tests.fixtures.server import Installation, wait_until
 
+ON_SQLITE, ON_POSTGRES = pytest.mark.only_on("sqlite"), pytest.mark.only_on("postgres")
 # Sends the message of every job again, waits until only those of running jobs are left, and prints the attempts.
 SEND_AGAIN = """
 import json, time
@@ -51,8 +52,16 @@ def kill(processes):
             continue
 
 
-@pytest.mark.parametrize("victim", ["workers", "cluster", "server"])
-@pytest.mark.database
+@pytest.mark.parametrize(
+    "victim",
+    [
+        pytest.param("server", marks=ON_SQLITE),
+        pytest.param("workers", marks=ON_POSTGRES),
+        pytest.param("server", marks=[ON_POSTGRES, pytest.mark.exhaustive]),
+        pytest.param("workers", marks=[ON_SQLITE, pytest.mark.exhaustive]),
+        pytest.param("cluster", marks=[pytest.mark.database, pytest.mark.exhaustive]),
+    ],
+)
 def test_a_kill_during_an_import_and_during_scoring_loses_nothing(installation, token, gate, victim):
     """One worker does each, so that the test waits for their leases only once."""
     size = 25_001
@@ -117,7 +126,7 @@ def test_two_uploads_of_one_system_at_once_make_one_version(installation, token)
         assert site.json(f"{SET}/scores/", token)["versions"]["twin"] == 1
 
 
-@pytest.mark.only_on("postgres")
+@ON_POSTGRES
 def test_site_and_workers_outlast_a_crash_of_postgresql(tmp_path, gate):
     with postgres.Postgres() as database:
         installation = prepare(Installation(tmp_path / "home", on_postgres=False), gate)
@@ -134,7 +143,7 @@ def test_site_and_workers_outlast_a_crash_of_postgresql(tmp_path, gate):
             assert label_keys(site, token) == [key]
 
 
-@pytest.mark.only_on("postgres")
+@ON_POSTGRES
 def test_two_clusters_that_share_no_folder_score_one_run_in_shards(tmp_path, gate):
     machines = [prepare(Installation(tmp_path / name), gate) for name in ("one", "two")]
     shared = {"DATABASE_URL": machines[0].env["DATABASE_URL"], "EVALHUB_SECRET_KEY": uuid.uuid4().hex}

@@ -6,11 +6,13 @@ import stat
 import sys
 import zipfile
 from contextlib import closing
+from functools import cache
 from urllib.request import Request, urlopen
 
 import pytest
 
 from tests.fixtures.server import Installation, wait_until
+from tests.fixtures.tiers import exhaustive
 
 # Each test names its databases itself, so one pass is enough.
 pytestmark = pytest.mark.only_on("sqlite")
@@ -58,11 +60,9 @@ def all_that_shows(site, token):
     }
 
 
-@pytest.fixture(scope="module", params=["sqlite", "postgres"])
-def backed_up(request, tmp_path_factory):
+def back_up_a_site(folder, database):
     """The backup of a running site, a token, and what the site showed."""
-    folder = tmp_path_factory.mktemp("source")
-    source = Installation(folder / "home", on_postgres=request.param == "postgres")
+    source = Installation(folder / "home", on_postgres=database == "postgres")
     token = fill(source, folder)
     with source.serve("--no-workers") as site:
         label(site, token, 1)
@@ -74,9 +74,27 @@ def backed_up(request, tmp_path_factory):
     return folder / "site.zip", token, shown
 
 
-@pytest.mark.parametrize("database", ["sqlite", "postgres"])
-def test_a_restored_site_shows_the_same_and_takes_new_work(backed_up, database, tmp_path):
-    backup, token, shown = backed_up
+@pytest.fixture(scope="module")
+def backup_of(tmp_path_factory):
+    return cache(lambda database: back_up_a_site(tmp_path_factory.mktemp("source"), database))
+
+
+@pytest.fixture(params=["sqlite", exhaustive("postgres")])
+def backed_up(request, backup_of):
+    return backup_of(request.param)
+
+
+@pytest.mark.parametrize(
+    ("source", "database"),
+    [
+        ("sqlite", "postgres"),
+        ("postgres", "sqlite"),
+        exhaustive("sqlite", "sqlite"),
+        exhaustive("postgres", "postgres"),
+    ],
+)
+def test_a_restored_site_shows_the_same_and_takes_new_work(backup_of, source, database, tmp_path):
+    backup, token, shown = backup_of(source)
     target = Installation(tmp_path / "home", on_postgres=database == "postgres", migrated=False)
     target.run("restore", backup)
     with target.serve() as site:

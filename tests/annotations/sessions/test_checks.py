@@ -9,6 +9,7 @@ from scoring.oie.tuples import output_of, relation_of
 from scoring.registry import get_kind
 from tests.annotations.sessions.helpers import SYSTEMS, numbered_set, output, outputs
 from tests.fixtures.files import lines
+from tests.fixtures.tiers import cases
 
 REAL = outputs(range(6))
 
@@ -45,7 +46,7 @@ def test_an_attentive_rater_passes_and_a_careless_one_fails(start, protocol, opt
     assert study.ratings() == {"wanted": 36, "done": 36, "claimed": 0}
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(cases(3)))
 def test_every_rater_meets_one_check_in_each_five_examples(start, store, seed):
     store(numbered_set(10, "long"), score=False)
     study = start(set="long", systems=SYSTEMS[:1], overlap=3, sample=10, seed=seed, check_share=1 / 5)

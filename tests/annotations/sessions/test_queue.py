@@ -10,9 +10,10 @@ from annotations.sessions import queue
 from evalhub.benchmarks import tasks
 from tests.annotations.sessions.helpers import SYSTEMS, abandon, example_of, numbered_set, output, outputs, system_of
 from tests.fixtures.oie import news
+from tests.fixtures.tiers import cases, exhaustive
 
 
-@pytest.mark.parametrize("overlap", [1, 2, 3])
+@pytest.mark.parametrize("overlap", [1, 2, exhaustive(3)])
 def test_each_output_is_rated_by_the_asked_number_of_people(start, overlap):
     study = start(overlap=overlap)
     assert study.finish() == dict.fromkeys(outputs(range(6)), overlap)
@@ -175,7 +176,7 @@ def test_claiming_ahead_takes_nothing_from_others(start, numbered, people):
     assert len(queue.claim(session=study.session, user=people["rater2"], ahead=5)) == 1
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(cases(4)))
 @pytest.mark.database
 def test_any_history_ends_with_the_asked_number_of_ratings(start, numbered, seed):
     numbered.examples.filter(position__lt=3).update(document="one")

@@ -24,6 +24,7 @@ from evalhub.accounts.services import create_token
 from evalhub.benchmarks.models import EvalSet, Job, Score, System, Task
 from tests.benchmarks.public.routes import AUDIENCE, OUTSIDERS, served
 from tests.fixtures import correction, files, interactive, media, oie, ranking
+from tests.fixtures.tiers import exhaustive
 
 GOLD, UNPUBLISHED = "zebrafinch", "Pangolin"
 _REFUSED = (401, 403, 404, 405)
@@ -45,6 +46,7 @@ SETS = {
     "ranking": ranking.folder(gold=_dialogs()),
     "interactive": {"log/events.jsonl": interactive.as_jsonl(_LOG)},
 }
+OTHER_KINDS = [kind for kind in SETS if kind != "generation"]
 
 
 @dataclass
@@ -188,7 +190,7 @@ def test_each_role_gets_through_its_own_routes_and_sees_no_secret(benchmark, sig
     assert {route: odd for route, names in expected.items() if (odd := names ^ through.get(route, set()))} == {}
 
 
-@pytest.mark.parametrize("kind", [kind for kind in SETS if kind != "generation"])
+@pytest.mark.parametrize("kind", OTHER_KINDS)
 def test_the_other_kinds_show_no_secret_either(benchmark, signed_in):
     through, seen, _ = walk(benchmark, signed_in, ["submitter", "annotator"], OF_A_TASK)
     assert seen == {GOLD: {}, UNPUBLISHED: {}}
@@ -196,7 +198,7 @@ def test_the_other_kinds_show_no_secret_either(benchmark, signed_in):
     assert ("api/v1/assignments/<id>/draft/" in through) == benchmark.eval_set.task.get_kind().gold_apart
 
 
-@pytest.mark.parametrize("kind", SETS)
+@pytest.mark.parametrize("kind", ["generation", *map(exhaustive, OTHER_KINDS)])
 def test_managers_are_refused_nothing_and_the_walk_finds_the_secrets_there(kind, benchmark, signed_in):
     names, routes = (["manager", "admin"], AUDIENCE) if kind == "generation" else (["manager"], OF_A_TASK)
     _, seen, refused = walk(benchmark, signed_in, names, routes, every_query=False)
@@ -205,7 +207,7 @@ def test_managers_are_refused_nothing_and_the_walk_finds_the_secrets_there(kind,
         assert seen[secret]["tasks/<task>/<eval_set>/examples/"] == set(names)
 
 
-@pytest.mark.parametrize("kind", SETS)
+@pytest.mark.parametrize("kind", ["generation", *map(exhaustive, OTHER_KINDS)])
 def test_an_unpublished_system_stays_private_where_the_references_are_open(benchmark, signed_in):
     EvalSet.objects.update(hidden_references=False)
     benchmark.queries[:] = [query for query in benchmark.queries if not re.search("latex|ratings|tag=", query)]

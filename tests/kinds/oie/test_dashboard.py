@@ -161,6 +161,7 @@ def test_other_kinds_of_task_have_none_of_this(store, api):
     ] * 2
 
 
+@pytest.mark.exhaustive
 def test_the_public_test_sets_show_the_published_figures(shared_data, task, api, signed_in, run_jobs):
     expected = json.loads((shared_data / "oie/expected.json").read_text())
     import_datasets(task=task, datasets=read_tree(Tree.from_path(shared_data / "oie"), ReadOptions()), user=None)

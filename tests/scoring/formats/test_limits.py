@@ -29,8 +29,8 @@ READ = """
 from pathlib import Path
 from scoring.errors import InputError
 from scoring.formats.files import Tree
-from scoring.kinds import ReadOptions
-from scoring.reading import read_tree
+from scoring.formats.inputs import ReadOptions
+from scoring.formats.reading import read_tree
 cap()
 for path in sys.argv[1:]:
     try:

@@ -46,6 +46,7 @@ def test_every_sentence_has_the_precision_recall_and_f1_of_bert_score():
 
 
 @pytest.mark.parametrize("model", ["distilbert/distilbert-base-uncased", "FacebookAI/roberta-base"])
+@pytest.mark.exhaustive
 def test_headlines_get_the_recorded_scores_with_the_tuned_layer(shared_data, model):
     folder = shared_data / "text/nested/summarization/headlines"
     outputs, references = (
