@@ -9,6 +9,7 @@ class AnnotationsConfig(SiteApp, AppConfig):
     name = "annotations"
 
     def parts(self) -> Iterable[object]:
+        from annotations.exchange.exports.formats import USUAL_FORMATS
         from annotations.exchange.imports.importer import IMPORTER
         from annotations.labels import filters, history, panel
         from annotations.rating.protocols.esa import SpansAndScore
@@ -32,6 +33,7 @@ class AnnotationsConfig(SiteApp, AppConfig):
             SpansAndScore(),
             Pairwise(),
             IMPORTER,
+            *USUAL_FORMATS,
             history.LOG,
             MediaGrant(is_assigned),
             *scores.JOB_HANDLERS,

@@ -10,8 +10,8 @@ from rest_framework import status
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotations.exchange.exports import FORMATS, labels_file
 from annotations.exchange.exports.finished_work import FinishedWork
+from annotations.exchange.exports.formats import labels_file, set_formats
 from annotations.labels import serializers, services
 from annotations.labels.outputs import get_output
 from annotations.labels.queries import changeable_label, in_reading_order, label_row, label_rows, visible_labels
@@ -41,7 +41,7 @@ class LabelView(View):
 class Labels(LabelView):
     @extend_schema(
         operation_id="labels_list",
-        parameters=[formats("json", *FORMATS)],
+        parameters=[formats("json", *set_formats())],
         responses=serializers.LabelSerializer(many=True),
     )
     def get(self, request: Request, **slugs: str) -> HttpResponseBase:

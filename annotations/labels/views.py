@@ -2,7 +2,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from annotations.exchange.exports import FORMATS
+from annotations.exchange.exports.formats import set_formats
 from annotations.labels.counts import count_labels
 from annotations.labels.filters import labels_on_earlier_versions
 from annotations.labels.queries import label_rows
@@ -41,6 +41,6 @@ def summary(request: HttpRequest, task: str, eval_set: str) -> HttpResponse:
         "counts": counts,
         "latest": latest,
         "earlier": labels_on_earlier_versions(selection),
-        "formats": FORMATS,
+        "formats": set_formats(selection.eval_set.task.kind),
     }
     return render(request, "annotations/labels/summary.html", context)

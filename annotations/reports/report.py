@@ -12,18 +12,9 @@ from annotations.reports.raters import RaterSummary
 from annotations.reports.sheets import Sheet
 from annotations.reports.systems import SystemScores
 from annotations.sessions.results.ratings import SessionRatings
-from annotations.sessions.results.scores import shows_scores
-from evalhub.accounts.models import User
 from evalhub.analysis.results import Results
 from evalhub.benchmarks.caching import cached
 from scoring.errors import InputError
-
-WITHHELD = "You are a rater in this blind session. Its results open to you when it is closed."
-
-
-def is_withheld(session: AnnotationSession, user: User) -> bool:
-    """A lead who also rates stays as blind as the others, while it can still matter."""
-    return not shows_scores(session) and session.participants.filter(user=user).exists()
 
 
 @dataclass(frozen=True)

@@ -3,12 +3,11 @@ from django.shortcuts import render
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
-from annotations.exchange.exports import alteration_note, formats_of
 from annotations.exchange.exports.finished_work import FinishedWork
+from annotations.exchange.exports.formats import alteration_note, formats_of
 from annotations.reports.findings import findings
-from annotations.reports.report import WITHHELD, Report, is_withheld
-from annotations.sessions.access import get_session
-from annotations.sessions.results.scores import shows_scores
+from annotations.reports.report import Report
+from annotations.sessions.access import WITHHELD, get_session, is_withheld, shows_scores
 from evalhub.accounts.http import SignedInRequest
 from evalhub.presentation.downloads import table_file
 from scoring.errors import InputError

@@ -12,7 +12,9 @@ from evalhub.benchmarks.models import EvalSet, Membership
 from scoring import registry
 from scoring.data import Example
 
-# They grow with the session, and a rater's requests must not.
+WITHHELD = "You are a rater in this blind session. Its results open to you when it is closed."
+
+# These fields grow with the session. They are not loaded, so that a rater's requests stay small.
 _LARGE_FIELDS = ("positions", "frame")
 
 
@@ -87,3 +89,13 @@ def shown_example(assignment: Assignment) -> Example:
     eval_set = assignment.session.eval_set
     (example,) = load_examples(eval_set, [assignment.position]).values()
     return eval_set.task.get_kind().without_gold(example) if hides_gold(assignment) else example
+
+
+def shows_scores(session: AnnotationSession) -> bool:
+    """A rater who may also browse the set must not learn from it how the systems of a blind session stand."""
+    return not session.standing and (not session.blind or session.state == AnnotationSession.State.CLOSED)
+
+
+def is_withheld(session: AnnotationSession, user: User) -> bool:
+    """A lead who also rates stays as blind as the others, while it can still matter."""
+    return not shows_scores(session) and session.participants.filter(user=user).exists()

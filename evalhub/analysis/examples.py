@@ -13,7 +13,7 @@ from evalhub.analysis.selection import Selection
 from evalhub.benchmarks.loading import load_examples
 from evalhub.benchmarks.media import media_urls
 from evalhub.benchmarks.models import Prediction
-from evalhub.presentation import downloads
+from evalhub.presentation.exports import Format, by_name, choose, jsonl_lines
 from evalhub.presentation.sources import ShownMedium, shown_media, sources_json
 from evalhub.presentation.tables import Cell, csv_lines, mark_extremes
 from scoring.data import Example
@@ -120,25 +120,36 @@ def to_json(row: ExampleRow) -> dict[str, Any]:
     }
 
 
-def export(selection: Selection, positions: Positions, file_format: str) -> StreamingHttpResponse:
-    """The whole slice in its order, a few hundred examples in memory at a time."""
-    rows = (row for chunk in chunked(positions) for row in load_rows(selection, chunk))
-    name = f"{selection.eval_set.slug}-examples"
-    if file_format == "jsonl":
-        return downloads.streamed_file(name, "jsonl", downloads.jsonl_lines(map(to_json, rows)))
-    if file_format == "csv":
-        return downloads.streamed_file(name, "csv", csv_lines(_csv_rows(selection, rows)))
-    raise downloads.unknown_format(file_format, "csv", "jsonl")
+@dataclass(frozen=True)
+class _OrderedSlice:
+    selection: Selection
+    positions: Positions
+
+    def rows(self) -> Iterator[ExampleRow]:
+        """Only a few hundred examples are in memory at a time."""
+        return (row for chunk in chunked(self.positions) for row in load_rows(self.selection, chunk))
 
 
-def _csv_rows(selection: Selection, rows: Iterator[ExampleRow]) -> Iterator[Sequence[object]]:
-    eval_set, measures = selection.eval_set, list(selection.results.measures)
+def _csv_rows(examples: _OrderedSlice) -> Iterator[Sequence[object]]:
+    eval_set, measures = examples.selection.eval_set, list(examples.selection.results.measures)
     streams = [f"source_{name}" for name in (*eval_set.source_names, *eval_set.media_names)]
     streams += [f"reference_{name}" for name in eval_set.reference_names]
     yield ["index", "tags", *streams, "system", "output", *measures]
-    for row in rows:
+    for row in examples.rows():
         files = [medium.name for medium in row.example.media]
         shared = [row.position, "; ".join(row.tags), *row.example.sources, *files, *row.example.references]
         for output in row.outputs:
             scores = [output.scores.get(name, Cell()).value for name in measures]
             yield [*shared, output.system, output.prediction.text, *scores]
+
+
+FORMATS = by_name(
+    Format[_OrderedSlice]("csv", "CSV", "csv", lambda examples: csv_lines(_csv_rows(examples))),
+    Format[_OrderedSlice]("jsonl", "JSONL", "jsonl", lambda examples: jsonl_lines(map(to_json, examples.rows()))),
+)
+
+
+def export(selection: Selection, positions: Positions, file_format: str) -> StreamingHttpResponse:
+    """The whole slice, in the order of `positions`."""
+    examples = _OrderedSlice(selection, positions)
+    return choose(FORMATS, file_format).stream(examples, f"{selection.eval_set.slug}-examples")

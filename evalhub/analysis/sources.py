@@ -1,6 +1,6 @@
 """The examples of a set with hidden references, as outsiders get them: the sources, in order, and nothing else.
 
-Outputs stay away too, since a good system's are close to the references.
+Outputs are left out too, since a good system's are close to the references.
 """
 
 from collections.abc import Iterator, Sequence
@@ -14,7 +14,7 @@ from evalhub.analysis.selection import Selection
 from evalhub.benchmarks.access import HIDDEN
 from evalhub.benchmarks.media import media_urls
 from evalhub.benchmarks.models import EvalSet
-from evalhub.presentation import downloads
+from evalhub.presentation.exports import Format, by_name, choose, jsonl_lines
 from evalhub.presentation.sources import ShownMedium, shown_media, sources_json
 from evalhub.presentation.tables import csv_lines
 from scoring.media import Medium
@@ -23,7 +23,7 @@ from scoring.media import Medium
 @dataclass(frozen=True)
 class SourceRow:
     position: int
-    # What outputs are joined by, if the set has ids.
+    # Outputs are matched to examples by it, if the set has ids.
     id: str | int | None
     sources: list[tuple[str, str]]
     media: list[ShownMedium]
@@ -44,7 +44,7 @@ def refuse_sorting(selection: Selection) -> None:
 
 
 def load_rows(eval_set: EvalSet, positions: Sequence[int]) -> Iterator[SourceRow]:
-    """`positions` follow one another."""
+    """`positions` must be consecutive."""
     examples = eval_set.examples.filter(position__range=(positions[0], positions[-1]) if positions else (1, 0))
     rows = examples.order_by("position").values_list("position", "facts", "sources", "media")
     for position, facts, sources, files in rows.iterator():
@@ -52,26 +52,33 @@ def load_rows(eval_set: EvalSet, positions: Sequence[int]) -> Iterator[SourceRow
         yield SourceRow(position, facts.get("id"), list(zip(eval_set.source_names, sources, strict=False)), media)
 
 
-def export(eval_set: EvalSet, file_format: str) -> StreamingHttpResponse:
-    name, rows = f"{eval_set.slug}-sources", load_rows(eval_set, range(eval_set.size))
-    if file_format == "jsonl":
-        return downloads.streamed_file(name, "jsonl", downloads.jsonl_lines(row.to_json() for row in rows))
-    if file_format == "csv":
-        return downloads.streamed_file(name, "csv", csv_lines(_csv_rows(eval_set, rows)))
-    has_one_text = len(eval_set.source_names) == 1
-    if file_format == "txt" and has_one_text:
-        # A line break inside a source would put all later lines out of step.
-        texts = (" ".join(text.splitlines()) + "\n" for row in rows for _, text in row.sources)
-        return downloads.streamed_file(name, "txt", texts)
-    raise downloads.unknown_format(file_format, "csv", "jsonl", *["txt"] * has_one_text)
+def _all_rows(eval_set: EvalSet) -> Iterator[SourceRow]:
+    return load_rows(eval_set, range(eval_set.size))
 
 
-def _csv_rows(eval_set: EvalSet, rows: Iterator[SourceRow]) -> Iterator[Sequence[object]]:
+def _csv_rows(eval_set: EvalSet) -> Iterator[Sequence[object]]:
     yield ["id", *(f"source_{name}" for name in (*eval_set.source_names, *eval_set.media_names))]
-    for row in rows:
+    for row in _all_rows(eval_set):
         texts, files = dict(row.sources), {medium.stream: medium.name for medium in row.media}
         yield [
             row.position if row.id is None else row.id,
             *(texts.get(name, "") for name in eval_set.source_names),
             *(files.get(name, "") for name in eval_set.media_names),
         ]
+
+
+def _text_lines(eval_set: EvalSet) -> Iterator[str]:
+    # A line break inside a source would put all later lines out of step.
+    return (" ".join(text.splitlines()) + "\n" for row in _all_rows(eval_set) for _, text in row.sources)
+
+
+_CSV = Format[EvalSet]("csv", "CSV", "csv", lambda eval_set: csv_lines(_csv_rows(eval_set)))
+_JSONL = Format[EvalSet](
+    "jsonl", "JSONL", "jsonl", lambda eval_set: jsonl_lines(row.to_json() for row in _all_rows(eval_set))
+)
+_TEXT = Format("txt", "Text", "txt", _text_lines)
+
+
+def export(eval_set: EvalSet, file_format: str) -> StreamingHttpResponse:
+    formats = by_name(_CSV, _JSONL, _TEXT) if len(eval_set.source_names) == 1 else by_name(_CSV, _JSONL)
+    return choose(formats, file_format).stream(eval_set, f"{eval_set.slug}-sources")

@@ -28,17 +28,17 @@ def export(session_id: int | None, task_name: str, set_name: str, file_format: s
     if bool(session_id) == bool(task_name):
         raise click.UsageError("Give either --session or --task.")
     open_database()
-    from annotations.exchange.exports import alteration_note, get_format
+    from annotations.exchange.exports.formats import alteration_note, formats_of
+    from evalhub.presentation.exports import choose
     from scoring.errors import InputError
 
     work = _session_work(session_id) if session_id else _set_work(task_name, set_name)
-    chosen = get_format(file_format, work)
+    chosen = choose(formats_of(work), file_format)
     try:
         with click.open_file(str(output), "wb") as file:
-            for chunk in chosen.write(work):
-                file.write(chunk.encode() if isinstance(chunk, str) else chunk)
+            chosen.save(work, file)
     except BrokenPipeError:
-        raise  # The reader has had enough, and click ends quietly.
+        raise  # The reader closed the pipe, as `head` does. Click then ends without a message.
     except OSError as error:
         raise InputError(f"cannot be written ({error.strerror}).", file=str(output)) from error
     if altered := chosen.count_altered(work):
@@ -65,7 +65,9 @@ def _set_work(task_name: str, set_name: str) -> "FinishedWork":
     if (task := tasks.find_task(task_name)) is None:
         raise InputError(f"There is no task named {task_name!r}.")
     sets = {eval_set.slug: eval_set for eval_set in task.sets.live()}
-    slug = make_slug(set_name) if set_name else next(iter(sets)) if len(sets) == 1 else ""
+    slug = make_slug(set_name) if set_name else ""
+    if not set_name and len(sets) == 1:
+        (slug,) = sets
     if slug not in sets:
         raise InputError(f"Name a set with --set. The task {task_name!r} has: {', '.join(sets) or 'none'}.")
     return FinishedWork.of_set(sets[slug])

@@ -9,7 +9,7 @@ from itertools import chain
 from annotations.exchange.exports.finished_work import FinishedWork
 from annotations.labels.queries import ROW_KEYS, LabelRow, in_reading_order, label_rows
 from annotations.sessions.rater_names import rater_names
-from evalhub.presentation.downloads import jsonl_lines
+from evalhub.presentation.exports import jsonl_lines
 from evalhub.presentation.tables import csv_lines
 from scoring.human.formats.label_lists import CLASS_SEPARATOR, FOR_IMPORT, ROOM_IN_A_CELL, with_ratings
 

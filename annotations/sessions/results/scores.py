@@ -6,6 +6,7 @@ from django.db.models import QuerySet
 
 from annotations.models import AnnotationSession
 from annotations.rating.protocols.registry import protocol_of
+from annotations.sessions.access import shows_scores
 from annotations.sessions.results.gold import gold_of, store_gold
 from annotations.sessions.results.ratings import SessionRatings
 from evalhub.benchmarks.models import EvalSet, Job, Score
@@ -15,11 +16,6 @@ from scoring.human.metrics.human import Human, human_statistics
 from scoring.metric import Gold
 
 ACTION = "human_scores"
-
-
-def shows_scores(session: AnnotationSession) -> bool:
-    """A rater who may also browse the set must not learn from it how the systems of a blind session stand."""
-    return not session.standing and (not session.blind or session.state == AnnotationSession.State.CLOSED)
 
 
 def refresh_scores(*, session: AnnotationSession) -> Job | None:

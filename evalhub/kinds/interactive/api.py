@@ -19,7 +19,7 @@ from evalhub.importing import uploads
 from evalhub.importing.services import import_datasets
 from evalhub.kinds.interactive.adaptation import Adaptation
 from evalhub.kinds.interactive.filters import load_index
-from evalhub.kinds.interactive.logs import event_rows
+from evalhub.kinds.interactive.logs import EVENT_LOG
 from evalhub.presentation import downloads
 from scoring.errors import InputError
 from scoring.formats import reading
@@ -70,8 +70,7 @@ class Events(SliceView):
         """The events of a slice, as a JSONL log."""
         selection = self.select()
         load_index(selection.eval_set)  # Refuses a set of another kind before the stream begins.
-        lines = downloads.jsonl_lines(event_rows(selection))
-        return downloads.streamed_file(f"{selection.eval_set.slug}-events", "jsonl", lines)
+        return EVENT_LOG.stream(selection, f"{selection.eval_set.slug}-events")
 
     @extend_schema(
         request={

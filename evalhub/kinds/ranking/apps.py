@@ -23,6 +23,6 @@ class RankingConfig(SiteApp, AppConfig):
             ExampleView(word_diffs=False),
             FixedFact(CANDIDATES),
             Relevance(),
-            exports.FORMATS,
+            *exports.FORMATS,
             Demo.of_folder("ranking", "visual dialog", Path(self.path, "demo")),
         ]

@@ -2,17 +2,18 @@
 
 import json
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
-from annotations.exchange.exports import Format, ProtocolFormats
 from annotations.exchange.exports.finished_work import FinishedWork
+from annotations.exchange.exports.formats import LabelFormat
 from annotations.models import Assignment
 from annotations.sessions.rater_names import rater_names
 from annotations.sessions.results.gold import gold_of
 from annotations.sessions.results.ratings import SessionRatings
 from evalhub.benchmarks.loading import load_examples
 from evalhub.kinds.ranking.relevance import Relevance
-from evalhub.presentation.downloads import jsonl_lines
+from evalhub.presentation.exports import jsonl_lines
 from evalhub.presentation.tables import csv_lines
 from scoring.execution.chunks import chunked
 from scoring.ranking.questions import candidates, key_of
@@ -27,8 +28,8 @@ def _ratings(work: FinishedWork) -> Iterator[tuple[dict[str, Any], list[str], li
         examples = load_examples(work.eval_set, chunk)
         rows = work.assignments.filter(position__in=chunk).order_by("position", "pk")
         for user, purpose, at, response in rows.values_list("annotator__username", "purpose", "position", "response"):
-            example, settles = examples[at], purpose == Assignment.Purpose.ADJUDICATION
-            shared = (names[user], settles, at, *key_of(example).values(), example.sources[0])
+            example, is_adjudication = examples[at], purpose == Assignment.Purpose.ADJUDICATION
+            shared = (names[user], is_adjudication, at, *key_of(example).values(), example.sources[0])
             yield dict(zip(_SHARED_COLUMNS, shared, strict=True)), candidates(example), response["ticks"]
 
 
@@ -58,11 +59,12 @@ def write_dense(work: FinishedWork) -> Iterator[str]:
     yield "[\n" + ",\n".join(entries) + "\n]\n"
 
 
-FORMATS = ProtocolFormats(
-    Relevance.name,
-    {
-        "jsonl": Format("JSONL", "jsonl", write_jsonl, "One rater's ticks for one round a line."),
-        "csv": Format("CSV", "csv", write_csv, "One rater and candidate a row."),
-        "dense": Format("Dense JSON", "json", write_dense, "VisDial's dense annotations, for --dense."),
-    },
-)
+_relevance_format = partial(LabelFormat, protocol=Relevance.name)
+
+FORMATS = [
+    _relevance_format("jsonl", "JSONL", "jsonl", write_jsonl, summary="One rater's ticks for one round a line."),
+    _relevance_format("csv", "CSV", "csv", write_csv, summary="One rater and candidate a row."),
+    _relevance_format(
+        "dense", "Dense JSON", "json", write_dense, summary="VisDial's dense annotations, for --dense.", suffix="-dense"
+    ),
+]

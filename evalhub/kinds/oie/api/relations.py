@@ -34,7 +34,7 @@ class Relations(RelationView):
         parameters=[
             *SLICE,
             OpenApiParameter("history", bool, description="Every version, of deleted relations too, the newest first."),
-            formats("json", *exports.GOLD_FORMATS),
+            formats("json", *exports.RELATION_FORMATS),
         ],
         responses=serializers.RelationSerializer(many=True),
     )

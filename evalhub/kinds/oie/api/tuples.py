@@ -64,7 +64,7 @@ class Tuples(OpenIeView):
             *SLICE,
             SYSTEMS,
             OpenApiParameter("of", description="The one system that a file holds. By default those of `systems`."),
-            formats("json", *exports.FORMATS, "zip"),
+            formats("json", *exports.TUPLE_FORMATS),
         ],
         responses=serializer_class(many=True),
     )
