@@ -16,6 +16,7 @@ def act(client, model, action):
     return client.post(address(model, "changelist"), {"action": action, "_selected_action": chosen})
 
 
+@pytest.mark.database
 def test_every_list_can_be_searched(eval_set, signed_in):
     client = signed_in("admin")
     assert {client.get(address(model, "changelist"), {"q": "fer"}).status_code for model in admin.site._registry} == {
@@ -59,6 +60,7 @@ def test_a_new_metric_on_a_set_is_scored_and_a_bad_option_is_refused(eval_set, s
     assert sorted(job.title for job in Job.objects.unfinished()) == ["TER for good", "TER for poor"]
 
 
+@pytest.mark.database
 def test_a_set_without_labels_can_be_deleted(eval_set, signed_in):
     signed_in("admin").post(address(EvalSet, "delete", eval_set.pk), {"post": "yes"})
     assert (EvalSet.objects.count(), Prediction.objects.count()) == (0, 0)

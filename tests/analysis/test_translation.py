@@ -103,6 +103,7 @@ def test_a_set_in_one_language_is_translated_into_the_readers(ferry, signed_in):
     assert links(page)[0]["tl"] == ["fr"]
 
 
+@pytest.mark.database
 def test_only_a_click_sends_and_the_answer_is_cached_for_everyone(google, ferry, signed_in, api):
     ferry()
     viewer = signed_in("viewer")

@@ -119,6 +119,7 @@ def test_a_table_in_another_order_does_not_replace_the_references(store):
         store({"t.csv": "id,ref,hyp\n2,b,b\n1,a,a\n"})
 
 
+@pytest.mark.database
 def test_a_damaged_medium_leaves_nothing_behind(store, django_capture_on_commit_callbacks):
     sound = bytearray(source_zip(CLIPS))
     sound[sound.index(b"clips/3.wav") + 13] ^= 1

@@ -1,6 +1,8 @@
+import pytest
 from django.core.management import call_command
 
 
+@pytest.mark.database
 def test_no_migration_is_missing(db):
     call_command("makemigrations", "--check", "--dry-run")
 

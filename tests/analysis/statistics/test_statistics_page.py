@@ -54,6 +54,7 @@ def test_a_chinese_source_is_counted_in_characters_whatever_the_outputs_language
     assert get(viewer, "stats/")["texts"]["source.zh"]["tokens"] == 17
 
 
+@pytest.mark.database
 def test_an_ngram_opens_exactly_its_examples(store, viewer):
     sources = ["the cat and the cat", "bathe cats", "The cat", "a: the cat."]
     store(flat_set(src_en=sources, ref_A=["x", "the cat", "y", "z"]))
@@ -69,12 +70,14 @@ def test_an_ngram_of_a_slice_opens_examples_of_that_slice(eval_set, viewer):
     assert {ngram["text"]: opened(viewer, ngram["url"]) for ngram in top} == {token: [3] for token in tokens(POOR[3])}
 
 
+@pytest.mark.database
 def test_a_system_may_have_a_colon_and_a_percent_sign_in_its_name(store, viewer):
     store(flat_set(**{"pred_llama:7b%3A": ["a", "b: c", "b", "d"]}))
     top = get(viewer, "ngrams/", text="output.llama:7b%3A")["ngrams"]["1"][0]
     assert (top["text"], opened(viewer, top["url"])) == ("b", [1, 2])
 
 
+@pytest.mark.database
 def test_every_mark_of_a_distribution_opens_as_many_examples_as_it_shows(eval_set, signed_in, viewer):
     stats = signed_in("viewer").get(f"{PAGE}stats/?metric=chrf").context["stats"]
     for chart in (stats.text_figures.length_chart(), stats.score_figures.chart()):

@@ -30,6 +30,7 @@ def test_a_files_tag_keeps_its_name_and_its_examples(store, viewer):
     assert indexes(viewer, tag="code-switching") == [3]
 
 
+@pytest.mark.database
 def test_a_search_becomes_a_tag_that_outlasts_imports(eval_set, store, api, viewer):
     made = api("manager").post(f"{SET}tags/?q=um+NEUN&in=references", {"name": " at nine "})
     assert (made.status_code, made.json()) == (201, {"name": "at nine", "examples": 1})
@@ -57,6 +58,7 @@ def test_the_page_saves_the_examples_that_it_shows(eval_set, signed_in, viewer):
         ("q=ferry", "a\nb", "control character"),
     ],
 )
+@pytest.mark.database
 def test_a_tag_that_would_mislead_is_refused(eval_set, api, query, name, cause):
     response = api("manager").post(f"{SET}tags/?{query}", {"name": name})
     assert (response.status_code, cause in response.text) == (400, True)

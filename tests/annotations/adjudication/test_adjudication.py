@@ -67,6 +67,7 @@ def test_the_adjudicator_changes_the_score_but_is_no_rater(study, lead):
     assert [each.raters for each in lead.get(study.page + "adjudicate/").context["disputes"]] == [2, 2]
 
 
+@pytest.mark.database
 def test_a_double_click_settles_once_and_withdrawing_restores_the_score(study, lead):
     before, chosen = report(study)["systems"], rating("rater1", 2)
     for _ in range(2):
@@ -76,6 +77,7 @@ def test_a_double_click_settles_once_and_withdrawing_restores_the_score(study, l
     assert report(study)["systems"] == before
 
 
+@pytest.mark.database
 def test_a_rating_cannot_be_changed_under_its_adjudication(study, lead):
     chosen = rating("rater1", 2)
     accept(lead, study, chosen)

@@ -58,6 +58,7 @@ BAD_LABELS = [
 ]
 
 
+@pytest.mark.database
 def test_a_bad_label_gets_a_400_and_takes_the_rest_of_its_draft_with_it(study):
     (item, *_) = study.first.held()
     for fault in BAD_LABELS:
@@ -87,6 +88,7 @@ def test_work_that_the_protocol_does_not_take_gets_a_400(start, protocol, work):
     assert rater.save(rater.held()[0], **work).status_code == 400
 
 
+@pytest.mark.database
 def test_a_label_sent_again_makes_no_twin_even_after_submission(study):
     item, content = study.first.next(), label()
     assert [post_label(study.first, item, content).status_code for _ in range(2)] == [201, 200]
@@ -96,6 +98,7 @@ def test_a_label_sent_again_makes_no_twin_even_after_submission(study):
     assert [row["key"] for row in study.exported()] == [content["key"]]
 
 
+@pytest.mark.database
 def test_a_key_cannot_take_over_another_persons_label(study):
     content, theirs = label(comment="mine"), study.second.held()[0]
     post_label(study.first, study.first.next(), content)
@@ -105,6 +108,7 @@ def test_a_key_cannot_take_over_another_persons_label(study):
     assert ErrorLabel.objects.get().assignment.annotator.username == "rater1"
 
 
+@pytest.mark.database
 def test_a_draft_sent_again_changes_nothing(study):
     item, labels = study.first.held()[0], [label(comment=" with spaces "), label()]
     answers = [study.first.save(item, labels, submit=True).json() for _ in range(2)]
@@ -114,6 +118,7 @@ def test_a_draft_sent_again_changes_nothing(study):
 
 
 @pytest.mark.parametrize("stale", [{"labels": []}, {"labels": [label()]}, {"labels": [], "submit": True}])
+@pytest.mark.database
 def test_a_stale_tab_is_refused_and_given_the_newer_work(study, stale):
     item, newer = study.first.held()[0], label()
     post_label(study.first, item, newer)

@@ -54,6 +54,7 @@ def test_the_shared_log_gives_its_reports_in_shuffled_batches(shared_data, clien
         assert_reports(*client.get(SET + "adaptation/", expected["filters"]).json()["backends"], expected)
 
 
+@pytest.mark.database
 def test_batches_in_order_grow_the_same_runs(client, send):
     answers = [send(LOG[start : start + 9]) for start in range(0, len(LOG), 9)]
     assert [each.status_code for each in answers] == [201, 200, 200, 200, 200]
@@ -63,6 +64,7 @@ def test_batches_in_order_grow_the_same_runs(client, send):
     assert sorted(sorted(each.items()) for each in exported) == sorted(sorted(each.items()) for each in LOG)
 
 
+@pytest.mark.database
 def test_a_batch_sent_again_changes_nothing(client, send):
     send(DOG)
     assert send(LOG).json() == {"added": 16, "known": 24, "segments": 3, "warnings": []}
@@ -76,6 +78,7 @@ def test_a_batch_sent_again_changes_nothing(client, send):
     ("bad", "message"),
     [({**DOG[0], "suggestion": "a"}, "already has another unadapted event"), ({**DOG[0], "date": "?"}, "event 15")],
 )
+@pytest.mark.database
 def test_a_batch_with_a_bad_event_stores_nothing(send, bad, message):
     send(DOG)
     response = send([*SIR, bad])
@@ -127,6 +130,7 @@ def test_ratings_outlast_a_batch(client, api, send, signed_in, run_jobs):
         assert signed_in("manager").get(PAGES + page).status_code == 200
 
 
+@pytest.mark.database
 def test_filters_slice_every_route(client, send):
     send(LOG)
     assert client.get(SET + "examples/", {"start_date": "2024-05-02"}).json()["count"] == 2

@@ -64,6 +64,7 @@ def test_an_added_relation_changes_recall_by_rescoring_its_sentence_alone(call, 
     assert scored_sizes == [1, 1]
 
 
+@pytest.mark.database
 def test_edits_that_outrun_the_workers_end_equal_to_a_full_rescore(call, relation, eval_set, run_jobs):
     call("post", "relations/", LOUD)
     for job in Job.objects.unfinished().order_by("pk")[:3]:
@@ -76,6 +77,7 @@ def test_edits_that_outrun_the_workers_end_equal_to_a_full_rescore(call, relatio
     assert_equal_to_a_full_rescore(eval_set, run_jobs)
 
 
+@pytest.mark.database
 def test_an_edit_during_scoring_is_not_lost(call, relation, eval_set, run_jobs, monkeypatch):
     call("post", "relations/", LOUD)
     columns, edits = scheduling.score_columns, [f"relations/{relation('left')['key']}/"]
@@ -94,6 +96,7 @@ def test_a_changed_reference_of_a_text_set_ends_equal_to_a_full_rescore(store, r
     assert_equal_to_a_full_rescore(store(flat_set(ref_A=["Das Boot geht.", *REFERENCES[1:]]), into=task), run_jobs)
 
 
+@pytest.mark.database
 def test_a_stale_edit_is_told_who_changed_what(call, relation):
     path = f"relations/{relation('left')['key']}/"
     call("patch", path, {"version": 1, "predicate": "quit"}, who="admin")
@@ -129,6 +132,7 @@ def test_a_promoted_tuple_gets_its_spans_and_only_once(call):
     assert "already" in call("post", "relations/", tuple_, status=400)["detail"]
 
 
+@pytest.mark.database
 def test_a_request_sent_twice_adds_one_relation(call):
     body = {**LOUD, "key": str(uuid4())}
     assert call("post", "relations/", body, status=201) == call("post", "relations/", body, status=200)
@@ -149,6 +153,7 @@ def test_a_request_sent_twice_adds_one_relation(call):
         {"system": "keen"},
     ],
 )
+@pytest.mark.database
 def test_a_bad_relation_is_refused_and_changes_nothing(call, change):
     call("post", "relations/", {**LOUD, **change}, status=400)
     assert call("get", "scores/")["revision"] == 1
@@ -215,6 +220,7 @@ def test_changed_gold_keeps_edits_and_keys_and_says_so(call, relation, edited, i
     assert_equal_to_a_full_rescore(eval_set, run_jobs)
 
 
+@pytest.mark.database
 def test_a_relation_that_returns_in_a_later_file_has_its_old_key(relation, import_again):
     key = relation("bought")["key"]
     import_again(news([GOLD[0], *GOLD[2:]]))
