@@ -45,8 +45,8 @@ def renderings(source: str, output: str) -> list[Rendering]:
         return []
     first, second = characters(source), characters(output)
     in_first, in_second = _align(first, second, of_words=False)
-    # As in text-correction-benchmarks, words end here only at spaces. Elsewhere they also end within the NFKC form of
-    # ´.
+    # As in text-correction-benchmarks, only a space ends a word here.
+    # Elsewhere a word also ends within the NFKC form of the accent ´.
     ends = [*(at for at, character in enumerate(first) if character == " "), len(first)]
     passed = np.cumsum(in_first >= 0)
     joined = {bisect_left(ends, i) for i in in_first[in_second < 0].tolist() if first[i] == " "}

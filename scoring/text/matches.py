@@ -101,7 +101,7 @@ class References:
         in_text = owners << np.uint64(36) | mixed(mixed(keys)) >> np.uint64(28)
         by_key = np.argsort(in_text, kind="stable")
         in_text, steps = in_text[by_key], np.arange(len(keys))
-        repeats = steps - np.maximum.accumulate(steps * (in_text != np.roll(in_text, 1)))
+        repeats = steps - np.maximum.accumulate(np.where(in_text != np.roll(in_text, 1), steps, 0))
         slots = mixed(mixed(mixed(keys[by_key]) + repeats.astype(np.uint64))) >> np.uint64(24)
         distinct, firsts = np.unique(owners[by_key] % np.uint64(self.size) << np.uint64(40) | slots, return_index=True)
         return distinct, starts[by_key[firsts]]

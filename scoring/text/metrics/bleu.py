@@ -91,7 +91,7 @@ class Bleu(CasedTokenMetric):
     def _precisions(self, matches: Floats, totals: Floats) -> tuple[Floats, NDArray[np.bool_]]:
         """The smoothed precision of each order, and whether the hypothesis has that order at all."""
         if self.smooth_method == "add-k":
-            added = self._smooth_value * (np.arange(self.max_ngram_order) > 0)
+            added = np.where(np.arange(self.max_ngram_order) > 0, self._smooth_value, 0)
             matches, totals = matches + added, totals + added
         elif self.smooth_method == "floor":
             matches = np.where(matches == 0, self._smooth_value, matches)
@@ -107,5 +107,5 @@ def closest_lengths(batch: Batch, hypotheses: NDArray[np.int64], references: NDA
 
 
 def brevity_penalty(hypothesis_length: Floats, reference_length: Floats) -> Floats:
-    shortfall = np.exp(1 - ratio(reference_length, hypothesis_length)) * (hypothesis_length > 0)
+    shortfall = np.where(hypothesis_length > 0, np.exp(1 - ratio(reference_length, hypothesis_length)), 0.0)
     return np.where(hypothesis_length < reference_length, shortfall, 1.0)

@@ -113,7 +113,7 @@ def _count(batch: Batch, texts: list[str], splitter: Splitter, orders: int) -> N
     in_hypothesis = np.maximum(batch.per_reference(hypotheses.lengths)[:, None] - np.arange(orders), 0)
     rows = np.empty((len(in_reference), 3 * orders), np.int32)
     # An order that the reference is too short for does not count against the hypothesis.
-    rows[:, 0::3] = in_hypothesis * (in_reference > 0)
+    rows[:, 0::3] = np.where(in_reference > 0, in_hypothesis, 0)
     rows[:, 1::3] = in_reference
     rows[:, 2::3] = count_matches(*hypotheses, *references, batch.first_reference, orders, False)
     return rows

@@ -66,7 +66,8 @@ class Nist(CasedTokenMetric):
         matched = weigh_matches(*Ngrams.of(hypotheses, orders), *offered, batch.first_reference, weights)
         best = batch.per_example(np.maximum, matched)
         # Of references that are equally informative, the longest is taken.
-        lengths = batch.per_example(np.maximum, references.lengths[:, None] * (matched == batch.per_reference(best)))
+        is_best = matched == batch.per_reference(best)
+        lengths = batch.per_example(np.maximum, np.where(is_best, references.lengths[:, None], 0))
         totals = np.maximum(hypotheses.lengths[:, None] - np.arange(orders), 0)
         return np.column_stack([hypotheses.lengths, lengths.mean(axis=1), best, totals])
 
