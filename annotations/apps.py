@@ -12,6 +12,7 @@ class AnnotationsConfig(SiteApp, AppConfig):
         from annotations.exchange.exports.formats import USUAL_FORMATS
         from annotations.exchange.imports.importer import IMPORTER
         from annotations.labels import filters, history, panel
+        from annotations.labels.targets import TEXT_TARGETS
         from annotations.rating.protocols.esa import SpansAndScore
         from annotations.rating.protocols.mqm import ErrorSpans
         from annotations.rating.protocols.pairwise import Pairwise
@@ -29,6 +30,7 @@ class AnnotationsConfig(SiteApp, AppConfig):
             panel.PANEL,
             session_panel.PANEL,
             *filters.FILTERS,
+            *TEXT_TARGETS,
             ErrorSpans(),
             SpansAndScore(),
             Pairwise(),

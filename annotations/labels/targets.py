@@ -1,15 +1,17 @@
 """What a label can point at, and the text that it finds there."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
-from typing import Any
+from typing import Any, TypeVar
 from uuid import UUID
 
 from annotations.models import ErrorLabel
-from evalhub.benchmarks.models import Example, GoldRelation, Prediction
-from scoring.data import Relation, render
+from evalhub.benchmarks.models import Example, Prediction
+from evalhub.registration import registered
 from scoring.errors import InputError
 from scoring.human.ratings import SOURCE, ErrorSpan
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -29,14 +31,23 @@ class Place:
         return cls(**{name: getattr(label, name) for name in cls.__dataclass_fields__})
 
 
+@dataclass(frozen=True)
+class LabelTarget:
+    """A part of an app. It gives one of `ErrorLabel.Target` the fields of `Place` that it needs, and reads its text."""
+
+    name: str
+    fields: tuple[str, ...]
+    read: Callable[[Prediction, Place], str]
+
+
 def marked_text(prediction: Prediction, place: Place, expected: str | None = None) -> str:
     """Refuses a place that does not exist, or that holds other text than `expected`."""
-    needed, read = _TARGETS[place.target]
+    target = {each.name: each for each in registered(LabelTarget)}[place.target]
     given = {name for name, value in asdict(place).items() if value is not None} - {"target"}
-    if given != set(needed):
-        wanted = " and ".join(needed) or "no position"
+    if given != set(target.fields):
+        wanted = " and ".join(target.fields) or "no position"
         raise InputError(f"The target '{place.target}' takes {wanted}, but got {', '.join(sorted(given)) or 'none'}.")
-    text = read(prediction, place)
+    text = target.read(prediction, place)
     if expected is not None and expected != text:
         raise InputError(f"The text there is {text!r}, not {expected!r}. Offsets count code points, end exclusive.")
     return text
@@ -50,7 +61,7 @@ def _span(text: str, place: Place) -> str:
     return text[place.start : place.end]
 
 
-def _item(items: Any, index: int | None, what: str) -> Any:
+def item_at(items: Sequence[T], index: int | None, what: str) -> T:
     if index is None or not 0 <= index < len(items):
         raise InputError(f"There is no {what} {index}: there are {len(items)}, counted from 0.")
     return items[index]
@@ -58,34 +69,14 @@ def _item(items: Any, index: int | None, what: str) -> Any:
 
 def _source_span(prediction: Prediction, place: Place) -> str:
     example = Example.objects.get(eval_set=prediction.run.eval_set_id, position=prediction.position)
-    return _span(_item(example.sources, place.source_index, "source"), place)
+    return _span(item_at(example.sources, place.source_index, "source"), place)
 
 
-def _tuple(prediction: Prediction, place: Place) -> Relation:
-    tuples = prediction.data.get("tuples", []) if isinstance(prediction.data, dict) else []
-    return Relation.from_json(_item(tuples, place.tuple_index, "tuple"))
-
-
-def _part(prediction: Prediction, place: Place) -> str:
-    relation = _tuple(prediction, place)
-    return _item([relation.predicate, *relation.arguments], place.part_index, "part").text
-
-
-def _gold_relation(prediction: Prediction, place: Place) -> str:
-    gold = GoldRelation.objects.filter(eval_set=prediction.run.eval_set_id, position=prediction.position, current=True)
-    if (found := gold.filter(key=str(place.relation_key)).first()) is None:
-        raise InputError(f"This example has no gold relation with the key {place.relation_key}.")
-    return render(found.to_relation())
-
-
-_TARGETS: dict[str, tuple[tuple[str, ...], Callable[[Prediction, Place], str]]] = {
-    ErrorLabel.Target.OUTPUT: (("start", "end"), lambda prediction, place: _span(prediction.text, place)),
-    ErrorLabel.Target.SOURCE: (("source_index", "start", "end"), _source_span),
-    ErrorLabel.Target.MISSING: ((), lambda prediction, place: ""),
-    ErrorLabel.Target.TUPLE: (("tuple_index",), lambda prediction, place: render(_tuple(prediction, place))),
-    ErrorLabel.Target.PART: (("tuple_index", "part_index"), _part),
-    ErrorLabel.Target.RELATION: (("relation_key",), _gold_relation),
-}
+TEXT_TARGETS = [
+    LabelTarget(ErrorLabel.Target.OUTPUT, ("start", "end"), lambda prediction, place: _span(prediction.text, place)),
+    LabelTarget(ErrorLabel.Target.SOURCE, ("source_index", "start", "end"), _source_span),
+    LabelTarget(ErrorLabel.Target.MISSING, (), lambda prediction, place: ""),
+]
 
 
 def place_of_span(span: ErrorSpan) -> dict[str, Any]:

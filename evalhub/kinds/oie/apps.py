@@ -13,7 +13,7 @@ class OpenIeConfig(SiteApp, AppConfig):
     def parts(self) -> Iterable[object]:
         from evalhub.analysis.extensions import Addition, ExampleView, Tab
         from evalhub.demo.loading import Demo
-        from evalhub.kinds.oie import filters, panel, sentence_view
+        from evalhub.kinds.oie import filters, label_targets, panel, sentence_view
         from evalhub.kinds.oie.dashboard import confirmed_errors
         from evalhub.kinds.oie.files import exports
 
@@ -28,6 +28,7 @@ class OpenIeConfig(SiteApp, AppConfig):
             panel.PANEL,
             *filters.FILTERS,
             confirmed_errors.FILTER,
+            *label_targets.TARGETS,
             exports.LABELS_AS_BRAT,
             Demo.of_folder("oie", "open information extraction", Path(self.path, "demo")),
         ]
