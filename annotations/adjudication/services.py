@@ -74,7 +74,7 @@ def ratings_of(session: AnnotationSession, item: str) -> list[Assignment]:
 
 
 def adjudication_of(session: AnnotationSession, item: str) -> Assignment | None:
-    """The one that scores use: the latest."""
+    """The item's latest adjudication, which is the one that scores use."""
     settled = counted(session.assignments.filter(item=item, purpose=Assignment.Purpose.ADJUDICATION))
     return settled.select_related("annotator").order_by("submitted_at", "pk").last()
 

@@ -12,7 +12,7 @@ from annotations.models import Assignment
 from annotations.sessions.access import WITHHELD, get_session, is_withheld, leads
 from evalhub.api.views.base import View
 
-# The others also hold references and the results of attention checks.
+# The other formats also hold references and the results of attention checks.
 _FORMATS_FOR_RATERS = ("jsonl", "csv")
 
 

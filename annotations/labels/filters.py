@@ -18,7 +18,7 @@ from scoring.metric import Mask
 
 
 def labels_of(selection: Selection) -> LabelQuerySet:
-    """Those that the visitor may see on the chosen systems, whatever the slice."""
+    """The labels that the visitor may see on the chosen systems, whatever the slice."""
     visible = visible_labels(selection.user, selection.eval_set, selection.rights)
     for session in selection.getlist("session"):
         visible = visible.filter(assignment__in=_deciding(selection, session))

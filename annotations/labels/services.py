@@ -37,7 +37,7 @@ class Draft:
 
 
 def add_label(*, assignment: Assignment, prediction: Prediction, draft: Draft) -> tuple[ErrorLabel, bool]:
-    """The label, and whether it is new. Sent again, a draft finds its label as that is now."""
+    """The label, and whether it is new. A draft that is sent again returns its label as it is now."""
     tree = TaxonomyTree(assignment.session.taxonomy)
     classes = tree.get_classes(draft.classes)
     fields = {
@@ -73,7 +73,7 @@ def edit_label(
     text: str | None = None,
     shown: Prediction | None = None,
 ) -> ErrorLabel:
-    """What is `None` stays. An edit that changes nothing succeeds whatever its version, so it can be sent again.
+    """`None` leaves a field as it is. An edit that changes nothing succeeds at any version, so it can be resent.
 
     `shown` is the output as its rater saw it, where that is not the stored one.
     """

@@ -11,7 +11,7 @@ from evalhub.benchmarks.models import EvalSet, Prediction
 
 
 def standing_session(eval_set: EvalSet) -> AnnotationSession:
-    """Made on first use."""
+    """It is made on first use."""
     defaults = {"name": "Examples page", "taxonomy": lambda: standing_taxonomy(eval_set)}
     return eval_set.sessions.get_or_create(standing=True, defaults=defaults)[0]
 

@@ -28,9 +28,9 @@ def summary(request: HttpRequest, task: str, eval_set: str) -> HttpResponse:
         return table_file(f"{eval_set}-label-counts", file_format, counts.table())
     newest = ErrorLabel.objects.filter(pk__in=counts.label_ids[:LATEST_SHOWN]).order_by("-pk")
     names = {run.pk: name for name, run in selection.results.runs.items()}
-    latest = list(label_rows(newest, run="prediction__run_id", tree="assignment__session__taxonomy_id"))
+    latest = list(label_rows(newest, run="prediction__run_id", taxonomy_id="assignment__session__taxonomy_id"))
     for row in latest:
-        tree = trees[row["tree"]]
+        tree = trees[row["taxonomy_id"]]
         row["system"] = names[row["run"]]
         row["classes"] = [(tree.classes[slug].name, tree.colour(slug)) for slug in row["classes"]]
         row["severity"] = tree.severities.get(row["severity"], "")

@@ -50,7 +50,7 @@ class ErrorLabel(models.Model):
     severity = models.ForeignKey(Severity, models.PROTECT, null=True, blank=True, related_name="labels")
     comment = models.TextField(blank=True)
     origin = models.CharField(max_length=10, choices=Origin.choices, default=Origin.PERSON)
-    # What its origin knows beyond the fields: the suggestion as it was offered, or the rest of an imported row.
+    # Data from its origin that has no field: the suggestion as it was offered, or the rest of an imported row.
     extra = models.JSONField(default=dict, blank=True)
 
     # Rises with every change. A change that names an earlier version is refused.
@@ -82,7 +82,7 @@ class LabelClass(models.Model):
     class Meta:
         verbose_name = "use of a class"
         verbose_name_plural = "uses of classes"
-        # As they were given.
+        # A label's classes keep the order in which they were given.
         ordering = ["pk"]
         constraints = [models.UniqueConstraint(fields=["label", "error_class"], name="each_class_once")]
 

@@ -102,7 +102,7 @@ class Assignment(models.Model):
     state = models.CharField(max_length=10, choices=State.choices, default=State.OPEN)
     predictions = models.ManyToManyField(Prediction, through="AssignedOutput", related_name="assignments")
     position = models.PositiveIntegerField()
-    # Names its predictions whatever their order, so that constraints can speak of them: see `item_of`.
+    # The sorted ids of its predictions, from `item_of`, so that constraints can refer to them.
     item = models.CharField(max_length=255)
     # Which of the item's `overlap` ratings this is. Null where there is no such limit, and once released.
     slot = models.PositiveSmallIntegerField(null=True, blank=True)
@@ -143,7 +143,7 @@ class Assignment(models.Model):
 class AssignedOutput(models.Model):
     assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="outputs", db_index=False)
     prediction = models.ForeignKey(Prediction, models.PROTECT, related_name="assigned")
-    # As shown, from 0.
+    # The place at which it is shown, counted from 0.
     order = models.PositiveSmallIntegerField(default=0)
 
     class Meta:

@@ -109,7 +109,7 @@ def save_work(
 
 
 def _lock(assignment: Assignment) -> None:
-    """The session first, as the queue does, so that the two cannot wait for each other."""
+    """Locks the session first, as the queue does, so that the two cannot deadlock."""
     claims.lock(assignment.session)
     fields = ["state", "expires_at", "response", "suggestions", "version", "active_seconds"]
     assignment.refresh_from_db(fields=fields)

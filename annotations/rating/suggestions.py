@@ -21,9 +21,9 @@ Offer = dict[str, Any]
 
 
 def offer_suggestions(*, assignment: Assignment, example: Example, output: Output, tree: TaxonomyTree) -> list[Offer]:
-    """Stored when first shown, so that a later change of gold or rules cannot alter what their fate refers to."""
+    """They are stored when first shown, so that the report counts what was offered, even if gold or rules change."""
     if hides_gold(assignment):
-        return []  # Rules hold the output against the gold.
+        return []  # A suggestion compares the output with the gold, so it would give the gold away.
     session = assignment.session
     protocol = protocol_of(session)
     if assignment.suggestions is None and session.suggestions and protocol.takes_spans(session):

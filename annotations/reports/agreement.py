@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
+from annotations.rating.protocols.base import Protocol
 from annotations.reports.sheets import Sheet, coefficient, count
 from annotations.sessions.results.judgements import Judgement
 from annotations.sessions.results.ratings import SessionRatings
@@ -19,8 +20,7 @@ class RaterAgreement:
         compares = protocol.outputs_per_item > 1
         self.has_spans = protocol.takes_spans(session)
         self.has_kappa = self.has_spans or compares
-        self.value_unit = "the preference" if compares else "the score" if protocol.fields else "the penalty"
-        self.value_unit = protocol.part_label or self.value_unit
+        self.value_unit = _value_unit(protocol)
         on_tuples = any(PLACE in span.details for each in ratings.originals for span in each.spans)
         self.span_unit = "the marked characters and tuples" if on_tuples else "the marked characters of the output"
         self.kappa_unit = "“which is better”" if compares else "“has a major error”"
@@ -80,12 +80,16 @@ class RaterAgreement:
 
     def pairs_sheet(self) -> Sheet:
         columns = [Column("a", "Rater"), Column("b", "Rater"), Column("items", "Shared items")]
-        columns += [Column("kappa", "Kappa")] * self.has_kappa + [Column("span_f1", "Span F1")] * self.has_spans
+        note = "Raters who share no item are not listed."
+        if self.has_kappa:
+            columns.append(Column("kappa", "Kappa"))
+            note = f"Kappa is on {self.kappa_unit}. {note}"
+        if self.has_spans:
+            columns.append(Column("span_f1", "Span F1"))
         rows: list[list[str | Cell]] = [
             [pair.a, pair.b, count(pair.items), *(coefficient(getattr(pair, each.name)) for each in columns[3:])]
             for pair in self.overall.pairs
         ]
-        note = f"Kappa is on {self.kappa_unit}. " * self.has_kappa + "Raters who share no item are not listed."
         return Sheet("kappa", "Rater against rater", columns, rows, note, "undefined")
 
     def confusion_sheet(self) -> Sheet:
@@ -94,6 +98,14 @@ class RaterAgreement:
         alike = sum(number for (a, b), number in self.confusion.items() if a == b)
         note = f"Where two raters marked the same place, {alike:,} of {self.confusion.total():,} classes were the same."
         return Sheet("confusion", "Classes that raters confuse", columns, rows, note)
+
+
+def _value_unit(protocol: Protocol) -> str:
+    if protocol.part_label:
+        return protocol.part_label
+    if protocol.outputs_per_item > 1:
+        return "the preference"
+    return "the score" if protocol.fields else "the penalty"
 
 
 def _figures(found: Agreement) -> dict[str, Any]:

@@ -75,6 +75,6 @@ def _closest_metric(report: Report) -> Finding | None:
 
 
 def _beats_chance(found: Correlation) -> bool:
-    """By two standard errors of tau between unrelated orders."""
+    """Whether tau is more than two standard errors above that of two unrelated orders."""
     n = found.n
     return found.kendall is not None and found.kendall > 2 * math.sqrt((4 * n + 10) / (9 * n * (n - 1)))

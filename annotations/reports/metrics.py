@@ -65,7 +65,7 @@ class MetricCorrelations:
 
     @property
     def levels(self) -> list[tuple[str, int]]:
-        """Each level's label, and the most that any metric was compared on there."""
+        """Each level's label, and the largest number of points that any metric has at that level."""
         return [
             (label, max(getattr(each, level).n for each in self.found.values())) for level, label in _LEVELS.items()
         ]
@@ -102,7 +102,9 @@ class MetricCorrelations:
                     for at in shown
                 ]
         drawn, total = sum(map(len, outputs.values())), self.found[measure.name].pooled.n
-        title = f"{measure.label} and raters, per output" + f" ({drawn:,} of {total:,})" * (drawn < total)
+        title = f"{measure.label} and raters, per output"
+        if drawn < total:
+            title += f" ({drawn:,} of {total:,})"
         return [
             ScatterChart(f"{measure.label} and raters, per system", *axes, systems, size=11),
             *([ScatterChart(title, *axes, outputs)] if drawn else []),

@@ -1,4 +1,4 @@
-"""A session's report, from its ratings as they are now. No part of it waits for a worker but the metrics' scores."""
+"""A session's report, from its ratings as they are now. Only the metrics' scores wait for a worker."""
 
 from dataclasses import dataclass
 from typing import Any

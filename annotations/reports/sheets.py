@@ -1,4 +1,4 @@
-"""A table of the report, as the page draws it and as it leaves in CSV and LaTeX."""
+"""A table of the report, which the page draws and exports as CSV and LaTeX."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ from evalhub.presentation.tables import Cell, Column, Table
 
 @dataclass(frozen=True)
 class Sheet:
-    """`name` asks for it in an address. On the page, `blank` stands in a cell without a value."""
+    """`name` is the value of `table` that downloads it. On the page, `blank` stands in a cell without a value."""
 
     name: str
     title: str

@@ -68,7 +68,7 @@ def is_assigned(user: User, eval_set: EvalSet, position: int) -> bool:
 
 
 def own_assignment(user: Visitor, id: int) -> Assignment:
-    """In any state, with its session loaded. Adjudications are not reached through here."""
+    """The user's assignment in any state, with its session loaded. Adjudications are not found here."""
     if not isinstance(user, User):
         raise SignInRequired
     assignment = user.assignments.exclude(purpose=Assignment.Purpose.ADJUDICATION).filter(pk=id).first()
@@ -85,7 +85,7 @@ def hides_gold(assignment: Assignment) -> bool:
 
 
 def shown_example(assignment: Assignment) -> Example:
-    """As its rater may see it."""
+    """The assignment's example, without the gold if that is hidden from its rater."""
     eval_set = assignment.session.eval_set
     (example,) = load_examples(eval_set, [assignment.position]).values()
     return eval_set.task.get_kind().without_gold(example) if hides_gold(assignment) else example
@@ -97,5 +97,5 @@ def shows_scores(session: AnnotationSession) -> bool:
 
 
 def is_withheld(session: AnnotationSession, user: User) -> bool:
-    """A lead who also rates stays as blind as the others, while it can still matter."""
+    """A lead who also rates in a blind session sees no results until it is closed."""
     return not shows_scores(session) and session.participants.filter(user=user).exists()

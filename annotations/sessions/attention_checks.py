@@ -25,7 +25,7 @@ class CheckResults:
 
 
 def is_due(session: AnnotationSession, user_id: int, position: int) -> bool:
-    """With a share of 1/N, each N examples of a person have a check at a random place. One not made stays due."""
+    """With a share of 1/N, one in each N of a person's examples has a check. A skipped check stays due."""
     if not session.check_share:
         return False
     own = session.assignments.filter(annotator=user_id).exclude(state=State.RELEASED)
@@ -36,7 +36,7 @@ def is_due(session: AnnotationSession, user_id: int, position: int) -> bool:
 
 
 def plan(prediction_ids: Sequence[int], chance: random.Random) -> dict[str, Any] | None:
-    """The `private` of a check that shows these outputs, one of them replaced. In a pair, by a copy of the other."""
+    """The `private` of a check in which one of these outputs is damaged. In a pair, it is a copy of the other one."""
     place = chance.randrange(len(prediction_ids))
     original = Prediction.objects.select_related("run__eval_set__task").get(pk=prediction_ids[place - 1])
     others = original.run.predictions.exclude(pk=original.pk).order_by("position").values_list("text", flat=True)
@@ -61,7 +61,7 @@ def shown_text(assignment: Assignment, prediction: Prediction) -> str:
 
 
 def judge(submitted: Assignment) -> None:
-    """Settles the check that this assignment is, or is the original of, as soon as that can be done."""
+    """If this assignment is a check, or has one, records whether the check was passed once that is known."""
     twins = {
         each.purpose: each
         for each in submitted.session.assignments.filter(position=submitted.position)

@@ -12,14 +12,14 @@ from annotations.models import AnnotationSession, AssignedOutput, Assignment, Pa
 from annotations.sessions import attention_checks, unclaimed_work
 from annotations.sessions.items import Item
 
-# After this long without a sign of life, a claim goes to whoever has nothing else to do.
+# If its rater is inactive for this long, a claim can go to someone who has nothing else to do.
 LEASE = timedelta(minutes=30)
 
 Purpose, State = Assignment.Purpose, Assignment.State
 
 
 def lock(session: AnnotationSession) -> None:
-    """Makes changes to one session's queue take turns, and brings `session` up to date."""
+    """Locks the session's queue until the transaction ends, and brings `session` up to date."""
     fields = ("state", "overlap", "item_count")
     fresh = AnnotationSession.objects.select_for_update(no_key=True).values(*fields).get(pk=session.pk)
     for name, value in fresh.items():
@@ -27,7 +27,7 @@ def lock(session: AnnotationSession) -> None:
 
 
 def give(participant: Participant, position: int, items: Sequence[Item], lease: timedelta = LEASE) -> None:
-    """In an order, and on sides, that depend only on session, person and example. Ids rise in the same order."""
+    """The items' order and sides depend only on session, person and example, and ids rise in that order."""
     session, user_id = participant.session, participant.user_id
     chance = random.Random(f"{session.pk}:{session.sample_seed}:{user_id}:{position}")
     planned: list[tuple[Item, list[int], dict[str, Any]]] = [
@@ -55,7 +55,7 @@ def give(participant: Participant, position: int, items: Sequence[Item], lease: 
         }
         participant.next_order += 1
         if before := earlier.get((item.key, fields["purpose"])):
-            # With its drafts, and on the sides that it had.
+            # A released assignment comes back with its drafts, and with its outputs on the same sides.
             Assignment.objects.filter(pk=before.pk, state=State.RELEASED).update(**claim)
         else:
             identity = {"session": session, "annotator_id": user_id, "position": position, "item": item.key}

@@ -32,7 +32,7 @@ class UserNames(forms.CharField):
 
 
 class SessionForm(forms.Form):
-    """Starts from what the lead was looking at."""
+    """Its initial values come from the slice and systems that the lead was looking at."""
 
     name = forms.CharField(max_length=200, help_text="Raters see it, so leave the systems' names out.")
     systems = forms.MultipleChoiceField(
@@ -120,7 +120,7 @@ class SessionForm(forms.Form):
 
     def warnings(self) -> list[str]:
         data = self.cleaned_data
-        # Those who will come by the link may well be enough.
+        # More raters may join by the link, so a small team is no reason to warn.
         needed = 1 if data["invite"] else data.get("overlap", 1)
         return plans.warnings(self.selection.eval_set.task, self.people, blind=data["blind"], overlap=needed)
 

@@ -19,7 +19,7 @@ Purpose, State = Assignment.Purpose, Assignment.State
 
 @dataclass(frozen=True)
 class Totals:
-    """Ratings. Attention checks and the work of excluded raters are in none of them."""
+    """Numbers of ratings. Attention checks and the work of excluded raters are in none of them."""
 
     wanted: int
     done: int

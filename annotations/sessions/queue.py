@@ -38,7 +38,7 @@ class GivenAway(Conflict):
 
 @dataclass(frozen=True)
 class Progress:
-    """One person's. `left` supposes that the team shares the work evenly. Attention checks count as any item does."""
+    """A person's progress. `left` supposes that the team shares the work evenly. Attention checks count as items."""
 
     done: int
     left: int
@@ -52,7 +52,8 @@ class Progress:
 def claim(*, session: AnnotationSession, user: User, ahead: int = 1) -> list[Assignment]:
     """This person's open assignments in order: none if the session is not open, or has nothing left for them.
 
-    More examples are claimed until `ahead` assignments wait behind the first, but only unwanted ones are claimed ahead.
+    More examples are claimed until `ahead` assignments wait behind the first. Only an idle rater takes over
+    the work of others.
     """
     working = session.participants.filter(user=user, excluded=False)
     if session.state != AnnotationSession.State.OPEN or not working.exists():
@@ -98,7 +99,7 @@ def _claim_example(participant: Participant, *, idle: bool) -> bool:
 
 
 def _ways_to_work(participant: Participant, *, idle: bool) -> Iterator[bool]:
-    """Tries them one by one, the least intrusive first."""
+    """Tries each way to find work in turn, starting with the one that takes nothing from other raters."""
     yield unclaimed_work.hold_free_passage(participant)
     if idle:
         session = participant.session
@@ -125,7 +126,7 @@ def _require_open(session: AnnotationSession) -> None:
 
 
 def _renew(assignment: Assignment) -> None:
-    """With all that its annotator has claimed beside it."""
+    """Renews the lease of this assignment and of its annotator's other claims."""
     until = timezone.now() + LEASE
     if assignment.expires_at and assignment.expires_at < until - _RENEWED_EVERY:
         _prolong(_open(assignment.session, assignment.annotator_id), until)
@@ -186,7 +187,7 @@ def submit(*, assignment: Assignment, response: object = None, seconds: float | 
 
 
 def _seconds_on_screen(assignment: Assignment) -> float:
-    """For a client that does not say: since the claim or the previous submission, whichever was later."""
+    """For a client that sends no time: the seconds since the claim or the previous submission, whichever was later."""
     finished = assignment.session.assignments.filter(annotator=assignment.annotator_id, state=State.SUBMITTED)
     previous = finished.filter(order=assignment.order - 1).aggregate(at=Max("submitted_at"))["at"]
     return min(timezone.now() - max(previous or assignment.created_at, assignment.created_at), LEASE).total_seconds()
@@ -204,6 +205,6 @@ def progress(session: AnnotationSession, user: User) -> Progress:
     unclaimed = wanted - counted_ratings(session).count()
     share = math.ceil(max(wanted / len(team) - had, unclaimed / len(team)))
     within_reach = max(0, min(session.item_count - had, unclaimed))
-    # Otherwise everybody rates every item, and nothing else.
+    # The total is exact only if everybody rates every item, nobody can join, and there are no checks.
     may_vary = len(team) > session.overlap or bool(session.invite_token or session.check_share)
     return Progress(done, claimed + max(0, min(within_reach, share)), estimated=may_vary and within_reach > 0)

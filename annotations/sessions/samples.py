@@ -29,7 +29,7 @@ def item_counts(eval_set: EvalSet, runs: Iterable[Run], outputs_per_item: int) -
 
 
 def draw(frame: Mask, count: int | None, seed: int | None) -> list[int]:
-    """In rising order; without `count`, all. With one seed and frame, a larger sample holds every smaller one."""
+    """Sorted positions, all if `count` is `None`. With one seed and frame, a larger sample contains a smaller one."""
     positions = np.flatnonzero(frame)
     if count is not None:
         # The legacy generator is the one whose stream NumPy promises never to change.

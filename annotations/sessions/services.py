@@ -116,7 +116,7 @@ def set_state(*, session: AnnotationSession, state: str) -> None:
 
 @transaction.atomic
 def describe(*, session: AnnotationSession, name: str | None = None, guidelines: str | None = None) -> None:
-    """What is `None` stays."""
+    """An argument that is `None` leaves its field as it is."""
     session.name = session.name if name is None else checked_name(name, "session")
     session.guidelines = session.guidelines if guidelines is None else guidelines
     session.save(update_fields=["name", "guidelines"])

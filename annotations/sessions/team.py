@@ -15,7 +15,7 @@ from evalhub.accounts.roles import Role
 from evalhub.benchmarks.tasks import add_member
 from scoring.errors import InputError
 
-# Whoever is handed work has not asked for it, and may not be at their desk.
+# Whoever is handed work has not asked for it, and may be away, so the lease is longer.
 _HANDED_OVER_FOR = timedelta(days=1)
 
 
@@ -41,7 +41,7 @@ def get_participant(session: AnnotationSession, name: str) -> Participant:
 
 @transaction.atomic
 def reassign(*, participant: Participant, to: Participant | None = None) -> int:
-    """Gives a person's unfinished work to another; what that one has rated already, or all of it, goes to the queue.
+    """Gives a person's unfinished work to `to`. What `to` has rated, or everything without `to`, goes to the queue.
 
     Returns how many examples that concerns.
     """

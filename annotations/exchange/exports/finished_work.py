@@ -1,4 +1,4 @@
-"""What an export draws on: labels, and the assignments that also say which outputs were found to have no errors."""
+"""The work that an export holds: labels, and assignments, which also say which outputs have no errors."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -34,9 +34,9 @@ _EXAMPLES_AT_ONCE = 100
 class FinishedWork:
     eval_set: EvalSet
     assignments: QuerySet[Assignment]
-    # If they are all of one.
+    # It is set if all the assignments are of one session.
     session: AnnotationSession | None = None
-    # For someone who may not see the references, which a file needs in order to import again.
+    # It leaves out what a file needs to be imported again, for someone who may not see the references.
     labels_only: bool = False
 
     @classmethod
@@ -45,7 +45,7 @@ class FinishedWork:
 
     @classmethod
     def of_set(cls, eval_set: EvalSet, user: User | None = None, rights: Rights | None = None) -> "FinishedWork":
-        """What `visible_labels` lets `user` see. Without a user, as on the command line, all that counts."""
+        """What `visible_labels` lets `user` see. Without a user, as on the command line, nothing is hidden."""
         teams = eval_set.sessions.filter(standing=False).exclude(protocol__in=gold_making_protocols())
         labels = ErrorLabel.objects.live().filter(prediction__run__system__archived=False)
         if user and rights:
@@ -125,7 +125,7 @@ def _checks(assignments: QuerySet[Assignment], systems: Mapping[int, str]) -> di
 
 
 def _weighed(spans: Sequence[ErrorSpan], weights: Weights) -> tuple[ErrorSpan, ...]:
-    """Each says what it weighs where standard MQM would say otherwise, so that an import scores it the same."""
+    """A span states its weight where that differs from standard MQM, so that an import scores it the same."""
 
     def weighed(span: ErrorSpan) -> ErrorSpan:
         own = {

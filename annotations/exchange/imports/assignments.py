@@ -25,13 +25,13 @@ class ImportedAssignment:
     systems: tuple[str, ...]
     response: dict[str, Any]
     spans: tuple[ErrorSpan, ...] = ()
-    # Of an attention check, and which of its item's checks it is.
+    # For an attention check: whether it was passed, and which of its item's checks it is.
     passed: bool | None = None
     number: int = 0
 
 
 def protocol_for(ratings: Sequence[Rating]) -> Protocol:
-    """The first that asks for what these ratings hold."""
+    """The first protocol that asks for what these ratings hold."""
     outputs = 2 if any(COMPARISONS in rating.details for rating in ratings) else 1
     scored = outputs == 1 and any(rating.score is not None for rating in ratings)
     return next(
@@ -44,7 +44,7 @@ def regroup(rated: RatedSet, protocol: Protocol, file: str) -> list[ImportedAssi
     found: dict[tuple[Any, ...], ImportedAssignment] = {}
     for rating in rated.ratings:
         try:
-            for work in _work_in(rating, protocol):
+            for work in _assignments_in(rating, protocol):
                 if not all(system in outputs and outputs[system][work.position] for system in work.systems):
                     raise InputError("The file lacks the output that it was compared with.")
                 if work.purpose != Assignment.Purpose.CHECK:
@@ -60,7 +60,7 @@ def regroup(rated: RatedSet, protocol: Protocol, file: str) -> list[ImportedAssi
     return list(found.values())
 
 
-def _work_in(rating: Rating, protocol: Protocol) -> Iterator[ImportedAssignment]:
+def _assignments_in(rating: Rating, protocol: Protocol) -> Iterator[ImportedAssignment]:
     system, position = rating.item
     for number, passed in enumerate(rating.checks):
         yield ImportedAssignment(

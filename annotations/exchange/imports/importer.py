@@ -1,4 +1,4 @@
-"""Joins files of ratings to the doors that every import comes through."""
+"""Lets the upload page, REST and the command import files of ratings."""
 
 import hashlib
 from collections import Counter
@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
 from django.db import transaction
+from django.template.defaultfilters import pluralize
 from django.utils import timezone
 
 from annotations.exchange.imports import writing
@@ -68,7 +69,7 @@ class RatedSession:
         return sum(1 + len(each.systems) + 3 * len(each.spans) for each in self.work)
 
     def fitted(self, dataset: Dataset, stored: EvalSet) -> Dataset:
-        """Ratings take nothing from a stored set: not its gold, nor the outputs that nobody rated."""
+        """Keeps what a stored set has and the file lacks: its gold, and the outputs that nobody rated."""
         examples, names = list(load_examples(stored).values()), tuple(stored.reference_names)
         if self.chose_reference or not names:
             pairs = zip(examples, dataset.examples, strict=True)
@@ -94,11 +95,11 @@ class RatedSession:
             session.eval_set = eval_set
             session.save(update_fields=["eval_set"])
             if job := refresh_scores(session=session):
-                # Here and now, unless a worker is quicker: an import that has returned shows its human scores.
+                # The job runs at once unless a worker has it, so the human scores are there when the import returns.
                 transaction.on_commit(lambda: queue.execute(job.pk))
             ratings = [each for each in self.work if each.purpose == Assignment.Purpose.RATING]
             raters = len({each.rater for each in ratings})
-            return [f"session {session.pk} holds {len(ratings):,} ratings by {raters} rater{'s' * (raters != 1)}"]
+            return [f"session {session.pk} holds {len(ratings):,} ratings by {raters} rater{pluralize(raters)}"]
 
         return publish
 
@@ -131,7 +132,7 @@ def _with_unrated_outputs(system: SystemOutputs, stored: EvalSet) -> SystemOutpu
 
 
 def _digest(rated: RatedSet) -> str:
-    """Of the ratings and their texts, whichever system is the reference."""
+    """A hash of the ratings and their texts, which does not depend on which system is the reference."""
     bare = [replace(example, references=()) for example in rated.dataset.examples]
     digest = hashlib.sha256()
     for line in rating_lines(

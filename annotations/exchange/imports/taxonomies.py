@@ -3,6 +3,7 @@
 import math
 import uuid
 from collections.abc import Iterable, Iterator
+from itertools import count
 from typing import Any
 
 from django.db import transaction
@@ -140,6 +141,8 @@ def _levels(path: str) -> Iterator[tuple[str, str]]:
 
 def _free_slug(name: str, used: set[str]) -> str:
     stem = slugify(name).replace("-", "_")[:90] or "other"
-    slug = next(each for number in range(1, len(used) + 2) if (each := stem + f"_{number}" * (number > 1)) not in used)
+    slug, numbers = stem, count(2)
+    while slug in used:
+        slug = f"{stem}_{next(numbers)}"
     used.add(slug)
     return slug

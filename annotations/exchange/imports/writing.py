@@ -44,9 +44,8 @@ def write_work(
     users = _enrol(session, {each.rater for each in work})
     predictions = {system: dict(run.predictions.values_list("position", "pk")) for system, run in runs.items()}
     shown = [[predictions[system][each.position] for system in each.systems] for each in work]
-    # A file may hold several checks of one rater on one item.
     keys = [
-        (Assignment.item_of(ids) + f"#{each.number}" * (each.number > 0), str(each.purpose), users[each.rater])
+        (_item_key(ids, each.number), str(each.purpose), users[each.rater])
         for each, ids in zip(work, shown, strict=True)
     ]
     rated_before: Counter[str] = Counter()
@@ -56,7 +55,8 @@ def write_work(
             is_rating = each.purpose == Assignment.Purpose.RATING
             private = {} if each.passed is None else {"passed": each.passed}
             yield *key, each.position, rated_before[key[0]] if is_rating else None, each.response, private
-            rated_before[key[0]] += is_rating
+            if is_rating:
+                rated_before[key[0]] += 1
 
     columns = ["item", "purpose", "annotator", "position", "slot", "response", "private"]
     same = {"session": session.pk, "state": Assignment.State.SUBMITTED.value, "submitted_at": timezone.now()}
@@ -73,6 +73,12 @@ def write_work(
             text = source if span.side == SOURCE else output.text if output else ""
             labels.append((uuid.uuid4(), stored[key], ids[0], users[each.rater], span, _place(span, text)))
     _write_labels(session, labels, writer)
+
+
+def _item_key(prediction_ids: Sequence[int], check_number: int) -> str:
+    """A file may hold several checks of one rater on one item, so the later ones are numbered."""
+    key = Assignment.item_of(prediction_ids)
+    return f"{key}#{check_number}" if check_number else key
 
 
 def _write_labels(

@@ -32,20 +32,20 @@ SHOW_REFERENCE = Option(
 
 
 class Protocol(ABC):
-    """What a rater is asked about an item, and what the answer is worth. Nothing outside branches on one."""
+    """What a rater is asked about an item, and what the answer is worth. Other code never checks a protocol's name."""
 
     name: ClassVar[str]
     label: ClassVar[str]
     summary: ClassVar[str]
-    # For raters: always, and where the session takes spans.
+    # Raters always see `instructions`. They see `span_instructions` too if the session takes spans.
     instructions: ClassVar[str]
     span_instructions: ClassVar[str] = ""
     outputs_per_item: ClassVar[int] = 1
-    # False: raters judge the example, and their answers make its `gold`, by which the metric `measure` scores every
-    # system. The queue hands out outputs, so one run's stand for the examples; `item_partial` is drawn in their place.
+    # If false, raters judge the example itself. Their answers make its `gold`, against which the metric `measure`
+    # scores every system. The queue still hands out one run's outputs, and `item_partial` is drawn in their place.
     rates_outputs: ClassVar[bool] = True
     item_partial: ClassVar[str] = ""
-    # What `parts` are, where a rating has several.
+    # The report's name for the `parts` of a rating, if it has several.
     part_label: ClassVar[str] = ""
     takes_classes: ClassVar[bool] = False
     # How many of the taxonomy's severities the page offers; None for all.
@@ -69,7 +69,7 @@ class Protocol(ABC):
         return True
 
     def drawing(self, example: Example) -> Any:
-        """What `item_partial` gets under that name."""
+        """The value of `drawing` in the template `item_partial`."""
         return None
 
     def item_json(self, example: Example) -> dict[str, Any]:
@@ -98,7 +98,7 @@ class Protocol(ABC):
         return dict(response)
 
     def check_values(self, response: Response) -> None:  # noqa: B027
-        """For a response that has the right fields."""
+        """Refuses wrong values in a response that has the right fields."""
 
     def score(self, response: Response, place: int = 0) -> float | None:
         """The `Rating.score` that a response gives to the output shown at `place`."""

@@ -27,7 +27,9 @@ class Pairwise(Protocol):
         """100 for a win, 50 for a tie and 0 for a loss."""
         if "preferred" not in response:
             return None
-        return 50.0 if response["preferred"] is None else 100.0 * (response["preferred"] == place)
+        if response["preferred"] is None:
+            return 50.0
+        return 100.0 if response["preferred"] == place else 0.0
 
     def swapped(self, response: Response) -> Response:
         return response if response["preferred"] is None else {"preferred": 1 - response["preferred"]}

@@ -21,7 +21,7 @@ from scoring.metric import Gold
 
 
 def gold_of(protocol: Protocol, judgements: Iterable[Judgement]) -> dict[int, Any]:
-    """By rising position."""
+    """The gold of each judged example, in order of position."""
     responses = defaultdict(list)
     for each in judgements:
         responses[each.position].append(each.response)
@@ -31,7 +31,7 @@ def gold_of(protocol: Protocol, judgements: Iterable[Judgement]) -> dict[int, An
 def values_under(
     protocol: Protocol, gold: Mapping[int, Any], eval_set: EvalSet, runs: Mapping[str, Run]
 ) -> dict[str, dict[int, float]]:
-    """The protocol's measure by system and position, were `gold` the set's."""
+    """The protocol's measure by system and position, computed against `gold` in place of the set's own."""
     metric = registry.create_metric(protocol.measure)
     values: dict[str, dict[int, float]] = defaultdict(dict)
     for chunk in chunked(gold):
@@ -47,7 +47,7 @@ def values_under(
 
 
 def store_gold(*, eval_set: EvalSet, protocol: Protocol, gold: Mapping[int, Any]) -> None:
-    """Make `gold` all that the set has from sessions, and queue its scores. Call it with the set locked."""
+    """Replace the set's gold from sessions with `gold`, and queue its scores. Call it with the set locked."""
     stored = dict(eval_set.examples.filter(facts__has_key=JUDGED).values_list("position", f"facts__{JUDGED}"))
     changed = [position for position in {*stored, *gold} if stored.get(position) != gold.get(position)]
     if not changed:
@@ -58,7 +58,8 @@ def store_gold(*, eval_set: EvalSet, protocol: Protocol, gold: Mapping[int, Any]
     for chunk in chunked(changed):
         for position, facts in list(eval_set.examples.filter(position__in=chunk).values_list("position", "facts")):
             facts.pop(JUDGED, None)
-            facts |= {JUDGED: gold[position]} if position in gold else {}
+            if position in gold:
+                facts[JUDGED] = gold[position]
             eval_set.examples.filter(position=position).update(facts=facts, revision=eval_set.revision)
     text = f"Took the gold of {len(changed):,} examples of {eval_set.name} from its sessions' ratings"
     history.record(eval_set.task, history.Subject.GOLD, text, by=None)

@@ -38,7 +38,7 @@ class Judgement:
     labels: tuple[int, ...]
 
     def rating(self, protocol: Protocol) -> Rating:
-        """Of the item as a whole. Of two outputs, the score is that of the system whose name sorts first."""
+        """The rating of the whole item. For a pair, the score is that of the system whose name sorts first."""
         score = protocol.score(self.response, self.systems.index(min(self.systems)))
         return Rating(Item("\0".join(sorted(self.systems)), self.position), self.rater, self.spans, score)
 
@@ -61,7 +61,7 @@ def by_output(judgements: Iterable[Judgement], protocol: Protocol) -> list[Ratin
 
 
 def counted(assignments: QuerySet[Assignment]) -> QuerySet[Assignment]:
-    """Without drafts, the work of excluded raters, and that on archived systems."""
+    """Leaves out drafts, the work of excluded raters, and work on archived systems."""
     excluded = Participant.objects.filter(session=OuterRef("session"), user=OuterRef("annotator"), excluded=True)
     archived = AssignedOutput.objects.filter(assignment=OuterRef("pk"), prediction__run__system__archived=True)
     is_live = Q(session__protocol__in=gold_making_protocols()) | ~Exists(archived)
@@ -121,7 +121,7 @@ def _load_spans(assignments: QuerySet[Assignment], tree: TaxonomyTree) -> dict[i
 
 
 def _where(place: dict[str, Any], extra: dict[str, Any]) -> dict[str, Any]:
-    """What is no span of the output or of the first source keeps its place in the details."""
+    """A label that is not on the output or the first source has its place kept in the details."""
     target = place["target"]
     if target == ErrorLabel.Target.OUTPUT or (target == ErrorLabel.Target.SOURCE and not place["source_index"]):
         side = SOURCE if target == ErrorLabel.Target.SOURCE else TARGET

@@ -34,7 +34,7 @@ class SessionRatings:
             self.runs = Runs.of(session.eval_set).newest
 
     def stamp(self) -> Hashable:
-        """Equal exactly when the same figures would follow."""
+        """A key for caches. It changes whenever the session's figures may have."""
         work = self.assignments.aggregate(Count("pk"), Sum("pk"), Sum("version"), Max("submitted_at"))
         labels = ErrorLabel.objects.filter(assignment__in=self.assignments).aggregate(Count("pk"), Sum("version"))
         taxonomy = TaxonomyTree(self.session.taxonomy).to_json()

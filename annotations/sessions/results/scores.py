@@ -75,7 +75,7 @@ def _store(lease: queue.Lease) -> None:
         for run, own in kept.items():
             defaults = {**own, "signature": signature, "revision": None}
             Score.objects.update_or_create(run=run, name=_name(session), defaults=defaults)
-    # Whoever asked for a refresh while this job ran was given this job.
+    # A refresh that was asked for while this job ran queued no new job, so check for changes.
     if SessionRatings(session).stamp() != stamp or session.eval_set.size != eval_set.size:
         refresh_scores(session=session)
 

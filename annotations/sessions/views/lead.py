@@ -49,7 +49,7 @@ Action = Callable[[SignedInRequest, AnnotationSession], HttpResponse | None]
 
 
 def _action(act: Action) -> Callable[..., HttpResponse]:
-    """A lead's post. Unless it answers itself, it leads back to the progress page, which also shows a refusal."""
+    """A view for a lead's button. Unless `act` responds, it returns to the progress page, which shows any refusal."""
 
     @login_required
     @require_POST

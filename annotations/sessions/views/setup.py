@@ -1,5 +1,6 @@
 """A set's sessions, and the form that makes one."""
 
+import math
 from typing import Any
 
 from django.contrib.auth.decorators import login_required
@@ -57,12 +58,15 @@ def estimate(request: SignedInRequest, task: str, eval_set: str) -> HttpResponse
 def _as_posted(form: SessionForm) -> QueryDict:
     data = QueryDict(mutable=True)
     for name, value in form.initial.items():
-        data.setlist(name, value if isinstance(value, list) else [] if value is None else [str(value)])
+        if isinstance(value, list):
+            data.setlist(name, value)
+        else:
+            data.setlist(name, [] if value is None else [str(value)])
     return data
 
 
 def _estimate(form: SessionForm) -> dict[str, Any]:
     problems = [message for messages in form.errors.values() for message in messages]
     team = max(len(form.people), form.plan.overlap) if form.plan else 0
-    each = -(-form.plan.ratings // team) if form.plan else 0
+    each = math.ceil(form.plan.ratings / team) if form.plan else 0
     return {"plan": form.plan, "problems": problems, "warnings": form.warnings(), "team": team, "each": each}

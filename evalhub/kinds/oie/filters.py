@@ -36,7 +36,8 @@ class ErrorChoice(NamedTuple):
 
     def __str__(self) -> str:
         side = f" ({OUTCOMES[self.sides[0]].lower()})" if len(self.sides) == 1 else ""
-        return class_name(self.error_class) + side + (self.system and f" of {self.system}")
+        system = f" of {self.system}" if self.system else ""
+        return class_name(self.error_class) + side + system
 
 
 def _any(selection: Selection, masks: Iterable[Mask]) -> Mask:
@@ -44,7 +45,7 @@ def _any(selection: Selection, masks: Iterable[Mask]) -> Mask:
 
 
 def _strategy(selection: Selection, name: str) -> Mask:
-    """Narrows nothing. It is a filter so that it goes wherever the filters that depend on it go."""
+    """It keeps every example. It is a filter only so that links carry it along with the filters that depend on it."""
     checked_strategy(selection.eval_set, name)
     return np.ones(selection.eval_set.size, dtype=bool)
 
@@ -59,7 +60,7 @@ def _outcome(selection: Selection, value: str) -> Mask:
 
 def _describe_outcome(value: str) -> str:
     outcome, _, system = value.partition(":")
-    return OUTCOMES[outcome] + (system and f" of {system}")
+    return f"{OUTCOMES[outcome]} of {system}" if system else OUTCOMES[outcome]
 
 
 def _suggested(selection: Selection, value: str) -> Mask:
@@ -77,7 +78,7 @@ def _suggested(selection: Selection, value: str) -> Mask:
 
 
 def _found_and_missed(selection: Selection, value: str) -> Mask:
-    """Both parameters speak of one and the same gold relation."""
+    """`found_by` and `missed_by` must both hold for the same gold relation."""
     names = [selection.getlist(parameter) for parameter in ("found_by", "missed_by")]
     finders, missers = ([each for name in side for each in latest_counts(selection, name)] for side in names)
     all_scored = len(finders + missers) == sum(map(len, names))

@@ -57,7 +57,7 @@ def add_relation(
     fact: str = "",
     key: UUID,
 ) -> tuple[GoldRelation, bool]:
-    """The relation, and whether it is new: sent again, the same `key` makes no twin."""
+    """The relation, and whether it is new: the same `key` sent again adds no second one."""
     eval_set = _lock(eval_set)
     sentence = _sentence(eval_set, position)
     parts = [argument.in_sentence(sentence) for argument in arguments]
@@ -91,7 +91,7 @@ def edit_relation(
     arguments: Sequence[GivenPart] | None = None,
     fact: str | None = None,
 ) -> GoldRelation:
-    """What is `None` stays. An edit that changes nothing succeeds whatever its version, so it can be sent again."""
+    """`None` leaves a field as it is. An edit that changes nothing succeeds at any version, so it can be resent."""
     eval_set = _lock(eval_set)
     latest = latest_version(eval_set, key)
     if not latest.current:

@@ -30,11 +30,13 @@ _TARGETS = (Target.TUPLE, Target.PART, Target.RELATION)
 
 
 def part_name(part_index: int | None) -> str:
-    return "" if part_index is None else argument_name(part_index - 1) if part_index else "predicate"
+    if part_index is None:
+        return ""
+    return argument_name(part_index - 1) if part_index else "predicate"
 
 
 def tuple_labels(selection: Selection, runs: Iterable[Run]) -> LabelQuerySet:
-    """Those that the visitor may see, whatever the slice."""
+    """The labels on tuples that the visitor may see, whatever the slice."""
     visible = visible_labels(selection.user, selection.eval_set, selection.rights)
     return visible.filter(prediction__run__in=runs, target__in=_TARGETS)
 
@@ -53,7 +55,7 @@ def file_labels(labels: LabelQuerySet, run: Run, positions: Collection[int]) -> 
 
 
 def line_id(row: LabelRow) -> str:
-    """Of the line of the sentence view that a label is on."""
+    """The id of the line in the sentence view that a label is on."""
     if row["target"] == Target.RELATION:
         return f"missed-{row['prediction']}-{row['relation_key']}"
     return f"tuple-{row['prediction']}-{row['tuple_index']}"

@@ -18,7 +18,7 @@ from scoring.oie.tuples import relations_in
 # What one page may spend: tuples drawn, and comparisons to find words in their sentence.
 MAX_DRAWN = 4_000
 MAX_COMPARISONS = 3_000_000
-# In one list of a page with several sentences.
+# The most tuples in one list, on a page with several sentences.
 USUAL_LIST = 10
 
 
@@ -33,7 +33,7 @@ class Item:
     # Of the gold relation that it is, or is paired with: its number in the gold column, and its line's id.
     number: int | None = None
     gold_id: str = ""
-    # It is what a filter asks for.
+    # Whether a filter asks for it.
     wanted: bool = False
     # For gold: the systems that find it.
     finders: list[str] = field(default_factory=list)
@@ -61,7 +61,7 @@ class Sentence:
 
     @property
     def spans(self) -> list[Span]:
-        """Of all gold that is drawn. Where roles overlap, the predicate shows."""
+        """The spans of all gold that is drawn. Where roles overlap, the predicate shows."""
         roles = [""] * len(self.text)
         spans = [span for item in self.gold.items for span in item.view.spans]
         for span in sorted(spans, key=lambda span: span.role == "predicate"):
@@ -120,13 +120,13 @@ class _Page:
         return Item(name, words, judged.outcome, judged.suggestion, number, gold_id, wanted)
 
     def _shortened(self, items: list[Item]) -> list[Item]:
-        """In their order. What a filter asks for is the last to go, and before it what is correct."""
+        """Keeps the items that a filter asks for first, then the correct ones. Their order stays."""
         ranked = sorted(range(len(items)), key=lambda at: (not items[at].wanted, items[at].outcome != "correct"))
         return [items[at] for at in sorted(ranked[: self.limit])]
 
 
 def draw(selection: Selection, rows: Sequence[ExampleRow]) -> dict[int, Sentence]:
-    """By position. The smallest sentences are judged first, so that a huge one costs no other its marks."""
+    """By position. The smallest sentences are judged first, so that a huge one cannot use up the limit."""
     page = _Page(selection, rows)
 
     def size(row: ExampleRow) -> int:

@@ -37,7 +37,7 @@ class Relevance(Protocol):
         return False
 
     def drawing(self, example: Example) -> Any:
-        """By the alphabet, which puts like answers together and owes nothing to any system."""
+        """Candidates in alphabetical order, which puts similar answers together and favours no system."""
         return sorted(enumerate(candidates(example)), key=lambda pair: pair[1].casefold())
 
     def item_json(self, example: Example) -> dict[str, Any]:

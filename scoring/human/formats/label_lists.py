@@ -1,7 +1,7 @@
 """One label a row, as JSONL or CSV.
 
-Labels alone make no report: it also needs the texts, the scores and the ratings that found no error. So the ratings
-are shared out among the rows, in one further key, and an import reads those once it has seen that no row has changed.
+A report also needs the texts, the scores and the ratings that found no error. So the ratings are spread over the
+rows, in one further key. An import reads them after checking that no row has changed.
 """
 
 import json
@@ -30,7 +30,7 @@ _OTHER_FORMATS = "Export the session in the format ratings or mqm, which always 
 def with_ratings(
     labels: Iterable[Mapping[str, Any]], records: Iterable[Record], per_label: float, room: float = float("inf")
 ) -> Iterator[dict[str, Any]]:
-    """Each row takes about `per_label` ratings, of at most `room` characters. The last says if all had a place."""
+    """Each row takes about `per_label` ratings, of at most `room` characters. The last says whether all fitted."""
     ratings = map(rating_json, records)
     waiting, placed = next(ratings, None), 0
     for number, (label, following) in enumerate(pairwise(chain(labels, [None])), 1):
@@ -94,7 +94,7 @@ def _what_is_lacking(shares: Sequence[Mapping[str, Any]]) -> str:
 
 
 def _checksum(label: Mapping[str, Any]) -> str:
-    """The same in JSON, in CSV, and after a spreadsheet has saved it."""
+    """It is the same in JSON, in CSV, and after a spreadsheet has saved it."""
     cells = (CLASS_SEPARATOR.join(map(str, cell)) if type(cell) is list else cell for cell in map(label.get, _CHECKED))
     plain = [str("" if cell is None else cell).lstrip("'").split() for cell in cells]
     return f"{zlib.crc32(json.dumps(plain).encode()):08x}"

@@ -50,7 +50,7 @@ def would_alter(text: str) -> bool:
 
 
 def _storable(text: str) -> str:
-    """Of the same length, so that offsets hold."""
+    """The result has the same length, so that offsets stay valid."""
     return TAGS.sub(lambda tag: f"‹{tag[0][1:-1]}›", re.sub("[\t\n\r]", " ", text))
 
 

@@ -1,4 +1,4 @@
-"""People's error labels, as they travel through files."""
+"""Error labels on tuples, in the form that readers give and writers take."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence

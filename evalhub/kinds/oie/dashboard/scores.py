@@ -25,15 +25,17 @@ def checked_measure(name: str) -> str:
     return name or "f1"
 
 
-def _behind(selection: Selection, system: str, metric: str, measure: str) -> str:
-    """The sentences that a score comes from, the worst first."""
+def _examples_url(selection: Selection, system: str, metric: str, measure: str) -> str:
+    """The address of the sentences that a score comes from, the worst first."""
     sort = f"{metric}_{'f1' if measure == 'auc' else measure}:{system}"
     return selection.url("examples", systems=system, sort=sort, **({"strategy": metric} if metric in VIEWS else {}))
 
 
 def _cells(selection: Selection, metric: str, measure: str) -> dict[str, Cell]:
     cells = measure_cells(selection, selection.results.measures[f"{metric}_{measure}"])
-    return {system: replace(cell, href=_behind(selection, system, metric, measure)) for system, cell in cells.items()}
+    return {
+        system: replace(cell, href=_examples_url(selection, system, metric, measure)) for system, cell in cells.items()
+    }
 
 
 def strategy_grid(selection: Selection, measure: str) -> Grid:
@@ -103,5 +105,7 @@ def curve_chart(selection: Selection, metric: Metric) -> CurveChart:
             for threshold, p, r in zip(curve.thresholds[points], precision, recall, strict=True)
         ]
         marked = None if best is None else points.index(best)
-        lines.append(Line(system, recall, precision, notes, marked, _behind(selection, system, metric.name, "f1")))
+        lines.append(
+            Line(system, recall, precision, notes, marked, _examples_url(selection, system, metric.name, "f1"))
+        )
     return CurveChart(f"{metric.label}: precision against recall", "Recall", "Precision", lines)

@@ -39,7 +39,7 @@ def files(request: HttpRequest, task: str, eval_set: str) -> HttpResponse:
 
 @require_safe
 def left_out(request: HttpRequest, task: str, eval_set: str) -> HttpResponse:
-    """Not for every reader: it shows file names, and sentences that are no part of the set."""
+    """It needs the right to files, since it shows file names, and sentences that are no part of the set."""
     found = _get_set(request, task, eval_set, Right.FILES)
     source, name = (
         import_reports.source_of(request.user, found, request.GET.get("system", "")),
@@ -54,10 +54,10 @@ def left_out(request: HttpRequest, task: str, eval_set: str) -> HttpResponse:
 @require_POST
 def add_labels(request: SignedInRequest, task: str, eval_set: str) -> HttpResponse:
     found = _get_set(request, task, eval_set, Right.FILES)
-    added, homeless = adopt_labels(
+    added, left_out_count = adopt_labels(
         run=Runs.of(found, request.user).get(request.POST.get("system", "")), user=request.user
     )
     messages.success(request, f"Added {added:,} of the file's labels." if added else "No label of the file is new.")
-    if homeless:
-        messages.warning(request, f"Left out {homeless:,} on missed relations that this gold does not have.")
+    if left_out_count:
+        messages.warning(request, f"Left out {left_out_count:,} on missed relations that this gold does not have.")
     return redirect("oie-files", task, eval_set)
