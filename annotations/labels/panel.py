@@ -14,7 +14,8 @@ from evalhub.analysis.extensions import Panel
 from evalhub.analysis.selection import Selection
 
 
-def _load(selection: Selection, rows: Sequence[ExampleRow]) -> dict[str, Any]:
+def labelling_data(selection: Selection, rows: Sequence[ExampleRow]) -> dict[str, Any]:
+    """Its `state` is what the script reads. It is empty for a visitor who may not label."""
     if Right.LABEL not in selection.rights:
         return {}
     eval_set, runs = selection.eval_set, selection.results.runs.values()
@@ -30,4 +31,4 @@ def _load(selection: Selection, rows: Sequence[ExampleRow]) -> dict[str, Any]:
     return {"state": state, "earlier": labels_on_earlier_versions(selection)}
 
 
-PANEL = Panel(_load, "annotations/labels/panel.html", "annotations/labels/output_labels.html")
+PANEL = Panel(labelling_data, "annotations/labels/panel.html", "annotations/labels/output_labels.html")

@@ -1,6 +1,3 @@
-from itertools import groupby
-from typing import Any
-
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
@@ -21,22 +18,17 @@ def rating_page(request: HttpRequest, id: int) -> HttpResponse:
         "outbox": f"evalhub.outbox.{request.user.pk}.{session.pk}.{session.created_at:%Y%m%d%H%M%S}.",
         "taxonomy": taxonomy,
         "spans": protocol.takes_spans(session),
-        "classes": protocol.takes_classes,
+        "suggestions": session.suggestions,
+        "palette": {
+            "classes": taxonomy["classes"] if protocol.takes_classes else [],
+            "severity_details": taxonomy["severity_details"][: protocol.severities],
+        },
     }
     context = {
         "session": session,
         "protocol": protocol,
         "setup": setup,
         "spans": setup["spans"],
-        "severities": taxonomy["severity_details"][: protocol.severities],
-        "families": _families(taxonomy["classes"]) if protocol.takes_classes else [],
         "is_rater": session.participants.filter(user__pk=request.user.pk or 0).exists(),
     }
     return render(request, "annotations/rating/page.html", context)
-
-
-def _families(classes: list[dict[str, Any]]) -> list[list[dict[str, Any]]]:
-    """Each top class with those below it. Neighbours that have none share a row."""
-    heads = {each["path"].partition("/")[0] for each in classes if each["parent"]}
-    by_head = groupby(classes, lambda each: {each["path"].partition("/")[0]} & heads)
-    return [list(family) for _, family in by_head]

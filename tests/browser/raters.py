@@ -1,4 +1,4 @@
-"""A rater at the labelling page, and what their lead can read of the work."""
+"""A rater at the rating page, and what their lead can read of the work."""
 
 import json
 from dataclasses import dataclass
@@ -9,28 +9,27 @@ from playwright.sync_api import expect
 from tests.browser.gestures import press
 
 RATER, PASSWORD = "rater1", "a long password"
-# The page takes a submission that comes sooner after the item for half of a double press.
-READING_MS = 350
+_A_SECOND_LATER = "() => { const now = performance.now.bind(performance); performance.now = () => now() + 1000; }"
 
 
-class Office:
-    """A site with an account for `RATER`."""
+class Team:
+    """A site's administrator, who leads the sessions, and `RATER`."""
 
     def __init__(self, site):
         self.site = site
         site.run("user", RATER, "--password-stdin", stdin=PASSWORD)
         self.token = site.run("token", "admin").stdout.strip()
 
-    def open_desk(self, open_page, task, eval_set, **setup):
+    def start_session(self, open_page, task, eval_set, **setup):
         setup = {"name": "Study", "task": task, "set": eval_set, "annotators": [RATER], **setup}
         session = self.site.json("sessions/", self.token, data=setup)["id"]
-        return Desk(open_page(RATER, PASSWORD), self, session).load()
+        return RatingPage(open_page(RATER, PASSWORD), self, session).load()
 
 
 @dataclass
-class Desk:
+class RatingPage:
     page: Any
-    office: Office
+    team: Team
     session: int
 
     def load(self):
@@ -39,7 +38,7 @@ class Desk:
         return self
 
     def other_tab(self):
-        return Desk(self.page.context.new_page(), self.office, self.session).load()
+        return RatingPage(self.page.context.new_page(), self.team, self.session).load()
 
     @property
     def output(self):
@@ -52,8 +51,13 @@ class Desk:
     def keys(self, keys):
         press(self.page, *keys.split())
 
+    def read_item(self):
+        """Sets the page's clock forward, since it takes a submission right after an item appears for a double press."""
+        expect(self.page.locator("#item")).to_be_visible()
+        self.page.evaluate(_A_SECOND_LATER)
+
     def no_errors(self):
-        self.page.wait_for_timeout(READING_MS)
+        self.read_item()
         self.keys("Shift+Enter")
 
     def saved(self):
@@ -66,9 +70,9 @@ class Desk:
     def exported(self, *names, file_format="jsonl"):
         self.saved()
         path = f"/api/v1/sessions/{self.session}/labels/?format={file_format}"
-        rows = map(json.loads, self.office.site.request(path, self.office.token)[1].splitlines())
+        rows = map(json.loads, self.team.site.request(path, self.team.token)[1].splitlines())
         return [tuple(row[name] for name in names) for row in rows]
 
     def lead_reads(self, path=""):
         self.saved()
-        return self.office.site.json(f"sessions/{self.session}/{path}", self.office.token)
+        return self.team.site.json(f"sessions/{self.session}/{path}", self.team.token)

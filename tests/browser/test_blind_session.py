@@ -5,7 +5,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.raters import PASSWORD, Desk
+from tests.browser.raters import PASSWORD, RatingPage
 from tests.fixtures.files import flat_set, write_folder
 
 # By output: the keys of the first rater, and of the second. They differ on the boat, and on a minor error in the last.
@@ -42,21 +42,21 @@ def test_from_invitation_to_adjudication_and_export(site, page, open_page, tmp_p
     page.get_by_role("button", name="Start the session").click()
     link = page.get_by_label("Invitation link").input_value()
 
-    desks, received = [Desk(open_page(), None, 0) for _ in range(2)], ([], [])
-    for number, desk in enumerate(desks):
-        join(desk.page, link, f"rater{number + 1}", received[number])
-        expect(desk.page.get_by_text("A ferry is no boat.")).to_be_visible()
+    raters, received = [RatingPage(open_page(), None, 0) for _ in range(2)], ([], [])
+    for number, rater in enumerate(raters):
+        join(rater.page, link, f"rater{number + 1}", received[number])
+        expect(rater.page.get_by_text("A ferry is no boat.")).to_be_visible()
     for done in range(len(WORK)):
-        for number, desk in enumerate(desks):
-            expect(desk.page.locator("#progress-text")).to_have_text(f"{done} of 4")
-            expect(desk.output).to_be_visible()
-            expect(desk.rows).to_have_count(0)
-            received[number].append(desk.page.content())
-            keys = WORK[desk.output.text_content()][number]
-            desk.keys(f"{keys} Enter") if keys else desk.no_errors()
-            desk.saved()
-    for desk in desks:
-        desk.finished()
+        for number, rater in enumerate(raters):
+            expect(rater.page.locator("#progress-text")).to_have_text(f"{done} of 4")
+            expect(rater.output).to_be_visible()
+            expect(rater.rows).to_have_count(0)
+            received[number].append(rater.page.content())
+            keys = WORK[rater.output.text_content()][number]
+            rater.keys(f"{keys} Enter") if keys else rater.no_errors()
+            rater.saved()
+    for rater in raters:
+        rater.finished()
     first, second = ("".join(texts) for texts in received)
     assert '"html"' in first
     assert [word for word in ("Quokka", "Narwhal", "rater2") if word in first] == []
@@ -73,12 +73,17 @@ def test_from_invitation_to_adjudication_and_export(site, page, open_page, tmp_p
         ["5 apart", "1 apart"]
     )
     expect(page.get_by_role("region", name="rater1").locator("mark")).to_have_text("Boot")
+    for key, sentence in (("]", "Tickets"), ("[", "The ferry")):
+        page.keyboard.press(key)
+        expect(page.locator("#item .item-focus").first).to_contain_text(sentence)
+        page.wait_for_load_state()
     page.get_by_role("region", name="rater1").get_by_role("button", name="Accept this rating").click()
     first, second = (page.get_by_role("region", name=name).get_by_label("Omission") for name in ("rater1", "rater2"))
     expect(first).to_be_checked()
     second.check()
     expect(first).not_to_be_checked()
-    page.get_by_role("button", name="Settle with 1 ticked label").click()
+    expect(page.get_by_role("button", name="Settle with 1 ticked label")).to_be_visible()
+    page.keyboard.press("Enter")
     expect(page.get_by_text("Every disagreement is settled")).to_be_visible()
     after = page.request.get(report).json()
     assert {name: each["mqm"] for name, each in after["systems"].items()} == {"Quokka": 0, "Narwhal": 5}

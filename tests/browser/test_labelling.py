@@ -90,14 +90,48 @@ def test_the_keyboard_adds_edits_deletes_and_undoes_after_a_filter(page):
     press(page, "ArrowRight", "ArrowRight", "Shift+ArrowRight", "Enter", "/")
     page.keyboard.type("date")
     save(page, "Enter")
-    save(page, "c", "End", "ArrowLeft", "Enter", "s")
+    save(page, ",", "End", "ArrowLeft", "Enter", "s")
     assert stored(page, 3, "text", "classes") == [("werden heute", ["date_format"]), ("t", ["spelling"])]
 
     press(page, "Tab", "Enter")
     save(page, "2")
     press(page, "Tab", "Enter")
-    expect(page.get_by_role("button", name="Undo")).to_be_focused()
+    expect(page.get_by_role("list", name="Labels").get_by_role("button", name="Undo")).to_be_focused()
     assert stored(page, 3, "text") == [("t",)]
     press(page, "Enter")
     expect(page.get_by_text("✓ Restored")).to_be_visible()
     assert stored(page, 3, "text", "severity") == [("werden heute", "major"), ("t", "minor")]
+
+
+def test_keys_do_not_act_on_an_output_that_tab_has_left(page):
+    open_example(page, 1)
+    other = page.locator("[data-system=b] [data-prediction]")
+    page.locator("[data-system=a]").get_by_role("button", name="Missing content").focus()
+    other.focus()
+
+    press(page, "m")
+
+    expect(page.get_by_text("Select what is wrong first.")).to_be_visible()
+    expect(page.get_by_role("dialog")).to_have_count(0)
+
+
+@pytest.mark.provokes("status of 409")
+def test_a_stray_drag_keeps_the_input_and_a_change_from_elsewhere_is_shown_before_it_is_replaced(page, site):
+    token = site.run("token", "admin").stdout.strip()
+    made = {"system": "b", "example": 1, "start": 0, "end": 5, "classes": ["grammar"]}
+    key = site.json("tasks/mt/sets/ferry/labels/", token, data=made)["key"]
+    open_example(page, 1)
+    text, editor = page.locator("[data-system=b] [data-prediction]"), page.get_by_role("dialog")
+    text.locator("mark").click()
+    press(page, "2")
+    drag(page, point(text, "warmen"), point(text, "antel"))
+    expect(editor).to_contain_text("Save or cancel this label first.")
+    site.request(f"{LABELS}{key}/", token, data={"comment": "from elsewhere"}, method="PATCH")
+
+    press(page, "Enter")
+    expect(editor).to_contain_text("The list now shows how it stands.")
+    expect(page.locator("[data-system=b] .label-list")).to_contain_text("from elsewhere")
+    save(page)
+
+    label = page.request.get(f"{LABELS}{key}/").json()
+    assert (label["text"], label["severity"], label["comment"]) == ("Bring", "major", "")

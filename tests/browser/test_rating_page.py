@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.gestures import drag, marked, point
-from tests.browser.raters import Office
+from tests.browser.raters import Team
 from tests.fixtures.files import flat_set, lines, write_folder
 from tests.fixtures.oie import news
 
@@ -19,7 +19,7 @@ BROKEN = "eins\r\nzwei\ndrei\r\n\r\nvier fünf"
 
 
 @pytest.fixture(scope="module")
-def office(site, tmp_path_factory):
+def team(site, tmp_path_factory):
     folder = tmp_path_factory.mktemp("files")
     scripts = {
         "src_en": ["The ferry leaves at nine."] * 3 + ["It costs 40 euros today."],
@@ -32,61 +32,61 @@ def office(site, tmp_path_factory):
     site.run("import", write_folder(folder / "text", files), "--task", "mt")
     site.run("import", folder / "breaks.jsonl", "--task", "mt")
     site.run("import", write_folder(folder / "tuples", news()), "--task", "ie")
-    return Office(site)
+    return Team(site)
 
 
 @pytest.fixture
-def start(office, open_page):
-    return partial(office.open_desk, open_page)
+def start(team, open_page):
+    return partial(team.start_session, open_page)
 
 
 @pytest.mark.provokes("outside request: https://translate.google.com/")
 def test_opening_the_source_in_google_translate_leaves_the_keys_on_the_output(start):
-    desk = start("mt", "scripts", slice="index=3")
-    desk.page.context.route("https://translate.google.com/**", lambda route: route.fulfill(body="A stand-in"))
-    with desk.page.context.expect_page() as opened:
-        desk.page.get_by_role("link", name="Open in Google Translate").click()
+    rater = start("mt", "scripts", slice="index=3")
+    rater.page.context.route("https://translate.google.com/**", lambda route: route.fulfill(body="A stand-in"))
+    with rater.page.context.expect_page() as opened:
+        rater.page.get_by_role("link", name="Open in Google Translate").click()
     opened.value.wait_for_url("**text=It+costs+40+euros+today.")
     opened.value.close()
-    desk.no_errors()
-    desk.finished()
+    rater.no_errors()
+    rater.finished()
 
 
 def test_an_emoji_shifts_neither_offsets_nor_highlights(start):
-    desk = start("mt", "scripts", slice="index=0")
-    drag(desk.page, point(desk.output, "hre"), point(desk.output, "egt"))
-    desk.keys("m 2")
-    drag(desk.page, point(desk.output, "nk>"), point(desk.output, "👩", 0.2))
-    desk.keys("g s")
-    desk.saved()
-    desk.load()
-    assert marked(desk.page, desk.output) == ["👩‍🚒 Fa\u0308hre legt <unk", "Fa\u0308hre legt"]
-    assert desk.output.text_content() == EMOJI
-    desk.no_errors()
+    rater = start("mt", "scripts", slice="index=0")
+    drag(rater.page, point(rater.output, "hre"), point(rater.output, "egt"))
+    rater.keys("m 2")
+    drag(rater.page, point(rater.output, "nk>"), point(rater.output, "👩", 0.2))
+    rater.keys("g s")
+    rater.saved()
+    rater.load()
+    assert marked(rater.page, rater.output) == ["👩‍🚒 Fa\u0308hre legt <unk", "Fa\u0308hre legt"]
+    assert rater.output.text_content() == EMOJI
+    rater.no_errors()
     # The emoji is three code points, and the umlaut two.
-    assert desk.exported("start", "end", "classes", "severity") == [
+    assert rater.exported("start", "end", "classes", "severity") == [
         (8, 19, ["mistranslation"], "major"),
         (4, 24, ["grammar", "spelling"], "minor"),
     ]
 
 
 def test_mixed_line_ends_shift_no_offset_and_a_span_on_one_can_be_deleted(start):
-    desk = start("mt", "breaks")
-    assert desk.output.text_content() == BROKEN
-    desk.page.mouse.dblclick(*point(desk.output, "ünf"))
-    desk.keys("g , Home ArrowRight ArrowRight ArrowRight ArrowRight p")
-    desk.saved()
-    desk.load()
-    assert marked(desk.page, desk.output) == ["\r\n", "fünf"]
-    desk.rows.filter(has_text="Punctuation").get_by_role("button", name="Delete").click()
-    desk.keys("Enter")
-    assert desk.exported("start", "end", "text") == [(24, 28, "fünf")]
+    rater = start("mt", "breaks")
+    assert rater.output.text_content() == BROKEN
+    rater.page.mouse.dblclick(*point(rater.output, "ünf"))
+    rater.keys("g , Home ArrowRight ArrowRight ArrowRight ArrowRight p")
+    rater.saved()
+    rater.load()
+    assert marked(rater.page, rater.output) == ["\r\n", "fünf"]
+    rater.rows.filter(has_text="Punctuation").get_by_role("button", name="Delete").click()
+    rater.keys("Enter")
+    assert rater.exported("start", "end", "text") == [(24, 28, "fünf")]
 
 
 def test_keys_lead_from_the_missing_marker_back_into_the_output(start):
-    desk = start("mt", "scripts", slice="index=3")
-    desk.keys("- o Home g - a ArrowLeft ArrowLeft ArrowLeft m Enter")
-    assert desk.exported("text", "classes") == [
+    rater = start("mt", "scripts", slice="index=3")
+    rater.keys("- o Home g - a ArrowLeft ArrowLeft ArrowLeft m Enter")
+    assert rater.exported("text", "classes") == [
         ("", ["omission"]),
         ("Es", ["grammar"]),
         ("", ["addition"]),
@@ -95,140 +95,140 @@ def test_keys_lead_from_the_missing_marker_back_into_the_output(start):
 
 
 def test_labelling_arabic_moves_no_word_and_keys_follow_its_direction(start):
-    desk = start("mt", "scripts", slice="index=1")
-    places = [point(desk.output, word)[0] for word in ARABIC.split()]
+    rater = start("mt", "scripts", slice="index=1")
+    places = [point(rater.output, word)[0] for word in ARABIC.split()]
     assert places == sorted(places, reverse=True)
-    drag(desk.page, point(desk.output, "عبارة"), point(desk.output, "ساعة"))
-    desk.keys("m ArrowLeft g")
-    assert [point(desk.output, word)[0] for word in ARABIC.split()] == pytest.approx(places, abs=1)
-    desk.keys("Enter")
-    assert desk.exported("start", "text") == [(6, "العبارة في الساعة"), (24, "التاسعة")]
+    drag(rater.page, point(rater.output, "عبارة"), point(rater.output, "ساعة"))
+    rater.keys("m ArrowLeft g")
+    assert [point(rater.output, word)[0] for word in ARABIC.split()] == pytest.approx(places, abs=1)
+    rater.keys("Enter")
+    assert rater.exported("start", "text") == [(6, "العبارة في الساعة"), (24, "التاسعة")]
 
 
 def test_chinese_is_selected_by_character(start):
-    desk = start("mt", "scripts", slice="index=2")
-    drag(desk.page, point(desk.output, "轮", 0.1), point(desk.output, "九", 0.9))
-    desk.keys("m End g Enter")
-    assert desk.exported("text") == [("轮九",), ("发",)]
+    rater = start("mt", "scripts", slice="index=2")
+    drag(rater.page, point(rater.output, "轮", 0.1), point(rater.output, "九", 0.9))
+    rater.keys("m End g Enter")
+    assert rater.exported("text") == [("轮九",), ("发",)]
 
 
 def test_a_stray_drag_replaces_nothing_and_every_change_can_be_undone(start):
-    desk = start("mt", "scripts", slice="index=3")
-    desk.keys("ArrowRight g ArrowRight m")
-    drag(desk.page, point(desk.output, "Es", 0.2), point(desk.output, "uro"))
-    assert marked(desk.page, desk.output) == ["Es", "kostet"]
-    desk.keys("w")
-    assert marked(desk.page, desk.output) == ["Es", "Es kostet heute 50 Euro", "kostet"]
-    desk.keys("2 ] Delete Control+z Control+z Control+z")
-    assert marked(desk.page, desk.output) == ["Es", "kostet"]
-    desk.keys("Control+Shift+z Enter")
-    assert desk.exported("text", "severity") == [(text, "minor") for text in ("Es", "kostet", PRICE[:-1])]
+    rater = start("mt", "scripts", slice="index=3")
+    rater.keys("ArrowRight g ArrowRight m")
+    drag(rater.page, point(rater.output, "Es", 0.2), point(rater.output, "uro"))
+    assert marked(rater.page, rater.output) == ["Es", "kostet"]
+    rater.keys("w")
+    assert marked(rater.page, rater.output) == ["Es", "Es kostet heute 50 Euro", "kostet"]
+    rater.keys("2 ] Delete Control+z Control+z Control+z")
+    assert marked(rater.page, rater.output) == ["Es", "kostet"]
+    rater.keys("Control+Shift+z Enter")
+    assert rater.exported("text", "severity") == [(text, "minor") for text in ("Es", "kostet", PRICE[:-1])]
 
 
 def test_a_suggestion_looks_different_takes_one_key_and_keeps_its_edits(start):
-    desk = start("mt", "scripts", slice="index=3", suggestions=True)
-    expect(desk.output.locator("mark.proposed")).to_have_text("50")
-    desk.keys("Space")
-    expect(desk.output.locator("mark:not(.proposed)")).to_have_text("50")
-    desk.keys("1 Shift+End =")
-    desk.saved()
-    desk.load()
-    expect(desk.rows).to_contain_text(["Minor"])
-    assert marked(desk.page, desk.output) == ["50 Euro."]
-    desk.no_errors()
-    assert desk.exported("text", "severity", "origin") == [("50 Euro.", "minor", "suggestion")]
-    assert desk.lead_reads("report/")["suggestions"]["number"]["edited"] == 1
+    rater = start("mt", "scripts", slice="index=3", suggestions=True)
+    expect(rater.output.locator("mark.proposed")).to_have_text("50")
+    rater.keys("Space")
+    expect(rater.output.locator("mark:not(.proposed)")).to_have_text("50")
+    rater.keys("1 Shift+End =")
+    rater.saved()
+    rater.load()
+    expect(rater.rows).to_contain_text(["Minor"])
+    assert marked(rater.page, rater.output) == ["50 Euro."]
+    rater.no_errors()
+    assert rater.exported("text", "severity", "origin") == [("50 Euro.", "minor", "suggestion")]
+    assert rater.lead_reads("report/")["suggestions"]["number"]["edited"] == 1
 
 
 def test_a_whole_session_needs_no_mouse(start):
-    desk = start("mt", "ferry", systems=["poor"])
-    expect(desk.output).to_have_text("Das Boot 😀 geht um neun.")
-    desk.keys("ArrowRight ArrowRight m 2 .")
-    desk.page.keyboard.type("a ferry, 2 decks [sic]")
-    desk.keys("Enter End ArrowLeft Shift+ArrowLeft /")
-    desk.page.keyboard.type("time")
-    desk.keys("Enter Enter")
+    rater = start("mt", "ferry", systems=["poor"])
+    expect(rater.output).to_have_text("Das Boot 😀 geht um neun.")
+    rater.keys("ArrowRight ArrowRight m 2 .")
+    rater.page.keyboard.type("a ferry, 2 decks [sic]")
+    rater.keys("Enter End ArrowLeft Shift+ArrowLeft /")
+    rater.page.keyboard.type("time")
+    rater.keys("Enter Enter")
 
-    desk.keys("Enter")
-    expect(desk.page.locator("#hint")).to_contain_text("Nothing is marked")
-    desk.keys("?")
-    expect(desk.page.locator("#keys:popover-open")).to_be_in_viewport()
-    desk.keys("Escape")
-    expect(desk.page.locator("#keys:popover-open")).to_have_count(0)
-    desk.no_errors()
+    rater.keys("Enter")
+    expect(rater.page.locator("#hint")).to_contain_text("Nothing is marked")
+    rater.keys("?")
+    expect(rater.page.locator("#keys:popover-open")).to_be_in_viewport()
+    rater.keys("Escape")
+    expect(rater.page.locator("#keys:popover-open")).to_have_count(0)
+    rater.no_errors()
 
-    expect(desk.output).to_have_text("")
-    desk.keys("- n Enter")
+    expect(rater.output).to_have_text("")
+    rater.keys("- n Enter")
 
-    desk.keys("Shift+Tab End ArrowLeft Shift+ArrowLeft 2 Enter")
-    expect(desk.page.locator("#hint")).to_have_text("This label needs a class or a comment.")
-    desk.keys("o < ] 2 Enter")
-    desk.no_errors()
-    desk.finished()
-    assert desk.exported("example", "target", "text", "classes", "severity", "comment") == [
+    rater.keys("Shift+Tab End ArrowLeft Shift+ArrowLeft 2 Enter")
+    expect(rater.page.locator("#hint")).to_have_text("This label needs a class or a comment.")
+    rater.keys("o < ] 2 Enter")
+    rater.no_errors()
+    rater.finished()
+    assert rater.exported("example", "target", "text", "classes", "severity", "comment") == [
         (0, "output", "Boot", ["mistranslation"], "major", "a ferry, 2 decks [sic]"),
         (0, "output", "um neun", ["time_format"], "minor", ""),
         (2, "missing", "", ["non_translation"], "major", ""),
         (3, "source", "on board", ["omission"], "major", ""),
     ]
-    assert desk.lead_reads("report/")["systems"]["poor"]["mqm"] == (6 + 0 + 25 + 5) / 4
+    assert rater.lead_reads("report/")["systems"]["poor"]["mqm"] == (6 + 0 + 25 + 5) / 4
 
 
 def test_an_empty_output_is_rated_clean_only_when_that_is_confirmed(start):
-    desk = start("mt", "ferry", systems=["poor"], slice="index=2")
-    desk.no_errors()
-    expect(desk.page.locator("#hint")).to_contain_text("This output is empty")
-    assert desk.lead_reads()["ratings"]["done"] == 0
-    desk.no_errors()
-    desk.finished()
-    assert desk.lead_reads()["ratings"]["done"] == 1
+    rater = start("mt", "ferry", systems=["poor"], slice="index=2")
+    rater.no_errors()
+    expect(rater.page.locator("#hint")).to_contain_text("This output is empty")
+    assert rater.lead_reads()["ratings"]["done"] == 0
+    rater.no_errors()
+    rater.finished()
+    assert rater.lead_reads()["ratings"]["done"] == 1
 
 
 def test_a_total_that_may_change_reads_as_an_estimate(start):
-    desk = start("mt", "ferry", invite=True)
-    expect(desk.page.locator("#progress-text")).to_have_text("0 of about 8")
+    rater = start("mt", "ferry", invite=True)
+    expect(rater.page.locator("#progress-text")).to_have_text("0 of about 8")
 
 
 def test_esa_wants_a_score_and_warns_of_a_low_one_without_a_span(start):
-    desk = start("mt", "ferry", systems=["poor"], slice="index=0", protocol="esa")
-    desk.keys("Enter")
-    expect(desk.page.locator("#hint")).to_have_text("Give a score from 0 to 100 first.")
-    desk.keys("2 0")
-    expect(desk.page.get_by_text("A low score, but no error is marked")).to_be_visible()
-    desk.keys("Escape ArrowRight 2")
-    expect(desk.page.get_by_text("A low score, but no error is marked")).to_be_hidden()
-    desk.keys("s 3 5 Enter")
-    assert desk.exported("text", "severity", "classes") == [("Das", "major", [])]
-    assert desk.exported("score", file_format="ratings") == [(35,)]
+    rater = start("mt", "ferry", systems=["poor"], slice="index=0", protocol="esa")
+    rater.keys("Enter")
+    expect(rater.page.locator("#hint")).to_have_text("Give a score from 0 to 100 first.")
+    rater.keys("2 0")
+    expect(rater.page.get_by_text("A low score, but no error is marked")).to_be_visible()
+    rater.keys("Escape ArrowRight 2")
+    expect(rater.page.get_by_text("A low score, but no error is marked")).to_be_hidden()
+    rater.keys("s 3 5 Enter")
+    assert rater.exported("text", "severity", "classes") == [("Das", "major", [])]
+    assert rater.exported("score", file_format="ratings") == [(35,)]
 
 
 def test_direct_assessment_takes_typed_scores_and_the_middle_of_an_untouched_slider(start):
-    desk = start("mt", "ferry", systems=["good"], slice="tag=travel", protocol="esa", options={"spans": False})
-    desk.keys("9 0 Enter < 8 5 Enter")
-    desk.page.get_by_label("Score slider").click()
-    desk.keys("Enter")
-    desk.finished()
-    assert desk.exported("score", file_format="ratings") == [(85,), (50,)]
+    rater = start("mt", "ferry", systems=["good"], slice="tag=travel", protocol="esa", options={"spans": False})
+    rater.keys("9 0 Enter < 8 5 Enter")
+    rater.page.get_by_label("Score slider").click()
+    rater.keys("Enter")
+    rater.finished()
+    assert rater.exported("score", file_format="ratings") == [(85,), (50,)]
 
 
 def test_a_preference_goes_to_the_output_on_that_side(start):
-    desk = start("mt", "ferry", protocol="pairwise")
+    rater = start("mt", "ferry", protocol="pairwise")
     for example, better in enumerate(["Fähre", None, "Straße", "Fahrkarten"], 1):
-        expect(desk.page.locator("#item")).to_contain_text(f"Example {example}")
-        desk.keys(f"{'t' if not better else 'a' if better in desk.output.first.text_content() else 'b'} Enter")
-    desk.finished()
-    systems = desk.lead_reads("report/")["systems"]
+        expect(rater.page.locator("#item")).to_contain_text(f"Example {example}")
+        rater.keys(f"{'t' if not better else 'a' if better in rater.output.first.text_content() else 'b'} Enter")
+    rater.finished()
+    systems = rater.lead_reads("report/")["systems"]
     assert {name: each["wins"] for name, each in systems.items()} == {"good": 87.5, "poor": 12.5}
 
 
 def test_tuples_their_parts_and_missed_relations_are_labelled_by_keys(start):
-    desk = start("ie", "news", systems=["keen"], slice="index=1&index=2", suggestions=True)
-    expect(desk.rows).to_contain_text(["(the radio; is; loud)"])
-    desk.keys("Space 2 ArrowUp ArrowRight ArrowRight b Enter")
-    expect(desk.page.get_by_text("No tuples.")).to_be_visible()
-    desk.keys("Space Enter")
-    desk.finished()
-    assert desk.exported("target", "tuple_index", "text", "classes", "origin") == [
+    rater = start("ie", "news", systems=["keen"], slice="index=1&index=2", suggestions=True)
+    expect(rater.rows).to_contain_text(["(the radio; is; loud)"])
+    rater.keys("Space 2 ArrowUp ArrowRight ArrowRight b Enter")
+    expect(rater.page.get_by_text("No tuples.")).to_be_visible()
+    rater.keys("Space Enter")
+    rater.finished()
+    assert rater.exported("target", "tuple_index", "text", "classes", "origin") == [
         ("tuple", 1, "(the radio; is; loud)", ["wrong"], "suggestion"),
         ("part", 0, "turned off", ["wrong_boundaries"], "person"),
         ("relation", None, "(Cy; left; town)", ["missing"], "suggestion"),

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.raters import READING_MS, Office
+from tests.browser.raters import Team
 from tests.fixtures.files import GOOD, flat_set, write_folder
 from tests.fixtures.server import wait_until
 
@@ -13,39 +13,39 @@ DRAFTS = "**/draft/"
 
 
 @pytest.fixture(scope="module")
-def office(site, tmp_path_factory):
+def team(site, tmp_path_factory):
     site.run("import", write_folder(tmp_path_factory.mktemp("files"), flat_set()), "--task", "mt")
-    return Office(site)
+    return Team(site)
 
 
 @pytest.fixture
-def desk(office, open_page):
-    return office.open_desk(open_page, "mt", "ferry", systems=["good"])
+def rater(team, open_page):
+    return team.start_session(open_page, "mt", "ferry", systems=["good"])
 
 
-def unsaved(desk):
-    expect(desk.page.locator("#saving")).to_have_text("Not saved")
+def unsaved(rater):
+    expect(rater.page.locator("#saving")).to_have_text("Not saved")
 
 
 @pytest.mark.provokes("ERR_INTERNET_DISCONNECTED")
-def test_work_goes_on_without_a_connection_and_arrives_when_it_is_back(desk):
-    desk.page.context.set_offline(True)
-    desk.keys("ArrowRight g Enter")
-    expect(desk.output).to_have_text(GOOD[1])
-    desk.keys("ArrowRight m 2 Enter")
-    unsaved(desk)
-    expect(desk.page.get_by_role("alert")).to_contain_text("kept in this browser")
-    desk.page.context.set_offline(False)
-    assert desk.exported("example", "text", "severity") == [(0, "Die", "minor"), (1, "Bring", "major")]
+def test_work_goes_on_without_a_connection_and_arrives_when_it_is_back(rater):
+    rater.page.context.set_offline(True)
+    rater.keys("ArrowRight g Enter")
+    expect(rater.output).to_have_text(GOOD[1])
+    rater.keys("ArrowRight m 2 Enter")
+    unsaved(rater)
+    expect(rater.page.get_by_role("alert")).to_contain_text("kept in this browser")
+    rater.page.context.set_offline(False)
+    assert rater.exported("example", "text", "severity") == [(0, "Die", "minor"), (1, "Bring", "major")]
 
 
 @pytest.mark.provokes("ERR_FAILED")
-def test_unsent_work_outlasts_its_page(desk):
-    desk.page.route(DRAFTS, lambda route: route.abort())
-    desk.keys("ArrowRight g Enter ArrowRight m")
-    unsaved(desk)
-    desk.page.close()
-    later, asked, held = replace(desk, page=desk.page.context.new_page()), [], []
+def test_unsent_work_outlasts_its_page(rater):
+    rater.page.route(DRAFTS, lambda route: route.abort())
+    rater.keys("ArrowRight g Enter ArrowRight m")
+    unsaved(rater)
+    rater.page.close()
+    later, asked, held = replace(rater, page=rater.page.context.new_page()), [], []
 
     def overtake_the_items(route):
         """The server reads the second item before its label arrives, and the page gets that answer afterwards."""
@@ -57,7 +57,7 @@ def test_unsent_work_outlasts_its_page(desk):
             route.continue_()
 
     later.page.route("**/api/v1/**", overtake_the_items)
-    later.page.goto(f"/sessions/{desk.session}/label/")
+    later.page.goto(f"/sessions/{rater.session}/label/")
     wait_until(lambda: later.page.title() and asked and held)
     held[0].continue_()
     later.saved()
@@ -71,68 +71,68 @@ def test_unsent_work_outlasts_its_page(desk):
 
 
 @pytest.mark.provokes("ERR_FAILED")
-def test_a_save_whose_answer_is_lost_is_not_doubled(desk):
+def test_a_save_whose_answer_is_lost_is_not_doubled(rater):
     def lose_the_answer(route):
         route.fetch()
         route.abort()
 
-    desk.page.route(DRAFTS, lose_the_answer, times=2)
-    desk.keys("ArrowRight g")
-    unsaved(desk)
-    desk.keys("2 ArrowRight m Enter")
-    assert desk.exported("text", "severity") == [("Die", "major"), ("Fähre", "minor")]
-    expect(desk.page.locator("#notices")).to_be_hidden()
+    rater.page.route(DRAFTS, lose_the_answer, times=2)
+    rater.keys("ArrowRight g")
+    unsaved(rater)
+    rater.keys("2 ArrowRight m Enter")
+    assert rater.exported("text", "severity") == [("Die", "major"), ("Fähre", "minor")]
+    expect(rater.page.locator("#notices")).to_be_hidden()
 
 
-def test_a_reload_in_the_middle_of_a_comment_keeps_it(desk):
-    desk.keys("ArrowRight g . t y p o")
-    desk.page.reload()
-    expect(desk.rows).to_contain_text(["typo"])
+def test_a_reload_in_the_middle_of_a_comment_keeps_it(rater):
+    rater.keys("ArrowRight g . t y p o")
+    rater.page.reload()
+    expect(rater.rows).to_contain_text(["typo"])
 
 
-def test_a_double_click_or_press_submits_one_item(desk):
-    desk.page.wait_for_timeout(READING_MS)
-    desk.page.get_by_role("button", name="No errors").dblclick()
-    expect(desk.output).to_have_text(GOOD[1])
+def test_a_double_click_or_press_submits_one_item(rater):
+    rater.read_item()
+    rater.page.get_by_role("button", name="No errors").dblclick()
+    expect(rater.output).to_have_text(GOOD[1])
     # The page's clock stands still, so that a slow machine cannot part the two presses.
-    desk.keys("ArrowRight g")
-    desk.page.evaluate("() => { const now = performance.now(); performance.now = () => now; }")
-    desk.keys("Shift+Enter Shift+Enter")
-    expect(desk.output).to_have_text(GOOD[2])
-    assert desk.lead_reads()["ratings"]["done"] == 2
+    rater.keys("ArrowRight g")
+    rater.page.evaluate("() => { const now = performance.now(); performance.now = () => now; }")
+    rater.keys("Shift+Enter Shift+Enter")
+    expect(rater.output).to_have_text(GOOD[2])
+    assert rater.lead_reads()["ratings"]["done"] == 2
 
 
 @pytest.mark.provokes("status of 409")
-def test_a_stale_tab_shows_the_newer_work_and_can_add_its_own(desk):
-    newer = desk.other_tab()
+def test_a_stale_tab_shows_the_newer_work_and_can_add_its_own(rater):
+    newer = rater.other_tab()
     newer.keys("ArrowRight g")
     newer.saved()
-    desk.keys("End p")
-    expect(desk.page.get_by_role("alert")).to_contain_text("changed in another tab")
-    expect(desk.rows).to_have_count(1)
-    expect(desk.rows).to_contain_text(["Grammar"])
-    desk.page.get_by_role("button", name="Add my changes").click()
-    desk.no_errors()
-    assert desk.exported("text") == [("Die",), (".",)]
+    rater.keys("End p")
+    expect(rater.page.get_by_role("alert")).to_contain_text("changed in another tab")
+    expect(rater.rows).to_have_count(1)
+    expect(rater.rows).to_contain_text(["Grammar"])
+    rater.page.get_by_role("button", name="Add my changes").click()
+    rater.no_errors()
+    assert rater.exported("text") == [("Die",), (".",)]
 
 
 @pytest.mark.provokes("status of 409")
-def test_a_stale_tab_cannot_call_a_submitted_item_free_of_errors(desk):
-    newer = desk.other_tab()
+def test_a_stale_tab_cannot_call_a_submitted_item_free_of_errors(rater):
+    newer = rater.other_tab()
     newer.keys("ArrowRight g Enter")
     newer.saved()
-    desk.no_errors()
-    expect(desk.page.get_by_role("alert")).to_contain_text("changed in another tab")
-    assert desk.exported("text") == [("Die",)]
+    rater.no_errors()
+    expect(rater.page.get_by_role("alert")).to_contain_text("changed in another tab")
+    assert rater.exported("text") == [("Die",)]
 
 
 @pytest.mark.provokes("status of 409")
-def test_work_done_during_a_pause_is_saved_after_it(desk, office, site):
+def test_work_done_during_a_pause_is_saved_after_it(rater, team, site):
     def set_state(state):
-        site.request(f"/api/v1/sessions/{desk.session}/", office.token, data={"state": state}, method="PATCH")
+        site.request(f"/api/v1/sessions/{rater.session}/", team.token, data={"state": state}, method="PATCH")
 
     set_state("paused")
-    desk.keys("ArrowRight g Enter")
-    expect(desk.page.get_by_role("alert")).to_contain_text("This session is paused.")
+    rater.keys("ArrowRight g Enter")
+    expect(rater.page.get_by_role("alert")).to_contain_text("This session is paused.")
     set_state("open")
-    assert desk.exported("text") == [("Die",)]
+    assert rater.exported("text") == [("Die",)]

@@ -1,8 +1,23 @@
-// Underlines for labelled spans. Only inline elements are added, and the element's text stays what it was.
+// Underlines for labels. Only inline elements are added, and the element's text stays what it was.
 import { countPoints, rangeOf, slicePoints, textNodes } from "./offsets.js";
 
 const LANE_PIXELS = 4;
 const MAX_LANES = 6;
+
+/** An entry's classes and severity as its taxonomy has them. `heavy`: the severity weighs more than the default one. */
+export function lookUp({ label, taxonomy }) {
+  const severity = taxonomy.severity_details.find((each) => each.slug === label.severity);
+  const classes = taxonomy.classes.filter((each) => label.classes.includes(each.slug));
+  return { classes, severity, heavy: severity?.weight > taxonomy.severity_details[0]?.weight };
+}
+
+/** A mark is solid if it is heavy and dashed if not. A suggestion is grey dots. */
+export function markOf(entry) {
+  const { classes, severity, heavy } = lookUp(entry);
+  const { key, start, end } = entry.label;
+  const title = [...classes, severity].filter(Boolean).map((each) => each.name).join(", ");
+  return { key, start, end, title, heavy, colour: classes[0]?.colour ?? "var(--muted)", proposed: Boolean(entry.suggestion) };
+}
 
 /** Overlapping marks get lanes of their own, the shortest nearest to the text. */
 function withLanes(marks) {
@@ -40,11 +55,17 @@ function wrap(node, marks) {
   element.append(node);
 }
 
-/**
- * Replaces what was drawn before. A mark is {key, start, end, colour, title, heavy, proposed}: solid if heavy, else
- * dashed; grey dots if it is only proposed.
- */
+function markWhole(element, marks) {
+  const made = marks.filter((mark) => !mark.proposed);
+  element.classList.toggle("labelled", made.length > 0);
+  element.classList.toggle("heavy", made.some((mark) => mark.heavy));
+  element.classList.toggle("proposed", marks.length > made.length);
+  element.style.setProperty("--colour", made[0]?.colour ?? "");
+}
+
+/** Replaces what was drawn before. */
 export function drawMarks(element, marks) {
+  if (!element.dataset.text) return markWhole(element, marks);
   for (const old of element.querySelectorAll(".label-mark")) old.replaceWith(...old.childNodes);
   element.normalize();
   const placed = withLanes(marks);
@@ -62,8 +83,10 @@ export function drawMarks(element, marks) {
   element.style.setProperty("--lanes", Math.max(0, ...placed.map((mark) => mark.lane + 1)));
 }
 
-/** Lights one span of the page without touching the DOM, or none if called with nothing. */
-export function spotlight(element, span) {
-  if (span) CSS.highlights?.set("label-spotlight", new Highlight(rangeOf(element, span)));
-  else CSS.highlights?.delete("label-spotlight");
+/** Highlights one place of the page, or none if called without an element. */
+export function highlight(element, place) {
+  const isSpan = Boolean(element?.dataset.text);
+  document.querySelector(".highlighted")?.classList.remove("highlighted");
+  if (!isSpan) element?.classList.add("highlighted");
+  CSS.highlights?.set("label-place", isSpan ? new Highlight(rangeOf(element, place)) : new Highlight());
 }

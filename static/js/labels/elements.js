@@ -7,6 +7,13 @@ export function create(tag, properties = {}, ...children) {
   return element;
 }
 
+/** A small button that runs one of the labeller's commands. */
+export function commandButton(command, style, ...content) {
+  const button = create(`button.button.small${style}`, { type: "button" }, ...content);
+  button.dataset.command = command;
+  return button;
+}
+
 export function classChip({ name, colour }) {
   const chip = create("span.label-class", {}, name);
   chip.style.setProperty("--colour", colour);

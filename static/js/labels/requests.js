@@ -1,17 +1,25 @@
 // JSON requests to the REST routes. A failure is an Error with words for a person, and any `status` and `answer`.
 
-const PATIENCE_MS = 30_000;
+const TIMEOUT_MS = 30_000;
 
 const wordsOf = (value) => (typeof value === "object" ? Object.values(value ?? {}).map(wordsOf).join(" ") : value);
 
-export async function send(method, url, csrf, body) {
+let pageToken;
+
+/** The cookie is newer than the page's token once someone has signed in again in another tab. */
+function csrfToken() {
+  pageToken = document.querySelector("[data-csrf]")?.dataset.csrf ?? pageToken;
+  return document.cookie.match(/(?:^|; )csrftoken=(\w+)/)?.[1] ?? pageToken;
+}
+
+export async function send(method, url, body) {
   let response;
   try {
     response = await fetch(url, {
       method,
-      headers: { "Content-Type": "application/json", "X-CSRFToken": csrf },
+      headers: { "Content-Type": "application/json", "X-CSRFToken": csrfToken() },
       body: body && JSON.stringify(body),
-      signal: AbortSignal.timeout(PATIENCE_MS),
+      signal: AbortSignal.timeout(TIMEOUT_MS),
     });
   } catch {
     throw new Error("The server does not answer.");
@@ -30,9 +38,4 @@ export function newKey() {
   bytes[8] = (bytes[8] & 0x3f) | 0x80;
   const hex = Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
   return hex.replace(/(.{8})(.{4})(.{4})(.{4})/, "$1-$2-$3-$4-");
-}
-
-/** The cookie is newer than the page's token once someone has signed in again in another tab. */
-export function csrfToken(fromPage) {
-  return document.cookie.match(/(?:^|; )csrftoken=(\w+)/)?.[1] ?? fromPage;
 }

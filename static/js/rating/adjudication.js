@@ -1,32 +1,32 @@
 // The adjudication page: each rater's labels on a copy of the output, with a box to tick for those to keep.
-import { describe, markOf } from "../labels/describing.js";
-import { spotlight } from "../labels/drawing.js";
+import { highlight } from "../labels/drawing.js";
 import { create } from "../labels/elements.js";
-import { watchHotkeys } from "./keys.js";
+import { drawKeys, watchKeys } from "../labels/keys.js";
+import { describe, rowOf } from "../labels/list.js";
+import { Places } from "../labels/places.js";
 import { hint } from "./notices.js";
-import { drawEntries, isSpan } from "./places.js";
 import { ResponseForm } from "./response.js";
 
 const part = (id) => document.getElementById(id);
 const form = part("settling");
 const { taxonomy, labels, ticked, rivals, response } = JSON.parse(part("settling-state").textContent);
-const entryOf = (label) => ({ label, mark: markOf(label, taxonomy) });
+const entryOf = (label) => ({ key: label.key, label, taxonomy });
 const isInSource = (label) => label.target === "source";
-const inSource = drawEntries(part("item"), Object.values(labels).flat().filter(isInSource).map(entryOf));
+const inSource = new Places(part("item")).draw(Object.values(labels).flat().filter(isInSource).map(entryOf));
 
-function row({ label, element }) {
+function row(entry) {
+  const { label, element } = entry;
   const box = create("input", { type: "checkbox", name: "labels", value: label.key, checked: ticked.includes(label.key) });
-  const item = create("li", {}, create("label", {}, box, describe(label, taxonomy)));
-  item.dataset.key = label.key;
-  item.onmouseenter = box.onfocus = () => spotlight(element, element && isSpan(label) && label);
-  item.onmouseleave = box.onblur = () => spotlight();
+  const item = rowOf(entry, create("label", {}, box, describe(entry)));
+  item.onmouseenter = box.onfocus = () => highlight(element, label);
+  item.onmouseleave = box.onblur = () => highlight();
   return item;
 }
 
 for (const list of form.querySelectorAll(".rating .label-list")) {
   const rating = list.closest(".rating");
   const own = labels[rating.dataset.rating];
-  const inOutput = drawEntries(rating, own.filter((label) => !isInSource(label)).map(entryOf));
+  const inOutput = new Places(rating).draw(own.filter((label) => !isInSource(label)).map(entryOf));
   list.append(...[...inSource.filter(({ label }) => own.includes(label)), ...inOutput].map(row));
 }
 
@@ -38,7 +38,7 @@ const answer = new ResponseForm(part("response"), (field, value) => {
 
 function show(afresh) {
   const count = form.querySelectorAll("[name=labels]:checked").length;
-  if (part("ticked")) part("ticked").textContent = count ? `${count} ticked label${count > 1 ? "s" : ""}` : "no errors";
+  if (part("ticked")) part("ticked").textContent = ["no errors", "1 ticked label"][count] ?? `${count} ticked labels`;
   answer.show({ response, labels: [] }, afresh);
   form.elements.response.value = JSON.stringify(response);
   hint();
@@ -60,8 +60,8 @@ form.addEventListener("submit", (event) => {
   event.preventDefault();
   hint(lacking.dataset.lacking);
 });
-document.addEventListener("keydown", ({ key, target, repeat }) => {
-  if (key === "Enter" && !repeat && target.matches("body, main")) part("submit").click();
-});
-watchHotkeys(form);
+// Each of these commands presses the control that has its name as id.
+const names = ["previous", "next", "submit"];
+watchKeys({ names, run: (name) => part(name)?.click(), roots: [form] });
+drawKeys(names);
 show(true);

@@ -1,15 +1,6 @@
 // A draft is {labels, response, dismissed}. None is ever changed in place, so undoing is going back to an earlier one.
 
-const PLACE_FIELDS = ["target", "start", "end", "source_index", "tuple_index", "part_index", "relation_key"];
-
 const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
-
-export const samePlace = (a, b) => PLACE_FIELDS.every((name) => (a[name] ?? null) === (b[name] ?? null));
-
-export const movedTo = (label, place) => ({
-  ...Object.fromEntries(Object.entries(label).filter(([name]) => !PLACE_FIELDS.includes(name))),
-  ...place,
-});
 
 export function withLabel(draft, label) {
   const index = draft.labels.findIndex((each) => each.key === label.key);
@@ -34,7 +25,7 @@ export function merged(base, mine, theirs) {
 export class History {
   #past = [];
   #future = [];
-  #stroke = null;
+  #undoGroup = null;
 
   constructor(draft) {
     this.draft = draft;
@@ -48,11 +39,11 @@ export class History {
     return this.#future.length > 0;
   }
 
-  /** Changes in a row with the same `stroke`, such as the letters of a comment, are undone together. */
-  push(draft, stroke = null) {
+  /** Changes in a row with the same `undoGroup`, such as the letters of a comment, are undone together. */
+  push(draft, undoGroup = null) {
     if (same(draft, this.draft)) return false;
-    if (!stroke || stroke !== this.#stroke) this.#past.push(this.draft);
-    [this.draft, this.#stroke, this.#future] = [draft, stroke, []];
+    if (!undoGroup || undoGroup !== this.#undoGroup) this.#past.push(this.draft);
+    [this.draft, this.#undoGroup, this.#future] = [draft, undoGroup, []];
     return true;
   }
 
@@ -67,7 +58,7 @@ export class History {
   #step(from, to) {
     if (!from.length) return false;
     to.push(this.draft);
-    [this.draft, this.#stroke] = [from.pop(), null];
+    [this.draft, this.#undoGroup] = [from.pop(), null];
     return true;
   }
 }

@@ -25,21 +25,21 @@ export function showProgress(progress, unsent) {
   setText(part("progress-text"), `${done.toLocaleString("en")} of ${progress.estimated ? "about " : ""}${total.toLocaleString("en")}`);
 }
 
-/** In place of an item. */
-export function showWaiting(standing) {
-  part("waiting").hidden = !standing;
-  const state = standing?.answer?.code === "closed" ? "closed" : standing instanceof Error ? "failed" : standing;
+/** Says why there is no item, in the place of one. */
+export function showWaiting(reason) {
+  part("waiting").hidden = !reason;
+  const state = reason?.answer?.code === "closed" ? "closed" : reason instanceof Error ? "failed" : reason;
   for (const message of part("waiting").children) message.hidden = message.dataset.when !== state;
-  if (state === "failed") setText(part("waiting-reason"), standing.message);
+  if (state === "failed") setText(part("waiting-reason"), reason.message);
 }
 
-/** A remark that goes with the next action. */
+/** A remark that stays until the next action. */
 export const hint = (text = "") => setText(part("hint"), text);
 
 /** Stays until it is closed. `offer` is a {caption, act} to put beside the message. */
 export function warn(message, offer) {
   const button = (caption, act) => create("button.button.small", { type: "button", onclick: () => (notice.remove(), act?.()) }, caption);
   const buttons = [offer && button(offer.caption, offer.act), button(offer ? "Discard them" : "Close")];
-  const notice = create("div.notice.warning.desk-notice", { role: "alert" }, create("p", {}, message), ...buttons);
+  const notice = create("div.notice.warning.with-buttons", { role: "alert" }, create("p", {}, message), ...buttons);
   part("notices").append(notice);
 }

@@ -12,7 +12,7 @@ export class Queue {
   #submitted = [];
   progress = null;
   // Why there is nothing to show: "loading", "done", or an error.
-  standing = "loading";
+  emptyBecause = "loading";
   #fetching = false;
   #again = false;
   #timer = null;
@@ -35,7 +35,7 @@ export class Queue {
 
   advance() {
     this.finished = [...this.finished, Object.assign(this.items.shift(), { wasSubmitted: true })].slice(-KEPT_BEHIND);
-    if (!this.items.length) this.standing = "loading";
+    if (!this.items.length) this.emptyBecause = "loading";
   }
 
   get #behind() {
@@ -57,7 +57,7 @@ export class Queue {
   drop(id) {
     this.items = this.items.filter((item) => item.id !== id);
     this.finished = this.finished.filter((item) => item.id !== id);
-    this.standing = "loading";
+    this.emptyBecause = "loading";
   }
 
   topUp() {
@@ -78,7 +78,7 @@ export class Queue {
       if (answer.items.some(({ id }) => underWay.includes(id) && !this.unsent(id))) this.#again = true;
       else this.#take(answer);
     } catch (error) {
-      this.standing = error;
+      this.emptyBecause = error;
       this.#timer = setTimeout(() => this.fetch(), RETRY_MS);
     }
     this.#fetching = false;
@@ -93,6 +93,6 @@ export class Queue {
     this.#submitted = submitted;
     this.items = [...this.items.filter(isWanted), ...fresh.map((item) => this.hold(item))];
     this.progress = progress;
-    this.standing = open.length ? "loading" : "done";
+    this.emptyBecause = open.length ? "loading" : "done";
   }
 }

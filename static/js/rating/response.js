@@ -1,19 +1,16 @@
 // A protocol's form. An input with `data-field` sets that field of the response: a radio button to its value read as
 // JSON, any other to its number. Until someone touches it, a field is not in the response.
-// A checkbox stands for a list of ticks.
-import { Ticks } from "./ticks.js";
+// A hidden input holds any JSON for a protocol's own script, which sends it "input" and gets "change" from it.
 
 export class ResponseForm {
   /** `onChange(field, value, isChoice)`: a choice is complete, whereas more typing or sliding may follow. */
   constructor(root, onChange) {
     this.root = root;
     this.inputs = [...root.querySelectorAll("[data-field]")];
-    const box = this.inputs.find((input) => input.type === "checkbox");
-    this.ticks = box && new Ticks(box, (list) => onChange(box.dataset.field, list, true));
     const read = ({ target }) => {
-      if (!target.dataset.field || target === box) return;
+      if (!target.dataset.field) return;
       const isValid = target.value !== "" && target.validity.valid;
-      const isChoice = target.type === "radio";
+      const isChoice = ["radio", "hidden"].includes(target.type);
       onChange(target.dataset.field, isValid ? JSON.parse(isChoice ? target.value : Number(target.value)) : undefined, isChoice);
     };
     root.addEventListener("input", read);
@@ -21,13 +18,15 @@ export class ResponseForm {
     root.addEventListener("click", (event) => event.target.type === "range" && read(event));
   }
 
-  /** `afresh`: also replace what is being typed. */
+  /** With `afresh`, it also replaces what is being typed. */
   show({ response, labels }, afresh) {
     for (const input of this.inputs) {
       const value = response[input.dataset.field];
       if (input.type === "radio") input.checked = JSON.stringify(value) === input.value;
-      else if (input.type === "checkbox") this.ticks.show(value);
-      else if (input.type === "range") {
+      else if (input.type === "hidden") {
+        input.value = JSON.stringify(value) ?? "";
+        input.dispatchEvent(new Event("change"));
+      } else if (input.type === "range") {
         input.value = value ?? (Number(input.min) + Number(input.max)) / 2;
         input.classList.toggle("unset", value === undefined);
         input.ariaValueText = value === undefined ? "Not set" : null;

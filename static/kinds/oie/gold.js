@@ -1,9 +1,16 @@
 // A manager's changes to the gold: add, edit, delete, promote, and go back to an earlier version.
+import { change, say, sayFailure } from "../../js/labels/changes.js";
 import { create } from "../../js/labels/elements.js";
-import { newKey } from "../../js/labels/requests.js";
-import { change, changeNow, placeOf, request, say } from "./changes.js";
+import { commandOf } from "../../js/labels/keys.js";
+import { newKey, send } from "../../js/labels/requests.js";
+import { refresh } from "./refreshing.js";
 import { RelationEditor } from "./relation-editor.js";
+import { outputOf } from "./sentence.js";
 
+// It is read once, since an edit may empty a filtered page and its undo must still work.
+const { set_url: setUrl } = JSON.parse(document.querySelector(".label-bar script").textContent);
+const request = (method, path, body) => send(method, setUrl + path, body).finally(() => method === "GET" || void refresh());
+const changeNow = (work) => change(work).catch(sayFailure);
 const address = ({ key }) => `relations/${key}/`;
 // The versions that this page made. An undo names them, so that it never overwrites someone else's later change.
 const made = new Map();
@@ -24,8 +31,8 @@ const restore = async (relation, version, to_version) => note(await request("POS
 /** The outcome of a change to a relation that was gold until then, or was not. */
 function outcome(message, relation, wasGold) {
   note(relation);
-  const undo = () => (wasGold ? restore(relation, made.get(relation.key), relation.version - 1) : remove(relation, made.get(relation.key)));
-  return { message, undo };
+  const reverse = (version) => (wasGold ? restore(relation, version, relation.version - 1) : remove(relation, version));
+  return { message, undo: async () => outcome("", await reverse(made.get(relation.key)), relation.current) };
 }
 
 function openEditor(origin, title, relation, work) {
@@ -58,7 +65,7 @@ function versionRow(version, latest, dialog) {
 
 const actions = {
   add(button) {
-    const draft = { example: placeOf(button).example, key: newKey() };
+    const draft = { example: outputOf(button).example, key: newKey() };
     openEditor(button, "Add new OIE relation", null, async (values) => outcome("Relation added.", await request("POST", "relations/", { ...draft, ...values }), false));
   },
 
@@ -89,13 +96,13 @@ const actions = {
   },
 
   promote(line) {
-    const body = { ...placeOf(line), key: newKey() };
+    const body = { ...outputOf(line), tuple_index: Number(line.dataset.tuple), key: newKey() };
     line.focus({ preventScroll: true });
     changeNow(async () => outcome("Promoted to gold.", await request("POST", "relations/", body), false));
   },
 
   async history(button) {
-    const { count, results } = await request("GET", `relations/?history=true&page_size=1000&index=${placeOf(button).example}`);
+    const { count, results } = await request("GET", `relations/?history=true&page_size=1000&index=${outputOf(button).example}`);
     const dialog = create("dialog.gold-editor", { ariaLabel: "History", onclose: () => dialog.remove() });
     const rows = results.map((version) => versionRow(version, results.find(({ key }) => key === version.key), dialog));
     const close = create("button.button", { type: "button", autofocus: true, onclick: () => dialog.close() }, "Close");
@@ -123,7 +130,7 @@ document.addEventListener("click", ({ target }) => {
 document.addEventListener("keydown", (event) => {
   const { target } = event;
   if (!target.matches(".tuple") || event.ctrlKey || event.metaKey || event.repeat) return;
-  const name = { Enter: "edit", Delete: "delete", Backspace: "delete", "+": "promote" }[event.key];
+  const name = event.key === "+" ? "promote" : { open: "edit", remove: "delete" }[commandOf(event, ["open", "remove"])];
   if (!target.querySelector(`[data-gold-action="${name}"]`)) return;
   event.preventDefault();
   act(name, target);

@@ -1,6 +1,6 @@
 // The dialog in which a relation's predicate and arguments are selected in its sentence.
-import { hotkeyOf } from "../../js/labels/editor.js";
 import { create } from "../../js/labels/elements.js";
+import { hotkeyOf } from "../../js/labels/keys.js";
 import { Wording } from "./wording.js";
 import { Words } from "./words.js";
 

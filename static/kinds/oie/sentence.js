@@ -1,4 +1,5 @@
 // Pointing at a tuple shows its words in the sentence, and its partners. Arrow keys go from tuple to tuple.
+import { neighbour } from "../../js/labels/places.js";
 
 const original = new WeakMap();
 let shown = null;
@@ -38,24 +39,19 @@ function show(tuple) {
   }
 }
 
+/** The example, and the system if it is not the gold, that an element of the sentence view belongs to. */
+export function outputOf(element) {
+  return { example: Number(element.closest(".tuple-view").dataset.example), system: element.closest("[data-system]")?.dataset.system };
+}
+
 const tupleAt = (element) => element?.closest?.(".tuple-view .tuple") ?? null;
 
 document.addEventListener("mouseover", ({ target }) => show(tupleAt(target) ?? tupleAt(document.activeElement)));
 document.addEventListener("focusin", ({ target }) => show(tupleAt(target)));
 
-document.addEventListener("keydown", (event) => {
-  const tuple = tupleAt(event.target);
-  if (!tuple || event.altKey || event.ctrlKey || event.metaKey) return;
-  const step = { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1 }[event.key];
-  if (!step) return;
-  event.preventDefault();
-  if (event.key === "ArrowDown" || event.key === "ArrowUp") {
-    const all = [...document.querySelectorAll(".tuple-view .tuple")];
-    all[all.indexOf(tuple) + step]?.focus();
-    return;
-  }
-  const stops = [tuple, ...(tuple.dataset.tuple ? tuple.querySelectorAll(".part") : [])];
-  const next = stops.at((stops.indexOf(event.target) + step) % stops.length);
-  if (next !== tuple) next.tabIndex = -1;
-  next.focus();
+// The labeller takes these keys first. This is for the gold, and for visitors who cannot label.
+addEventListener("keydown", (event) => {
+  if (event.defaultPrevented || !tupleAt(event.target) || event.altKey || event.ctrlKey || event.metaKey) return;
+  if (event.key.startsWith("Arrow")) event.preventDefault();
+  neighbour(event.target.closest("[data-pick], .tuple"), event.key)?.focus();
 });

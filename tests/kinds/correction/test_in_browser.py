@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.raters import READING_MS, Office
+from tests.browser.raters import Team
 from tests.fixtures.correction import mixed_tree
 from tests.fixtures.files import zipped
 
@@ -26,7 +26,7 @@ def test_each_kind_from_upload_to_an_exported_label(site, page, open_page):
     expect(outputs.nth(1).locator(".is-introduced .is-space")).to_be_visible()
     expect(outputs.nth(3).locator(".is-missed.no-space")).to_be_visible()
 
-    office = Office(site)
+    team = Team(site)
     for kind, index, label in [
         ("wsc", 1, ("i n", ["wrong_split"])),
         ("sec", 0, ("text", ["wrong_correction"])),
@@ -34,9 +34,9 @@ def test_each_kind_from_upload_to_an_exported_label(site, page, open_page):
         ("seds", 0, ("a tset here", ["missed_error"])),
     ]:
         setup = {"systems": ["ours"], "slice": f"index={index}", "suggestions": True}
-        desk = office.open_desk(open_page, f"t-{kind}", "dev-notes", **setup)
-        desk.keys("Space")
-        desk.page.wait_for_timeout(READING_MS)
-        desk.keys("Enter")
-        desk.finished()
-        assert desk.exported("text", "classes") == [label]
+        rater = team.start_session(open_page, f"t-{kind}", "dev-notes", **setup)
+        rater.keys("Space")
+        rater.read_item()
+        rater.keys("Enter")
+        rater.finished()
+        assert rater.exported("text", "classes") == [label]

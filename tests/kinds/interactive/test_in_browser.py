@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.raters import READING_MS, Office
+from tests.browser.raters import Team
 from tests.fixtures.interactive import DOG, LONE, SIR, as_csv, assert_reports, expected_reports
 
 
@@ -15,8 +15,8 @@ def test_from_upload_to_an_exported_label(site, page, open_page):
     words = page.locator("[data-measure=wpa] dd")
     expect(words).to_contain_text(["66.7%", "100.0%", "33.3"])
 
-    office = Office(site)
-    assert site.json("tasks/may/sets/may/events/", office.token, data=SIR + LONE)["added"] == 16
+    team = Team(site)
+    assert site.json("tasks/may/sets/may/events/", team.token, data=SIR + LONE)["added"] == 16
     page.reload()
     expect(words).to_contain_text(["40.0%", "80.0%", "40.0"])
     expect(page.locator("#left-out")).to_contain_text("1 segment")
@@ -32,13 +32,13 @@ def test_from_upload_to_an_exported_label(site, page, open_page):
     expect(unadapted.locator(".is-by-hand")).to_have_text(["dog"])
     expect(unadapted.locator("[data-prediction] .is-unmatched")).to_have_text(["cat"])
 
-    desk = office.open_desk(open_page, "may", "may", systems=["adapted"], slice="index=1", suggestions=True)
-    expect(desk.page.locator(".reference")).to_have_text("yes, sir")
-    desk.keys("Space")
-    desk.page.wait_for_timeout(READING_MS)
-    desk.keys("Enter")
-    desk.finished()
-    assert desk.exported("text", "classes") == [("yes", ["punctuation"])]
+    rater = team.start_session(open_page, "may", "may", systems=["adapted"], slice="index=1", suggestions=True)
+    expect(rater.page.locator(".reference")).to_have_text("yes, sir")
+    rater.keys("Space")
+    rater.read_item()
+    rater.keys("Enter")
+    rater.finished()
+    assert rater.exported("text", "classes") == [("yes", ["punctuation"])]
 
 
 def test_the_shared_log_gives_its_reports_once_imported(shared_data, site):

@@ -3,8 +3,10 @@ import json
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.gestures import press
 from tests.fixtures.files import write_folder
 from tests.fixtures.oie import news
+from tests.fixtures.server import wait_until
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -39,10 +41,10 @@ def test_a_new_gold_relation_changes_recall_and_a_labelled_argument_is_exported(
     expect(page.locator("#scoring")).to_have_count(0)
     example.locator("[data-system=keen] .false .part", has_text="loud").click()
     for name in ("Uninformative", "Wrong"):
-        dialog.get_by_role("checkbox", name=name, exact=True).check()
+        dialog.get_by_role("button", name=name, exact=True).click()
     dialog.get_by_label("Comment").fill("Not <b>said</b>")
     dialog.get_by_role("button", name="Save").click()
-    expect(example.locator(".tuple-label")).to_contain_text("Not <b>said</b>")
+    expect(example.locator(".tuple .label-list li")).to_contain_text("Not <b>said</b>")
     page.get_by_text("Export tuples").click()
     with page.expect_download() as download:
         page.get_by_role("link", name="keen as JSONL").click()
@@ -58,35 +60,35 @@ def test_a_new_gold_relation_changes_recall_and_a_labelled_argument_is_exported(
 @pytest.mark.provokes("status of 409")
 def test_the_keyboard_confirms_promotes_edits_and_undoes_and_a_stale_edit_is_caught(page, site):
     page.goto("/tasks/ie/keys/examples/?systems=keen&index=1")
-    gold, label = page.locator(".gold-column .tuple-words"), page.locator(".tuple-label .label-class")
+    gold, label = page.locator(".gold-column .tuple-words"), page.locator(".label-list .label-class")
     page.locator("[data-system] .tuple").first.focus()
 
-    def press(*keys):
-        for key in keys:
-            page.keyboard.press(key)
-
-    press("ArrowDown", "Enter")
+    press(page, "ArrowDown", "Space")
     expect(label).to_have_text("Wrong")
-    press("u")
+    press(page, "u")
     expect(label).to_have_text("Uninformative")
-    press("Control+z")
+    press(page, "Control+z")
     expect(label).to_have_text("Wrong")
-    press("+")
+    press(page, "+")
     expect(gold).to_have_count(2)
-    press("Control+z")
+    press(page, "Control+z")
+    expect(gold).to_have_count(1)
+    press(page, "Control+Shift+z")
+    expect(gold).to_have_count(2)
+    press(page, "Control+z")
     expect(gold).to_have_count(1)
 
     token = site.run("token", "admin").stdout.strip()
     key = site.json("tasks/ie/sets/keys/relations/?index=1", token)["results"][0]["key"]
-    press("ArrowUp", "ArrowUp", "Enter")
+    press(page, "ArrowUp", "ArrowUp", "Enter")
     expect(page.get_by_role("dialog").get_by_role("option", name="Bo")).to_be_focused()
     change = {"version": 1, "predicate": "switched off"}
     assert page.request.patch(
         f"/api/v1/tasks/ie/sets/keys/relations/{key}/", data=change, headers={"Authorization": f"Token {token}"}
     ).ok
-    press("Shift+ArrowRight", "o", "ArrowRight", "ArrowRight", "Space", "Enter")
+    press(page, "Shift+ArrowRight", "o", "ArrowRight", "ArrowRight", "Space", "Enter")
     expect(page.get_by_role("dialog")).to_contain_text("admin changed this relation to (Bo; switched off; the radio)")
-    press("Enter")
+    press(page, "Enter")
     expect(gold).to_have_text("Bo 😀 turned off radio")
 
     page.get_by_role("button", name="History").click()
@@ -96,3 +98,40 @@ def test_the_keyboard_confirms_promotes_edits_and_undoes_and_a_stale_edit_is_cau
     expect(gold).to_have_count(0)
     page.get_by_role("button", name="Undo").click()
     expect(gold).to_have_text("Bo turned off the radio")
+
+
+def test_keys_pressed_before_a_class_is_saved_go_on_with_the_same_label(page):
+    page.goto("/tasks/ie/keys/examples/?systems=wordy&index=0")
+    held = []
+    page.route("**/classify/", lambda route: held.append(route))
+    page.locator("[data-system] .tuple").first.focus()
+
+    press(page, "b", "2", "Enter")
+    wait_until(lambda: page.title() and held)
+    held[0].continue_()
+
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    labels = page.request.get("/api/v1/tasks/ie/sets/keys/labels/").json()["results"]
+    own = [(label["classes"], label["severity"]) for label in labels if label["system"] == "wordy"]
+    assert own == [(["wrong_boundaries"], "major")]
+
+
+def test_a_label_on_a_relation_that_has_left_the_gold_is_still_listed(page):
+    page.goto("/tasks/ie/keys/examples/?systems=keen&index=2")
+    page.locator(".tuple.missed").hover()
+    page.get_by_role("button", name="Confirm").click()
+    expect(page.locator(".tuple.missed .label-class")).to_have_text("Missing")
+
+    press(page, "ArrowUp", "Delete")
+
+    expect(page.get_by_role("list", name="Other labels")).to_contain_text("(Cy; left; town)")
+
+
+def test_a_visitor_goes_through_tuples_and_their_parts_with_the_arrow_keys(open_page):
+    page = open_page()
+    page.goto("/tasks/ie/news/examples/?systems=keen&index=0")
+    page.locator(".gold-column .tuple").first.focus()
+
+    press(page, "ArrowDown", "ArrowDown", "ArrowDown", "ArrowRight", "ArrowRight")
+
+    expect(page.locator("[data-system] .part", has_text="bought")).to_be_focused()

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from evalhub.benchmarks.slugs import make_slug
-from tests.browser.raters import READING_MS, Office
+from tests.browser.raters import Team
 from tests.fixtures.ranking import DENSE, OURS, dialogs, entries, published
 from tests.fixtures.server import wait_until
 
@@ -29,30 +29,30 @@ def test_from_upload_to_an_exported_label_and_to_ndcg_from_ticks(site, page, ope
     expect(page.locator(".ranked .relevance")).to_have_text(["0", "1", "0.60", "0.40"])
     expect(page.locator(".ranked .is-hit .text")).to_have_text("no")
 
-    office = Office(site)
-    desk = office.open_desk(open_page, "t", "talks", slice="index=1")
-    expect(desk.page.locator("#item")).to_contain_text("a ferry at the pier")
-    desk.keys("ArrowRight o Enter")
-    desk.finished()
-    assert desk.exported("text", "classes") == [("no", ["off_topic"])]
+    team = Team(site)
+    rater = team.start_session(open_page, "t", "talks", slice="index=1")
+    expect(rater.page.locator("#item")).to_contain_text("a ferry at the pier")
+    rater.keys("ArrowRight o Enter")
+    rater.finished()
+    assert rater.exported("text", "classes") == [("no", ["off_topic"])]
 
-    desk = office.open_desk(open_page, "t", "talks", slice="index=3", protocol="relevance", blind=False)
-    desk.page.wait_for_timeout(READING_MS)
-    desk.keys("Enter")
-    expect(desk.page.locator("#hint")).to_contain_text("Tick the acceptable answers")
-    desk.keys("n")
-    expect(desk.page.get_by_label("None is acceptable")).to_be_checked()
-    desk.keys("ArrowDown Space")
-    desk.page.get_by_label("yes").check()
-    expect(desk.page.get_by_label("None is acceptable")).not_to_be_checked()
-    desk.saved()
-    expect(desk.load().page.get_by_label("yes")).to_be_checked()
-    desk.page.wait_for_timeout(READING_MS)
-    desk.keys("Enter")
-    desk.finished()
-    assert desk.exported("accepted") == [(["yes", "no"],)]
+    rater = team.start_session(open_page, "t", "talks", slice="index=3", protocol="relevance", blind=False)
+    rater.read_item()
+    rater.keys("Enter")
+    expect(rater.page.locator("#hint")).to_contain_text("Tick the acceptable answers")
+    rater.keys("n")
+    expect(rater.page.get_by_label("None is acceptable")).to_be_checked()
+    rater.keys("ArrowDown Space")
+    rater.page.get_by_label("yes").check()
+    expect(rater.page.get_by_label("None is acceptable")).not_to_be_checked()
+    rater.saved()
+    expect(rater.load().page.get_by_label("yes")).to_be_checked()
+    rater.read_item()
+    rater.keys("Enter")
+    rater.finished()
+    assert rater.exported("accepted") == [(["yes", "no"],)]
     # They are the two that `ours` put first.
-    wait_until(lambda: site.scores("t", "talks", office.token)["systems"]["ours"]["ndcg"]["score"] == 100)
+    wait_until(lambda: site.scores("t", "talks", team.token)["systems"]["ours"]["ndcg"]["score"] == 100)
 
 
 def test_the_shared_files_give_their_values_through_the_command_and_the_site(shared_data, site):

@@ -6,7 +6,7 @@ const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 // A hand that clicks moves a little too.
 const DRAG_PIXELS = 3;
 
-/** Beside the text, the pointer counts as on the nearest end of its line; above or below, as the text's. */
+/** A pointer beside the text is at the nearest end of its line. One above or below is at the text's start or end. */
 function offsetUnder(element, { clientX, clientY }) {
   const box = element.getBoundingClientRect();
   if (clientY < box.top - 6) return 0;
@@ -45,8 +45,8 @@ function reveal(element, unit) {
   if (top < innerHeight * 0.1 || bottom > innerHeight * 0.75) scrollBy(0, top - innerHeight / 2);
 }
 
-/** What the browser itself has selected in `element`, as a finger does, snapped. */
-export function selectedSpan(element, byCharacter = false) {
+/** The browser's own selection in `element`, which is how a finger selects, grown to whole units. */
+export function selectedSpan(element, byCharacter) {
   const { anchorNode, anchorOffset, focusNode, focusOffset } = getSelection();
   if (!anchorNode) return null;
   const ends = [offsetAt(element, anchorNode, anchorOffset), offsetAt(element, focusNode, focusOffset)];
@@ -55,12 +55,12 @@ export function selectedSpan(element, byCharacter = false) {
 
 /**
  * Lets people select in every element that matches `selector`, now or later. For the keyboard it needs a tabindex.
- * `onSelect(element, span)` follows a drag, a double click or Enter; `onClick(element, offset, event)` a plain click.
- * Given `onMove(element, span)`, each arrow key calls that, and Enter is left alone. `onLeave(element, step)` follows
- * a step up from the first line, or down from the last. The result's `moveTo(element, span)` is where keys go on from.
- * `byCharacter()` tells whether to skip snapping to words, as Alt does during a drag.
+ * `onDrag(element, span)` follows a drag or a double click, `onClick(element, offset, event)` a plain click, and
+ * `onMove(element, span)` an arrow key. `onLeave(element, key)` follows a step up from the first line, or down from
+ * the last. `byCharacter()` tells whether to skip snapping to words, as Alt does during a drag.
+ * Returns the function that sets the span from which the arrow keys go on.
  */
-export function watchSelections({ selector, onSelect, onMove, onLeave, onClick = () => {}, byCharacter = () => false }) {
+export function watchTextSelection({ selector, onDrag, onClick, onMove, onLeave, byCharacter }) {
   // The keyboard's selection runs from the unit at the offset `anchor` to the one at `focus`.
   let cursor = null;
 
@@ -88,7 +88,7 @@ export function watchSelections({ selector, onSelect, onMove, onLeave, onClick =
       const span = spanAt(up);
       show(element, span);
       cursor = span && { element, anchor: span.start, focus: span.end - 1 };
-      if (span) onSelect(element, span);
+      if (span) onDrag(element, span);
       else if (!dragged) onClick(element, from, up);
     };
     document.addEventListener("mouseup", finish, { signal: drag.signal });
@@ -99,15 +99,9 @@ export function watchSelections({ selector, onSelect, onMove, onLeave, onClick =
     if (!element.matches?.(selector) || event.ctrlKey || event.metaKey || event.altKey) return;
     const units = unitsOf(element.textContent, byCharacter());
     const step = { ArrowUp: -1, ArrowDown: 1 }[event.key];
-    if (!units.length) return step && onLeave?.(element, step);
+    if (!units.length) return step && onLeave(element, event.key);
     if (cursor?.element !== element) cursor = null;
     const spanOf = ({ anchor, focus }) => snap(units, Math.min(anchor, focus), Math.max(anchor, focus) + 1);
-    if (event.key === "Enter" && !onMove) {
-      const span = cursor && spanOf(cursor);
-      event.preventDefault();
-      if (span) onSelect(element, span);
-      return;
-    }
     if (event.key === "Escape") return show(element, (cursor = null));
     const [back, forward] = element.matches(":dir(rtl)") ? ["ArrowRight", "ArrowLeft"] : ["ArrowLeft", "ArrowRight"];
     const moves = {
@@ -116,19 +110,19 @@ export function watchSelections({ selector, onSelect, onMove, onLeave, onClick =
       Home: () => units[0],
       End: () => units.at(-1),
     };
-    if (step && (cursor || onLeave)) {
+    if (step) {
       const atEdge = event.shiftKey ? units.at(Math.min(-step, 0)) : null;
       moves[event.key] = () => (cursor ? (unitAcross(element, units, cursor.focus, step) ?? atEdge) : step > 0 && units[0]);
     }
     if (!(event.key in moves)) return;
     event.preventDefault();
     const unit = moves[event.key]();
-    if (!unit) return onLeave?.(element, step);
+    if (!unit) return onLeave(element, event.key);
     cursor = { element, focus: unit.start, anchor: event.shiftKey && cursor ? cursor.anchor : unit.start };
     show(element, spanOf(cursor));
     reveal(element, unit);
-    onMove?.(element, spanOf(cursor));
+    onMove(element, spanOf(cursor));
   });
 
-  return { moveTo: (element, span) => (cursor = { element, anchor: span.start, focus: span.end - 1 }) };
+  return (element, span) => (cursor = { element, anchor: span.start, focus: span.end - 1 });
 }

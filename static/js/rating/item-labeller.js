@@ -1,0 +1,120 @@
+// Labelling on the rating page. Each change goes into the draft of the item on screen at once.
+import { isBlank, Labeller } from "../labels/labeller.js";
+import { dismissing, withLabel, withoutLabel } from "./drafts.js";
+import { hint } from "./notices.js";
+import { ResponseForm } from "./response.js";
+
+const part = (id) => document.getElementById(id);
+
+export class ItemLabeller extends Labeller {
+  // Undefined while the page waits for one.
+  item;
+  notify = hint;
+
+  /** `setup` is the page's. `onChange(item, isUnfinished)` follows each change: more typing or sliding may follow. */
+  constructor(setup, onChange) {
+    const { spans, suggestions } = setup;
+    super(setup.palette, { items: true, places: spans, text: spans, source: spans, suggestions });
+    Object.assign(this, { setup, onChange });
+    part("palette")?.prepend(this.palette.element);
+    this.form = new ResponseForm(part("response"), (field, value, isChoice) => {
+      const { [field]: _, ...others } = this.draft.response;
+      const response = value === undefined ? others : { ...others, [field]: value };
+      this.act(() => this.#change({ ...this.draft, response }, isChoice ? null : field));
+    });
+  }
+
+  show(item) {
+    this.item = item;
+    this.choose(null);
+    if (!item) return;
+    const example = () => part("item").querySelector("[data-example]")?.dataset.example;
+    const earlier = example();
+    // Written by the server's templates, which escape every text.
+    part("item").innerHTML = item.html;
+    part("item").classList.toggle("same-example", example() === earlier);
+    this.read(part("item"));
+    this.form.show(this.draft, true);
+    this.draw();
+    this.focus();
+  }
+
+  get draft() {
+    return this.item.history.draft;
+  }
+
+  get entries() {
+    const { taxonomy } = this.setup;
+    const { labels, dismissed } = this.draft;
+    const settled = new Set([...dismissed, ...labels.map((label) => label.suggestion)]);
+    const suggested = this.item.suggestions.filter(({ id }) => !settled.has(id)).map((suggestion) => {
+      const label = { ...suggestion.label, key: suggestion.id, comment: "", text: this.selector.places.textAt(suggestion.label) };
+      return { key: label.key, label, taxonomy, suggestion };
+    });
+    const needsClass = (label) => this.taxonomy.classes.length > 0 && isBlank(label);
+    return [...labels.map((label) => ({ key: label.key, label, taxonomy, needsClass: needsClass(label) })), ...suggested];
+  }
+
+  listOf() {
+    return part("labels");
+  }
+
+  isListening(name) {
+    return Boolean(this.item) || name === "back";
+  }
+
+  act(action) {
+    hint();
+    return super.act(action);
+  }
+
+  draw() {
+    if (!this.item) return;
+    super.draw();
+    const { labels } = this.draft;
+    this.form.show(this.draft, false);
+    part("undo").disabled = !this.item.history.canUndo;
+    part("redo").disabled = !this.item.history.canRedo;
+    if (part("clean")) [part("clean").hidden, part("submit").hidden] = [labels.length > 0, !labels.length];
+  }
+
+  focus() {
+    if (this.setup.spans && this.selector.last) return super.focus();
+    const field = part("response").querySelector("[data-first]");
+    (field ?? part("item")).focus({ preventScroll: true });
+    field?.select();
+  }
+
+  keep(label, undoGroup) {
+    this.choose(label.key);
+    this.#change(withLabel(this.draft, label), undoGroup);
+  }
+
+  discard({ key, label, suggestion }) {
+    const id = suggestion?.id ?? label.suggestion;
+    const draft = withoutLabel(this.draft, key);
+    this.choose(null);
+    this.#change(id ? dismissing(draft, id) : draft);
+  }
+
+  undo() {
+    this.#restore("undo");
+  }
+
+  redo() {
+    this.#restore("redo");
+  }
+
+  #change(draft, undoGroup) {
+    if (this.item.history.push(draft, undoGroup)) this.onChange(this.item, Boolean(undoGroup));
+  }
+
+  /** The label that undoing or redoing brings back or alters becomes the current one. */
+  #restore(direction) {
+    const before = this.draft.labels;
+    if (!this.item.history[direction]()) return;
+    this.choose(this.draft.labels.find((label) => !before.includes(label))?.key ?? null);
+    this.form.show(this.draft, true);
+    this.onChange(this.item, false);
+  }
+}
