@@ -103,7 +103,7 @@ def test_the_keyboard_adds_edits_deletes_and_undoes_after_a_filter(page):
     assert stored(page, 3, "text", "severity") == [("werden heute", "major"), ("t", "minor")]
 
 
-def test_keys_do_not_act_on_an_output_that_tab_has_left(page):
+def test_keys_do_not_act_on_an_output_that_the_focus_has_left(page):
     open_example(page, 1)
     other = page.locator("[data-system=b] [data-prediction]")
     page.locator("[data-system=a]").get_by_role("button", name="Missing content").focus()
