@@ -66,7 +66,7 @@ def test_labels_survive_gold_edits_and_count_only_while_they_are_on_errors(
 
     call("delete", path)
     assert call("get", "labels/")["count"] == 3
-    assert b"Labelled when missed" in signed_in("viewer").get("/tasks/ie/news/examples/").content
+    assert b"(Cy; left; town)" in signed_in("viewer").get("/tasks/ie/news/examples/").content
     assert json.loads(call("get", "tuples/?of=keen&format=jsonl").splitlines()[2])["missed"][0]["predicate"] == "quit"
 
 
