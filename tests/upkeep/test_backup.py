@@ -158,7 +158,8 @@ def test_a_backup_of_a_newer_version_is_refused(backed_up, installation, tmp_pat
     assert "newer EvalHub" in installation.run("restore", newer, status=2).stderr
 
 
-def test_a_backup_overwrites_no_other_file_and_is_never_empty(installation, tmp_path):
+def test_a_backup_overwrites_no_other_file_and_is_never_empty(new_installation, tmp_path):
+    installation = new_installation
     (tmp_path / "paper.tex").write_text("months of work")
     assert "not an earlier backup" in installation.run("backup", tmp_path / "paper.tex", status=2).stderr
     assert "nothing to back up" in installation.run("backup", tmp_path / "site.zip", status=2).stderr

@@ -24,7 +24,7 @@ from evalhub.accounts.services import create_token
 from evalhub.benchmarks.models import EvalSet, Job, Score, System, Task
 from tests.benchmarks.public.routes import AUDIENCE, OUTSIDERS, served
 from tests.fixtures import correction, files, interactive, media, oie, ranking
-from tests.fixtures.tiers import exhaustive
+from tests.fixtures.tiers import exhaustive, share
 
 GOLD, UNPUBLISHED = "zebrafinch", "Pangolin"
 _REFUSED = (401, 403, 404, 405)
@@ -191,7 +191,8 @@ def test_each_role_gets_through_its_own_routes_and_sees_no_secret(benchmark, sig
 
 
 @pytest.mark.parametrize("kind", OTHER_KINDS)
-def test_the_other_kinds_show_no_secret_either(benchmark, signed_in):
+def test_the_other_kinds_show_no_secret_either(kind, benchmark, signed_in):
+    benchmark.queries[1:] = share(benchmark.queries[1:], one_in=3, name=lambda query: kind + query)
     through, seen, _ = walk(benchmark, signed_in, ["submitter", "annotator"], OF_A_TASK)
     assert seen == {GOLD: {}, UNPUBLISHED: {}}
     assert {route: names - AUDIENCE[route] for route, names in through.items() if names - AUDIENCE[route]} == {}
