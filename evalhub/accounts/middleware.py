@@ -35,5 +35,5 @@ class RefusalMiddleware(MiddlewareMixin):
 def _unavailable(request: HttpRequest) -> HttpResponse:
     if request.path.startswith("/api/"):
         return JsonResponse({"detail": _UNAVAILABLE}, status=503)
-    # Without the request, whose user would have to come from the database.
+    # The page is drawn without the request, because looking up its user needs the database.
     return HttpResponse(render_to_string("500.html", {"cause": _UNAVAILABLE}), status=503)

@@ -37,7 +37,7 @@ class Rights:
     """One person's rights in one task. Templates ask `rights.manage` and so on."""
 
     roles: Collection[str]
-    # Those that need no role.
+    # The rights that someone has without any role.
     common: Collection[Right]
 
     def __contains__(self, right: Right) -> bool:

@@ -40,7 +40,7 @@ def sign_up(request: HttpRequest) -> HttpResponse:
     form, wanted = SignUpForm(posted(request)), request.POST.get("next") or request.GET.get("next", "")
     status = 400 if form.errors else 200
     if form.is_valid():
-        # Each account brings its own daily uploads, so accounts must not come free of limit.
+        # Each account has its own daily uploads, so without a limit on sign-ups there would be none on uploads.
         key = f"sign-ups:{request.META['REMOTE_ADDR']}"
         cache.add(key, 0, timeout=3600)
         if cache.incr(key) <= settings.SIGN_UPS_PER_HOUR:

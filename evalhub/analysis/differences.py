@@ -81,7 +81,7 @@ class Differences:
 
     @cached_property
     def _tags(self) -> list[str]:
-        """The largest first. One that the whole slice has says nothing new."""
+        """The tags, largest first. A tag that every example of the slice has is left out."""
         counts = self.selection.tag_counts
         return sorted((tag for tag in counts if counts[tag] < self.selection.count), key=lambda tag: -counts[tag])
 
@@ -137,7 +137,7 @@ class Differences:
 
     @cached_property
     def leads(self) -> tuple[list[Lead], list[Lead]]:
-        """a's and b's: the best of each order, together by falling lead."""
+        """For a and for b, the n-grams of each order on which it leads most, the largest lead first."""
 
         def compute() -> tuple[list[Lead], list[Lead]]:
             a, b = map(self.texts.matches, self.pair)
@@ -153,7 +153,7 @@ class Differences:
 
     @cached_property
     def bands(self) -> list[WordBand]:
-        """Those with a word in the slice, the rarest first."""
+        """The frequency bands that have a word in the slice, the rarest first."""
 
         def compute() -> list[WordBand]:
             a, b = map(self.texts.matches, self.pair)

@@ -81,7 +81,7 @@ def measure_cells(selection: Selection, measure: Measure) -> dict[str, Cell]:
 
 
 def _rounded(cell: Cell) -> Cell:
-    """Sixteen digits would be enough to work out the counts of matches behind a score."""
+    """From an unrounded score, someone could work out how many n-grams of a hidden reference match."""
     value, low, high = (number and round(number, cell.decimals) for number in (cell.value, cell.low, cell.high))
     return replace(cell, value=value, low=low, high=high)
 
@@ -116,7 +116,7 @@ def build_leaderboard(selection: Selection, *, all_measures: bool = True) -> Lea
 
 
 def find_disagreements(selection: Selection) -> list[Disagreement]:
-    """Between the headline measures, human scores among them. None while scores are still arriving."""
+    """Pairs of systems that the headline measures, human ones too, rank differently. Empty while scores arrive."""
     results = selection.results
 
     def compute() -> list[Disagreement]:

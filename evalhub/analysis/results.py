@@ -39,7 +39,7 @@ class Runs:
 
     @classmethod
     def of(cls, eval_set: EvalSet, user: Visitor | None = None) -> "Runs":
-        """Those that `user` may see. Without one, for managers and workers, also the unpublished."""
+        """The runs that `user` may see. Without a user, as for a worker, unpublished ones are included."""
         runs = eval_set.runs.live().select_related("system").defer("report")
         runs = runs if user is None else runs.filter(access.seen_systems(user))
         ordered = sorted(runs, key=lambda run: (run.system.name.casefold(), run.version))
@@ -232,7 +232,7 @@ class Results:
 
 
 def are_unattended(jobs: Iterable[Job]) -> bool:
-    """Some have been waiting while no worker has shown a sign of life."""
+    """Whether some of the jobs have been waiting while no worker has shown a sign of life."""
     since = timezone.now() - _PICKED_UP_WITHIN
     waiting = any(not job.finished and job.created_at < since for job in jobs)
     return waiting and not Job.objects.filter(heartbeat__gte=since).exists()

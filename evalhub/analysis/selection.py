@@ -118,7 +118,7 @@ class Selection:
 
     @property
     def chosen_systems(self) -> list[str]:
-        """Empty when they are simply all."""
+        """The systems that the visitor chose. Empty when all are shown."""
         return [] if self.results.runs is self.runs.newest else list(self.results.runs)
 
     @cached_property

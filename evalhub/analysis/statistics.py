@@ -23,7 +23,7 @@ DEFAULT_NGRAMS = 50
 
 
 def pick_table(selection: Selection, listings: Sequence[Listing]) -> Table:
-    """The one that `table` names, or the first, with the notes that an export needs."""
+    """The table that the parameter `table` names, or else the first, with the notes that an export needs."""
     tables = {listing.name: listing.table for listing in listings}
     name = selection.get("table") or next(iter(tables), "")
     if name not in tables:

@@ -31,7 +31,7 @@ class TagScores:
     notes: list[str]
 
     def without_machine_tags(self) -> "TagScores":
-        """For a paper, unless there are no others."""
+        """An export leaves the machine's tags out, unless the set has no others."""
         return replace(self, rows=[row for row in self.rows if not row.by_machine] or self.rows)
 
     def table(self) -> Table:

@@ -60,7 +60,7 @@ class TranslationHelp:
 
 
 def link_for_rater(eval_set: EvalSet, text: str) -> str:
-    """Empty where it would show which outputs are Google's. Without a target, Google takes the browser's language."""
+    """No link if it would reveal which outputs are Google's. Google translates into the browser's language."""
     if not text or eval_set.runs.live().filter(system__name=GoogleTranslate.name).exists():
         return ""
     source, target = _source_code(eval_set), google_code(eval_set.lang)

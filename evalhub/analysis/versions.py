@@ -25,7 +25,7 @@ class Version:
     cells: dict[str, Cell]
     states: dict[str, str]
     previous: "Version | None"
-    # Of the focus, since `previous`.
+    # The change in the focus measure since `previous`.
     change: str
 
 

@@ -55,7 +55,7 @@ def record(task: Task, subject: str, text: str, *, by: Visitor | None) -> None:
 
 
 def record_settings(task: Task, form: "BaseModelForm", *, by: Visitor) -> None:
-    """Those of a valid form's changes that bear on access."""
+    """Record those changes of a valid form that decide who sees what."""
     changed: Model = form.instance
     for name in form.changed_data:
         if name in _ACCESS_FIELDS:

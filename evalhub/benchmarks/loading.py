@@ -22,7 +22,7 @@ class TagIndex:
     size: int
     positions: Mapping[str, NDArray[np.uint32]]
     machine: Collection[str] = ()
-    # Those that a manager made from a slice.
+    # The tags that a manager made from a slice.
     saved: Collection[str] = ()
 
     @property

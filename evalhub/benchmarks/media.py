@@ -32,7 +32,7 @@ class MediaGrant:
 
 
 def files_of(examples: Sequence[Example]) -> set[InputFile]:
-    """Each once, however many examples share it."""
+    """The media files of the examples. A file that several of them share is listed once."""
     return {medium.file for example in examples for medium in example.media if medium.file}
 
 
@@ -59,7 +59,7 @@ def _copy(file: InputFile, path: str) -> str:
             return default_storage.save(path, File(content))
     except InputError as error:
         if error.__cause__ and is_disk_full(error.__cause__):
-            raise error.__cause__ from None  # No fault of the file's.
+            raise error.__cause__ from None  # A full disk must not be reported as a bad file.
         raise
 
 
@@ -78,7 +78,7 @@ def delete_media(instance: EvalSet, **signal: object) -> None:
 
 
 def discard_media(eval_set: EvalSet) -> None:
-    """Of a set that was never published. It writes nothing to the database, so it works on a full disk."""
+    """Remove the media of a set that was never published. It writes no row, so it works on a full disk."""
     if eval_set.media_names:
         _delete_folder(_folder(eval_set))
 
@@ -91,7 +91,7 @@ def _delete_folder(folder: str) -> None:
 
 
 def _folder(eval_set: EvalSet) -> str:
-    # The time tells it from a set with the same id in another database that has used this storage.
+    # Another database that has used this storage may have had a set with the same id, but not the same time.
     return f"sets/{eval_set.pk}-{eval_set.created_at:%Y%m%d%H%M%S%f}"
 
 
@@ -101,7 +101,7 @@ def media_urls(eval_set: EvalSet, position: int) -> Callable[[int], str]:
 
 
 def get_medium(user: Visitor, task_slug: str, slug: str, position: int, place: int) -> Medium:
-    """One that `user` may not have is answered as one that does not exist."""
+    """A file that `user` may not see gets the same answer as one that does not exist."""
     named = EvalSet.objects.live().filter(task__slug=task_slug, slug=slug).defer("report")
     eval_set = None if "\0" in task_slug + slug else named.first()
     if not eval_set or not _may_fetch(user, eval_set, position):

@@ -14,7 +14,7 @@ from scoring.errors import InputError
 
 
 def submitted_systems(task: Task) -> QuerySet[System]:
-    """Those of people who do not manage a benchmark. A private team with open references shares its systems."""
+    """The systems that belong to submitters. In a private task with open references, the team shares its systems."""
     if appender_of(task):  # Only managers add to a log.
         return task.systems.none()
     managers = task.memberships.filter(role__in=Right.MANAGE.roles).values("user")

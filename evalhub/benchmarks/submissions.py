@@ -51,7 +51,7 @@ def require_allowance(user: User, eval_set: EvalSet, runs: int) -> None:
 
 
 def require_whole(systems: Sequence[SystemOutputs]) -> None:
-    """A run that covers one example would be a probe of that example's references."""
+    """Refuse a partial run: the score of a single example would give its hidden references away."""
     for system in systems:
         if missing := sum(output is None for output in system.outputs):
             raise InputError(
@@ -84,7 +84,7 @@ def publishable(user: User, task: Task) -> QuerySet[System]:
 
 @transaction.atomic
 def set_published(*, system: System, published: bool, user: User) -> None:
-    """For all its versions, on all sets of its task. The caller has found it among `publishable`."""
+    """Publish or withdraw all versions of a system on all sets. The caller has found it in `publishable`."""
     if System.objects.filter(pk=system.pk).exclude(published=published).update(published=published):
         text = f"{'Published' if published else 'Withdrew'} the system {system.name}"
         history.record(system.task, history.Subject.ACCESS, text, by=user)

@@ -27,7 +27,7 @@ def create_tag(*, eval_set: EvalSet, name: str, positions: list[int], user: Visi
 
 @transaction.atomic
 def delete_tag(*, eval_set: EvalSet, name: str, user: Visitor) -> None:
-    """The others would come back with the next import."""
+    """Only a tag that a manager made can be deleted. Any other would come back with the next import."""
     access.require(user, eval_set.task, Right.MANAGE)
     _restamp(eval_set)
     if "\0" in name or not eval_set.tags.filter(name=name, origin=Tag.Origin.USER).delete()[0]:

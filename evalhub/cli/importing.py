@@ -67,7 +67,7 @@ def import_(
 
 
 def _joins_a_set(inputs: Inputs, task_name: str, set_name: str) -> bool:
-    """A file that brings its own gold does so only if it is given as --pred, and the set is there."""
+    """Whether the files are outputs for a stored set. One with its own gold is that only when given as --pred."""
     from evalhub.benchmarks import tasks
     from scoring.formats.reading import holds_set
 

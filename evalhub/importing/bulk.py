@@ -39,7 +39,7 @@ def insert_rows(table: str, columns: Sequence[str], rows: Iterable[Sequence[Any]
 
 
 def refresh_planner_statistics(table: str, added: int) -> None:
-    """PostgreSQL does this a minute later. Until then it would join a table that has grown as if it were tiny."""
+    """PostgreSQL would do this only a minute later, and until then plan its joins as if the table were tiny."""
     if connection.vendor != "postgresql" or added < _FEW_ROWS:
         return
     quoted = connection.ops.quote_name(table)
@@ -78,7 +78,7 @@ class BulkWriter:
         self._report(self._written)
 
     def delete(self, model: type[models.Model], owner_field: str, owner_id: int, size: int) -> None:
-        """The examples of a set or the predictions of a run. Django would first load each, to look for labels."""
+        """Delete a set's examples or a run's predictions. Django's way would load each row to look for labels."""
         quote = connection.ops.quote_name
         condition = f"{quote(owner_field + '_id')} = %s AND {quote('position')} < %s"
         for end in range(CHUNK_ROWS, size + CHUNK_ROWS, CHUNK_ROWS):

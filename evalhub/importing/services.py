@@ -184,7 +184,7 @@ def import_runs(
             scheduling.start_scoring(eval_set=eval_set)
     warnings = [warning for system in systems for warning in system.warnings]
     if access.hides_gold(user, eval_set):
-        # A reader may have held the file against the gold.
+        # A reader's counts and warnings may come from comparing the file with the hidden gold.
         published, warnings = [replace(run, report={}) for run in published], []
     url = eval_set.get_absolute_url()
     return ImportedSet(task.slug, eval_set.slug, url, eval_set.size, runs=published, warnings=warnings)
@@ -282,7 +282,7 @@ def _publish_set(
 
     before = (eval_set.metrics, eval_set.settings)
     stated, kept = dataset.settings, eval_set.settings
-    # A kind names none for a set without gold.
+    # A set without gold has no default metrics, and does not get the task's either.
     usual = task.get_kind().default_metrics(dataset.examples)
     scheduling.configure_set(
         eval_set=eval_set,

@@ -111,7 +111,7 @@ def delete_predictions(runs: QuerySet[Run]) -> None:
 
 
 def _discard(runs: QuerySet[Run], sets: QuerySet[EvalSet]) -> None:
-    """Those of them that were never published."""
+    """Delete those of the runs and sets that were never published."""
     for eval_set in sets.filter(ready=False):
         discard_media(eval_set)
     for importer in registered(Importer):

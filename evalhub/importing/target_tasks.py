@@ -34,7 +34,7 @@ def sets_by_task(
         by_task = {}
         for own_name, own in by_name.items():
             task = tasks.find_task(own_name)
-            # Someone who asks for a new task joins a stored one only by sending its tree again.
+            # A user who asks for a new task gets one, unless a manager is sending a tree of several kinds again.
             if task is None or (user and not (own[0].task_per_kind and Right.MANAGE in access.rights_in(user, task))):
                 task = tasks.create_task(name=own_name, kind=own[0].kind, public=public, creator=user)
                 stack.enter_context(tasks.undone_on_failure(task))

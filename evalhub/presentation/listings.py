@@ -43,5 +43,5 @@ class Listing:
 
 
 def count_cell(number: int | None, href: str = "") -> Cell:
-    """No link leads to nothing."""
+    """A count that links to its examples, unless it is zero."""
     return Cell(number, decimals=0, href=href if number else "")

@@ -72,7 +72,7 @@ def write_backup(path: Path, *, using: str, storage: Storage | None) -> Contents
 
 def _fill(archive: ZipFile, using: str, storage: Storage | None) -> Contents:
     files: dict[str, int] = {}
-    # Both before and after the moment, so that no file of that moment is missed for being new or being deleted soon.
+    # Media are added before and after the snapshot, to catch both the newest files and those deleted meanwhile.
     _add_files(archive, storage, files)
     with _snapshot(using):
         migrations = applied_migrations(using)

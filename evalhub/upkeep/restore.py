@@ -88,7 +88,7 @@ def _restore(archive: ZipFile, migrations: Sequence[Migration]) -> Contents:
 
 
 def _drop_tables() -> None:
-    """Those of an empty installation, whose schema may be ahead of the backup's."""
+    """The installation is empty, but its schema may be newer than the backup's."""
     recorder = MigrationRecorder(connection)
     models = models_after(recorder.applied_migrations())
     recorder.ensure_schema()

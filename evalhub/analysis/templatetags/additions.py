@@ -1,3 +1,5 @@
+"""What templates ask about the parts that apps have registered."""
+
 from django import template
 
 from evalhub.analysis import extensions

@@ -7,7 +7,7 @@ class CachedAnswer(models.Model):
     """What an outside service, such as Google Translate, made of one of a set's texts."""
 
     eval_set = models.ForeignKey(EvalSet, models.CASCADE, related_name="cached_answers", db_index=False)
-    # Of the service, its options and the text.
+    # A hash of the service, its options and the text.
     digest = models.CharField(max_length=64)
     text = models.TextField(blank=True)
 

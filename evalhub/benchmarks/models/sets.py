@@ -44,7 +44,7 @@ class EvalSet(models.Model):
     report = models.JSONField(default=dict, editable=False)
     # Rises when gold changes. A score counts only for the revision it was computed on.
     revision = models.PositiveIntegerField(default=1, editable=False)
-    # Of the gold as last imported, so that importing the same files again leaves later edits alone.
+    # A hash of the gold as last imported, so that importing the same files again leaves later edits alone.
     gold_digest = models.CharField(max_length=64, editable=False)
     # Replaced whenever examples or tags change. Every cache of them is keyed by it.
     stamp = models.UUIDField(default=uuid.uuid4, editable=False)

@@ -7,7 +7,7 @@ from evalhub.benchmarks.models import WatchedFolder
 
 
 def troubled_folders(user: Visitor) -> QuerySet[WatchedFolder]:
-    """Those with files that could not be stored. One that has no set yet is for administrators alone."""
+    """The folders with files that could not be stored. Only administrators see one that has no set yet."""
     folders = WatchedFolder.objects.exclude(problems=[])
     if not user.is_superuser:
         folders = folders.filter(sets__task__in=access.tasks_for(user, Right.MANAGE)).distinct()

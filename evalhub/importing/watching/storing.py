@@ -52,7 +52,7 @@ class Update:
             return []
         datasets, systems = self._read_what_is_sound()
         if not self._sets and self._folder.laid_out and not systems:
-            # A set keeps its size for ever, and without outputs nothing shows that the gold is complete.
+            # Wait for outputs: only they show that the gold is complete, and a set cannot change its size later.
             self.problems = self.problems or ["Waiting for the first outputs."]
             return []
         if not (self._inputs_changed or systems):

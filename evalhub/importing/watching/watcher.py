@@ -22,7 +22,7 @@ logger = logging.getLogger(__name__)
 POLL_SECONDS = 1
 # How long files must stay as they are.
 QUIET_SECONDS = 2
-# The same where more is likely to come: a last line has no end, or a new folder is still being filled.
+# A longer wait for when more is likely to come: a last line has no end, or a new folder is being filled.
 PATIENT_SECONDS = 10
 # Looking takes at most this share of the time, however many files there are.
 _BUSY_SHARE = 0.1

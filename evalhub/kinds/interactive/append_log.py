@@ -119,7 +119,7 @@ def _write_outputs(
         run = Run.objects.create(eval_set=eval_set, system=system, version=version, created_by=user)
     rows = ((run.pk, position, each.text, fold(each.text), each.data) for position, each in outputs.items())
     BulkWriter().insert(Prediction, ["run", "position", "text", "folded", "data"], rows)
-    # A log is never imported as a whole again, so its digests only have to change with it.
+    # A log is never imported as a whole again, so any value that changes with it will do as its digest.
     Run.objects.filter(pk=run.pk).update(digest=eval_set.stamp.hex)
 
 
