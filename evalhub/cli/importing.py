@@ -87,7 +87,7 @@ def _stored_set(task: "Task | None", set_name: str) -> "EvalSet | None":
 
 def _read_ratings(inputs: Inputs, task_name: str, reference: str) -> list["Dataset"]:
     from evalhub.benchmarks import tasks
-    from evalhub.importing.rating_files import read_attached
+    from evalhub.importing.rating_files import read_with_ratings
     from scoring.formats.files import Tree
 
     files = list(inputs.outputs_alone().values()) if inputs.path else []
@@ -95,7 +95,7 @@ def _read_ratings(inputs: Inputs, task_name: str, reference: str) -> list["Datas
     by_suffix = bool(files) and tasks.find_task(task_name) is None
     if inputs.path and not files:
         files = list(Tree.from_path(inputs.path).files.values())
-    found = read_attached(files, inputs.options, reference, by_suffix=by_suffix)
+    found = read_with_ratings(files, inputs.options, reference, by_suffix=by_suffix)
     return [found] if found else []
 
 

@@ -43,7 +43,7 @@ def _with_finished_session() -> list[Dataset]:
         sample_seed=SEED,
         sampled_at=timezone.now(),
     )
-    return [session.attach(dataset)]
+    return [session.joined_to(dataset)]
 
 
 def _add_open_session(task: Task) -> None:

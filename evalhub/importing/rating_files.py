@@ -1,4 +1,4 @@
-"""Files that hold more than a set. An app above this one registers their reader, and stores the rest itself."""
+"""Files that hold ratings beside a set. `annotations` registers their reader, and stores the ratings itself."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -20,44 +20,44 @@ from scoring.text.formats.reading import could_be_ratings
 Publish = Callable[[], list[str]]
 
 
-class Attachment(Protocol):
+class ImportedRatings(Protocol):
     @property
     def rows(self) -> int:
         """About how many rows it will write."""
 
     def fitted(self, dataset: Dataset, stored: EvalSet) -> Dataset:
-        """`dataset` as it is to update a set that is there already."""
+        """`dataset`, changed so that it can update the set `stored`."""
 
     def stage(
         self, *, eval_set: EvalSet, runs: Sequence[Run], hidden: EvalSet, writer: BulkWriter, user: User | None
     ) -> Publish:
-        """Write under `hidden`, an empty set that is never published, what `Publish` will move to `eval_set`."""
+        """Write the ratings under `hidden`, a set that nobody sees. The result moves them to `eval_set`."""
 
 
 @dataclass(slots=True, kw_only=True)
-class AttachedDataset(Dataset):
-    attachment: Attachment
+class DatasetWithRatings(Dataset):
+    ratings: ImportedRatings
 
 
 @dataclass(frozen=True)
-class Importer:
+class RatingsImporter:
     # Whether a file is plainly of its format.
     recognises: Callable[[InputFile, ReadOptions], bool]
     # Raises for files that its app writes but nothing reads, before a reader takes them for something else.
     refuse: Callable[[Sequence[InputFile]], None]
     # The last argument names the system that is to be the set's reference, or is empty.
-    read: Callable[[InputFile, ReadOptions, str], AttachedDataset]
-    # Removes what `Attachment.stage` has left under these sets, before they are discarded.
+    read: Callable[[InputFile, ReadOptions, str], DatasetWithRatings]
+    # Removes what `ImportedRatings.stage` has left under these sets, before they are discarded.
     discard: Callable[[QuerySet[EvalSet]], None]
     suffixes: tuple[str, ...]
 
 
-def read_attached(
+def read_with_ratings(
     files: Sequence[InputFile], options: ReadOptions, reference: str, *, by_suffix: bool = False
-) -> AttachedDataset | None:
-    """`None` if `files` are not for any importer. With `by_suffix`, a lone file is no run, so a likeness will do."""
+) -> DatasetWithRatings | None:
+    """`None` if `files` hold no ratings. `by_suffix`: a lone file cannot be a run, so a doubtful one is tried too."""
     lone = len(files) == 1
-    for importer in registered(Importer):
+    for importer in registered(RatingsImporter):
         importer.refuse(files)
         named = [file for file in files if file.suffix in importer.suffixes]
         by_name = named and (reference or (by_suffix and could_be_ratings(named[0], options)))

@@ -16,7 +16,7 @@ from evalhub.benchmarks.slugs import make_slug
 from evalhub.importing import gold
 from evalhub.importing.bulk import rows_worth
 from evalhub.importing.digests import outputs_digest
-from evalhub.importing.rating_files import AttachedDataset, Publish
+from evalhub.importing.rating_files import DatasetWithRatings, Publish
 from evalhub.importing.staging import Stage, discard_abandoned
 from evalhub.scores import scheduling
 from scoring.data import Dataset, Settings, SystemOutputs
@@ -71,9 +71,9 @@ class _SetAppeared(Exception):
 
 
 def count_rows(datasets: Sequence[Dataset]) -> int:
-    attached = sum(dataset.attachment.rows for dataset in datasets if isinstance(dataset, AttachedDataset))
+    rated = sum(dataset.ratings.rows for dataset in datasets if isinstance(dataset, DatasetWithRatings))
     copied = sum(rows_worth(file) for dataset in datasets for file in media.files_of(dataset.examples))
-    return attached + copied + sum(len(dataset.examples) * (1 + len(dataset.systems)) for dataset in datasets)
+    return rated + copied + sum(len(dataset.examples) * (1 + len(dataset.systems)) for dataset in datasets)
 
 
 def check_import(*, task: Task, datasets: Sequence[Dataset]) -> list[EvalSet | None]:
@@ -119,7 +119,7 @@ def import_datasets(
             for old, new in zip(stored, datasets, strict=True)
         ]
     datasets = [
-        new.attachment.fitted(new, old) if old and isinstance(new, AttachedDataset) else new
+        new.ratings.fitted(new, old) if old and isinstance(new, DatasetWithRatings) else new
         for old, new in zip(stored, datasets, strict=True)
     ]
     discard_abandoned()
@@ -131,15 +131,15 @@ def import_datasets(
                 [_stage_run(stage, eval_set, outputs) for outputs in dataset.systems]
                 for eval_set, dataset in zip(sets, datasets, strict=True)
             ]
-            attached = [
-                stage.add_attachment(dataset, eval_set, own) if isinstance(dataset, AttachedDataset) else None
+            rating_steps = [
+                stage.add_ratings(dataset, eval_set, own) if isinstance(dataset, DatasetWithRatings) else None
                 for eval_set, dataset, own in zip(sets, datasets, runs, strict=True)
             ]
             with transaction.atomic():
                 _lock(task)
                 # Someone may have taken a name meanwhile.
                 _check_names(user, task, [system for dataset in datasets for system in dataset.systems])
-                staged = zip(sets, datasets, runs, attached, strict=True)
+                staged = zip(sets, datasets, runs, rating_steps, strict=True)
                 return [_publish_set(*each, user, hide_references) for each in staged]
     except _SetAppeared:
         return import_datasets(
@@ -253,7 +253,7 @@ def _publish_set(
     eval_set: EvalSet,
     dataset: Dataset,
     runs: Sequence[Run],
-    attached: Publish | None,
+    publish_ratings: Publish | None,
     user: User | None,
     hide_references: bool,
 ) -> ImportedSet:
@@ -276,9 +276,10 @@ def _publish_set(
     eval_set.source_lang = dataset.source_lang or eval_set.source_lang
     eval_set.save()
     published = [_publish_run(run) for run in runs]
-    if attached and not all(run.version for run in runs):
+    if publish_ratings and not all(run.version for run in runs):
         raise _SetAppeared
-    changes += attached() if attached else []
+    if publish_ratings:
+        changes += publish_ratings()
 
     before = (eval_set.metrics, eval_set.settings)
     stated, kept = dataset.settings, eval_set.settings

@@ -13,7 +13,7 @@ from evalhub.benchmarks.search_text import fold, fold_all
 from evalhub.importing.bulk import CHUNK_ROWS, BulkWriter, rows_worth
 from evalhub.importing.digests import gold_digest
 from evalhub.importing.gold import new_relations, replace_tags
-from evalhub.importing.rating_files import AttachedDataset, Importer, Publish
+from evalhub.importing.rating_files import DatasetWithRatings, Publish, RatingsImporter
 from evalhub.registration import registered
 from scoring.data import Dataset, SystemOutputs
 
@@ -90,12 +90,10 @@ class Stage:
         self._writer.insert(Prediction, ["run", "position", "text", "folded", "data"], rows)
         return run
 
-    def add_attachment(self, dataset: AttachedDataset, eval_set: EvalSet, runs: Sequence[Run]) -> Publish:
+    def add_ratings(self, dataset: DatasetWithRatings, eval_set: EvalSet, runs: Sequence[Run]) -> Publish:
         hidden = EvalSet.objects.create(task=self._task, slug=eval_set.slug, name=eval_set.name, size=0)
         self._sets.append(hidden.pk)
-        return dataset.attachment.stage(
-            eval_set=eval_set, runs=runs, hidden=hidden, writer=self._writer, user=self._user
-        )
+        return dataset.ratings.stage(eval_set=eval_set, runs=runs, hidden=hidden, writer=self._writer, user=self._user)
 
 
 def discard_abandoned() -> None:
@@ -114,7 +112,7 @@ def _discard(runs: QuerySet[Run], sets: QuerySet[EvalSet]) -> None:
     """Delete those of the runs and sets that were never published."""
     for eval_set in sets.filter(ready=False):
         discard_media(eval_set)
-    for importer in registered(Importer):
+    for importer in registered(RatingsImporter):
         importer.discard(sets.filter(ready=False))
     delete_predictions(runs.filter(version=None))
     runs.filter(version=None).delete()

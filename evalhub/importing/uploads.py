@@ -67,14 +67,14 @@ class Upload:
 
     def _read_laid_out(self, files: Sequence[UploadedFile]) -> list[Dataset]:
         if len(files) == 1 and not files[0].path.lower().endswith(".zip"):
-            lone = rating_files.read_attached([files[0].as_input()], self.options, self.reference, by_suffix=True)
+            lone = rating_files.read_with_ratings([files[0].as_input()], self.options, self.reference, by_suffix=True)
             if lone:
                 return [lone]
             if reading.holds_set(file := files[0].as_input(), self.options, self.kind):
                 return [reading.read_files(self.kind, self.options, gold=[file])]
         tree = _tree(files)
-        attached = rating_files.read_attached(list(tree.files.values()), self.options, self.reference)
-        return [attached] if attached else reading.read_tree(tree, self.options, self.kind)
+        rated = rating_files.read_with_ratings(list(tree.files.values()), self.options, self.reference)
+        return [rated] if rated else reading.read_tree(tree, self.options, self.kind)
 
 
 def files_of(fields: "MultiValueDict[str, Any]", paths: Sequence[str] = ()) -> list[UploadedFile]:

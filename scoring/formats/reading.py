@@ -118,7 +118,12 @@ def by_name(files: Sequence[InputFile]) -> dict[str, InputFile]:
     named: dict[str, InputFile] = {}
     for file in files:
         path = Path(file.name)
-        name = file.stem if stems[file.stem] == 1 else path.name if names[path.name] == 1 else path.parent.name
+        if stems[file.stem] == 1:
+            name = file.stem
+        elif names[path.name] == 1:
+            name = path.name
+        else:
+            name = path.parent.name
         if not name or name in named:
             raise InputError("has the same name as another of the files. Rename one.", file=file.name)
         named[name] = file

@@ -14,8 +14,8 @@ from annotations.models.labels import LabelQuerySet
 from annotations.rating.protocols.registry import gold_making_protocols, protocol_of
 from annotations.sessions.rater_names import rater_names
 from annotations.sessions.results.judgements import by_output, counted, load_judgements, run_names
-from annotations.sessions.results.weights import TaxonomyWeights
 from annotations.taxonomies.tree import TaxonomyTree
+from annotations.taxonomies.weights import TaxonomyWeights
 from evalhub.accounts.models import User
 from evalhub.accounts.roles import Right, Rights
 from evalhub.benchmarks.loading import load_examples

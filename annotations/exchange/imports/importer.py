@@ -21,7 +21,7 @@ from evalhub.accounts.models import User
 from evalhub.benchmarks.loading import load_examples, load_outputs
 from evalhub.benchmarks.models import EvalSet, Run
 from evalhub.importing.bulk import BulkWriter
-from evalhub.importing.rating_files import AttachedDataset, Importer, Publish
+from evalhub.importing.rating_files import DatasetWithRatings, Publish, RatingsImporter
 from evalhub.jobs import queue
 from scoring.data import Dataset, SystemOutputs
 from scoring.errors import InputError
@@ -61,8 +61,8 @@ class RatedSession:
         needs = TaxonomyNeeds((span for each in work for span in each.spans), file)
         return cls(rated, protocol, work, needs, _digest(rated), chose_reference, described)
 
-    def attach(self, dataset: Dataset) -> AttachedDataset:
-        return AttachedDataset(**{each.name: getattr(dataset, each.name) for each in fields(Dataset)}, attachment=self)
+    def joined_to(self, dataset: Dataset) -> DatasetWithRatings:
+        return DatasetWithRatings(**{each.name: getattr(dataset, each.name) for each in fields(Dataset)}, ratings=self)
 
     @property
     def rows(self) -> int:
@@ -151,7 +151,7 @@ def _refuse_brat(files: Sequence[InputFile]) -> None:
         raise InputError(cause, file=conf.name)
 
 
-def _read(file: InputFile, options: ReadOptions, reference: str) -> AttachedDataset:
+def _read(file: InputFile, options: ReadOptions, reference: str) -> DatasetWithRatings:
     rated = read_rated_set(file, reference=reference, encoding=options.encoding)
     dataset = reading.finish(rated.dataset, options)
     if not dataset.reference_names:
@@ -160,10 +160,10 @@ def _read(file: InputFile, options: ReadOptions, reference: str) -> AttachedData
         dataset.warnings.append(
             f"{file.name} has no references. For automatic metrics, import it with a system as the reference."
         )
-    return RatedSession.of(rated, file.name, chose_reference=bool(reference)).attach(dataset)
+    return RatedSession.of(rated, file.name, chose_reference=bool(reference)).joined_to(dataset)
 
 
-IMPORTER = Importer(
+IMPORTER = RatingsImporter(
     recognises=lambda file, options: holds_ratings(file, options.encoding),
     refuse=_refuse_brat,
     read=_read,

@@ -10,8 +10,8 @@ from annotations.models import AnnotationSession, Assignment, ErrorLabel
 from annotations.rating.protocols.registry import protocol_of
 from annotations.sessions.results.gold import gold_of, values_under
 from annotations.sessions.results.judgements import Judgement, by_output, counted, load_judgements, run_names
-from annotations.sessions.results.weights import TaxonomyWeights
 from annotations.taxonomies.tree import TaxonomyTree
+from annotations.taxonomies.weights import TaxonomyWeights
 from evalhub.analysis.results import Runs
 from scoring.human.ratings import Item, Rating
 from scoring.human.scores import item_scores

@@ -146,7 +146,7 @@ class Examples(SliceView):
             OpenApiParameter("sort", description=f"`METRIC:SYSTEM`, `METRIC`, {', '.join(PLAIN_SORTS)}; `-` reverses."),
             OpenApiParameter("against", description="Sort by the gap: this system's score is subtracted."),
             OpenApiParameter("seed", int, description="For `sort=random`."),
-            formats("json", "csv", "jsonl"),
+            formats("json", *examples.FORMATS),
         ],
     )
     def get(self, request: Request, **slugs: str) -> HttpResponseBase:
