@@ -114,9 +114,8 @@ def test_a_slice_leaves_whole_as_csv_and_jsonl(eval_set, api):
     assert [json.loads(line)["index"] for line in export("jsonl").splitlines()] == [0, 3]
 
 
-@pytest.mark.parametrize(
-    "page",
-    [
+def test_a_pages_queries_do_not_grow_with_examples_systems_or_tags(store, signed_in):
+    pages = [
         "/",
         "/tasks/mt/{set}/",
         "/tasks/mt/{set}/?tag=travel",
@@ -124,17 +123,18 @@ def test_a_slice_leaves_whole_as_csv_and_jsonl(eval_set, api):
         "/tasks/mt/{set}/examples/?sort=-chrf:good",
         "/tasks/mt/{set}/examples/?q={word}",
         "/tasks/mt/{set}/compare/",
-    ],
-)
-def test_a_pages_queries_do_not_grow_with_examples_systems_or_tags(store, signed_in, page):
+    ]
+
     def count_queries(name, files):
         """The matrices are warm, but the search is new."""
         store(files)
-        viewer = signed_in("viewer")
-        viewer.get(page.format(set=name, word="Fähre"))
-        with CaptureQueriesContext(connection) as queries:
-            assert viewer.get(page.format(set=name, word="Mantel")).status_code == 200
-        return len(queries)
+        viewer, counts = signed_in("viewer"), {}
+        for page in pages:
+            viewer.get(page.format(set=name, word="Fähre"))
+            with CaptureQueriesContext(connection) as queries:
+                assert viewer.get(page.format(set=name, word="Mantel")).status_code == 200
+            counts[page] = len(queries)
+        return counts
 
     more = flat_set("large", **{f"pred_poor{number}": POOR for number in range(4)})
     large = {path: text * 9 for path, text in more.items()}

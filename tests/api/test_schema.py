@@ -44,7 +44,7 @@ def existing(eval_set, store, api):
     return values
 
 
-@pytest.mark.database
+@pytest.mark.database(exhaustive=True)
 def test_no_request_ends_in_a_server_error(application, existing, people):
     schema = schemathesis.openapi.from_wsgi("/api/v1/schema/", application)
     headers = {"Authorization": f"Token {create_token(user=people['admin'])}"}

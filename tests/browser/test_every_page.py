@@ -66,13 +66,17 @@ def faults_in_both_looks(page):
 
 
 REFUSALS = pytest.mark.provokes("status of 400", "status of 403", "status of 404")
+STOPS = [(tour, stop) for tour, (_, stops) in TOURS.items() for stop in stops]
+DRAWN = share(STOPS, one_in=15, name=lambda each: f"{each[0]} {each[1].path}")
 
 
-@pytest.mark.parametrize("tour", [pytest.param(name, marks=REFUSALS) if name == "errors" else name for name in TOURS])
+@pytest.mark.parametrize(
+    "tour", [pytest.param(name, marks=REFUSALS) if name == "errors" else name for name in dict(DRAWN)]
+)
 def test_each_page_is_accessible_and_fits_the_screen(tour, values, site, open_page):
-    user, stops = TOURS[tour]
+    user, stops = TOURS[tour][0], [stop for name, stop in DRAWN if name == tour]
     page, found = open_page(user, site.password if user == "admin" else PASSWORD, viewport=PHONE), []
-    for stop in share(stops, one_in=10, name=lambda stop: stop.path):
+    for stop in stops:
         path = stop.path.format(**values)
         answer = page.goto(path)
         assert (answer.url, answer.status) == (site.url + path, stop.status)

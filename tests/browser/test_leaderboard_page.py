@@ -2,6 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.fixtures.files import GOOD, flat_set, write_folder
+from tests.fixtures.tiers import exhaustive
 
 MARKUP = "<a href='x'>b<br>%{y}"
 
@@ -38,7 +39,7 @@ def test_markup_in_a_system_name_stays_text_in_the_chart(page):
     expect(page.locator(".plot a")).to_have_count(0)
 
 
-@pytest.mark.parametrize(("button", "start"), [("PNG", b"\x89PNG"), ("SVG", b"<svg")])
+@pytest.mark.parametrize(("button", "start"), [("PNG", b"\x89PNG"), exhaustive("SVG", b"<svg")])
 def test_the_chart_leaves_as_an_image(page, button, start):
     page.goto("/tasks/mt/ferry/")
     with page.expect_download() as download:

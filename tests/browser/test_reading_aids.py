@@ -21,16 +21,18 @@ def google():
 def site(tmp_path_factory, google):
     installation = Installation(tmp_path_factory.mktemp("home"))
     installation.env |= google.env
-    config = {"ferry/__cfg__.json": json.dumps({"metrics": ["bert_score"], "options": {"bert_score": SMALL_BERT}})}
     with installation.serve() as running:
-        folder = write_folder(tmp_path_factory.mktemp("files"), flat_set() | config)
+        folder = write_folder(tmp_path_factory.mktemp("files"), flat_set())
         running.run("import", folder, "--task", "mt", "--public", "--lang", "de")
-        running.scores("mt", "ferry")
         yield running
 
 
-def test_token_similarity_finds_the_one_wrong_word(page):
-    page.goto("/tasks/mt/ferry/examples/?systems=good")
+@pytest.mark.exhaustive
+def test_token_similarity_finds_the_one_wrong_word(page, site, tmp_path):
+    config = {"ferry/__cfg__.json": json.dumps({"metrics": ["bert_score"], "options": {"bert_score": SMALL_BERT}})}
+    site.run("import", write_folder(tmp_path, flat_set() | config), "--task", "neural", "--public", "--lang", "de")
+    site.scores("neural", "ferry")
+    page.goto("/tasks/neural/ferry/examples/?systems=good")
     page.get_by_label("Token similarity").check()
     shaded = page.locator("#example-1 .similarity p").first
 

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.fixtures.files import flat_set, write_folder
+from tests.fixtures.tiers import exhaustive
 
 SOURCES = ["the cat and the cat", "bathe cats", "word " * 40, "I saw the cat."]
 
@@ -52,7 +53,9 @@ def test_a_chart_gives_hints_zooms_and_leaves_as_zoomed(page):
     assert 5 <= max(exported_ticks()) <= 10
 
 
-@pytest.mark.parametrize(("button", "row"), [("CSV", "Source en,4,0,52,"), ("LaTeX", "Source en & 4 & 0 & 52 &")])
+@pytest.mark.parametrize(
+    ("button", "row"), [("CSV", "Source en,4,0,52,"), exhaustive("LaTeX", "Source en & 4 & 0 & 52 &")]
+)
 def test_a_table_is_copied(page, button, row):
     page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     settled(page)

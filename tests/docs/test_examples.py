@@ -1,4 +1,7 @@
-"""The commands and the Python of the README and the docs run as they stand, each page's in a folder of its own."""
+"""The commands and the Python of the README and the docs run as they stand, each page's in a folder of its own.
+
+`make test` runs the commands of the README and of a share of the other pages.
+"""
 
 import re
 import subprocess
@@ -14,6 +17,7 @@ from tests.fixtures import postgres
 from tests.fixtures.files import GOOD, REFERENCES, SOURCES, write_folder
 from tests.fixtures.google import running_google
 from tests.fixtures.server import CHECKOUT, Installation
+from tests.fixtures.tiers import share
 
 PAGES = {path.stem: path for path in [CHECKOUT / "README.md", *sorted(CHECKOUT.glob("docs/*.md"))]}
 SHELL, DATA = ("sh", "console"), ("text", "json", "toml", "xml")
@@ -72,7 +76,7 @@ def test_links_lead_to_files_and_headings_that_exist(page):
         assert anchor in [re.sub(r"[^\w -]", "", heading).replace(" ", "-") for heading in headings], target
 
 
-@pytest.mark.parametrize("page", pages_with(*SHELL))
+@pytest.mark.parametrize("page", sorted({"README", *share(pages_with(*SHELL), one_in=3)}))
 def test_the_commands_succeed(page, tmp_path):
     folder = write_folder(tmp_path / "work", files_of(page))
     installation = Installation(tmp_path / "home", cwd=folder, on_postgres=False, migrated=page != "README")

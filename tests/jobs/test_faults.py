@@ -88,7 +88,7 @@ def test_a_kill_during_an_import_and_during_scoring_loses_nothing(installation, 
         assert label_keys(site, token) == [key]
 
 
-@pytest.mark.database
+@pytest.mark.database(exhaustive=True)
 def test_a_message_delivered_twice_runs_its_job_once(installation, token, gate):
     with installation.serve() as site:
         first = held_worker(gate)

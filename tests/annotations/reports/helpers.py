@@ -1,9 +1,10 @@
 import pytest
 
-from annotations.models import AnnotationSession
+from annotations.models import AnnotationSession, Assignment
 from evalhub.benchmarks import tasks
 from tests.annotations.sessions.helpers import example_of, system_of
 from tests.fixtures.files import uploaded
+from tests.fixtures.replay import write_once
 
 
 def report(client, session, **query):
@@ -40,6 +41,22 @@ def mark(rater, item, start=0, end=1, severity="major", classes=("mistranslation
 
 def work(rater, judge, count=1000):
     """`judge(rater, item)` may add labels, and returns the response."""
+    if judge in (strict, lenient):
+        write_once((judge, count, *_situation(rater)), lambda: _work(rater, judge, count))
+    else:
+        _work(rater, judge, count)
+
+
+def _situation(rater):
+    """All that decides what the rater is given."""
+    user = rater.client.get(rater.url).wsgi_request.user
+    sessions = AnnotationSession.objects.order_by("pk").values_list(
+        "protocol", "options", "taxonomy", "overlap", "blind", "suggestions", "check_share", "positions", "runs__digest"
+    )
+    return user.pk, rater.url, list(sessions), list(Assignment.objects.order_by("pk").values_list("annotator", "state"))
+
+
+def _work(rater, judge, count):
     while count and (item := rater.next()):
         response = rater.submit(item, response=judge(rater, item) or {})
         assert response.status_code == 200, response.content

@@ -177,7 +177,7 @@ def test_claiming_ahead_takes_nothing_from_others(start, numbered, people):
 
 
 @pytest.mark.parametrize("seed", range(cases(4)))
-@pytest.mark.database
+@pytest.mark.database(exhaustive=True)
 def test_any_history_ends_with_the_asked_number_of_ratings(start, numbered, seed):
     numbered.examples.filter(position__lt=3).update(document="one")
     chance, study = random.Random(seed), start(systems=SYSTEMS[:2], sample=4, seed=seed)

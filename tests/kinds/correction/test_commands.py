@@ -5,6 +5,7 @@ import pytest
 from tests.fixtures.correction import published
 
 
+@pytest.mark.exhaustive
 def test_the_public_benchmarks_give_their_values_through_the_command_and_the_site(shared_data, site):
     expected = json.loads((shared_data / "correction/expected.json").read_text())["benchmarks"]
     site.run("import", shared_data / "correction/benchmarks", "--task", "tcb", "--public")
