@@ -156,7 +156,8 @@ def test_a_count_that_fails_shows_its_reason_and_is_not_queued_again(store, sign
 def test_a_larger_set_takes_no_more_queries(store, signed_in, page):
     browser, queries = signed_in("viewer"), []
     for name, times in (("small", 2), ("large", 40)):
-        store({path: text * times for path, text in flat_set(name).items()})
+        # Scoring fills some caches, and it has to fill them for both sets.
+        store({path: text * times for path, text in flat_set(name).items()}, reuse=False)
         with CaptureQueriesContext(connection) as made:
             assert browser.get(f"/tasks/mt/{name}/{page}").status_code == 200
         queries.append(len(made))
