@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.gestures import press
-from tests.browser.raters import PASSWORD, RATER, Team
+from tests.browser.raters import Team
 from tests.fixtures.files import flat_set, write_folder
 from tests.fixtures.oie import news
 from tests.fixtures.server import wait_until
@@ -103,8 +103,8 @@ def test_the_same_keys_select_a_character_and_missing_content(team, open_page, s
     expect_stored(stored, ("F", ["source_issue"], "minor", ""), ("", ["omission"], "minor", ""))
 
 
-def test_no_command_takes_a_key_that_a_taxonomy_may_have(team, open_page):
-    page = open_page(RATER, PASSWORD)
+def test_no_command_takes_a_key_that_a_taxonomy_may_have(page):
+    page.goto("/")
     script = """async (keys) => {
       const { commandOf, commandsFor } = await import("/static/js/labels/keys.js");
       const all = commandsFor(new Proxy({}, { get: () => true }));
