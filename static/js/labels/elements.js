@@ -1,3 +1,5 @@
+export const byId = (id) => document.getElementById(id);
+
 /** `create("p.help", {dir: "auto"}, "text")`. Strings become text nodes, never markup; empty children are skipped. */
 export function create(tag, properties = {}, ...children) {
   const [name, ...classes] = tag.split(".");

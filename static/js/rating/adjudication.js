@@ -1,18 +1,17 @@
 // The adjudication page: each rater's labels on a copy of the output, with a box to tick for those to keep.
 import { highlight } from "../labels/drawing.js";
-import { create } from "../labels/elements.js";
+import { byId, create } from "../labels/elements.js";
 import { drawKeys, watchKeys } from "../labels/keys.js";
 import { describe, rowOf } from "../labels/list.js";
 import { Places } from "../labels/places.js";
 import { hint } from "./notices.js";
 import { ResponseForm } from "./response.js";
 
-const part = (id) => document.getElementById(id);
-const form = part("settling");
-const { taxonomy, labels, ticked, rivals, response } = JSON.parse(part("settling-state").textContent);
+const form = byId("settling");
+const { taxonomy, labels, ticked, rivals, response } = JSON.parse(byId("settling-state").textContent);
 const entryOf = (label) => ({ key: label.key, label, taxonomy });
 const isInSource = (label) => label.target === "source";
-const inSource = new Places(part("item")).draw(Object.values(labels).flat().filter(isInSource).map(entryOf));
+const inSource = new Places(byId("item")).draw(Object.values(labels).flat().filter(isInSource).map(entryOf));
 
 function row(entry) {
   const { label, element } = entry;
@@ -30,7 +29,7 @@ for (const list of form.querySelectorAll(".rating .label-list")) {
   list.append(...[...inSource.filter(({ label }) => own.includes(label)), ...inOutput].map(row));
 }
 
-const answer = new ResponseForm(part("response"), (field, value) => {
+const answer = new ResponseForm(byId("response"), (field, value) => {
   if (value === undefined) delete response[field];
   else response[field] = value;
   show(false);
@@ -38,7 +37,7 @@ const answer = new ResponseForm(part("response"), (field, value) => {
 
 function show(afresh) {
   const count = form.querySelectorAll("[name=labels]:checked").length;
-  if (part("ticked")) part("ticked").textContent = ["no errors", "1 ticked label"][count] ?? `${count} ticked labels`;
+  if (byId("ticked")) byId("ticked").textContent = ["no errors", "1 ticked label"][count] ?? `${count} ticked labels`;
   answer.show({ response, labels: [] }, afresh);
   form.elements.response.value = JSON.stringify(response);
   hint();
@@ -62,6 +61,6 @@ form.addEventListener("submit", (event) => {
 });
 // Each of these commands presses the control that has its name as id.
 const names = ["previous", "next", "submit"];
-watchKeys({ names, run: (name) => part(name)?.click(), roots: [form] });
+watchKeys({ names, run: (name) => byId(name)?.click(), roots: [form] });
 drawKeys(names);
 show(true);

@@ -1,10 +1,9 @@
 // Labelling on the rating page. Each change goes into the draft of the item on screen at once.
+import { byId } from "../labels/elements.js";
 import { isBlank, Labeller } from "../labels/labeller.js";
 import { dismissing, withLabel, withoutLabel } from "./drafts.js";
 import { hint } from "./notices.js";
 import { ResponseForm } from "./response.js";
-
-const part = (id) => document.getElementById(id);
 
 export class ItemLabeller extends Labeller {
   // Undefined while the page waits for one.
@@ -16,8 +15,8 @@ export class ItemLabeller extends Labeller {
     const { spans, suggestions } = setup;
     super(setup.palette, { items: true, places: spans, text: spans, source: spans, suggestions });
     Object.assign(this, { setup, onChange });
-    part("palette")?.prepend(this.palette.element);
-    this.form = new ResponseForm(part("response"), (field, value, isChoice) => {
+    byId("palette")?.prepend(this.palette.element);
+    this.form = new ResponseForm(byId("response"), (field, value, isChoice) => {
       const { [field]: _, ...others } = this.draft.response;
       const response = value === undefined ? others : { ...others, [field]: value };
       this.act(() => this.#change({ ...this.draft, response }, isChoice ? null : field));
@@ -28,12 +27,12 @@ export class ItemLabeller extends Labeller {
     this.item = item;
     this.choose(null);
     if (!item) return;
-    const example = () => part("item").querySelector("[data-example]")?.dataset.example;
+    const example = () => byId("item").querySelector("[data-example]")?.dataset.example;
     const earlier = example();
     // Written by the server's templates, which escape every text.
-    part("item").innerHTML = item.html;
-    part("item").classList.toggle("same-example", example() === earlier);
-    this.read(part("item"));
+    byId("item").innerHTML = item.html;
+    byId("item").classList.toggle("same-example", example() === earlier);
+    this.read(byId("item"));
     this.form.show(this.draft, true);
     this.draw();
     this.focus();
@@ -56,7 +55,7 @@ export class ItemLabeller extends Labeller {
   }
 
   listOf() {
-    return part("labels");
+    return byId("labels");
   }
 
   isListening(name) {
@@ -73,15 +72,15 @@ export class ItemLabeller extends Labeller {
     super.draw();
     const { labels } = this.draft;
     this.form.show(this.draft, false);
-    part("undo").disabled = !this.item.history.canUndo;
-    part("redo").disabled = !this.item.history.canRedo;
-    if (part("clean")) [part("clean").hidden, part("submit").hidden] = [labels.length > 0, !labels.length];
+    byId("undo").disabled = !this.item.history.canUndo;
+    byId("redo").disabled = !this.item.history.canRedo;
+    if (byId("clean")) [byId("clean").hidden, byId("submit").hidden] = [labels.length > 0, !labels.length];
   }
 
   focus() {
     if (this.setup.spans && this.selector.last) return super.focus();
-    const field = part("response").querySelector("[data-first]");
-    (field ?? part("item")).focus({ preventScroll: true });
+    const field = byId("response").querySelector("[data-first]");
+    (field ?? byId("item")).focus({ preventScroll: true });
     field?.select();
   }
 

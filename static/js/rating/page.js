@@ -1,4 +1,5 @@
 // The rating page: it joins the queue, the item on screen and the outbox.
+import { byId } from "../labels/elements.js";
 import { send } from "../labels/requests.js";
 import { Clock } from "./clock.js";
 import { merged } from "./drafts.js";
@@ -14,9 +15,8 @@ const TOO_SOON_MS = 300;
 // On the scale, “flawed” begins here.
 const BROKEN_BELOW = 33;
 
-const part = (id) => document.getElementById(id);
-const root = part("rating-page");
-const setup = JSON.parse(part("rating-setup").textContent);
+const root = byId("rating-page");
+const setup = JSON.parse(byId("rating-setup").textContent);
 const draftUrl = (id) => setup.draft_url.replace("/0/", `/${id}/`);
 const findsFault = ({ labels, response }) => ("score" in response ? response.score < BROKEN_BELOW : labels.length > 0);
 const clock = new Clock();
@@ -84,7 +84,7 @@ function showItem() {
   const [item] = queue.items;
   const seconds = clock.take();
   if (labeller.item) labeller.item.seconds += seconds;
-  part("work").hidden = !item;
+  byId("work").hidden = !item;
   labeller.show(item);
   showCounts();
   if (!item) return;
@@ -108,7 +108,7 @@ function submit(asClean) {
     hint(lacking.dataset.lacking);
     return lacking.type !== "radio" && lacking.type !== "hidden" && lacking;
   }
-  const isUnmarked = part("clean") && !draft.labels.length && !item.wasSubmitted;
+  const isUnmarked = byId("clean") && !draft.labels.length && !item.wasSubmitted;
   if (isUnmarked && !asClean) return hint("Nothing is marked. If the output has no errors, press Shift+Enter.");
   if (item.empty && !findsFault(draft)) {
     hint("This output is empty. To rate it like this anyway, submit it again.");
@@ -124,8 +124,8 @@ Object.assign(labeller.commands, {
   submit: () => submit(false),
   clean: () => submit(true),
   back: () => queue.goBack().catch((error) => warn(error.message)),
-  moreContext: () => part("more-context").click(),
-  differences: () => part("differences").click(),
+  moreContext: () => byId("more-context").click(),
+  differences: () => byId("differences").click(),
 });
 
 // After a click on the link or on a switch, the keys go on where they were.
