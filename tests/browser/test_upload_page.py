@@ -8,6 +8,16 @@ def as_file(files):
     return {"name": "sets.zip", "mimeType": "application/zip", "buffer": zipped(files)}
 
 
+def test_the_first_administrator_signs_in_and_is_led_to_the_upload_page(open_page, site):
+    page = open_page()
+    page.goto("/accounts/login/")
+    page.get_by_label("Username").fill("admin")
+    page.get_by_label("Password").fill(site.password)
+    page.get_by_role("button", name="Sign in").click()
+    page.get_by_role("link", name="Upload a set").click()
+    expect(page).to_have_url(f"{site.url}/upload/")
+
+
 @pytest.mark.provokes("status of 400")
 def test_a_refused_zip_is_explained_and_a_mended_one_goes_through(page, site):
     page.goto("/upload/")

@@ -15,17 +15,14 @@ def shown(page, system, metric):
     return row.locator(f"[data-metric={metric}] .score")
 
 
-def test_upload_score_filter_compare_label_and_fetch(shared_data, site, open_page):
+@pytest.mark.exhaustive
+def test_upload_score_filter_compare_label_and_fetch(shared_data, site, page):
     folder = shared_data / "text/flat/wmt24_en-de"
     published = json.loads((shared_data / "text/expected.json").read_text())["sets"]["flat/wmt24_en-de"]["systems"]
     expected = {system: results["refs:A+B"] for system, results in published.items()}
     archive = zipped({f"{folder.name}/{path.name}": path.read_bytes() for path in folder.iterdir()})
 
-    page = open_page()
-    page.goto("/accounts/login/")
-    page.get_by_label("Username").fill("admin")
-    page.get_by_label("Password").fill(site.password)
-    page.get_by_role("button", name="Sign in").click()
+    page.goto("/")
     page.get_by_role("link", name="Upload a set").click()
     page.get_by_label("Drop a zip here").set_input_files(
         {"name": "wmt.zip", "mimeType": "application/zip", "buffer": archive}

@@ -106,7 +106,7 @@ def tuples(start, store, people):
     return study
 
 
-@pytest.mark.database
+@pytest.mark.database(exhaustive=True)
 def test_error_spans_give_scores_errors_and_agreement(spans):
     found = report(spans.lead, spans.session.pk)
 

@@ -70,7 +70,7 @@ def test_a_system_with_examples_that_were_never_in_the_draw_ends_the_random_samp
     assert start(systems=SYSTEMS[1:2], sample=2, seed=1).post("extend/", systems=SYSTEMS[:1]).json()["seed"] == 1
 
 
-@pytest.mark.database
+@pytest.mark.database(exhaustive=True)
 def test_an_added_system_goes_to_whoever_rated_the_others(start):
     study = start(systems=SYSTEMS[:2])
     first, second = study.first.rate(6), study.second.rate(6)
@@ -138,7 +138,7 @@ def test_work_is_not_reassigned_to_somebody_who_has_rated_it(start):
     assert (study.second.rate(), len(study.third.rate())) == ([], 3)
 
 
-@pytest.mark.database
+@pytest.mark.database(exhaustive=True)
 def test_others_rate_the_items_of_an_excluded_rater(start):
     study = start()
     study.first.rate(4)

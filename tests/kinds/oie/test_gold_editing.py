@@ -64,7 +64,7 @@ def test_an_added_relation_changes_recall_by_rescoring_its_sentence_alone(call, 
     assert scored_sizes == [1, 1]
 
 
-@pytest.mark.database
+@pytest.mark.database(exhaustive=True)
 def test_edits_that_outrun_the_workers_end_equal_to_a_full_rescore(call, relation, eval_set, run_jobs):
     call("post", "relations/", LOUD)
     for job in Job.objects.unfinished().order_by("pk")[:3]:
