@@ -7,7 +7,7 @@ from uuid import NAMESPACE_URL, UUID, uuid5
 
 from django.db import transaction
 
-from annotations.labels.queries import LabelRow, label_rows, visible_labels
+from annotations.labels.queries import label_rows, visible_labels
 from annotations.labels.services import Draft, edit_label
 from annotations.labels.standing_session import label_output
 from annotations.labels.targets import Place
@@ -52,13 +52,6 @@ def file_labels(labels: LabelQuerySet, run: Run, positions: Collection[int]) -> 
         target = (row["tuple_index"], relations.get(row["relation_key"]), part_name(row["part_index"]))
         found[row["example"]].append(Label(tuple(row["classes"]), row["comment"], *target, details))
     return found
-
-
-def line_id(row: LabelRow) -> str:
-    """The id of the line in the sentence view that a label is on."""
-    if row["target"] == Target.RELATION:
-        return f"missed-{row['prediction']}-{row['relation_key']}"
-    return f"tuple-{row['prediction']}-{row['tuple_index']}"
 
 
 def classify(*, user: User, prediction: Prediction, place: Place, strategy: str, error_class: str = "") -> ErrorLabel:

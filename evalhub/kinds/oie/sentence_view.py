@@ -48,10 +48,6 @@ class Column:
     omitted: int
     counts: dict[str, int]
 
-    @property
-    def ids(self) -> set[str]:
-        return {item.id for item in self.items}
-
 
 @dataclass(frozen=True)
 class Sentence:

@@ -4,14 +4,15 @@ from zipfile import ZipFile
 
 import pytest
 from click.testing import CliRunner
-from django.template import Context, Template
+from django.template.loader import render_to_string
 
 from annotations.models import ErrorClass, Taxonomy
+from evalhub.benchmarks.loading import load_examples
 from evalhub.benchmarks.models import Prediction
 from evalhub.cli import database
 from evalhub.cli.export import export
 from tests.fixtures.files import uploaded, zipped
-from tests.fixtures.oie import GOLD, KEEN, LEFT, TURNED, news, tabbed
+from tests.fixtures.oie import GOLD, KEEN, LEFT, news, tabbed
 
 LOUD = {"system": "keen", "example": 1, "tuple_index": 1}
 
@@ -162,8 +163,7 @@ def test_an_import_counts_its_tuples_and_a_page_lists_those_left_out(api, signed
 
 def test_tuples_drawn_blind_tell_nothing_of_system_or_gold(eval_set):
     prediction = Prediction.objects.get(run__system__name="keen", position=1)
-    html = Template("{% load oie %}{% draw_tuples sentence prediction %}").render(
-        Context({"sentence": TURNED, "prediction": prediction})
-    )
-    assert html.count("data-tuple=") == 2
+    example = load_examples(eval_set, [1])[1]
+    html = render_to_string("kinds/oie/rated_output.html", {"example": example, "prediction": prediction})
+    assert html.count('<li class="tuple"') == 2
     assert not [word for word in ("keen", "correct", "false", "gold", "suggest") if word in html]

@@ -19,13 +19,6 @@ register.filter("class_name", filters.class_name)
 register.filter("tuple_text", render)
 
 
-@register.inclusion_tag("kinds/oie/parts/tuples.html")
-def draw_tuples(sentence: str, prediction: Prediction) -> dict[str, Any]:
-    """A sentence with one output's tuples. It tells nothing of the gold or the system, so it suits blind raters."""
-    locator = Locator(sentence, sentence_view.MAX_COMPARISONS)
-    return {"sentence": sentence, "views": unjudged(locator, relations_in(prediction.to_output()))}
-
-
 @register.filter
 def gold_lines(example: Example) -> str:
     """A fact with several wordings is shown by its first."""
