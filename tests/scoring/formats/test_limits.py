@@ -84,7 +84,7 @@ def test_swollen_files_are_refused_under_the_cap(tmp_path):
 
 
 def test_a_zip_of_too_many_files_is_refused_before_its_index_is_loaded(tmp_path):
-    entry = zipfile.stringCentralDir + bytes(24) + b"\1\0" + bytes(16) + b"a"
+    entry = b"PK\1\2" + bytes(24) + b"\1\0" + bytes(16) + b"a"
     count = 2 * limits.MAX_FILES + 1
     size = count * len(entry)
     ends = (
