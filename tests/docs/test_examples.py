@@ -19,7 +19,7 @@ from tests.fixtures.google import running_google
 from tests.fixtures.server import CHECKOUT, Installation
 from tests.fixtures.tiers import share
 
-PAGES = {path.stem: path for path in [CHECKOUT / "README.md", *sorted(CHECKOUT.glob("docs/*.md"))]}
+PAGES = {path.stem: path for path in [*sorted(CHECKOUT.glob("*.md")), *sorted(CHECKOUT.glob("docs/*.md"))]}
 SHELL, DATA = ("sh", "console"), ("text", "json", "toml", "xml")
 # The code of this page is lifted by tests/docs/test_extending_page.py.
 RUN_ELSEWHERE = "extending"
