@@ -9,7 +9,7 @@ COUNT_PAUSES = """
 import sqlite3
 from unittest import mock
 from django.conf import settings
-from evalhub.benchmarks.importing import bulk
+from evalhub.importing import bulk
 
 other = sqlite3.connect(settings.DATABASES["default"]["NAME"], isolation_level=None)
 other.execute("CREATE TABLE saves (number)")
