@@ -14,6 +14,7 @@ LABELS = "/api/v1/tasks/mt/sets/ferry/labels/"
 @pytest.fixture(scope="module", autouse=True)
 def ferry(site, tmp_path_factory):
     files = flat_set(pred_good=None, pred_poor=None, pred_a=[EMOJI, ARABIC, CHINESE, KEYED], pred_b=GOOD)
+    files |= flat_set(name="keys")
     site.run("import", write_folder(tmp_path_factory.mktemp("files"), files), "--task", "mt", "--wait")
 
 
@@ -135,3 +136,39 @@ def test_a_stray_drag_keeps_the_input_and_a_change_from_elsewhere_is_shown_befor
 
     label = page.request.get(f"{LABELS}{key}/").json()
     assert (label["text"], label["severity"], label["comment"]) == ("Bring", "major", "")
+
+
+def label_the_first_word(page, index):
+    page.goto(f"/tasks/mt/keys/examples/?index={index}")
+    page.locator("[data-system=good] [data-prediction][tabindex]").dblclick(position={"x": 8, "y": 12})
+    save(page, "m")
+    return page.locator(".label-list li")
+
+
+@pytest.mark.parametrize(("index", "key"), enumerate(["Backspace", "Delete", "Control+z"]))
+def test_a_stray_key_does_not_throw_away_what_is_typed_in_the_editor(page, index, key):
+    row = label_the_first_word(page, index)
+    press(page, ".")
+    page.keyboard.type("Not yet saved")
+
+    press(page, "Tab", key)
+
+    expect(page.get_by_role("dialog")).to_contain_text("Save or cancel this label first.")
+    save(page)
+    page.reload()
+    expect(row).to_contain_text("Not yet saved")
+
+
+@pytest.mark.provokes("status of 502")
+def test_an_undo_that_failed_on_the_way_is_tried_again_and_not_the_one_before_it(page):
+    row = label_the_first_word(page, 3)
+    save(page, "Enter", "g")
+    page.route("**/labels/*/", lambda route: route.fulfill(status=502), times=1)
+    press(page, "Control+z")
+    expect(page.get_by_text("Not saved.")).to_be_visible()
+
+    press(page, "Control+z")
+
+    expect(page.get_by_text("Undone.")).to_be_visible()
+    page.reload()
+    expect(row.locator(".label-class")).to_have_text(["Mistranslation"])

@@ -2,6 +2,8 @@
 import { commandButton, create } from "./elements.js";
 
 const TOAST_MS = 8000;
+// The server would give these answers again. After any other failure, the next try must be of the same step.
+const FINAL_REFUSALS = [400, 404, 409];
 const toast = create("p.toast.change-toast", { role: "status", hidden: true });
 const undoable = [];
 const redoable = [];
@@ -49,8 +51,7 @@ async function reverse(from, to, done, none) {
     if (undo) to.push(undo);
     say(done);
   } catch (error) {
-    // What the server has refused, it would refuse again.
-    if (!error.status) from.push(work);
+    if (!FINAL_REFUSALS.includes(error.status)) from.push(work);
     sayFailure(error);
   }
 }

@@ -135,7 +135,7 @@ export class ExamplesLabeller extends Labeller {
   }
 
   discard({ key, label }) {
-    if (this.editor.label?.key === key) this.editor.close();
+    if (this.editor.label?.key === key && !this.#leaveEditor()) return;
     this.#write({ ...label, deleted: true }, "Deleted").catch(sayFailure);
   }
 
@@ -145,11 +145,11 @@ export class ExamplesLabeller extends Labeller {
   }
 
   undo() {
-    if (!this.editor.label) undoLast();
+    if (this.#leaveEditor()) undoLast();
   }
 
   redo() {
-    if (!this.editor.label) redoLast();
+    if (this.#leaveEditor()) redoLast();
   }
 
   #write(label, message) {
@@ -184,7 +184,7 @@ export class ExamplesLabeller extends Labeller {
     else if (this.place) this.selector.goTo(this.place);
   }
 
-  /** False if the editor has unsaved input, which a stray drag must not throw away. */
+  /** False if the editor has unsaved input, which a stray drag or key must not throw away. */
   #leaveEditor() {
     if (this.editor.isDirty) this.editor.warn("Save or cancel this label first.");
     else this.editor.close();

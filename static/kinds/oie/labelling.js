@@ -1,12 +1,20 @@
 // What the sentence view adds to labelling: on a whole tuple, a class or an accepted suggestion is saved at once.
 import { change, say, sayFailure } from "../../js/labels/changes.js";
 import { ExamplesLabeller } from "../../js/labels/examples-labeller.js";
+import { sameElement } from "../../js/labels/places.js";
 import { newKey, send } from "../../js/labels/requests.js";
 import { outputOf } from "./sentence.js";
 
 class TupleLabeller extends ExamplesLabeller {
   constructor(state) {
     super(state, { suggestions: true });
+  }
+
+  /** A deleted label can no longer be brought back once another of one's own has taken its place. */
+  get entries() {
+    const entries = super.entries;
+    const own = entries.filter(({ label, foreign }) => !foreign && !label.deleted);
+    return entries.filter(({ label }) => !label.deleted || !own.some((entry) => sameElement(entry.label, label)));
   }
 
   toggleClass(slug) {

@@ -11,7 +11,7 @@ from tests.fixtures.server import wait_until
 
 @pytest.fixture(scope="module", autouse=True)
 def sets(site, tmp_path_factory):
-    files = news() | news(name="keys")
+    files = news() | news(name="keys") | news(name="replaced")
     site.run("import", write_folder(tmp_path_factory.mktemp("files"), files), "--task", "ie", "--public", "--wait")
 
 
@@ -135,3 +135,17 @@ def test_a_visitor_goes_through_tuples_and_their_parts_with_the_arrow_keys(open_
     press(page, "ArrowDown", "ArrowDown", "ArrowDown", "ArrowRight", "ArrowRight")
 
     expect(page.locator("[data-system] .part", has_text="bought")).to_be_focused()
+
+
+def test_a_deleted_label_leaves_the_list_when_a_new_one_takes_its_tuple(page):
+    page.goto("/tasks/ie/replaced/examples/?systems=keen&index=1")
+    labels = page.locator(".label-list .label-class")
+    page.locator("[data-system] .tuple").first.focus()
+    press(page, "ArrowDown", "w")
+    expect(labels).to_have_text(["Wrong"])
+    press(page, "Delete")
+    expect(page.locator(".label-list .deleted")).to_have_count(1)
+
+    press(page, "u")
+
+    expect(labels).to_have_text(["Uninformative"])
