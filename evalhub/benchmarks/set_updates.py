@@ -5,11 +5,12 @@ By default an import may replace a set's gold and add versions of its systems, a
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Protocol
 
 from evalhub.accounts.models import User
 from evalhub.benchmarks.models import EvalSet, Task
 from evalhub.registration import registered_for
-from scoring.data import Dataset
+from scoring.data import Dataset, Example
 
 
 @dataclass(frozen=True)
@@ -17,6 +18,23 @@ class FixedFact:
     """A key of `Example.facts` that outputs refer to, so that it must stay for ever too."""
 
     name: str
+
+
+class GoldMerge(Protocol):
+    """One import's changes to the gold that a kind keeps in a table of its own."""
+
+    def example(self, position: int, imported: Example) -> bool:
+        """Called for each example in turn. It returns whether that example's gold changes."""
+
+    def save(self) -> list[str]:
+        """Called last. It returns what the user should be told."""
+
+
+@dataclass(frozen=True)
+class GoldMerger:
+    """`start` is called with the set locked, when an import brings other gold than the stored one."""
+
+    start: Callable[[EvalSet], GoldMerge]
 
 
 @dataclass(frozen=True)

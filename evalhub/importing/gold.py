@@ -9,9 +9,8 @@ from evalhub.benchmarks import media
 from evalhub.benchmarks.loading import load_examples
 from evalhub.benchmarks.models import EvalSet, GoldRelation, Tag
 from evalhub.benchmarks.search_text import fold_all
-from evalhub.benchmarks.set_updates import FixedFact
+from evalhub.benchmarks.set_updates import FixedFact, GoldMerger
 from evalhub.importing.digests import gold_digest
-from evalhub.importing.merge_relations import RelationMerge
 from evalhub.registration import registered
 from scoring import data
 from scoring.errors import InputError
@@ -58,12 +57,13 @@ def replace_gold(eval_set: EvalSet, dataset: data.Dataset) -> list[str]:
     digest = gold_digest(dataset.examples)
     if digest == eval_set.gold_digest:
         return []
-    revision, merge = eval_set.revision + 1, RelationMerge(eval_set)
+    revision = eval_set.revision + 1
+    merges = [merger.start(eval_set) for merger in registered(GoldMerger, eval_set.task.kind)]
     for (position, old), new in zip(load_examples(eval_set).items(), dataset.examples, strict=True):
-        relations_changed = merge.sentence(position, new.relations)
+        changed_in_merges = [merge.example(position, new) for merge in merges]
         if data.JUDGED in old.facts:
             new = replace(new, facts={**new.facts, data.JUDGED: old.facts[data.JUDGED]})
-        if relations_changed or old != replace(
+        if any(changed_in_merges) or old != replace(
             new, sources=old.sources, media=old.media, tags=(), relations=old.relations
         ):
             eval_set.revision, eval_set.stamp = revision, uuid.uuid4()
@@ -78,7 +78,7 @@ def replace_gold(eval_set: EvalSet, dataset: data.Dataset) -> list[str]:
     eval_set.gold_digest, eval_set.reference_names, eval_set.report = digest, dataset.reference_names, dataset.report
     eval_set.save()
     rescored = [f"the gold has changed (revision {revision}), so all systems are scored again"]
-    return (rescored if eval_set.revision == revision else []) + merge.save()
+    return (rescored if eval_set.revision == revision else []) + [note for merge in merges for note in merge.save()]
 
 
 def replace_tags(eval_set: EvalSet, examples: Sequence[data.Example]) -> bool:

@@ -1,4 +1,4 @@
-"""What a backup makes of files that are growing, absent or damaged. `tests/processes` runs the commands."""
+"""What a backup makes of files that are growing, absent or damaged. `test_backup.py` runs the commands."""
 
 import json
 from contextlib import ExitStack, nullcontext

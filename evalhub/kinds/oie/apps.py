@@ -12,8 +12,9 @@ class OpenIeConfig(SiteApp, AppConfig):
 
     def parts(self) -> Iterable[object]:
         from evalhub.analysis.extensions import Addition, ExampleView, Tab
+        from evalhub.benchmarks.set_updates import GoldMerger
         from evalhub.demo.loading import Demo
-        from evalhub.kinds.oie import filters, label_targets, panel, sentence_view
+        from evalhub.kinds.oie import filters, gold_merging, label_targets, panel, sentence_view
         from evalhub.kinds.oie.dashboard import confirmed_errors
         from evalhub.kinds.oie.files import exports
 
@@ -28,6 +29,7 @@ class OpenIeConfig(SiteApp, AppConfig):
             panel.PANEL,
             *filters.FILTERS,
             confirmed_errors.FILTER,
+            GoldMerger(gold_merging.RelationMerge),
             *label_targets.TARGETS,
             exports.LABELS_AS_BRAT,
             Demo.of_folder("oie", "open information extraction", Path(self.path, "demo")),

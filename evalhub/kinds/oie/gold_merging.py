@@ -7,7 +7,7 @@ from dataclasses import replace
 from django.template.defaultfilters import pluralize
 
 from evalhub.benchmarks.models import EvalSet, GoldRelation
-from scoring.data import Relation
+from scoring.data import Example, Relation
 
 # All versions of one relation, oldest first.
 Lineage = list[GoldRelation]
@@ -24,7 +24,7 @@ def _words(relation: Relation) -> Hashable:
 
 
 class RelationMerge:
-    """Call `sentence` for each example, then `save`."""
+    """The `GoldMerge` of an Open IE set."""
 
     def __init__(self, eval_set: EvalSet) -> None:
         self._eval_set = eval_set
@@ -35,8 +35,8 @@ class RelationMerge:
         self._new: list[GoldRelation] = []
         self._altered: list[GoldRelation] = []
 
-    def sentence(self, position: int, relations: Sequence[Relation]) -> bool:
-        """Whether its gold changes."""
+    def example(self, position: int, imported: Example) -> bool:
+        relations = imported.relations
         free, written = self._lineages[position], len(self._new)
         gold = sorted((each[-1] for each in free.values() if each[-1].current), key=lambda version: version.order)
         heads = [
@@ -85,7 +85,6 @@ class RelationMerge:
         return version
 
     def save(self) -> list[str]:
-        """Returns what its user should know."""
         GoldRelation.objects.bulk_update(self._altered, ["current", "order"], batch_size=200)
         GoldRelation.objects.bulk_create(self._new, batch_size=2000)
         return [
