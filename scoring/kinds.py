@@ -19,8 +19,8 @@ class Kind(ABC):
     name: ClassVar[str]
     label: ClassVar[str]
     files: ClassVar[KindFiles]
-    # The slug of the built-in taxonomy that its outputs are labelled with.
-    taxonomy: ClassVar[str]
+    # The slug of the taxonomy that its outputs are labelled with: a built-in one, or one made in the admin.
+    taxonomy: ClassVar[str] = "mqm"
     # Which of "source", "reference" and "output" are running text. These get token counts, n-grams and machine tags.
     text_roles: ClassVar[tuple[str, ...]] = ("source",)
     # True: the gold is all in `references` and `relations`. Otherwise facts or outputs give it away too, and only

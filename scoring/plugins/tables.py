@@ -49,7 +49,7 @@ def _check_new(added: Any, known: Container[str], what: str, required: tuple[str
 
 
 def register_kind(kind: K) -> K:
-    _check_new(kind, kinds, "kind", ("name", "label", "files", "taxonomy"))
+    _check_new(kind, kinds, "kind", ("name", "label", "files"))
     kinds[kind.name] = kind()
     return kind
 

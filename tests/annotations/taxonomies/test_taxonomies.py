@@ -48,3 +48,10 @@ def test_oie_has_the_classes_that_are_suggested(api):
 def test_a_taxonomy_of_the_site_needs_a_sign_in(api):
     Taxonomy.objects.create(slug="ours", name="Ours")
     assert [api(name).get("/api/v1/taxonomies/ours/").status_code for name in ("anonymous", "viewer")] == [404, 200]
+
+
+def test_a_kind_whose_taxonomy_does_not_exist_is_told_so(eval_set, signed_in, monkeypatch):
+    monkeypatch.setattr(type(eval_set.task.get_kind()), "taxonomy", "topics")
+    response = signed_in("manager").get("/tasks/mt/ferry/labels/")
+    assert response.status_code == 400
+    assert "taxonomy &#x27;topics&#x27;, which does not exist" in response.text

@@ -73,6 +73,7 @@ def test_pages_draw_it_with_its_own_template_style_and_tab(site, token, page):
     page.get_by_role("link", name="Examples", exact=True).click()
     misplaced = page.locator(".output .is-misplaced")
     expect(misplaced).to_have_text(["100", "5", "60", "7", "8"])
+    expect(page.locator("#example-1 [data-system=by-spelling]")).to_contain_text("5 out of place")
     expect(misplaced.first).to_have_css("text-decoration-line", "line-through")
 
     page.get_by_role("link", name="Largest").click()

@@ -71,7 +71,6 @@ class Sorting(Kind):
     name = "sorting"
     label = "Sorting numbers"
     files = SortingFiles()
-    taxonomy = "mqm"
 
     def default_metrics(self, examples):
         return ("in_place",)
