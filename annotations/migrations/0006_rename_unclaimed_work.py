@@ -1,5 +1,13 @@
 import django.db.models.deletion
+from django.apps.registry import Apps
 from django.db import migrations, models
+from django.db.backends.base.schema import BaseDatabaseSchemaEditor
+
+
+def drop_old_permissions(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
+    """Django adds permissions under the new name. The admin has no page for this model, so none was ever of use."""
+    permissions = apps.get_model("auth", "Permission").objects.using(schema_editor.connection.alias)
+    permissions.filter(content_type__app_label="annotations", codename__endswith="_ticket").delete()
 
 
 class Migration(migrations.Migration):
@@ -20,4 +28,5 @@ class Migration(migrations.Migration):
                 to="annotations.annotationsession",
             ),
         ),
+        migrations.RunPython(drop_old_permissions, migrations.RunPython.noop),
     ]
