@@ -145,7 +145,7 @@ def label_the_first_word(page, index):
     return page.locator(".label-list li")
 
 
-@pytest.mark.parametrize(("index", "key"), enumerate(["Backspace", "Delete", "Control+z"]))
+@pytest.mark.parametrize(("index", "key"), [(0, "Backspace"), (1, "Delete"), (2, "Control+z")])
 def test_a_stray_key_does_not_throw_away_what_is_typed_in_the_editor(page, index, key):
     row = label_the_first_word(page, index)
     press(page, ".")
