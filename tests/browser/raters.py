@@ -49,6 +49,9 @@ class RatingPage:
         return self.page.locator("#labels li")
 
     def keys(self, keys):
+        """A person waits for the next item, which may still be on its way. Only going back works without one."""
+        if keys != "<":
+            expect(self.page.locator("#item")).to_be_visible()
         press(self.page, *keys.split())
 
     def read_item(self):
