@@ -6,7 +6,7 @@ docs/architecture.md lists the types.
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, ClassVar, TypeVar
 
 from django.apps import apps
@@ -50,8 +50,7 @@ class SiteApp:
 
 def registered(part_type: type[T], kind: str | None = None) -> list[T]:
     """In the order of `INSTALLED_APPS`. With `kind`, the parts that are only for other kinds are left out."""
-    serving = [app for app in _site_apps() if kind is None or not app.kinds or kind in app.kinds]
-    return [part for app in serving for part in app.loaded_parts if isinstance(part, part_type)]
+    return list(_parts(part_type, kind))  # type: ignore[arg-type]
 
 
 def registered_for(part_type: type[T], kind: str) -> T | None:
@@ -62,6 +61,13 @@ def registered_for(part_type: type[T], kind: str) -> T | None:
 def family_of(kind: str) -> str:
     """The name of the app that serves this kind among others, such as "Text correction"; else an empty string."""
     return next((str(app.verbose_name) for app in _site_apps() if kind in app.kinds and len(app.kinds) > 1), "")
+
+
+@cache
+def _parts(part_type: Any, kind: str | None) -> tuple[Any, ...]:
+    """Parts never change once loaded, and some are asked for many times in one request."""
+    serving = [app for app in _site_apps() if kind is None or not app.kinds or kind in app.kinds]
+    return tuple(part for app in serving for part in app.loaded_parts if isinstance(part, part_type))
 
 
 def _site_apps() -> list[SiteApp]:

@@ -13,9 +13,10 @@ _PAGE_SIZE = 50
 def task_history(request: HttpRequest, task: str) -> HttpResponse:
     found = access.get_task(request.user, task, Right.MANAGE)
     subject = request.GET.get("subject") or history.Subject.GOLD
-    if subject not in history.logs():
+    logs = history.logs()
+    if subject not in logs:
         raise Http404("There is no such history.")
-    log = history.logs()[subject]
+    log = logs[subject]
     page = Paginator(log.rows(found), _PAGE_SIZE).get_page(request.GET.get("page"))
-    context = {"task": found, "subject": subject, "subjects": list(history.logs()), "page": page}
+    context = {"task": found, "subject": subject, "subjects": list(logs), "page": page}
     return render(request, "analysis/tasks/history.html", {**context, "entries": [log.entry(row) for row in page]})
