@@ -19,25 +19,26 @@ register.filter("class_name", filters.class_name)
 register.filter("tuple_text", render)
 
 
-@register.filter
-def gold_lines(example: Example) -> str:
+def _first_wordings(example: Example) -> list[Relation]:
     """A fact with several wordings is shown by its first."""
     facts: dict[str | int, Relation] = {}
     for position, relation in enumerate(example.relations):
         facts.setdefault(relation.fact or position, relation)
-    return "\n".join(map(render, facts.values()))
+    return list(facts.values())
+
+
+@register.filter
+def gold_lines(example: Example) -> str:
+    return "\n".join(map(render, _first_wordings(example)))
 
 
 @register.simple_tag
 def tuples_to_rate(example: Example, prediction: Prediction) -> dict[str, Any]:
     """An output's tuples and the gold, one wording for each fact. Nothing says which of them match."""
     locator = Locator(example.sources[0], sentence_view.MAX_COMPARISONS)
-    facts: dict[str | int, Relation] = {}
-    for position, relation in enumerate(example.relations):
-        facts.setdefault(relation.fact or position, relation)
     return {
         "system": unjudged(locator, relations_in(prediction.to_output())),
-        "gold": unjudged(locator, list(facts.values())),
+        "gold": unjudged(locator, _first_wordings(example)),
     }
 
 
