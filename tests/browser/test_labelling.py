@@ -66,6 +66,7 @@ def test_arabic_is_labelled_in_logical_order_and_no_letter_moves(page):
 
 
 @pytest.mark.provokes("ERR_FAILED")
+@pytest.mark.intercepts
 def test_chinese_goes_by_character_and_a_lost_answer_keeps_the_input(page):
     def lose_the_answer(route):
         route.fetch()
@@ -160,6 +161,7 @@ def test_a_stray_key_does_not_throw_away_what_is_typed_in_the_editor(page, index
 
 
 @pytest.mark.provokes("status of 502")
+@pytest.mark.intercepts
 def test_an_undo_that_failed_on_the_way_is_tried_again_and_not_the_one_before_it(page):
     row = label_the_first_word(page, 3)
     save(page, "Enter", "g")

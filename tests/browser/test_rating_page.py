@@ -41,6 +41,7 @@ def start(team, open_page):
 
 
 @pytest.mark.provokes("outside request: https://translate.google.com/")
+@pytest.mark.intercepts
 def test_opening_the_source_in_google_translate_leaves_the_keys_on_the_output(start):
     rater = start("mt", "scripts", slice="index=3")
     rater.page.context.route("https://translate.google.com/**", lambda route: route.fulfill(body="A stand-in"))

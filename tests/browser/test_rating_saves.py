@@ -40,6 +40,7 @@ def test_work_goes_on_without_a_connection_and_arrives_when_it_is_back(rater):
 
 
 @pytest.mark.provokes("ERR_FAILED")
+@pytest.mark.intercepts
 def test_unsent_work_outlasts_its_page(rater):
     rater.page.route(DRAFTS, lambda route: route.abort())
     rater.keys("ArrowRight g Enter ArrowRight m")
@@ -71,6 +72,7 @@ def test_unsent_work_outlasts_its_page(rater):
 
 
 @pytest.mark.provokes("ERR_FAILED")
+@pytest.mark.intercepts
 def test_a_save_whose_answer_is_lost_is_not_doubled(rater):
     def lose_the_answer(route):
         route.fetch()

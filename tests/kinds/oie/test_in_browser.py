@@ -100,6 +100,7 @@ def test_the_keyboard_confirms_promotes_edits_and_undoes_and_a_stale_edit_is_cau
     expect(gold).to_have_text("Bo turned off the radio")
 
 
+@pytest.mark.intercepts
 def test_keys_pressed_before_a_class_is_saved_go_on_with_the_same_label(page):
     page.goto("/tasks/ie/keys/examples/?systems=wordy&index=0")
     held = []
