@@ -7,6 +7,7 @@ from rest_framework.response import Response
 
 from evalhub.accounts.roles import Right
 from evalhub.api.serializers import JobSerializer
+from evalhub.api.validation import validated
 from evalhub.api.views.base import View
 from evalhub.importing.baselines import baselines_for, sent_options, start_baseline
 
@@ -39,8 +40,8 @@ class Baselines(View):
     @extend_schema(responses={202: JobSerializer})
     def post(self, request: Request, **slugs: str) -> Response:
         """Have a worker run one. Its outputs become a system. Further fields, multipart for files, are its options."""
-        eval_set, given = self.get_set(Right.MANAGE), self.get_serializer(data=request.data)
-        given.is_valid(raise_exception=True)
+        eval_set = self.get_set(Right.MANAGE)
+        given = validated(self.serializer_class, request.data)
         options = sent_options({field: value for field, value in given.initial_data.items() if field != "name"})
         job = start_baseline(eval_set=eval_set, name=given.validated_data["name"], user=self.user, options=options)
         return Response(JobSerializer(job).data, status.HTTP_202_ACCEPTED)

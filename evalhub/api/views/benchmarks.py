@@ -7,6 +7,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from evalhub.accounts.roles import Right
+from evalhub.api.validation import validated
 from evalhub.api.views.base import View
 from evalhub.benchmarks import access, history, submissions
 from scoring.errors import InputError
@@ -29,8 +30,8 @@ class Publication(View):
     @extend_schema(tags=["runs"])
     def post(self, request: Request, task: str) -> Response:
         """Publish or withdraw a system of yours, with all its versions on all sets. A manager may for any."""
-        found, given = access.get_task(self.user, task), self.get_serializer(data=request.data)
-        given.is_valid(raise_exception=True)
+        found = access.get_task(self.user, task)
+        given = validated(self.serializer_class, request.data)
         system = submissions.publishable(self.user, found).filter(name=given.validated_data["system"]).first()
         if system is None:
             raise Http404("You have no such system in this task.")

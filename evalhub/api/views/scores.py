@@ -20,6 +20,7 @@ from evalhub.api import score_serializers
 from evalhub.api.errors import Conflict
 from evalhub.api.parameters import METRIC, SLICE, SYSTEMS, formats
 from evalhub.api.statistics_serializers import NewTagSerializer
+from evalhub.api.validation import validated
 from evalhub.api.views.base import View
 from evalhub.benchmarks import tagging
 from evalhub.presentation.downloads import IMAGE_FORMATS, TABLE_FORMATS, table_file
@@ -122,8 +123,7 @@ class TagScores(SliceView):
     def post(self, request: Request, **slugs: str) -> Response:
         """Keep the slice that the address selects as a tag. For managers."""
         selection = Selection(self.user, self.get_set(Right.MANAGE), request.query_params)
-        given = NewTagSerializer(data=request.data)
-        given.is_valid(raise_exception=True)
+        given = validated(NewTagSerializer, request.data)
         tag = selection.save_as_tag(given.validated_data["name"])
         return Response({"name": tag.name, "examples": selection.count}, status.HTTP_201_CREATED)
 

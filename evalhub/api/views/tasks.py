@@ -11,6 +11,7 @@ from rest_framework.response import Response
 
 from evalhub.accounts.roles import Right
 from evalhub.api import serializers
+from evalhub.api.validation import validated
 from evalhub.api.views.base import View
 from evalhub.benchmarks import access, submissions, tasks
 from evalhub.benchmarks.models import Job
@@ -30,8 +31,7 @@ class Tasks(View):
     @extend_schema(request=serializers.NewTaskSerializer, responses={201: serializer_class})
     def post(self, request: Request) -> Response:
         """Create a task. You become its manager."""
-        given = serializers.NewTaskSerializer(data=request.data)
-        given.is_valid(raise_exception=True)
+        given = validated(serializers.NewTaskSerializer, request.data)
         data = given.validated_data
         task = tasks.create_task(**{**data, "name": data["name"] or data["slug"]}, creator=self.user)
         return Response(self.get_serializer(task).data, status.HTTP_201_CREATED)
@@ -62,8 +62,7 @@ class Sets(View):
     def post(self, request: Request, task: str) -> Response:
         """Import sets. Bad files get a 400 at once. 201: a set is new; 200: none is; 202: a worker stores them."""
         found = access.get_task(request.user, task, Right.MANAGE)
-        given = serializers.UploadSerializer(data=request.data)
-        given.is_valid(raise_exception=True)
+        given = validated(serializers.UploadSerializer, request.data)
         upload = given.upload(uploads.files_of(request.FILES), found.kind)
         datasets = upload.read()
         outcome = uploads.submit(task=found, upload=upload, datasets=datasets, user=self.user)
@@ -81,8 +80,7 @@ class Imports(View):
     @extend_schema(tags=["sets"], request=serializers.NewImportSerializer, responses={202: serializer_class(many=True)})
     def post(self, request: Request) -> Response:
         """Import sets into a new task, or a tree that mixes kinds into a task for each kind."""
-        given = serializers.NewImportSerializer(data=request.data)
-        given.is_valid(raise_exception=True)
+        given = validated(serializers.NewImportSerializer, request.data)
         data = given.validated_data
         upload = given.upload(uploads.files_of(request.FILES), data["kind"])
         outcomes = uploads.submit_to_new_tasks(name=data["task"], public=data["public"], upload=upload, user=self.user)
@@ -107,8 +105,7 @@ class SetDetail(View):
         """Hide or open a set's references. For managers."""
         eval_set = self.get_set(Right.MANAGE)
         # Unless it is partial, DRF reads a form without the field as False, which would open them.
-        given = serializers.SetChangeSerializer(data=request.data, partial=True)
-        given.is_valid(raise_exception=True)
+        given = validated(serializers.SetChangeSerializer, request.data, partial=True)
         if "hidden_references" not in given.validated_data:
             raise InputError("Give `hidden_references`, true or false. Nothing else can be changed here.")
         submissions.set_hidden(eval_set=eval_set, hidden=given.validated_data["hidden_references"], user=self.user)
@@ -131,8 +128,7 @@ class Runs(View):
     def post(self, request: Request, **slugs: str) -> Response:
         """Add a system's outputs, and start scoring them. The same content again makes no new version."""
         eval_set = self.get_set(Right.SUBMIT)
-        given = serializers.NewRunSerializer(data=request.data)
-        given.is_valid(raise_exception=True)
+        given = validated(serializers.NewRunSerializer, request.data)
         data = given.validated_data
         imported = uploads.submit_run(
             eval_set=eval_set,
