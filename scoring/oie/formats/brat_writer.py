@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from typing import IO
 
 from scoring.formats import brat
 from scoring.formats.zip_writer import zip_chunks
@@ -18,9 +17,9 @@ from scoring.oie.tuples import named_parts
 _RELATION, _ARGUMENT = "Relation", "Argument"
 
 
-def write_zip(target: IO[bytes], sources: Iterable[tuple[str, Sequence[Sheet]]]) -> None:
+def brat_zip(sources: Iterable[tuple[str, Sequence[Sheet]]]) -> Iterator[bytes]:
     """A brat collection with a `.txt` and an `.ann` file for each named source."""
-    target.writelines(zip_chunks(_files(sources)))
+    return zip_chunks(_files(sources))
 
 
 def annotation_lines(sheets: Iterable[Sheet]) -> list[str]:

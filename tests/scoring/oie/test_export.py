@@ -45,9 +45,7 @@ def as_jsonl(sheets):
 
 
 def as_brat(sheets):
-    archive = io.BytesIO()
-    brat_writer.write_zip(archive, [("export", sheets)])
-    return file(archive.getvalue(), "export.zip")
+    return file(b"".join(brat_writer.brat_zip([("export", sheets)])), "export.zip")
 
 
 @pytest.mark.parametrize("export", [as_jsonl, as_brat])

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from io import BytesIO
 from itertools import chain
 
 import numpy as np
@@ -67,7 +66,7 @@ def _write_csv(tuples: _Tuples) -> Iterator[str]:
     return csv_lines(chain([table.COLUMNS], chain.from_iterable(tables)))
 
 
-def _write_brat(tuples: _Tuples) -> list[bytes]:
+def _write_brat(tuples: _Tuples) -> Iterator[bytes]:
     source, run = tuples.only_source("brat")
     return _brat_zip([(source, tuples.sheets(run))])
 
@@ -91,17 +90,15 @@ def _write_folder(tuples: _Tuples) -> Iterator[bytes]:
     )
 
 
-def _write_labelled_runs(work: FinishedWork) -> list[bytes]:
+def _write_labelled_runs(work: FinishedWork) -> Iterator[bytes]:
     """A brat document for each version of a system that has labels."""
     eval_set, labels = work.eval_set, work.labels
     runs = eval_set.runs.filter(pk__in=labels.values("prediction__run")).select_related("system").order_by("pk")
     return _brat_zip((str(run), _load_sheets(eval_set, range(eval_set.size), run, labels)) for run in runs)
 
 
-def _brat_zip(sources: Iterable[tuple[str, Iterable[tuple[int, Sheet]]]]) -> list[bytes]:
-    archive = BytesIO()
-    brat_writer.write_zip(archive, ((name, [sheet for _, sheet in sheets]) for name, sheets in sources))
-    return [archive.getvalue()]
+def _brat_zip(sources: Iterable[tuple[str, Iterable[tuple[int, Sheet]]]]) -> Iterator[bytes]:
+    return brat_writer.brat_zip((name, [sheet for _, sheet in sheets]) for name, sheets in sources)
 
 
 def _file_name(name: str) -> str:
