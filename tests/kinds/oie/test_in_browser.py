@@ -150,3 +150,19 @@ def test_a_deleted_label_leaves_the_list_when_a_new_one_takes_its_tuple(page):
     press(page, "u")
 
     expect(labels).to_have_text(["Uninformative"])
+
+
+def test_keys_pressed_the_moment_that_new_scores_are_drawn_all_count(page):
+    page.goto("/tasks/ie/news/examples/?systems=keen&index=0")
+    page.locator("[data-system] .tuple").first.focus()
+    # A real key press cannot be aimed at the first moment after the results are replaced.
+    script = """(keys) => new Promise((done) => {
+      const press = (key) => document.activeElement.dispatchEvent(new KeyboardEvent("keydown", key));
+      const pressAll = () => done(keys.forEach((key) => press({ key, bubbles: true, cancelable: true })));
+      document.addEventListener("htmx:afterSwap", () => setTimeout(pressAll), { once: true });
+      htmx.ajax("GET", location.href, { target: "#results", select: "#results", swap: "outerHTML" });
+    })"""
+
+    page.evaluate(script, ["ArrowRight", "ArrowRight"])
+
+    expect(page.locator(".part:focus")).to_have_text("sold")
