@@ -44,7 +44,7 @@ def test_token_similarity_finds_the_one_wrong_word(page, site, tmp_path):
     expect(page.locator("#example-0 .similarity .token").first).to_have_attribute("title", "100 with “Die”")
 
 
-def test_a_click_translates_in_place_also_after_a_refusal(page, google):
+def test_a_click_translates_in_place_also_after_a_refusal_and_a_redraw_keeps_it(page, google):
     google.scripted[1] = refusal(403, "User Rate Limit Exceeded")
     page.goto("/tasks/mt/ferry/examples/")
     example = page.locator("#example-2")
@@ -57,3 +57,8 @@ def test_a_click_translates_in_place_also_after_a_refusal(page, google):
 
     expect(example.locator(".translated dd")).to_have_text(translated(SOURCES[2]))
     assert google.texts == [SOURCES[2]] * 2
+
+    page.get_by_role("searchbox", name="Search").fill(SOURCES[2])
+    page.keyboard.press("Enter")
+    expect(page.locator(".example")).to_have_count(1)
+    expect(example.locator(".translated dd")).to_have_text(translated(SOURCES[2]))
