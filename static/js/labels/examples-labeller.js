@@ -55,7 +55,7 @@ export class ExamplesLabeller extends Labeller {
     for (const type of ["mousedown", "focusin"]) document.addEventListener(type, ({ target }) => this.#onElsewhere(target, type), true);
     // While scores arrive the results are replaced every second, which must not interrupt someone who labels.
     document.addEventListener("htmx:beforeSwap", ({ detail }) => {
-      const isBusy = this.editor.label || document.querySelector("[data-text]:is(:active, :focus-visible), .deleted:focus-within");
+      const isBusy = this.editor.label || document.querySelector("[data-text]:focus-visible, .deleted:focus-within");
       if (isBusy && detail.requestConfig.elt.id === "scoring") detail.shouldSwap = false;
     });
   }

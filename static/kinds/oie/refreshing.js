@@ -1,4 +1,5 @@
 // Redraws a page's results in place: after one's own change, and when someone else has changed the gold.
+import { isInUse } from "../../js/redrawing.js";
 
 const WATCH_MS = 3000;
 const FACTS = ".set-head h1 + p";
@@ -10,6 +11,8 @@ export async function refresh() {
   const response = await fetch(address).catch(() => null);
   const html = response?.ok && !response.redirected && (await response.text());
   if (!html || turn !== latest || address !== window.location.href) return;
+  // The gold watch tries again.
+  if (isInUse(document.getElementById("results"))) return;
   const fresh = new DOMParser().parseFromString(html, "text/html");
   document.querySelector(FACTS).replaceWith(fresh.querySelector(FACTS));
   // htmx gives the focus back to the element with the same id.
