@@ -16,11 +16,11 @@ _COLUMNS = ("title", "eval_set", "state", "attempt", "reason", "worker", "create
 class JobAdmin(admin.ModelAdmin):
     list_display = _COLUMNS
     fields = readonly_fields = (*_COLUMNS, "task", "created_by", "action", "params", "queue", "progress", "heartbeat")
-    list_filter = ["state", "action", "task"]
+    list_filter = ["state", "dismissed", "action", "task"]
     list_select_related = ["eval_set"]
     search_fields = ["title", "reason", "eval_set__name", "worker"]
     show_full_result_count = False
-    actions = ["retry"]
+    actions = ["retry", "dismiss"]
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
@@ -32,6 +32,10 @@ class JobAdmin(admin.ModelAdmin):
     @admin.action(description="Retry the selected failed jobs", permissions=["change"])
     def retry(self, request: HttpRequest, jobs: QuerySet[Job]) -> None:
         self.message_user(request, f"Queued {sum(queue.retry(job=job) for job in jobs)} jobs again.")
+
+    @admin.action(description="Dismiss the selected failed jobs", permissions=["change"])
+    def dismiss(self, request: HttpRequest, jobs: QuerySet[Job]) -> None:
+        self.message_user(request, f"Dismissed {sum(queue.dismiss(job=job) for job in jobs)} jobs.")
 
 
 # django-q2's own tables hold nothing of ours but ids, and its schedules could call any function.

@@ -69,6 +69,10 @@ class Lease:
     def end(self, state: str, **columns: Any) -> bool:
         return bool(self._held().update(state=state, finished_at=timezone.now(), **columns))
 
+    def fail(self, reason: str) -> None:
+        self.end(Job.State.FAILED, reason=reason)
+        forget_obsolete(Job.objects.filter(pk=self.job.pk))
+
     def renew(self) -> None:
         self._is_lost = not self._held().update(heartbeat=timezone.now(), progress=self.progress)
 
@@ -97,6 +101,20 @@ class JobHandler:
 
     action: str
     run: Callable[[Lease], None]
+    # Whether nobody needs the job's result any more, so that its failure can be forgotten.
+    is_obsolete: Callable[[Job], bool] = lambda job: False
+    # False where what the job needs is not kept after a failure.
+    can_be_retried: bool = True
+    # Whether it writes scores of several runs. The set's pages then say when it has failed.
+    scores_whole_set: bool = False
+
+
+def handlers() -> dict[str, JobHandler]:
+    return {handler.action: handler for handler in registered(JobHandler)}
+
+
+def unrepeatable_actions() -> list[str]:
+    return [action for action, handler in handlers().items() if not handler.can_be_retried]
 
 
 def make_key(*parts: Any) -> str:
@@ -105,7 +123,11 @@ def make_key(*parts: Any) -> str:
 
 @transaction.atomic
 def enqueue(*, key: str, **columns: Any) -> Job:
-    """The unfinished job with this key, made if there is none. Its message commits or rolls back with it."""
+    """The unfinished job with this key, made if there is none. A new one replaces a failed one.
+
+    Its message commits or rolls back with it.
+    """
+    forget_failed(Job.objects.filter(key=key))
     job, created = Job.objects.unfinished().get_or_create(key=key, defaults=columns)
     if created:
         send(job)
@@ -127,18 +149,39 @@ def requeue(jobs: QuerySet[Job], **columns: Any) -> int:
     return count
 
 
-@transaction.atomic
 def retry(*, job: Job) -> bool:
-    """Run a failed job again, unless the same work is already under way."""
-    if Job.objects.unfinished().filter(key=job.key).exists():
-        return False
-    return bool(requeue(Job.objects.filter(pk=job.pk, state=Job.State.FAILED), reason="", losses=0, finished_at=None))
+    """Run a failed job again, as if it had been queued now, unless the same work is already under way."""
+    failed = Job.objects.failed().filter(pk=job.pk).exclude(action__in=unrepeatable_actions())
+    failed = failed.exclude(key__in=Job.objects.unfinished().values("key"))
+    return bool(requeue(failed, reason="", dismissed=False, losses=0, created_at=timezone.now(), finished_at=None))
 
 
 def cancel(*, job: Job, by: str) -> bool:
     """It counts as failed, so that pages say why its result is missing and offer to retry it."""
     unfinished = Job.objects.unfinished().filter(pk=job.pk)
-    return bool(unfinished.update(state=Job.State.FAILED, reason=f"Cancelled by {by}.", finished_at=timezone.now()))
+    cancelled = unfinished.update(state=Job.State.FAILED, reason=f"Cancelled by {by}.", finished_at=timezone.now())
+    forget_obsolete(Job.objects.filter(pk=job.pk))
+    return bool(cancelled)
+
+
+def dismiss(*, job: Job) -> bool:
+    return bool(Job.objects.failed().filter(pk=job.pk, dismissed=False).update(dismissed=True))
+
+
+def forget_failed(jobs: QuerySet[Job]) -> None:
+    """Delete those of `jobs` that have failed, because newer work takes their place."""
+    with transaction.atomic(savepoint=False):
+        # The lock keeps a job from being deleted while somebody retries it.
+        if failed := list(jobs.filter(state=Job.State.FAILED).select_for_update().values_list("pk", flat=True)):
+            Job.objects.filter(pk__in=failed).delete()
+
+
+def forget_obsolete(jobs: QuerySet[Job]) -> None:
+    """Delete those of `jobs` that have failed at something which nobody needs any more."""
+    known = handlers()
+    failed = jobs.filter(state=Job.State.FAILED, action__in=known).select_related("eval_set__task", "run")
+    if obsolete := [job.pk for job in failed if known[job.action].is_obsolete(job)]:
+        forget_failed(Job.objects.filter(pk__in=obsolete))
 
 
 def worker_name() -> str:
@@ -160,15 +203,14 @@ def execute(job_id: int) -> None:
         return
     try:
         with lease.beating():
-            handlers = {handler.action: handler for handler in registered(JobHandler)}
-            handlers[lease.job.action].run(lease)
+            handlers()[lease.job.action].run(lease)
     except LeaseLost:
         logger.warning("Job %s was taken away before it finished; its result is dropped.", job_id)
     except InputError as error:
-        lease.end(Job.State.FAILED, reason=str(error))
+        lease.fail(str(error))
     except TimeoutException:
         limit = f"{settings.JOB_SECONDS:,} seconds (EVALHUB_JOB_SECONDS)"
-        lease.end(Job.State.FAILED, reason=f"It was stopped after {limit}.")
+        lease.fail(f"It was stopped after {limit}.")
         # django-q2 then replaces this worker.
         raise
     except OperationalError as error:
@@ -178,6 +220,6 @@ def execute(job_id: int) -> None:
     except Exception as error:
         logger.exception("Job %s crashed.", job_id)
         reason = f"Unexpected {type(error).__name__}. The server's log has the details."
-        lease.end(Job.State.FAILED, reason="The disk is full. Make room, and retry." if is_disk_full(error) else reason)
+        lease.fail("The disk is full. Make room, and retry." if is_disk_full(error) else reason)
     else:
         lease.end(Job.State.DONE, progress=1)

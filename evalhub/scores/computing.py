@@ -86,4 +86,7 @@ def _update_earlier_score(run: Run, metric: Metric, gold: Gold) -> Statistics | 
     )
 
 
-JOB_HANDLERS = [queue.JobHandler(shards.ACTION, _score_shard), queue.JobHandler(scheduling.ACTION, _score)]
+JOB_HANDLERS = [
+    queue.JobHandler(shards.ACTION, _score_shard),
+    queue.JobHandler(scheduling.ACTION, _score, scheduling.is_obsolete),
+]

@@ -29,6 +29,15 @@ def job_key(run: Run, metric: Metric, eval_set: EvalSet) -> str:
     return queue.make_key("score", run.pk, metric.name, dataclasses.asdict(metric), eval_set.revision)
 
 
+def is_obsolete(job: Job) -> bool:
+    """Whether the gold, the metrics or their options have changed since this scoring job was queued."""
+    eval_set, run, name = job.eval_set, job.run, job.params["metric"]
+    if not (eval_set and run and name in eval_set.metrics):
+        return True
+    # A metric that is not installed here may be installed on the workers.
+    return any(metric.name == name and job_key(run, metric, eval_set) != job.key for metric in eval_set.get_metrics())
+
+
 def _job_title(run: Run, metric: Metric) -> str:
     title = f"{metric.label} for {run.system.name}"
     return title if run.version == 1 else f"{title} (version {run.version})"
@@ -36,10 +45,17 @@ def _job_title(run: Run, metric: Metric) -> str:
 
 @transaction.atomic
 def start_scoring(*, eval_set: EvalSet, runs: Sequence[Run] | None = None, again: bool = False) -> list[Job]:
-    """Queue the scores that are missing or out of date, or with `again` all of them. Then queue the token counts."""
+    """Queue the scores that are missing, out of date or failed, or with `again` all of them, and the token counts."""
     if runs is None:
         runs = list(eval_set.runs.live().select_related("system").order_by("-version", "system__name"))
     stored = {(score.run_id, score.name): score for score in Score.objects.filter(run__eval_set=eval_set)}
+    queue.forget_obsolete(eval_set.jobs.all())
+    failed = set(eval_set.jobs.filter(state=Job.State.FAILED, dismissed=False).values_list("key", flat=True))
+
+    def is_due(run: Run, metric: Metric) -> bool:
+        score = stored.get((run.pk, metric.name))
+        return not (score and is_current(score, metric, eval_set)) or job_key(run, metric, eval_set) in failed
+
     jobs = [
         queue.enqueue(
             action=ACTION,
@@ -53,7 +69,7 @@ def start_scoring(*, eval_set: EvalSet, runs: Sequence[Run] | None = None, again
         )
         for metric in eval_set.get_metrics()
         for run in runs
-        if again or not ((score := stored.get((run.pk, metric.name))) and is_current(score, metric, eval_set))
+        if again or is_due(run, metric)
     ]
     newest = {run.system_id: run for run in sorted(runs, key=lambda run: run.version or 0)}
     token_counts.start_counting(eval_set=eval_set, runs=newest.values())

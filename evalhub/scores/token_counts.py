@@ -165,6 +165,10 @@ def _tag(lease: queue.Lease) -> None:
             tagging.replace_machine_tags(eval_set=eval_set, positions=found)
 
 
+def _is_obsolete(job: Job) -> bool:
+    return not job.eval_set or job.key not in (job_key(job.eval_set, job.run), tagging_key(job.eval_set))
+
+
 def _read(text: CountedText, column: str) -> Any:
     return CountedText.objects.filter(pk=text.pk).values_list(column, flat=True).get()
 
@@ -187,4 +191,4 @@ def load_ngrams(text: CountedText) -> NgramLists:
     return {int(order): [Ngram(**ngram) for ngram in stored[order]] for order in sorted(stored)}
 
 
-JOB_HANDLERS = [queue.JobHandler("count", _count), queue.JobHandler("tag", _tag)]
+JOB_HANDLERS = [queue.JobHandler("count", _count, _is_obsolete), queue.JobHandler("tag", _tag, _is_obsolete)]

@@ -12,6 +12,9 @@ class JobQuerySet(models.QuerySet["Job"]):
     def unfinished(self) -> "JobQuerySet":
         return self.filter(state__in=[Job.State.QUEUED, Job.State.RUNNING])
 
+    def failed(self) -> "JobQuerySet":
+        return self.filter(state=Job.State.FAILED)
+
 
 class Job(models.Model):
     """A piece of background work. This row is the truth; the queue only carries its id."""
@@ -25,7 +28,7 @@ class Job(models.Model):
     title = models.TextField()
     action = models.CharField(max_length=50)
     params = models.JSONField(default=dict)
-    # Jobs with one key do the same work, so only one of them is unfinished at a time.
+    # Jobs with one key do the same work, so only one of them is unfinished or failed at a time.
     key = models.CharField(max_length=64, db_index=True)
     queue = models.CharField(max_length=50, default="default")
     task = models.ForeignKey(Task, models.CASCADE, related_name="jobs")
@@ -36,6 +39,8 @@ class Job(models.Model):
     state = models.CharField(max_length=10, choices=State.choices, default=State.QUEUED, db_index=True)
     progress = models.FloatField(default=0)
     reason = models.TextField(blank=True)
+    # A dismissed failure asks for no more attention, but still explains why its result is missing.
+    dismissed = models.BooleanField(default=False)
     result = models.JSONField(null=True, blank=True)
     # Rises with every claim. Only the holder of the present number may finish the job.
     attempt = models.PositiveIntegerField(default=0)
@@ -66,6 +71,10 @@ class Job(models.Model):
     @property
     def finished(self) -> bool:
         return self.state in (self.State.DONE, self.State.FAILED)
+
+    @property
+    def standing(self) -> str:
+        return "dismissed" if self.dismissed else self.state
 
 
 class ShardManager(models.Manager["Shard"]):

@@ -1,0 +1,68 @@
+"""Which scores of a set are still to come, and which have failed."""
+
+from collections.abc import Container, Iterable, Mapping
+
+from django.db.models import Q
+
+from evalhub.benchmarks.models import EvalSet, Job, Run
+from evalhub.jobs import queue
+from evalhub.scores import scheduling
+from scoring.metric import Metric
+
+# The names of a system and a metric. A job that scores the whole set has no system, and its title for a metric.
+Place = tuple[str, str]
+
+
+class Progress:
+    """`stored` has the run's id and the metric's name of each present score. A failure's reason may quote the gold."""
+
+    def __init__(
+        self,
+        eval_set: EvalSet,
+        runs: Mapping[str, Run],
+        metrics: Iterable[Metric],
+        stored: Container[tuple[int, str]],
+        *,
+        hides_gold: bool,
+    ) -> None:
+        whole_set = [action for action, handler in queue.handlers().items() if handler.scores_whole_set]
+        relevant = Q(action=scheduling.ACTION) | Q(action__in=whole_set, state=Job.State.FAILED)
+        by_key = {job.key: job for job in eval_set.jobs.filter(relevant).exclude(state=Job.State.DONE).order_by("pk")}
+        self.missing: set[Place] = set()
+        self.jobs: dict[Place, Job] = {("", job.title): job for job in by_key.values() if job.action in whole_set}
+        for metric in metrics:
+            for system, run in runs.items():
+                place = (system, metric.name)
+                if (run.pk, metric.name) not in stored:
+                    self.missing.add(place)
+                job = by_key.get(scheduling.job_key(run, metric, eval_set)) if by_key else None
+                if job and (place in self.missing or not job.dismissed):
+                    self.jobs[place] = job
+        self.failures = {place: job for place, job in self.jobs.items() if job.state == Job.State.FAILED}
+        for job, place in {job: place for place, job in self.failures.items()}.items():
+            if hides_gold:
+                job.reason = "The task's managers can see why."
+            if place not in self.missing:
+                job.reason += " What is shown may be out of date."
+
+    @property
+    def pending(self) -> int:
+        return len({*self.missing, *self.jobs} - self.failures.keys())
+
+    @property
+    def failures_by_cause(self) -> list[list[Job]]:
+        """A metric that is not installed fails for every system, which needs saying only once.
+
+        A dismissed failure is left out, unless it has left scores that are out of date.
+        """
+        groups: dict[tuple[str, str], list[Job]] = {}
+        for place, job in self.failures.items():
+            if not (job.dismissed and place in self.missing):
+                groups.setdefault((place[1], job.reason), []).append(job)
+        return list(groups.values())
+
+    def state(self, place: Place) -> str:
+        """Why a score is missing: `pending` or `failed`. Empty for one that is there."""
+        if place not in self.missing:
+            return ""
+        return "failed" if place in self.failures else "pending"
