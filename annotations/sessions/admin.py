@@ -6,11 +6,20 @@ from django.http import HttpRequest
 
 from annotations.models import AnnotationSession, Participant
 from annotations.sessions.results.scores import refresh_scores
+from evalhub.benchmarks.inlines import DistinctRows
 from evalhub.benchmarks.models import EvalSet
+
+
+class ParticipantRows(DistinctRows):
+    def add_fields(self, form: forms.ModelForm, index: int | None) -> None:
+        super().add_fields(form, index)
+        # A row holds one person's exclusion and place in the queue, so it cannot pass to another.
+        form.fields["user"].disabled = form.instance.pk is not None
 
 
 class ParticipantInline(admin.TabularInline):
     model = Participant
+    formset = ParticipantRows
     autocomplete_fields = ["user"]
     # It changes the queue too, so it is set on the session's own page.
     readonly_fields = ["excluded"]

@@ -1,10 +1,10 @@
-import re
 from collections import Counter
 from typing import Any
 
 from django import forms
 from django.contrib import admin
 from django.db import models
+from django.db.models.functions import Cast, Concat
 from django.forms.utils import flatatt
 from django.http import HttpRequest
 from django.utils.html import format_html, format_html_join
@@ -12,6 +12,9 @@ from django.utils.safestring import SafeString
 
 from annotations.models import ErrorClass, Severity, Taxonomy
 from annotations.sessions.results.scores import refresh_scores
+from annotations.taxonomies.renaming import follow_slugs
+from evalhub.benchmarks.inlines import DistinctRows
+from scoring.human.weights import fold
 
 
 class PlainSelect(forms.Select):
@@ -24,10 +27,26 @@ class PlainSelect(forms.Select):
         return format_html('<select name="{}"{}>{}</select>', name, flatatt(attrs or {}), listed)
 
 
-class HotkeyFormSet(forms.BaseInlineFormSet):
+class SlugFormSet(DistinctRows):
+    distinct_field = "slug"
+
+    @property
+    def kept_forms(self) -> list[Any]:
+        return [form for form in self.forms if form.cleaned_data and not form.cleaned_data.get("DELETE")]
+
     @property
     def kept(self) -> list[Any]:
-        return [form.instance for form in self.forms if form.cleaned_data and not form.cleaned_data.get("DELETE")]
+        return [form.instance for form in self.kept_forms]
+
+    @property
+    def new_slugs(self) -> dict[str, str]:
+        """By the old ones, where they differ."""
+        changed = (form for form in self.kept_forms if form in self.initial_forms and "slug" in form.changed_data)
+        return {form.initial["slug"]: form.instance.slug for form in changed}
+
+    def vacate(self, rows: models.QuerySet[Any]) -> None:
+        # No real slug has this mark.
+        rows.update(slug=Concat(models.Value("#"), Cast("pk", models.CharField())))
 
     def clean(self) -> None:
         super().clean()
@@ -38,7 +57,12 @@ class HotkeyFormSet(forms.BaseInlineFormSet):
                 raise forms.ValidationError(f"The hotkey {hotkey} is used {uses} times.")
 
 
-class ClassFormSet(HotkeyFormSet):
+class ClassFormSet(SlugFormSet):
+    def __init__(self, *args: Any, severities: SlugFormSet, **kwargs: Any) -> None:
+        """`severities` are those on the same page."""
+        super().__init__(*args, **kwargs)
+        self.severities = severities
+
     def add_fields(self, form: forms.ModelForm, index: int | None) -> None:
         super().add_fields(form, index)
         if not hasattr(self, "parents"):
@@ -49,17 +73,31 @@ class ClassFormSet(HotkeyFormSet):
 
     def clean(self) -> None:
         super().clean()
-        if any(self.errors):
+        if any(self.errors) or not self.severities.is_valid():
             return
         self._check_weights()
+        self._check_names()
         self._check_tree()
 
     def _check_weights(self) -> None:
-        # As the same page is about to save them.
-        severities = {value for name, value in self.data.items() if re.fullmatch(r"severities-\d+-slug", name)}
-        for error_class in self.kept:
-            if unknown := sorted(set(error_class.weights) - severities):
-                raise forms.ValidationError(f"{error_class} has a weight, but there is no severity named {unknown[0]}.")
+        """Weights that were typed name the severities as the page will save them. The others follow a new slug."""
+        now = {each.slug: each.slug for each in self.severities.kept}
+        before = {form.initial.get("slug"): form.instance.slug for form in self.severities.kept_forms}
+        for form in self.kept_forms:
+            own = form.instance
+            slugs = before if own.weights == form.initial.get("weights") else now
+            if unknown := sorted(set(own.weights) - set(slugs)):
+                raise forms.ValidationError(f"{own} has a weight, but there is no severity named {unknown[0]}.")
+            weights = {slugs[slug]: weight for slug, weight in own.weights.items()}
+            if weights != own.weights:
+                own.weights = weights
+                form.changed_data.append("weights")
+
+    def _check_names(self) -> None:
+        """Reports and files know a class by its path of names."""
+        uses = Counter((each.parent_id, fold(each.name)) for each in self.kept)
+        if twin := next((each for each in self.kept if uses[each.parent_id, fold(each.name)] > 1), None):
+            raise forms.ValidationError(f"Two classes with the same parent are named {twin}.")
 
     def delete_existing(self, obj: ErrorClass, commit: bool = True) -> None:
         # Its children are deleted or moved by this same form, but perhaps after it.
@@ -102,7 +140,7 @@ class LabelledInline(admin.TabularInline):
 
 class SeverityInline(LabelledInline):
     model = Severity
-    formset = HotkeyFormSet
+    formset = SlugFormSet
     fields = ["name", "slug", "weight", "hotkey", "order"]
 
 
@@ -122,8 +160,17 @@ class TaxonomyAdmin(admin.ModelAdmin):
     def get_readonly_fields(self, request: HttpRequest, obj: Taxonomy | None = None) -> list[str]:
         return ["slug"] if obj and obj.builtin else []
 
+    def get_formset_kwargs(self, request: HttpRequest, obj: Any, inline: Any, prefix: str) -> dict[str, Any]:
+        given = super().get_formset_kwargs(request, obj, inline, prefix)
+        if isinstance(inline, ClassInline):
+            severities = SeverityInline(self.model, self.admin_site).get_formset(request, obj)
+            given["severities"] = severities(given.get("data"), instance=obj)
+        return given
+
     def save_related(self, request: HttpRequest, form: forms.ModelForm, formsets: Any, change: bool) -> None:
         super().save_related(request, form, formsets, change)
+        severities, classes = formsets
+        follow_slugs(taxonomy=form.instance, classes=classes.new_slugs, severities=severities.new_slugs)
         for session in form.instance.sessions.filter(standing=False, eval_set__ready=True):
             refresh_scores(session=session)
 

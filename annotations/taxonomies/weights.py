@@ -1,15 +1,19 @@
 """What an error weighs under a session's taxonomy."""
 
 from annotations.taxonomies.tree import TaxonomyTree
-from scoring.human.weights import MQM_WEIGHTS, Weights
+from scoring.human.weights import MQM_WEIGHTS, Weights, fold
+
+MAJOR = "major"
 
 
 class TaxonomyWeights(Weights):
     """The weights of a taxonomy, for spans whose classes are its paths."""
 
     def __init__(self, tree: TaxonomyTree) -> None:
-        heaviest = max((severity.weight for severity in tree.severities.values()), default=1)
-        major = tree.severities["major"].weight if "major" in tree.severities else heaviest
+        by_slug = {slug: severity.weight for slug, severity in tree.severities.items()}
+        by_name = {fold(severity.name): severity.weight for severity in tree.severities.values()}
+        # Raters choose by the name, so it counts for more than the slug.
+        major = (by_slug | by_name).get(MAJOR, max(by_slug.values(), default=1))
         super().__init__((), major or MQM_WEIGHTS.major)
         self.tree = tree
         self.slugs = {tree.path(slug): slug for slug in tree.classes}

@@ -81,7 +81,9 @@ def class_slugs(tree: TaxonomyTree) -> dict[str, str]:
 
 
 def severity_slugs(tree: TaxonomyTree) -> dict[str, str]:
-    return {severity_key(name): slug for slug, each in tree.severities.items() for name in (each.name, slug)}
+    """A name counts for more than another severity's slug."""
+    by_name = {severity_key(each.name): slug for slug, each in tree.severities.items()}
+    return {severity_key(slug): slug for slug in tree.severities} | by_name
 
 
 @transaction.atomic
@@ -101,9 +103,9 @@ def taxonomy_for(needs: TaxonomyNeeds, name: str) -> Taxonomy:
 
 
 def _add_severities(taxonomy: Taxonomy, standard: TaxonomyTree, needs: TaxonomyNeeds) -> None:
-    known, left = {slug: key for key, slug in severity_slugs(standard).items()}, dict(needs.severities)
+    left = dict(needs.severities)
     for slug, each in standard.severities.items():
-        weight = left.pop(known[slug], each.weight)
+        weight = left.pop(severity_key(each.name), each.weight)
         taxonomy.severities.create(slug=slug, name=each.name, hotkey=each.hotkey, order=each.order, weight=weight)
     used, last = set(standard.severities), max((each.order for each in standard.severities.values()), default=0)
     for order, (key, weight) in enumerate(left.items(), last + 1):
