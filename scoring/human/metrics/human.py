@@ -20,6 +20,8 @@ class Human(Metric):
     label = "Human score"
     summary = "The mean over the rated items of what their raters gave them."
     kinds = ()
+    # Nobody who submits a system chooses what is rated, and a rating says nothing of the references.
+    weighs_all_examples = True
 
     measure: str = "mqm"
     title: str = "MQM"
