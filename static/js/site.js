@@ -2,6 +2,7 @@
 import "./chart.js";
 import "./copying.js";
 import "./filters.js";
+import "./forms.js";
 import "./redrawing.js";
 
 function closeMenus(except) {

@@ -1,15 +1,16 @@
 // JSON requests to the REST routes. A failure is an Error with words for a person, and any `status` and `answer`.
 
+import { currentCsrfToken } from "../forms.js";
+
 const TIMEOUT_MS = 30_000;
 
 const wordsOf = (value) => (typeof value === "object" ? Object.values(value ?? {}).map(wordsOf).join(" ") : value);
 
 let pageToken;
 
-/** The cookie is newer than the page's token once someone has signed in again in another tab. */
 function csrfToken() {
   pageToken = document.querySelector("[data-csrf]")?.dataset.csrf ?? pageToken;
-  return document.cookie.match(/(?:^|; )csrftoken=(\w+)/)?.[1] ?? pageToken;
+  return currentCsrfToken() ?? pageToken;
 }
 
 export async function send(method, url, body) {

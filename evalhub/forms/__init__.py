@@ -1,0 +1,1 @@
+"""What makes every form safe against a double click, a reload and a stale tab."""
