@@ -1,4 +1,7 @@
 from django.apps import AppConfig
+from django.contrib import admin
+
+from evalhub.forms.editing import EditingForm
 
 
 class AdminPagesConfig(AppConfig):
@@ -8,3 +11,14 @@ class AdminPagesConfig(AppConfig):
     def ready(self) -> None:
         # Importing them registers them with the admin site.
         from evalhub.admin import jobs, runs, sets, tasks  # noqa: F401
+
+        admin.autodiscover()
+        _guard_against_stale_tabs()
+
+
+def _guard_against_stale_tabs() -> None:
+    """For every app's pages in the admin, those of Django and of outside kinds included."""
+    for model_admin in admin.site._registry.values():
+        for editor in (model_admin, *model_admin.inlines):
+            if not issubclass(editor.form, EditingForm):
+                editor.form = type(editor.form.__name__, (EditingForm, editor.form), {})

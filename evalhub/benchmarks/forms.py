@@ -4,6 +4,7 @@ from django import forms
 
 from evalhub.accounts.roles import Role
 from evalhub.benchmarks.models import EvalSet, Task
+from evalhub.forms.editing import EditingForm
 from scoring import registry
 from scoring.data import Settings
 from scoring.errors import InputError
@@ -17,7 +18,7 @@ def metric_choices(kind: str | None = None) -> list[tuple[str, str]]:
     return [(name, metric.label) for name, metric in registry.metrics(kind).items()]
 
 
-class TaskForm(forms.ModelForm):
+class TaskForm(EditingForm, forms.ModelForm):
     class Meta:
         model = Task
         fields = ["name", "description", "public", "open_submissions", "daily_limit", "hide_new_references"]
@@ -29,7 +30,7 @@ class MemberForm(forms.Form):
     role = forms.ChoiceField(choices=Role.choices)
 
 
-class SetForm(forms.ModelForm):
+class SetForm(EditingForm, forms.ModelForm):
     """Checks a set's settings. `scheduling.save_set` stores them, and rescores what they outdate."""
 
     metrics = forms.MultipleChoiceField(widget=forms.CheckboxSelectMultiple)

@@ -3,7 +3,7 @@
 from django.contrib import messages
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from evalhub.accounts.http import posted
@@ -29,7 +29,7 @@ def task_settings(request: HttpRequest, task: str) -> HttpResponse:
     form = TaskForm(posted(request), instance=found)
     if form.is_valid():
         with transaction.atomic():
-            form.save()
+            form.instance.save(update_fields=form.changed_data)
             history.record_settings(found, form, by=request.user)
         messages.success(request, "Saved.")
         return redirect("task-settings", found.slug)
@@ -54,7 +54,11 @@ def add_member(request: HttpRequest, task: str) -> HttpResponse:
 def remove_member(request: HttpRequest, task: str, membership_id: int) -> HttpResponse:
     found = access.get_task(request.user, task, Right.MANAGE)
     try:
-        tasks.remove_member(membership=get_object_or_404(found.memberships.all(), pk=membership_id), by=request.user)
+        if membership := found.memberships.filter(pk=membership_id).first():
+            tasks.remove_member(membership=membership, by=request.user)
+            messages.success(request, f"{membership.user} no longer has the role {membership.role}.")
+        else:
+            messages.info(request, "That role had already been taken away. The list below is up to date.")
     except InputError as error:
         messages.error(request, str(error))
     still_manages = Right.MANAGE in access.rights_in(request.user, found)
@@ -66,7 +70,7 @@ def set_settings(request: HttpRequest, task: str, eval_set: str) -> HttpResponse
     form = SetForm(posted(request), instance=found)
     if form.is_valid():
         with transaction.atomic():
-            scheduling.save_set(eval_set=found, fields=list(form.fields))
+            scheduling.save_set(eval_set=form.instance, fields=form.changed_data)
             history.record_settings(found.task, form, by=request.user)
         messages.success(request, "Saved.")
         return redirect(found)

@@ -32,6 +32,9 @@ def save_tag(request: SignedInRequest, task: str, eval_set: str) -> HttpResponse
 @require_POST
 def delete_tag(request: SignedInRequest, task: str, eval_set: str) -> HttpResponse:
     name = request.POST.get("name", "")
-    tagging.delete_tag(eval_set=access.get_set(request.user, task, eval_set), name=name, user=request.user)
-    messages.success(request, f"The tag “{name}” is deleted. Its examples stay.")
+    try:
+        tagging.delete_tag(eval_set=access.get_set(request.user, task, eval_set), name=name, user=request.user)
+        messages.success(request, f"The tag “{name}” is deleted. Its examples stay.")
+    except InputError as error:
+        messages.error(request, str(error))
     return redirect("examples", task, eval_set)

@@ -5,6 +5,7 @@ from typing import Any
 
 from django import template
 from django.core.paginator import Page
+from django.forms import BoundField
 
 from evalhub.presentation import highlights
 from scoring.data import Span
@@ -25,3 +26,9 @@ def lookup(mapping: Mapping[Any, Any] | None, key: Any) -> Any:
 @register.filter
 def page_numbers(page: Page[Any]) -> Iterable[int | str]:
     return page.paginator.get_elided_page_range(page.number, on_each_side=2, on_ends=1)
+
+
+@register.filter
+def shown_value(field: BoundField) -> str:
+    """The hidden input that `{{ field }}` would include, for a field whose choices are drawn one by one."""
+    return field.as_hidden(only_initial=True) if field.field.show_hidden_initial else ""
