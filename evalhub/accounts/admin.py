@@ -2,6 +2,7 @@ from django.contrib import admin
 from django.contrib.auth.admin import UserAdmin as DjangoUserAdmin
 from django.http import HttpRequest
 
+from evalhub.accounts.forms import ResetPasswordForm
 from evalhub.accounts.models import Token, User
 
 
@@ -9,6 +10,9 @@ from evalhub.accounts.models import Token, User
 class UserAdmin(DjangoUserAdmin):
     fieldsets = (*(DjangoUserAdmin.fieldsets or ()), ("EvalHub", {"fields": ["may_create_tasks"]}))
     list_display = ["username", "email", "is_active", "is_superuser", "last_login"]
+    readonly_fields = ["last_login", "date_joined"]
+    change_password_form = ResetPasswordForm
+    change_user_password_template = "admin/accounts/reset_password.html"
 
 
 @admin.register(Token)

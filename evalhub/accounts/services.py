@@ -1,8 +1,10 @@
 import hashlib
 import secrets
+from dataclasses import dataclass
 
 from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
+from django.db import transaction
 
 from evalhub.accounts.models import Token, User
 from scoring.errors import InputError
@@ -15,14 +17,27 @@ def get_user(name: str) -> User:
     return user
 
 
-def save_user(*, name: str, admin: bool | None = None, password: str = "", reset: bool = False) -> tuple[User, str]:
-    """Create or update an account. Returns it with its password if one had to be generated."""
+@dataclass(frozen=True)
+class SavedUser:
+    user: User
+    generated_password: str
+    revoked_tokens: int
+
+
+@transaction.atomic
+def save_user(
+    *, name: str, admin: bool | None = None, password: str = "", reset: bool = False, keep_tokens: bool = False
+) -> SavedUser:
+    """Create or update an account. A change of its password revokes its API tokens, unless `keep_tokens`."""
     user = User.objects.filter(username=name).first() or User(username=name)
     generated = secrets.token_urlsafe(12) if not password and (reset or user.pk is None) else ""
+    new_password = password or generated
+    # A script may set the same password at every deployment.
+    is_changed = bool(user.pk and new_password) and not user.check_password(new_password)
     if admin is not None:
         user.is_staff = user.is_superuser = admin
-    if password or generated:
-        user.set_password(password or generated)
+    if new_password:
+        user.set_password(new_password)
     try:
         if password:
             validate_password(password, user)
@@ -30,7 +45,8 @@ def save_user(*, name: str, admin: bool | None = None, password: str = "", reset
     except ValidationError as error:
         raise InputError(" ".join(error.messages)) from error
     user.save()
-    return user, generated
+    revoked = user.tokens.all().delete()[0] if is_changed and not keep_tokens else 0
+    return SavedUser(user, generated, revoked)
 
 
 def create_token(*, user: User, name: str = "") -> str:

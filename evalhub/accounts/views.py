@@ -1,28 +1,25 @@
 from typing import Any
 
-from django import forms
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login
 from django.contrib.auth import views as auth_views
 from django.contrib.auth.decorators import login_required
-from django.contrib.messages.views import SuccessMessageMixin
 from django.core.cache import cache
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
+from django.template.defaultfilters import pluralize
 from django.urls import reverse_lazy
+from django.utils.html import format_html
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
 from evalhub.accounts import services
-from evalhub.accounts.forms import SignUpForm
+from evalhub.accounts.forms import OwnPasswordForm, SignUpForm, TokenForm
 from evalhub.accounts.http import SignedInRequest, posted
-
-
-class TokenForm(forms.Form):
-    name = forms.CharField(max_length=100, required=False, label="What is it for?")
+from evalhub.accounts.models import Token
 
 
 class SignIn(auth_views.LoginView):
@@ -52,24 +49,41 @@ def sign_up(request: HttpRequest) -> HttpResponse:
     return render(request, "accounts/sign_up.html", {"form": form, "next": wanted}, status=status)
 
 
-class ChangePassword(SuccessMessageMixin, auth_views.PasswordChangeView):
+class ChangePassword(auth_views.PasswordChangeView):
     template_name = "accounts/password.html"
+    form_class = OwnPasswordForm
     success_url = reverse_lazy("account")
-    success_message = "Your password is changed."
+
+    def form_valid(self, form: Any) -> HttpResponse:
+        response = super().form_valid(form)
+        messages.success(self.request, f"Your password is changed. {_fate_of_tokens(form)}")
+        return response
+
+
+def _fate_of_tokens(form: OwnPasswordForm) -> str:
+    if count := form.revoked_tokens:
+        return f"{count} API token{pluralize(count, ' is,s are')} revoked."
+    return "Your API tokens still work." if form.user.tokens.exists() else ""
 
 
 @login_required
 @never_cache
 def account(request: SignedInRequest) -> HttpResponse:
     form = TokenForm(posted(request))
-    secret = services.create_token(user=request.user, name=form.cleaned_data["name"]) if form.is_valid() else ""
-    context = {"form": TokenForm() if secret else form, "secret": secret, "tokens": request.user.tokens.all()}
-    return render(request, "accounts/account.html", context)
+    if form.is_valid():
+        secret = services.create_token(user=request.user, name=form.cleaned_data["name"])
+        message = 'Copy your new token now; it is not shown again.<br><code id="secret" class="selectable">{}</code>'
+        messages.success(request, format_html(message, secret))
+        return redirect("account")
+    return render(request, "accounts/account.html", {"form": form, "tokens": request.user.tokens.all()})
 
 
 @login_required
 @require_POST
 def revoke_token(request: SignedInRequest, token_id: int) -> HttpResponse:
-    get_object_or_404(request.user.tokens.all(), pk=token_id).delete()
-    messages.success(request, "The token is revoked.")
+    token = Token.objects.filter(pk=token_id)
+    if token.exclude(user=request.user).exists():
+        raise Http404("You have no such token.")
+    deleted, _ = token.delete()
+    messages.success(request, "The token is revoked." if deleted else "That token had already been revoked.")
     return redirect("account")

@@ -11,7 +11,10 @@ import click
 @click.option("--role", "roles", multiple=True, metavar="TASK:ROLE", help="viewer, submitter, annotator or manager.")
 @click.option("--reset-password", is_flag=True, help="Generate and print a new password.")
 @click.option("--password-stdin", is_flag=True, help="Read the password from standard input.")
-def user(name: str, admin: bool | None, roles: tuple[str, ...], reset_password: bool, password_stdin: bool) -> None:
+@click.option("--keep-tokens", is_flag=True, help="Keep the account's API tokens, which a new password revokes.")
+def user(
+    name: str, admin: bool | None, roles: tuple[str, ...], reset_password: bool, password_stdin: bool, keep_tokens: bool
+) -> None:
     """Create or update an account. A new one gets a generated password, which is printed once."""
     from evalhub.cli.database import open_database
 
@@ -26,7 +29,7 @@ def user(name: str, admin: bool | None, roles: tuple[str, ...], reset_password: 
     if password_stdin and not password:
         raise InputError("Standard input held no password.")
     with transaction.atomic():
-        account, generated = save_user(name=name, admin=admin, password=password, reset=reset_password)
+        saved = save_user(name=name, admin=admin, password=password, reset=reset_password, keep_tokens=keep_tokens)
         for entry in roles:
             task_name, _, role = entry.rpartition(":")
             if not task_name:
@@ -34,10 +37,12 @@ def user(name: str, admin: bool | None, roles: tuple[str, ...], reset_password: 
             task = tasks.find_task(task_name)
             if task is None:
                 raise InputError(f"There is no task named {task_name!r}.")
-            tasks.add_member(task=task, user=account, role=role.lower())
-    click.echo(f"User: {account.username}")
-    if generated:
-        click.echo(f"Password: {generated}")
+            tasks.add_member(task=task, user=saved.user, role=role.lower())
+    click.echo(f"User: {saved.user.username}")
+    if saved.generated_password:
+        click.echo(f"Password: {saved.generated_password}")
+    if saved.revoked_tokens:
+        click.echo(f"Revoked API tokens: {saved.revoked_tokens}. To keep them next time, add --keep-tokens.", err=True)
 
 
 @click.command()

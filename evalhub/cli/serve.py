@@ -105,7 +105,7 @@ def _welcome(address: str) -> None:
 
     lines = [f"EvalHub is running at {address}"]
     if not User.objects.filter(is_superuser=True).exists() and not User.objects.filter(username="admin").exists():
-        _, password = save_user(name="admin", admin=True)
+        password = save_user(name="admin", admin=True).generated_password
         lines += ["User: admin", f"Password: {password}", "The password is shown only now."]
     lines += ["For a new password: evalhub user NAME --reset-password", "Ctrl-C stops."]
     click.echo("\n" + "\n".join(lines) + "\n")

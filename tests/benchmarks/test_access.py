@@ -4,6 +4,7 @@ from evalhub.accounts.models import Token, User
 from evalhub.accounts.services import create_token
 from evalhub.benchmarks.models import EvalSet, System, Task
 from tests.fixtures.files import GOOD, flat_set, lines, uploaded, zipped
+from tests.fixtures.tabs import Tab
 
 EVERYONE = ("admin", "manager", "submitter", "viewer", "annotator", "outsider", "anonymous")
 SET = "/api/v1/tasks/mt/sets/ferry/"
@@ -97,7 +98,7 @@ def test_what_is_archived_is_hidden(eval_set, api):
 
 def test_a_token_is_shown_once_stored_hashed_and_can_be_revoked(eval_set, signed_in, client):
     viewer = signed_in("viewer")
-    secret = viewer.post("/accounts/", {"name": "laptop"}).context["secret"]
+    secret = Tab(viewer, "/accounts/").press("Make a token", name="laptop").page.select_one("#secret").text
     header = {"Authorization": f"Token {secret}"}
     assert secret not in repr(list(Token.objects.values())) + viewer.get("/accounts/").text
     assert signed_in("manager").post(f"/accounts/tokens/{Token.objects.get().pk}/revoke/").status_code == 404
