@@ -23,6 +23,7 @@ Step = tuple[float, float, float, float]
 class TupleMetric(Metric):
     kinds = ("oie",)
     scores_examples_alone = True
+    weighs_all_examples = True
     takes_wordings: ClassVar[bool] = False
     # The choices that the signature names.
     rules: ClassVar[str]
