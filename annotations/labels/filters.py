@@ -1,5 +1,7 @@
 """Labels as a way to slice a set, on every page and route."""
 
+from collections.abc import Iterable
+
 import numpy as np
 from django.db.models import Count, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Coalesce
@@ -13,16 +15,21 @@ from annotations.taxonomies.queries import taxonomy_trees_of
 from evalhub.accounts.roles import Right
 from evalhub.analysis.selection import Filter, Selection
 from evalhub.benchmarks import access
+from evalhub.benchmarks.models import Run
 from scoring.errors import InputError
 from scoring.metric import Mask
 
 
 def labels_of(selection: Selection) -> LabelQuerySet:
     """The labels that the visitor may see on the chosen systems, whatever the slice."""
+    return _labels_on(selection, selection.results.runs.values())
+
+
+def _labels_on(selection: Selection, runs: Iterable[Run]) -> LabelQuerySet:
     visible = visible_labels(selection.user, selection.eval_set, selection.rights)
     for session in selection.getlist("session"):
         visible = visible.filter(assignment__in=_deciding(selection, session))
-    return visible.filter(prediction__run__in=selection.results.runs.values())
+    return visible.filter(prediction__run__in=runs)
 
 
 def _deciding(selection: Selection, session_id: str) -> QuerySet[Assignment]:
@@ -44,7 +51,10 @@ def _session_mask(selection: Selection, session_id: str) -> Mask:
 
 
 def labels_of_severity(selection: Selection) -> LabelQuerySet:
-    labels = labels_of(selection)
+    return _of_severity(selection, labels_of(selection))
+
+
+def _of_severity(selection: Selection, labels: LabelQuerySet) -> LabelQuerySet:
     for severity in selection.getlist("severity"):
         labels = labels.filter(severity__slug=severity)
     return labels
@@ -63,13 +73,17 @@ def labels_on_earlier_versions(selection: Selection) -> list[tuple[str, int]]:
     return [(name, counts[run]) for run, name in earlier.items() if run in counts]
 
 
-def _class_mask(selection: Selection, slug: str) -> Mask:
-    """With a `severity` too, both must hold for one and the same label."""
+def _class_mask(selection: Selection, value: str) -> Mask:
+    """`value` is `CLASS[:SYSTEM]`. With a `severity` too, both must hold for one and the same label."""
+    slug, _, system = value.partition(":")
     access.require(selection.user, selection.eval_set.task, Right.LABEL)
     trees = taxonomy_trees_of(selection.eval_set).values()
     for severity in selection.getlist("severity"):
         _check("severity", severity, [known for tree in trees for known in tree.severities])
-    labels = labels_of_severity(selection)
+    runs = selection.runs.named_or_all(system)
+    if selection.getlist("session") and not system:
+        runs += selection.runs.earlier.values()  # A session stays with the versions that it rated.
+    labels = _of_severity(selection, _labels_on(selection, runs))
     if slug != ANY_CLASS:
         _check("class", slug, [ANY_CLASS, *(known for tree in trees for known in tree.classes)])
         family = [error_class for tree in trees for error_class in tree.family(slug)]
@@ -77,6 +91,18 @@ def _class_mask(selection: Selection, slug: str) -> Mask:
     mask = np.zeros(selection.eval_set.size, dtype=bool)
     mask[list(labels.values_list("prediction__position", flat=True).distinct())] = True
     return mask
+
+
+def _severity_mask(selection: Selection, slug: str) -> Mask:
+    """Beside a `label`, that filter has applied the severity already."""
+    if selection.getlist("label"):
+        return np.ones(selection.eval_set.size, dtype=bool)
+    return _class_mask(selection, ANY_CLASS)
+
+
+def _describe_class(value: str) -> str:
+    slug, _, system = value.partition(":")
+    return f"Label: {slug.replace('_', ' ')}" + (system and f" on {system}")
 
 
 def _check(what: str, slug: str, known: list[str]) -> None:
@@ -91,6 +117,6 @@ FILTERS = [
         lambda session_id: f"Rated in session {session_id}",
         "For managers: the examples rated in the session with this id, and only the labels that its report counts.",
     ),
-    Filter("label", _class_mask, lambda slug: f"Label: {slug.replace('_', ' ')}"),
-    Filter("severity", lambda selection, slug: _class_mask(selection, ANY_CLASS), lambda slug: f"Severity: {slug}"),
+    Filter("label", _class_mask, _describe_class),
+    Filter("severity", _severity_mask, lambda slug: f"Severity: {slug}"),
 ]

@@ -105,7 +105,6 @@ class SessionForm(forms.Form):
     def clean(self) -> None:
         data = self.cleaned_data
         self.plan: plans.Plan | None = None
-        # The examples stay those that the lead was looking at, whichever systems are ticked.
         seen = list(self.selection.results.runs)
         self.slice_query = self.selection.slice_query(tag=data.get("tag", ""), systems=seen)
         self.people = list({*data.get("members", ()), *data.get("others", ())})

@@ -40,9 +40,7 @@ class Plan:
 
 
 def select(user: Visitor, eval_set: EvalSet, slice_query: str, systems: Sequence[str] = ()) -> Selection:
-    """A search or filter looks at the systems that the slice names, or else at `systems`."""
-    params = QueryDict(slice_query.removeprefix("?"))
-    return Selection(user, eval_set, params, params.getlist("systems") or systems)
+    return Selection(user, eval_set, QueryDict(slice_query.removeprefix("?")), systems)
 
 
 def plan(

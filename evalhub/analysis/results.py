@@ -69,6 +69,10 @@ class Runs:
         names = [name for value in values for name in ([value] if value in self._by_name else value.split(","))]
         return {name.strip(): self.get(name.strip()) for name in names if name.strip()} or self.newest
 
+    def named_or_all(self, name: str) -> list[Run]:
+        """Whose outputs a filter looks at. The chosen systems have no say, so a slice is the same on every page."""
+        return [self.get(name)] if name else list(self.newest.values())
+
     def get(self, name: str) -> Run:
         if name not in self._by_name:
             raise InputError(f"This set has no system named {name!r}. It has: {', '.join(self.newest) or 'none'}.")

@@ -1,28 +1,30 @@
 """Finds text in any case and script, by scanning the folded copies. An index would miss two-character words."""
 
-from collections.abc import Iterable
-
 import numpy as np
 from django.db.models import QuerySet
 
+from evalhub.analysis.results import Runs
 from evalhub.benchmarks.caching import cached
-from evalhub.benchmarks.models import EvalSet, Example, Prediction, Run
+from evalhub.benchmarks.models import EvalSet, Example, Prediction
 from evalhub.benchmarks.search_text import fold
 from scoring.data import render
 from scoring.errors import InputError
 from scoring.metric import Mask
 
 FIELDS = ("sources", "references", "outputs")
+# Followed by a system's name, it is the field of that system's outputs alone.
+OUTPUT_OF = "output."
 MAX_QUERY_CHARACTERS = 2000
 
 
-def search(eval_set: EvalSet, runs: Iterable[Run], query: str, field: str = "") -> Mask:
+def search(eval_set: EvalSet, runs: Runs, query: str, field: str = "") -> Mask:
     """The examples that hold `query` in `field`, or in any field."""
+    field, system = ("outputs", field.removeprefix(OUTPUT_OF)) if field.startswith(OUTPUT_OF) else (field, "")
     if field and field not in FIELDS:
-        raise InputError(f"Search cannot look in {field!r}. Choose from: {', '.join(FIELDS)}.")
+        raise InputError(f"Search cannot look in {field!r}. Choose from: {', '.join(FIELDS)}, {OUTPUT_OF}SYSTEM.")
     if len(query) > MAX_QUERY_CHARACTERS or "\0" in query:
         raise InputError(f"A search may have up to {MAX_QUERY_CHARACTERS:,} characters, and no NUL.")
-    folded, run_ids = fold(query), frozenset(run.pk for run in runs)
+    folded, run_ids = fold(query), frozenset(run.pk for run in runs.named_or_all(system))
     matching: dict[str, QuerySet[Example] | QuerySet[Prediction]] = {
         "sources": eval_set.examples.filter(folded_sources__contains=folded),
         "references": eval_set.examples.filter(folded_references__contains=folded),
@@ -38,6 +40,12 @@ def search(eval_set: EvalSet, runs: Iterable[Run], query: str, field: str = "") 
         return mask
 
     return cached(("search", eval_set.stamp, run_ids, folded, field), scan)
+
+
+def describe_field(field: str) -> str:
+    if field.startswith(OUTPUT_OF):
+        return f"outputs of {field.removeprefix(OUTPUT_OF)}"
+    return field or "any text"
 
 
 def _with_relation(eval_set: EvalSet, folded: str) -> list[int]:

@@ -16,7 +16,7 @@ from django.urls import reverse
 from evalhub.accounts.models import Visitor
 from evalhub.accounts.roles import Rights
 from evalhub.analysis.results import Results, Runs
-from evalhub.analysis.search import search
+from evalhub.analysis.search import OUTPUT_OF, describe_field, search
 from evalhub.benchmarks import access, tagging
 from evalhub.benchmarks.loading import TagIndex, load_groups, load_tags
 from evalhub.benchmarks.models import EvalSet, Tag
@@ -28,7 +28,10 @@ from scoring.stats.bootstrap import FEW_GROUPS, Bootstrap
 
 @dataclass(frozen=True)
 class Filter:
-    """A query parameter that narrows the slice on every page and route. It checks the visitor's rights itself."""
+    """A query parameter that narrows the slice on every page and route. It checks the visitor's rights itself.
+
+    Its mask must not depend on the chosen systems: see `Runs.named_or_all`.
+    """
 
     parameter: str
     mask: Callable[["Selection", str], Mask]
@@ -97,7 +100,7 @@ class Selection:
         if indexes := self.getlist("index"):
             mask &= self._index_mask(indexes)
         if self.query:
-            mask &= search(self.eval_set, self.results.runs.values(), self.query, self.get("in"))
+            mask &= search(self.eval_set, self.runs, self.query, self.get("in"))
         for extra in registered(Filter):
             for value in self.getlist(extra.parameter):
                 mask &= extra.mask(self, value)
@@ -120,6 +123,18 @@ class Selection:
     def chosen_systems(self) -> list[str]:
         """The systems that the visitor chose. Empty when all are shown."""
         return [] if self.results.runs is self.runs.newest else list(self.results.runs)
+
+    @property
+    def output_fields(self) -> dict[str, str]:
+        """The values of `in` that search one system, with its name: for the chosen ones, and the one in use."""
+        in_use = [self.get("in").removeprefix(OUTPUT_OF)] if self.get("in").startswith(OUTPUT_OF) else []
+        return {OUTPUT_OF + name: name for name in (*self.results.runs, *in_use)}
+
+    @property
+    def searches_other_systems(self) -> bool:
+        """Whether the search may have matched in an output that is not shown."""
+        others = set(self.runs.newest.values()) - set(self.results.runs.values())
+        return bool(self.query and others) and self.get("in") in ("", "outputs")
 
     @cached_property
     def rights(self) -> Rights:
@@ -176,7 +191,7 @@ class Selection:
         found = [("tag", tag, f"Tag: {tag}") for tag in self.getlist("tag")]
         found += [("index", index, f"Example #{int(index) + 1}") for index in self.getlist("index")]
         if self.query:
-            found.append(("q", self.get("q"), f"“{self.query}” in {self.get('in') or 'any text'}"))
+            found.append(("q", self.get("q"), f"“{self.query}” in {describe_field(self.get('in'))}"))
         for extra in registered(Filter):
             found += [(extra.parameter, value, extra.describe(value)) for value in self.getlist(extra.parameter)]
         return [Narrowing(name, value, label, self._without(name, value)) for name, value, label in found]

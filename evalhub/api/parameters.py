@@ -2,7 +2,6 @@
 
 from drf_spectacular.utils import OpenApiParameter
 
-from evalhub.analysis.search import FIELDS
 from evalhub.analysis.selection import Filter
 from evalhub.registration import registered
 
@@ -10,9 +9,13 @@ SLICE = [
     OpenApiParameter("tag", str, many=True, explode=True, description="Only examples with all of these tags."),
     OpenApiParameter("index", int, many=True, explode=True, description="Only the examples at these positions."),
     OpenApiParameter("q", str, description="Only examples that hold this text, in any letter case."),
-    OpenApiParameter("label", str, description="Only examples with a label of this class, or `any`."),
+    OpenApiParameter("label", str, description="Only examples with a label of this class, or `any`: `CLASS[:SYSTEM]`."),
     OpenApiParameter("severity", str, description="Only examples with a label of this severity."),
-    OpenApiParameter("in", str, enum=FIELDS, description="Where `q` looks. By default everywhere."),
+    OpenApiParameter(
+        "in",
+        str,
+        description="Where `q` looks: `sources`, `references`, `outputs` or `output.SYSTEM`. By default everywhere.",
+    ),
     *(OpenApiParameter(each.parameter, str, description=each.help) for each in registered(Filter)),
 ]
 SYSTEMS = OpenApiParameter("systems", str, description="Names, with commas between. `NAME@2` is an earlier version.")

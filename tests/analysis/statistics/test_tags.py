@@ -41,8 +41,8 @@ def test_a_search_becomes_a_tag_that_outlasts_imports(eval_set, store, api, view
 def test_the_page_saves_the_examples_that_it_shows(eval_set, signed_in, viewer):
     manager = signed_in("manager")
     shown = manager.get(f"{PAGE}compare/?a=good&b=good&q=Boot&q=dicken").text
-    assert f'action="{PAGE}tags/save/?q=dicken&amp;systems=good"' in shown
-    saved = manager.post(f"{PAGE}tags/save/?q=dicken&systems=good", {"name": "thick"}, follow=True)
+    assert f'action="{PAGE}tags/save/?q=dicken"' in shown
+    saved = manager.post(f"{PAGE}tags/save/?q=dicken", {"name": "thick"}, follow=True)
     assert "Delete this tag" in saved.text
     assert indexes(viewer, tag="thick") == [1]
     manager.post(f"{PAGE}tags/delete/", {"name": "thick"})

@@ -22,7 +22,10 @@ def labelled(api):
         ("label=accuracy", [0, 1]),
         ("label=fluency", [0]),
         ("label=style", []),
-        ("label=any&systems=good", [1]),
+        ("label=any&systems=good", [0, 1]),
+        ("severity=major&systems=good", [0]),
+        ("label=any:good", [1]),
+        ("label=any:good&severity=major", []),
         ("severity=major", [0]),
         ("label=accuracy&severity=minor", [1]),
     ],
@@ -84,6 +87,7 @@ def test_a_newer_version_points_to_the_labels_of_an_earlier_one(signed_in, store
     newer = signed_in("viewer").get(f"{PAGES}examples/").text
     assert "<bdi>poor@1</bdi> (2)" in newer and "secret" not in newer
     assert "secret" in signed_in("viewer").get(f"{PAGES}examples/?systems=poor@1").text
+    assert "secret" in signed_in("viewer").get(f"{PAGES}examples/?systems=poor@1&label=any:poor@1&severity=major").text
 
 
 @pytest.mark.parametrize("tab", ["examples", "labels"])

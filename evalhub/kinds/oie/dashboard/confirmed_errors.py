@@ -19,7 +19,7 @@ from evalhub.kinds.oie.dashboard.scores import totals_of
 from evalhub.kinds.oie.filters import ErrorChoice
 from evalhub.kinds.oie.labels import tuple_labels
 from evalhub.kinds.oie.matcher import MAX_PAIRS, LimitedMatcher
-from evalhub.kinds.oie.strategies import chosen_strategy, named_runs
+from evalhub.kinds.oie.strategies import chosen_strategy
 from scoring.metric import Mask
 
 
@@ -86,7 +86,7 @@ def _mask(selection: Selection, value: str) -> Mask:
     wanted, mask = ErrorChoice.parse(value), np.zeros(selection.eval_set.size, dtype=bool)
     chosen_strategy(selection)
     TaxonomyTree(standing_taxonomy(selection.eval_set)).get_classes([wanted.error_class])
-    for run in named_runs(selection, wanted.system):
+    for run in selection.runs.named_or_all(wanted.system):
         for error, slug in _labelled(selection, run)[0]:
             mask[error.position] |= slug == wanted.error_class and error.side in wanted.sides
     return mask

@@ -66,7 +66,7 @@ class ErrorReport:
         return not any(errors.total() for errors in self.tally.errors.values())
 
     def _cell(self, system: str, count: int, what: str) -> Cell:
-        return count_cell(self.selection, count, systems=system, strategy=self.strategy, **{self.source: what})
+        return count_cell(self.selection, count, system, self.strategy, self.source, what)
 
     def count_grid(self) -> Grid:
         occurring = _USUAL | {place for errors in self.tally.errors.values() for place in +errors}

@@ -67,7 +67,7 @@ def metric_grid(selection: Selection, metric: Metric) -> Grid:
         for place, outcome in enumerate(OUTCOMES):
             columns.append(Column(outcome, outcome.capitalize()))
             cells[outcome] = {
-                system: count_cell(selection, sums[place], systems=system, strategy=metric.name, outcome=outcome)
+                system: count_cell(selection, sums[place], system, metric.name, "outcome", outcome)
                 for system, sums in totals.items()
             }
     for measure in ("p", "r", "f1", "f2", "auc"):
@@ -78,8 +78,11 @@ def metric_grid(selection: Selection, metric: Metric) -> Grid:
     return Grid(metric.name, title, list(selection.results.runs), columns, cells, metric.summary)
 
 
-def count_cell(selection: Selection, count: float, **behind: str) -> Cell:
-    return Cell(int(count), decimals=0, href=selection.url("examples", **behind) if count else "")
+def count_cell(selection: Selection, count: float, system: str, strategy: str, parameter: str, value: str) -> Cell:
+    """It opens the sentences of the slice in which the filter `parameter` finds `value` for that system."""
+    narrower = {parameter: [*selection.getlist(parameter), f"{value}:{system}"]}
+    href = selection.url("examples", systems=system, strategy=strategy, **narrower)
+    return Cell(int(count), decimals=0, href=href if count else "")
 
 
 def curve_metrics(selection: Selection) -> list[Metric]:
