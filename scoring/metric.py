@@ -116,11 +116,20 @@ class Metric(ABC):
     neural: ClassVar[bool] = False
     # True for a metric that explains another, such as one kind of error. It is not used to rank systems.
     diagnostic: ClassVar[bool] = False
+    # True promises that every example weighs in the headline, whatever the outputs. Precision cannot promise that:
+    # for a system that answers one example, it is that example's precision.
+    weighs_all_examples: ClassVar[bool] = False
 
     @property
     @abstractmethod
     def measures(self) -> tuple[Measure, ...]:
         """What the metric reports, the headline first."""
+
+    def shown_measures(self, *, hides_gold: bool) -> tuple[Measure, ...]:
+        """Without the gold, at most the headline: recall beside F1, or a diagnostic beside BLEU, gives precision."""
+        if not hides_gold:
+            return self.measures
+        return self.measures[:1] if self.weighs_all_examples and not self.diagnostic else ()
 
     @abstractmethod
     def statistics(self, gold: Gold, outputs: Sequence[Output], threads: int = 1) -> Statistics:
