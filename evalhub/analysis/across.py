@@ -21,18 +21,18 @@ class AcrossSets:
     def __init__(self, user: Visitor, task: Task, metric: str = "") -> None:
         self.task = task
         sets = sorted(task.sets.live(), key=lambda eval_set: eval_set.name.casefold())
-        self._selections = [Selection(user, eval_set, QueryDict(), without_gold=True) for eval_set in sets]
-        self.measures = {name: each for one in self._selections for name, each in one.results.measures.items()}
+        self.selections = [Selection(user, eval_set, QueryDict(), without_gold=True) for eval_set in sets]
+        self.measures = {name: each for one in self.selections for name, each in one.results.measures.items()}
         if metric and metric not in self.measures:
             known = ", ".join(self.measures) or "no metric"
             raise InputError(f"No set of this task is scored with {metric!r}. It has: {known}.")
         self.measure: Measure | None = self.measures.get(metric or next(iter(self.measures), ""))
-        self.pending = sum(selection.results.pending for selection in self._selections)
+        self.pending = sum(selection.results.pending for selection in self.selections)
 
     @cached_property
     def columns(self) -> dict[EvalSet, dict[str, Cell]]:
         """By set and system, each cell leading to its examples."""
-        return {selection.eval_set: self._cells(selection) for selection in self._selections}
+        return {selection.eval_set: self._cells(selection) for selection in self.selections}
 
     def _cells(self, selection: Selection) -> dict[str, Cell]:
         if not self.measure or self.measure.name not in selection.results.measures:

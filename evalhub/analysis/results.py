@@ -13,6 +13,7 @@ from evalhub.benchmarks.caching import cached
 from evalhub.benchmarks.models import EvalSet, Job, Run, Score, WatchedFolder
 from evalhub.scores import scheduling
 from evalhub.scores.matrices import load_statistics
+from evalhub.scores.progress import Place, Progress
 from scoring import registry
 from scoring.errors import InputError
 from scoring.metric import Floats, Measure, Metric, Statistics
@@ -176,41 +177,25 @@ class Results:
         return list(dict.fromkeys([*absent, *(text for score in self._scores.values() for text in score.warnings)]))
 
     @cached_property
-    def _awaited(self) -> dict[tuple[str, str], Job | None]:
-        """For each missing score, the latest job that was to make it."""
-        keys = {
-            (system, name): scheduling.job_key(run, metric, self.eval_set)
-            for system, run in self.runs.items()
-            for name, metric in self._computed.items()
-            if (run.pk, name) not in self._scores
-        }
-        jobs = {job.key: job for job in Job.objects.filter(key__in=keys.values()).order_by("pk")}
-        if self._hides_gold:
-            for job in jobs.values():
-                job.reason = "The task's managers can see why."
-        return {cell: jobs.get(key) for cell, key in keys.items()}
+    def _progress(self) -> Progress:
+        return Progress(self.eval_set, self.runs, self._computed.values(), self._scores, hides_gold=self._hides_gold)
 
-    @cached_property
-    def failures(self) -> dict[tuple[str, str], Job]:
-        """By system and metric."""
-        return {cell: job for cell, job in self._awaited.items() if job and job.state == Job.State.FAILED}
+    @property
+    def failures(self) -> dict[Place, Job]:
+        return self._progress.failures
 
     @property
     def failures_by_cause(self) -> list[list[Job]]:
-        """A metric that is not installed fails for every system, which needs saying only once."""
-        groups: dict[tuple[str, str], list[Job]] = {}
-        for (_, metric), job in self.failures.items():
-            groups.setdefault((metric, job.reason), []).append(job)
-        return list(groups.values())
+        return self._progress.failures_by_cause
 
     @property
     def under_way(self) -> list[Job]:
         """The running jobs that say how far they have got."""
-        return [job for job in self._awaited.values() if job and job.state == Job.State.RUNNING and job.progress]
+        return [job for job in self._progress.jobs.values() if job.state == Job.State.RUNNING and job.progress]
 
     @property
     def pending(self) -> int:
-        return len(self._awaited) - len(self.failures)
+        return self._progress.pending
 
     @property
     def expected(self) -> int:
@@ -222,8 +207,7 @@ class Results:
 
     def state(self, system: str, measure: Measure) -> str:
         """`pending`, `failed`, or empty when nothing is awaited."""
-        cell = (system, self._metric_of.get(measure.name, ""))
-        return "failed" if cell in self.failures else "pending" if cell in self._awaited else ""
+        return self._progress.state((system, self._metric_of.get(measure.name, "")))
 
     @cached_property
     def folder(self) -> WatchedFolder | None:
@@ -232,7 +216,7 @@ class Results:
 
     @cached_property
     def unattended(self) -> bool:
-        return are_unattended(filter(None, self._awaited.values()))
+        return are_unattended(self._progress.jobs.values())
 
 
 def are_unattended(jobs: Iterable[Job]) -> bool:

@@ -84,10 +84,10 @@ class TaskDashboard:
         self.task = task
         self.measure = scores.checked_measure(measure)
         sets = [each for each in task.sets.live().defer("report") if not access.hides_gold(user, each)]
-        selections = [Selection(user, eval_set, QueryDict()) for eval_set in sets]
-        self.sets = [SetScores(each, scores.strategy_grid(each, self.measure)) for each in selections]
+        self.selections = [Selection(user, eval_set, QueryDict()) for eval_set in sets]
+        self.sets = [SetScores(each, scores.strategy_grid(each, self.measure)) for each in self.selections]
         self.columns = list(dict.fromkeys(column for each in self.sets for column in each.grid.columns))
-        self.pending = sum(each.results.pending for each in selections)
+        self.pending = sum(each.results.pending for each in self.selections)
 
     @property
     def charts(self) -> list[Chart]:
