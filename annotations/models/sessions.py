@@ -1,6 +1,7 @@
 from collections.abc import Iterable
 
 from django.conf import settings
+from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
 
 from annotations.models.taxonomies import Taxonomy
@@ -104,7 +105,8 @@ class Assignment(models.Model):
     position = models.PositiveIntegerField()
     # The sorted ids of its predictions, from `item_of`, so that constraints can refer to them.
     item = models.CharField(max_length=255)
-    # Which of the item's `overlap` ratings this is. Null where there is no such limit, and once released.
+    # Which of the item's `overlap` ratings this is. Null where there is no such limit, for an extra
+    # rating, and once released.
     slot = models.PositiveSmallIntegerField(null=True, blank=True)
     # Its place in the annotator's queue.
     order = models.PositiveIntegerField(default=0)
@@ -115,6 +117,8 @@ class Assignment(models.Model):
     private = models.JSONField(default=dict, blank=True)
     # The suggestions that the labelling page offered, and which were dismissed. Null if it has offered none yet.
     suggestions = models.JSONField(null=True, blank=True)
+    # The whole draft of a submitted rating that its rater has changed since. It counts nowhere until it is submitted.
+    changes = models.JSONField(null=True, blank=True, encoder=DjangoJSONEncoder)
     version = models.PositiveIntegerField(default=1)
     active_seconds = models.FloatField(default=0)
     created_at = models.DateTimeField(auto_now_add=True)

@@ -54,8 +54,8 @@ class AssignmentLabels(RatingView):
 
     @extend_schema(responses=serializers.OwnLabelSerializer(many=True))
     def get(self, request: Request, id: int) -> Response:
-        """Your labels on this assignment."""
-        own = drafts.own_labels(own_assignment(request.user, id), deleted_at=None)
+        """The labels of your draft."""
+        own = drafts.draft_of(own_assignment(request.user, id))["labels"]
         return self.get_paginated_response(self.paginate_queryset(own))
 
     @extend_schema(responses=dict.fromkeys([200, 201], serializers.OwnLabelSerializer))
@@ -63,10 +63,9 @@ class AssignmentLabels(RatingView):
         """Add a label. 200: the one with this key is there already, and stays as it is."""
         assignment = own_assignment(request.user, id)
         try:
-            label, created = drafts.add_label(assignment=assignment, draft=self.given().draft())
+            row, created = drafts.add_label(assignment=assignment, draft=self.given().draft())
         except Conflict as error:
             return _refusal(error, assignment.session)
-        (row,) = drafts.own_labels(assignment, pk=label.pk)
         return Response(row, status.HTTP_201_CREATED if created else status.HTTP_200_OK)
 
 
@@ -91,6 +90,16 @@ class AssignmentDraft(RatingView):
         progress = {"progress": _progress(assignment.session, self.user)} if arguments["submit"] else {}
         return Response({"version": assignment.version, **progress})
 
+    @extend_schema(responses={200: serializers.RatingItemSerializer})
+    def delete(self, request: Request, id: int) -> Response:
+        """Discard what you changed since you submitted it."""
+        assignment = own_assignment(request.user, id)
+        try:
+            drafts.discard_changes(assignment=assignment)
+        except Conflict as error:
+            return _refusal(error, assignment.session)
+        return Response(self._item(assignment))
+
     def _item(self, assignment: Assignment) -> dict[str, Any]:
         return item_json(assignment, TaxonomyTree(assignment.session.taxonomy))
 
@@ -102,7 +111,7 @@ class SessionItems(RatingView):
     def post(self, request: Request, id: int) -> Response:
         """Your next items, as the labelling page shows them. Claims more work if you need it."""
         session, have = get_session(request.user, id, manage=False), self.given().validated_data["have"]
-        claimed = queue.claim(session=session, user=self.user, ahead=AHEAD)
+        claimed = [*drafts.with_changes(session, self.user), *queue.claim(session=session, user=self.user, ahead=AHEAD)]
         if session.state != AnnotationSession.State.OPEN:
             return _refusal(queue.NotOpen(f"This session is {session.state}."), session)
         tree, items = TaxonomyTree(session.taxonomy), []

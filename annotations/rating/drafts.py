@@ -1,28 +1,27 @@
-"""A rater's unfinished work on one assignment: labels, response and dismissed suggestions, under one version."""
+"""A rater's draft of one assignment, under one version, and handing it in.
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field, replace
+Until the first submission the draft is the stored work itself. From then on the stored work is the rating that counts,
+and a draft that differs from it waits in `Assignment.changes`.
+"""
+
+from dataclasses import replace
 from typing import Any
 
 from django.db import transaction
-from django.utils import timezone
+from django.db.models import QuerySet
 
-from annotations.labels import services
-from annotations.labels.queries import label_rows
 from annotations.labels.services import Draft
-from annotations.labels.targets import Place
-from annotations.models import AnnotationSession, Assignment, ErrorLabel
+from annotations.models import AnnotationSession, Assignment
 from annotations.rating.protocols.registry import protocol_of
-from annotations.sessions import attention_checks, claims, queue
-from annotations.sessions.results.scores import refresh_scores
+from annotations.rating.work import Work, own_labels, shown_outputs, store_work, stored_work  # noqa: F401
+from annotations.sessions import claims, queue
+from evalhub.accounts.models import User
 from evalhub.api.errors import Conflict
-from evalhub.benchmarks.models import Prediction
 from scoring.errors import InputError
 
-MAX_LABELS = 500
+MAX_SECONDS = 24 * 3600
 
 State = Assignment.State
-_OWN_FIELDS = ("key", *Place.__dataclass_fields__, "text", "classes", "severity", "comment", "suggestion")
 
 
 class Stale(Conflict):
@@ -35,151 +34,129 @@ class Submitted(Conflict):
     default_detail = "This item was submitted already."
 
 
-@dataclass(frozen=True)
-class DraftWork:
-    labels: Sequence[Draft] = ()
-    response: dict[str, Any] = field(default_factory=dict)
-    dismissed: Collection[str] = ()
-
-
-def shown_outputs(assignment: Assignment) -> list[Prediction]:
-    outputs = assignment.outputs.select_related("prediction__run__system").defer("prediction__run__report")
-    return [attention_checks.shown_prediction(assignment, output.prediction) for output in outputs]
-
-
-def own_labels(assignment: Assignment, **only: Any) -> list[dict[str, Any]]:
-    """In the order they were made, and without anything that names the system."""
-    rows = label_rows(assignment.labels.filter(**only).order_by("pk"), extra="extra")
-    whole = ({**row, "suggestion": row["extra"].get("suggestion")} for row in rows)
-    return [{name: row[name] for name in _OWN_FIELDS if row[name] is not None} for row in whole]
+class Adjudicated(Conflict):
+    default_code = "adjudicated"
+    default_detail = "This item has been adjudicated, so its ratings stay as they are."
 
 
 def draft_of(assignment: Assignment) -> dict[str, Any]:
-    dismissed = [offer["id"] for offer in assignment.suggestions or () if offer["dismissed"]]
-    return {"labels": own_labels(assignment, deleted_at=None), "response": assignment.response, "dismissed": dismissed}
+    return assignment.changes or stored_work(assignment)
+
+
+def with_changes(session: AnnotationSession, user: User) -> QuerySet[Assignment]:
+    """This person's submitted assignments whose changes wait to be submitted or discarded."""
+    return session.assignments.filter(annotator=user, state=State.SUBMITTED, changes__isnull=False).order_by("order")
 
 
 @transaction.atomic
-def add_label(*, assignment: Assignment, draft: Draft) -> tuple[ErrorLabel, bool]:
-    """The label, and whether it is new. Sent again it succeeds, whatever has become of the assignment."""
+def add_label(*, assignment: Assignment, draft: Draft) -> tuple[dict[str, Any], bool]:
+    """The label as JSON, and whether it is new. Sent again it succeeds, whatever has become of the assignment."""
+
+    def find() -> dict[str, Any] | None:
+        rows = [*(assignment.changes or {}).get("labels", ()), *own_labels(assignment, key=draft.key)]
+        return next((row for row in rows if str(row["key"]) == str(draft.key)), None)
+
     _lock(assignment)
-    if earlier := assignment.labels.filter(key=draft.key).first():
+    if earlier := find():
         return earlier, False
-    _keep(assignment, reopen=False)
-    if assignment.labels.filter(deleted_at=None).count() >= MAX_LABELS:
-        raise InputError(f"An output takes at most {MAX_LABELS} labels.")
-    _check(assignment, draft)
-    added = services.add_label(assignment=assignment, prediction=shown_outputs(assignment)[0], draft=draft)
-    assignment.version += 1
-    assignment.save(update_fields=["version"])
-    return added
+    work = Work.from_json(draft_of(assignment))
+    _change(assignment, replace(work, labels=[*work.labels, draft]), reopen=False)
+    return find() or {}, True
 
 
 @transaction.atomic
 def save_work(
-    *,
-    assignment: Assignment,
-    work: DraftWork,
-    version: int,
-    seconds: float = 0,
-    submit: bool = False,
-    reopen: bool = False,
+    *, assignment: Assignment, work: Work, version: int, seconds: float = 0, submit: bool = False, reopen: bool = False
 ) -> None:
     """Make `work` the draft, all of it or nothing, and hand it in if asked.
 
     Work that is stored already succeeds whatever its version, so a request can be sent again.
-    With `reopen`, a change makes a submitted assignment a draft again.
+    Only with `reopen` does a submitted assignment begin to take changes.
     """
     _lock(assignment)
-    stored = draft_of(assignment)
-    known = {row["key"]: _content(row) for row in stored["labels"]}
-    changed = [draft for draft in work.labels if known.get(draft.key) != _content_of(draft)]
-    removed = known.keys() - {draft.key for draft in work.labels}
-    if changed or removed or work.response != stored["response"] or set(work.dismissed) != set(stored["dismissed"]):
+    if not work.says_the_same_as(Work.from_json(draft_of(assignment))):
         if version != assignment.version:
             raise Stale
-        _keep(assignment, reopen=reopen)
-        _set_response(assignment, work)
-        _set_labels(assignment, changed, removed)
-        assignment.version += 1
         assignment.active_seconds = max(assignment.active_seconds, seconds)
-        assignment.save(update_fields=["response", "suggestions", "version", "active_seconds"])
+        _change(assignment, work, reopen=reopen)
     if submit:
-        queue.submit(assignment=assignment, seconds=seconds or None)
+        submit_draft(assignment=assignment, seconds=seconds)
+
+
+@transaction.atomic
+def discard_changes(*, assignment: Assignment) -> None:
+    """Makes the submitted rating the draft again."""
+    _lock(assignment)
+    if assignment.state != State.SUBMITTED:
+        raise Conflict("This item has no submitted rating to go back to.", "not_submitted")
+    if assignment.changes:
+        _save_version(assignment, changes=None)
+
+
+@transaction.atomic
+def submit_draft(*, assignment: Assignment, response: object = None, seconds: float = 0) -> None:
+    """Makes the draft the rating that counts, with `response` in the place of its own if one is given.
+
+    `seconds` is all the active time that it took. Sent again it changes nothing, and with another response it is
+    refused.
+    """
+    session = assignment.session
+    if not 0 <= seconds <= MAX_SECONDS:
+        raise InputError(f"The time is from 0 to {MAX_SECONDS} seconds, not {seconds}.")
+    _lock(assignment)
+    if assignment.state == State.SUBMITTED and not assignment.changes:
+        if response and response != assignment.response:
+            raise Submitted("This item was submitted already, with another answer.")
+        return
+    queue.keep(assignment=assignment)
+    if assignment.changes:
+        _refuse_if_adjudicated(assignment)
+        store_work(assignment=assignment, work=Work.from_json(assignment.changes))
+        assignment.changes = None
+    checked = protocol_of(session).check_response(session, assignment, response or assignment.response)
+    if checked != assignment.response:
+        assignment.response, assignment.version = checked, assignment.version + 1
+    assignment.save(update_fields=["response", "changes", "version"])
+    queue.finish(assignment=assignment, seconds=seconds)
 
 
 def _lock(assignment: Assignment) -> None:
     """Locks the session first, as the queue does, so that the two cannot deadlock."""
     claims.lock(assignment.session)
-    fields = ["state", "expires_at", "response", "suggestions", "version", "active_seconds"]
+    fields = ["state", "expires_at", "response", "suggestions", "changes", "version", "active_seconds"]
     assignment.refresh_from_db(fields=fields)
 
 
-def _keep(assignment: Assignment, *, reopen: bool) -> None:
-    session = assignment.session
-    if assignment.state == State.SUBMITTED and not reopen:
+def _change(assignment: Assignment, work: Work, *, reopen: bool) -> None:
+    is_submitted = assignment.state == State.SUBMITTED
+    if is_submitted and not (reopen or assignment.changes):
         raise Submitted
     queue.keep(assignment=assignment)
-    if assignment.state == State.SUBMITTED:
-        if _is_adjudicated(session, assignment.item):
-            raise Submitted("This item has been adjudicated, so its ratings stay as they are.")
-        assignment.state, assignment.submitted_at = State.OPEN, None
-        assignment.expires_at = timezone.now() + claims.LEASE
-        assignment.save(update_fields=["state", "submitted_at", "expires_at"])
-        refresh_scores(session=session)
+    changes = None
+    if not is_submitted:
+        store_work(assignment=assignment, work=work)
+    elif not work.says_the_same_as(Work.from_json(stored_work(assignment))):
+        _refuse_if_adjudicated(assignment)
+        changes = _as_it_would_be_stored(assignment, work)
+    _save_version(assignment, changes=changes)
 
 
-def _is_adjudicated(session: AnnotationSession, item: str) -> bool:
-    settled = session.assignments.filter(purpose=Assignment.Purpose.ADJUDICATION, state=State.SUBMITTED)
-    return settled.filter(item=item).exists()
+def _as_it_would_be_stored(assignment: Assignment, work: Work) -> dict[str, Any]:
+    """Stores it and takes that back, so that changes meet every check now, and not only when they are submitted."""
+    with transaction.atomic():
+        store_work(assignment=assignment, work=work)
+        stored = stored_work(assignment)
+        transaction.set_rollback(True)
+    assignment.refresh_from_db(fields=["response", "suggestions"])
+    return stored
 
 
-def _content(row: dict[str, Any]) -> tuple[Any, ...]:
-    place = Place(**{name: value for name, value in row.items() if name in Place.__dataclass_fields__})
-    return place, row["classes"], row["severity"], row["comment"]
+def _save_version(assignment: Assignment, *, changes: dict[str, Any] | None) -> None:
+    assignment.changes, assignment.version = changes, assignment.version + 1
+    assignment.save(update_fields=["changes", "version", "active_seconds"])
 
 
-def _content_of(draft: Draft) -> tuple[Any, ...]:
-    return draft.place, list(dict.fromkeys(draft.classes)), draft.severity, draft.comment
-
-
-def _check(assignment: Assignment, draft: Draft) -> None:
-    protocol = protocol_of(assignment.session)
-    if not protocol.takes_spans(assignment.session):
-        raise InputError("This session takes no labels.")
-    if draft.classes and not protocol.takes_classes:
-        raise InputError("In this session a label has a severity, but no class.")
-
-
-def _set_response(assignment: Assignment, work: DraftWork) -> None:
-    session, offers = assignment.session, assignment.suggestions or []
-    accepted = {draft.extra["suggestion"] for draft in work.labels if "suggestion" in draft.extra}
-    if unknown := {*work.dismissed, *accepted} - {offer["id"] for offer in offers}:
-        raise InputError(f"This item has no suggestion {min(unknown)!r}.")
-    for offer in offers:
-        offer["dismissed"] = offer["id"] in work.dismissed
-    assignment.response = work.response and protocol_of(session).check_response(session, assignment, work.response)
-
-
-def _set_labels(assignment: Assignment, changed: Sequence[Draft], removed: Collection[Any]) -> None:
-    user, shown = assignment.annotator, shown_outputs(assignment)[0]
-    stored = {label.key: label for label in assignment.labels.all()}
-    for key in removed:
-        services.delete_label(label=stored[key], user=user)
-    for draft in changed:
-        _check(assignment, draft)
-        if (label := stored.get(draft.key)) is None:
-            origin = ErrorLabel.Origin.SUGGESTION if "suggestion" in draft.extra else draft.origin
-            services.add_label(assignment=assignment, prediction=shown, draft=replace(draft, origin=origin))
-            continue
-        services.restore_label(label=label, user=user)
-        services.edit_label(
-            label=label,
-            user=user,
-            classes=draft.classes,
-            severity=draft.severity,
-            comment=draft.comment,
-            place=None if draft.place == Place.of(label) else draft.place,
-            text=draft.text,
-            shown=shown,
-        )
+def _refuse_if_adjudicated(assignment: Assignment) -> None:
+    settled = assignment.session.assignments.filter(purpose=Assignment.Purpose.ADJUDICATION, state=State.SUBMITTED)
+    if settled.filter(item=assignment.item).exists():
+        raise Adjudicated

@@ -4,12 +4,14 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.template.loader import render_to_string
+from django.utils.text import Truncator
 
 from annotations.models import Assignment
-from annotations.rating.drafts import draft_of, shown_outputs
+from annotations.rating.drafts import draft_of
 from annotations.rating.protocols.base import SHOW_REFERENCE
 from annotations.rating.protocols.registry import protocol_of
 from annotations.rating.suggestions import offer_suggestions
+from annotations.rating.work import shown_outputs, stored_work
 from annotations.sessions.access import shown_example
 from annotations.taxonomies.tree import TaxonomyTree
 from evalhub.analysis.extensions import kind_template
@@ -23,6 +25,7 @@ from scoring.text.alignment import word_diff
 NEIGHBOURS = 8
 # With more than this beside the outputs, an item is set in smaller type, so that it stays in view.
 LONG_CHARACTERS = 300
+TITLE_CHARACTERS = 30
 
 
 @dataclass(frozen=True)
@@ -43,16 +46,26 @@ def item_json(assignment: Assignment, tree: TaxonomyTree) -> dict[str, Any]:
     offers = offer_suggestions(
         assignment=assignment, example=context["example"], output=outputs[0].to_output(), tree=tree
     )
+    is_submitted = assignment.state == Assignment.State.SUBMITTED
     return {
         "id": assignment.pk,
+        "title": _title(assignment, outputs),
         "version": assignment.version,
-        "submitted": assignment.state == Assignment.State.SUBMITTED,
+        "submitted": is_submitted,
         "seconds": assignment.active_seconds,
         "html": render_to_string("annotations/rating/item.html", context),
         "empty": _is_empty(assignment, context["example"], outputs),
         "draft": draft_of(assignment),
+        "rating": stored_work(assignment) if is_submitted else None,
         "suggestions": [{name: offer[name] for name in ("id", "reason", "label")} for offer in offers],
     }
+
+
+def _title(assignment: Assignment, outputs: list[Prediction]) -> str:
+    """The outputs' first words tell the items of one example apart."""
+    rated = outputs if protocol_of(assignment.session).rates_outputs else []
+    beginnings = " / ".join(Truncator(each.text).chars(TITLE_CHARACTERS) for each in rated if each.text.strip())
+    return f"Example {assignment.position + 1:,}" + (f" ({beginnings})" if beginnings else "")
 
 
 def _is_empty(assignment: Assignment, example: Example, outputs: list[Prediction]) -> bool:

@@ -1,15 +1,11 @@
-from dataclasses import replace
 from typing import Any
 
 from rest_framework import serializers
 
 from annotations.labels.serializers import DraftSerializer, LabelContentSerializer
-from annotations.labels.services import Draft
-from annotations.labels.targets import Place
-from annotations.rating.drafts import MAX_LABELS, DraftWork
+from annotations.rating.drafts import MAX_SECONDS
 from annotations.rating.suggestions import MAX_SUGGESTIONS
-
-_DAY_SECONDS = 24 * 3600
+from annotations.rating.work import MAX_LABELS, Work
 
 
 class AssignmentLabelSerializer(DraftSerializer):
@@ -38,22 +34,17 @@ class SavedWorkSerializer(WorkSerializer):
     version = serializers.IntegerField(help_text="The one you last saw. If there is a newer: 409.")
     seconds = serializers.FloatField(default=0, min_value=0, help_text="All the active time on this item so far.")
     submit = serializers.BooleanField(default=False, help_text="Also hand it in.")
-    reopen = serializers.BooleanField(default=False, help_text="A change may make a submitted item a draft again.")
+    reopen = serializers.BooleanField(
+        default=False, help_text="Take changes to a submitted item. Its rating stands until they are submitted."
+    )
 
     def arguments(self) -> dict[str, Any]:
         data = self.validated_data
         return {
-            "work": DraftWork([_draft(label) for label in data["labels"]], data["response"], data["dismissed"]),
-            "seconds": min(_DAY_SECONDS, data["seconds"]),
+            "work": Work.from_json(data),
+            "seconds": min(MAX_SECONDS, data["seconds"]),
             **{name: data[name] for name in ("version", "submit", "reopen")},
         }
-
-
-def _draft(label: dict[str, Any]) -> Draft:
-    place = Place(**{name: label[name] for name in Place.__dataclass_fields__ if name in label})
-    content = {name: label[name] for name in ("key", "classes", "severity", "comment", "text") if name in label}
-    draft = Draft(place, **content)
-    return replace(draft, extra={"suggestion": label["suggestion"]}) if "suggestion" in label else draft
 
 
 class OfferSerializer(serializers.Serializer):
@@ -65,11 +56,13 @@ class OfferSerializer(serializers.Serializer):
 class RatingItemSerializer(serializers.Serializer):
     id = serializers.IntegerField()
     version = serializers.IntegerField()
+    title = serializers.CharField(help_text="Names the item to its rater.")
     submitted = serializers.BooleanField()
     seconds = serializers.FloatField()
     html = serializers.CharField(help_text="As the labelling page draws it.")
     empty = serializers.BooleanField(help_text="The output is empty, and the source is not.")
     draft = WorkSerializer()
+    rating = WorkSerializer(allow_null=True, help_text="What you submitted last. It counts, whatever the draft is.")
     suggestions = OfferSerializer(many=True)
 
 
@@ -91,7 +84,10 @@ class HeldItemsSerializer(serializers.Serializer):
 
 
 class RatingQueueSerializer(serializers.Serializer):
-    open = serializers.ListField(child=serializers.IntegerField(), help_text="Your open assignments, in order.")
+    open = serializers.ListField(
+        child=serializers.IntegerField(),
+        help_text="Your assignments with changes that are not submitted, then the open ones.",
+    )
     items = RatingItemSerializer(many=True, help_text="The first few of them.")
     submitted = serializers.ListField(child=serializers.IntegerField(), help_text="Your latest, newest first.")
     progress = RatingProgressSerializer()

@@ -11,6 +11,7 @@ from rest_framework.response import Response
 from rest_framework.serializers import Serializer
 
 from annotations.models import AnnotationSession, Assignment
+from annotations.rating.drafts import submit_draft
 from annotations.rating.protocols.base import SHOW_REFERENCE
 from annotations.rating.protocols.registry import protocol_of
 from annotations.sessions import attention_checks, invitations, overview, queue, samples, serializers, services, team
@@ -182,9 +183,9 @@ def _item(session: AnnotationSession, assignment: Assignment) -> dict[str, Any]:
 class Submission(SessionView):
     @extend_schema(request=serializers.SubmissionSerializer, responses=serializers.SubmittedSerializer)
     def post(self, request: Request, id: int) -> Response:
-        """Finish an assignment, with or without labels. It can be sent twice. 409: paused, closed or given away."""
+        """Finish an assignment, with or without labels. It can be sent twice. 409: paused or closed."""
         assignment, data = own_assignment(self.user, id), self.given(serializers.SubmissionSerializer)
         body: Any = request.data
         beside = {name: body[name] for name in protocol_of(assignment.session).fields if name in body}
-        queue.submit(assignment=assignment, response=data.get("response", beside), seconds=data.get("seconds"))
+        submit_draft(assignment=assignment, response=data.get("response", beside), seconds=data.get("seconds", 0))
         return Response(serializers.SubmittedSerializer(assignment).data)

@@ -11,29 +11,21 @@ from django.db.models.functions import Greatest
 from django.utils import timezone
 
 from annotations.models import AnnotationSession, Assignment, Participant
-from annotations.rating.protocols.registry import protocol_of
 from annotations.sessions import attention_checks, claims, unclaimed_work
 from annotations.sessions.claims import LEASE
 from annotations.sessions.items import counted_ratings, items_at, people_lacking
 from annotations.sessions.results.scores import refresh_scores
 from evalhub.accounts.models import User
 from evalhub.api.errors import Conflict
-from scoring.errors import InputError
 
 Purpose, State = Assignment.Purpose, Assignment.State
 
 # A lease is not written again with every keystroke.
 _RENEWED_EVERY = timedelta(minutes=1)
-_MAX_SECONDS = 24 * 3600
 
 
 class NotOpen(Conflict):
     default_code = "not_open"
-
-
-class GivenAway(Conflict):
-    default_code = "given_away"
-    default_detail = "This item has gone to somebody else."
 
 
 @dataclass(frozen=True)
@@ -109,9 +101,9 @@ def _ways_to_work(participant: Participant, *, idle: bool) -> Iterator[bool]:
 
 
 def keep(*, assignment: Assignment) -> None:
-    """Call on any work on an assignment. Refuses with a 409 unless its annotator may go on with it.
+    """Call on any work on an assignment. Refuses with a 409 unless the session is open.
 
-    A submitted one passes: whether it may still change is the caller's rule.
+    One that was taken back returns to its rater. Whether a submitted one may still change is the caller's rule.
     """
     _require_open(assignment.session)
     if assignment.state == State.OPEN:
@@ -140,50 +132,27 @@ def _prolong(claimed: QuerySet[Assignment], until: datetime) -> None:
 
 @transaction.atomic
 def _revive(assignment: Assignment) -> None:
+    """If the item has all its raters by now, this becomes an extra rating. An excluded rater gets no claim back."""
     session, user_id = assignment.session, assignment.annotator_id
     claims.lock(session)
     released = Assignment.objects.filter(pk=assignment.pk, state=State.RELEASED)
-    if released.exists():
+    if released.exists() and session.participants.filter(user=user_id, excluded=False).exists():
         items = items_at(session, [assignment.position])[assignment.position]
-        item = next((item for item in items if item.key == assignment.item), None)
-        working = session.participants.filter(user=user_id, excluded=False).exists()
-        # A check comes back exactly when the item that it copies would, so that it does not stand out.
-        if not (item and working and (item.lacking or user_id in item.raters)):
-            raise GivenAway
-        slot = item.seat(user_id) if assignment.purpose == Purpose.RATING else None
+        item = next((item for item in items if item.key == assignment.item and item.lacking), None)
+        slot = item.seat(user_id) if item and assignment.purpose == Purpose.RATING else None
         released.update(state=State.OPEN, slot=slot, expires_at=timezone.now() + LEASE)
         unclaimed_work.requeue(session, [assignment.position])
-    _reload(assignment)
+    assignment.refresh_from_db(fields=["state", "slot", "expires_at"])
 
 
-def _reload(assignment: Assignment) -> None:
-    assignment.refresh_from_db(fields=["state", "slot", "expires_at", "response", "active_seconds", "submitted_at"])
-
-
-@transaction.atomic
-def submit(*, assignment: Assignment, response: object = None, seconds: float | None = None) -> Assignment:
-    """Finish an assignment. Without `response`, its draft counts; `seconds` is all the active time that it took.
-
-    Sent again it changes nothing, and with another response it is refused.
-    """
-    session = assignment.session
-    if seconds is not None and not 0 <= seconds <= _MAX_SECONDS:
-        raise InputError(f"The time is from 0 to {_MAX_SECONDS} seconds, not {seconds}.")
-    claims.lock(session)
-    _reload(assignment)
-    if assignment.state == State.SUBMITTED:
-        if response and response != assignment.response:
-            raise Conflict("This item was submitted already, with another answer.")
-        return assignment
-    keep(assignment=assignment)
-    assignment.response = protocol_of(session).check_response(session, assignment, response or assignment.response)
-    assignment.active_seconds = max(assignment.active_seconds, seconds or 0) or _seconds_on_screen(assignment)
+def finish(*, assignment: Assignment, seconds: float) -> None:
+    """Makes what is stored on the assignment its rating. The caller holds the session's lock, and has checked it."""
+    assignment.active_seconds = max(assignment.active_seconds, seconds) or _seconds_on_screen(assignment)
     assignment.state, assignment.submitted_at, assignment.expires_at = State.SUBMITTED, timezone.now(), None
-    assignment.save(update_fields=["response", "active_seconds", "state", "submitted_at", "expires_at"])
-    if session.check_share:
+    assignment.save(update_fields=["active_seconds", "state", "submitted_at", "expires_at"])
+    if assignment.session.check_share:
         attention_checks.judge(assignment)
-    refresh_scores(session=session)
-    return assignment
+    refresh_scores(session=assignment.session)
 
 
 def _seconds_on_screen(assignment: Assignment) -> float:
@@ -202,9 +171,17 @@ def progress(session: AnnotationSession, user: User) -> Progress:
         return Progress(done, 0)
     had = sum(counts.get((state, Purpose.RATING), 0) for state in (State.SUBMITTED, State.OPEN))
     wanted = session.item_count * session.overlap
-    unclaimed = wanted - counted_ratings(session).count()
+    unclaimed = wanted - _places_taken(session)
     share = math.ceil(max(wanted / len(team) - had, unclaimed / len(team)))
     within_reach = max(0, min(session.item_count - had, unclaimed))
     # The total is exact only if everybody rates every item, nobody can join, and there are no checks.
     may_vary = len(team) > session.overlap or bool(session.invite_token or session.check_share)
     return Progress(done, claimed + max(0, min(within_reach, share)), estimated=may_vary and within_reach > 0)
+
+
+def _places_taken(session: AnnotationSession) -> int:
+    """Extra ratings take no place. Only an item with a rating that has no slot can have any."""
+    ratings = counted_ratings(session)
+    crowded = ratings.filter(item__in=ratings.filter(slot=None).values("item"))
+    counts = crowded.values_list("item").annotate(raters=Count("pk")).filter(raters__gt=session.overlap)
+    return ratings.count() - sum(raters - session.overlap for _, raters in counts)

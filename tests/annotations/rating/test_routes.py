@@ -138,16 +138,6 @@ def test_undoing_a_deletion_brings_back_the_same_label_with_its_history(study):
     assert (stored.text, stored.severity.slug) == ("0 0", "minor")
 
 
-def test_a_submitted_item_changes_only_when_reopened_and_counts_again_once_submitted(study):
-    item = study.first.held()[0]
-    item |= study.first.save(item, [label()], submit=True).json()
-    assert study.first.save(item, []).json()["code"] == "submitted"
-    item |= study.first.save(item, [], reopen=True).json()
-    assert study.ratings()["done"] == 0
-    study.first.save(item, [], submit=True)
-    assert (study.ratings()["done"], study.exported()) == (1, [])
-
-
 def test_a_pause_refuses_changes_with_a_code_and_takes_them_afterwards(study):
     item = study.first.held()[0]
     study.patch(state="paused")

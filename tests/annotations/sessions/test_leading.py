@@ -126,7 +126,7 @@ def test_reassigned_work_comes_next_for_its_new_owner(start):
     study = start()
     item = study.first.next()
     assert study.post("people/rater1/reassign/", to="rater2").json() == {"examples": 1}
-    assert study.first.submit(item).status_code == 409
+    assert study.first.next()["text"] not in outputs([0])
     assert item["text"] in study.second.rate(3)
 
 

@@ -137,13 +137,13 @@ def test_a_rater_who_must_rate_everything_is_told_so_however_far_the_others_are(
 
 
 @pytest.mark.database
-def test_an_abandoned_claim_goes_to_somebody_else_and_cannot_be_submitted_then(start):
+def test_an_abandoned_claim_goes_to_somebody_else(start):
     study = start(sample=1)
-    item = study.first.next()
+    study.first.next()
     assert study.second.next() is None
     abandon("rater1")
     assert len(study.second.rate()) == 3
-    assert study.first.submit(item).status_code == 409
+    assert study.first.next() is None
     assert study.ratings()["done"] == 3
 
 
