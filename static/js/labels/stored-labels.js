@@ -8,10 +8,10 @@ const same = (fieldsOf, a, b) => JSON.stringify(fieldsOf(a)) === JSON.stringify(
 
 export const sameLabel = (a, b) => same(contentOf, a, b) && same(fieldsOfPlace, a, b);
 
-/** The server checks a span's text, which catches an offset that is off. */
+/** The server checks the text, which catches an offset that is off, and a gold relation that was reworded meanwhile. */
 function placeToSend(label) {
   const { prediction: _, ...place } = fieldsOfPlace(label);
-  return isSpan(label) ? { ...place, text: label.text } : place;
+  return isSpan(label) || label.relation_key ? { ...place, text: label.text } : place;
 }
 
 export class StoredLabels {
