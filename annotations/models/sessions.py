@@ -70,6 +70,8 @@ class Participant(models.Model):
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="participations")
     excluded = models.BooleanField(default=False, help_text="Their ratings are kept, but count in no figure.")
     joined_at = models.DateTimeField(auto_now_add=True)
+    # Set while a lead has stopped rating. They get no work, their ratings count, and a blind session's results open.
+    left_at = models.DateTimeField(null=True, blank=True, editable=False)
     # Up to these ids, the free and the reserved rows of `UnclaimedWork` have nothing that this person could rate.
     free_cursor = models.PositiveBigIntegerField(default=0, editable=False)
     held_cursor = models.PositiveBigIntegerField(default=0, editable=False)

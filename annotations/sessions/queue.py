@@ -47,7 +47,7 @@ def claim(*, session: AnnotationSession, user: User, ahead: int = 1) -> list[Ass
     More examples are claimed until `ahead` assignments wait behind the first. Only an idle rater takes over
     the work of others.
     """
-    working = session.participants.filter(user=user, excluded=False)
+    working = _working(session).filter(user=user)
     if session.state != AnnotationSession.State.OPEN or not working.exists():
         return []
     if len(mine := list(_open(session, user))) > ahead:
@@ -62,6 +62,10 @@ def claim(*, session: AnnotationSession, user: User, ahead: int = 1) -> list[Ass
             pass
         participant.save(update_fields=["free_cursor", "held_cursor", "next_order"])
     return mine
+
+
+def _working(session: AnnotationSession) -> QuerySet[Participant]:
+    return session.participants.filter(excluded=False, left_at=None)
 
 
 def _open(session: AnnotationSession, user: User | int) -> QuerySet[Assignment]:
@@ -132,11 +136,11 @@ def _prolong(claimed: QuerySet[Assignment], until: datetime) -> None:
 
 @transaction.atomic
 def _revive(assignment: Assignment) -> None:
-    """If the item has all its raters by now, this becomes an extra rating. An excluded rater gets no claim back."""
+    """If the item has all its raters by now, this becomes an extra rating. Only a working rater gets a claim back."""
     session, user_id = assignment.session, assignment.annotator_id
     claims.lock(session)
     released = Assignment.objects.filter(pk=assignment.pk, state=State.RELEASED)
-    if released.exists() and session.participants.filter(user=user_id, excluded=False).exists():
+    if released.exists() and _working(session).filter(user=user_id).exists():
         items = items_at(session, [assignment.position])[assignment.position]
         item = next((item for item in items if item.key == assignment.item and item.lacking), None)
         slot = item.seat(user_id) if item and assignment.purpose == Purpose.RATING else None
@@ -166,7 +170,7 @@ def progress(session: AnnotationSession, user: User) -> Progress:
     own = session.assignments.filter(annotator=user).exclude(purpose=Purpose.ADJUDICATION)
     counts = {(state, purpose): n for state, purpose, n in own.values_list("state", "purpose").annotate(Count("pk"))}
     done, claimed = (sum(n for key, n in counts.items() if key[0] == state) for state in (State.SUBMITTED, State.OPEN))
-    team = set(session.participants.filter(excluded=False).values_list("user", flat=True))
+    team = set(_working(session).values_list("user", flat=True))
     if user.pk not in team or session.state == AnnotationSession.State.CLOSED:
         return Progress(done, 0)
     had = sum(counts.get((state, Purpose.RATING), 0) for state in (State.SUBMITTED, State.OPEN))
