@@ -21,6 +21,7 @@ ACTION = "human_scores"
 def refresh_scores(*, session: AnnotationSession) -> Job | None:
     """Call it after anything that changes which ratings count, what they weigh, or the session's name or state."""
     if not shows_scores(session):
+        queue.forget_failed(Job.objects.filter(key=queue.make_key(ACTION, session.pk)))
         if (stored := _stored(session)).exists():
             stored.delete()
         return None
@@ -98,4 +99,4 @@ def _store_as_gold(lease: queue.Lease, session: AnnotationSession) -> None:
         refresh_scores(session=session)
 
 
-JOB_HANDLERS = [queue.JobHandler(ACTION, _store)]
+JOB_HANDLERS = [queue.JobHandler(ACTION, _store, scores_whole_set=True)]
