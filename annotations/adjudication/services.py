@@ -16,7 +16,8 @@ from annotations.labels.targets import Place
 from annotations.models import AnnotationSession, Assignment, ErrorLabel
 from annotations.rating.protocols.registry import protocol_of
 from annotations.sessions.assignments import assign
-from annotations.sessions.results.judgements import Judgement, counted, load_judgements
+from annotations.sessions.results.counting import counted
+from annotations.sessions.results.judgements import Judgement, load_judgements
 from annotations.sessions.results.ratings import SessionRatings
 from annotations.sessions.results.scores import refresh_scores
 from evalhub.accounts.models import User

@@ -14,7 +14,7 @@ from annotations.exchange.exports.finished_work import FinishedWork
 from annotations.exchange.exports.formats import labels_file, set_formats
 from annotations.labels import serializers, services
 from annotations.labels.outputs import get_output
-from annotations.labels.queries import changeable_label, in_reading_order, label_row, label_rows, visible_labels
+from annotations.labels.queries import changeable_label, in_reading_order, label_row, label_rows, readable_labels
 from annotations.labels.standing_session import label_output
 from annotations.labels.targets import Place
 from annotations.models import ErrorLabel
@@ -32,7 +32,7 @@ class LabelView(View):
 
     def visible(self) -> LabelQuerySet:
         eval_set = self.get_set(Right.LABEL)
-        return visible_labels(self.user, eval_set, access.rights_in(self.user, eval_set.task))
+        return readable_labels(self.user, eval_set, access.rights_in(self.user, eval_set.task))
 
     def changeable(self) -> ErrorLabel:
         return changeable_label(self.user, self.get_set(Right.LABEL), self.kwargs["key"])

@@ -6,11 +6,13 @@ from typing import Any
 from uuid import UUID
 
 from django.core.exceptions import PermissionDenied
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import BooleanField, Exists, ExpressionWrapper, OuterRef, Q
 from django.shortcuts import get_object_or_404
 
-from annotations.models import AnnotationSession, Assignment, ErrorLabel, LabelClass, Participant
+from annotations.models import Assignment, ErrorLabel, LabelClass
 from annotations.models.labels import LabelQuerySet
+from annotations.sessions.access import withheld_from
+from annotations.sessions.results.counting import counted, is_superseded
 from evalhub.accounts.models import User, Visitor
 from evalhub.accounts.roles import Right, Rights
 from evalhub.benchmarks import access
@@ -19,8 +21,9 @@ from scoring.execution.chunks import chunked
 
 LabelRow = dict[str, Any]
 
+_SUPERSEDED = is_superseded("assignment__")
 # A row's keys in order, each with the lookup that fills it.
-_LOOKUPS = {
+_LOOKUPS: dict[str, Any] = {
     "key": "key",
     "annotator": "assignment__annotator__username",
     "system": "prediction__run__system__name",
@@ -44,12 +47,18 @@ _LOOKUPS = {
     "version": "version",
     "created_at": "created_at",
     "updated_at": "updated_at",
+    "superseded": ExpressionWrapper(_SUPERSEDED, BooleanField()),
 }
 ROW_KEYS = tuple(_LOOKUPS)
 _CHUNK = 900
 
 
 def visible_labels(user: Visitor, eval_set: EvalSet, rights: Rights) -> LabelQuerySet:
+    """The labels to draw and to count. An adjudication stands for its item's ratings, so no error is there twice."""
+    return readable_labels(user, eval_set, rights).filter(~_SUPERSEDED)
+
+
+def readable_labels(user: Visitor, eval_set: EvalSet, rights: Rights) -> LabelQuerySet:
     """Members see the standing session.
 
     Managers also see the finished work of teams, but not of a blind session that they are still rating in.
@@ -58,16 +67,9 @@ def visible_labels(user: Visitor, eval_set: EvalSet, rights: Rights) -> LabelQue
         return ErrorLabel.objects.none()
     allowed = Q(assignment__session__standing=True, assignment__session__eval_set=eval_set)
     if Right.MANAGE in rights:
-        blinded = AnnotationSession.objects.filter(blind=True, participants__user__pk=user.pk or 0)
-        teams = eval_set.sessions.exclude(pk__in=blinded.exclude(state=AnnotationSession.State.CLOSED))
-        excluded = Participant.objects.filter(
-            session=OuterRef("assignment__session"), user=OuterRef("assignment__annotator"), excluded=True
-        )
-        allowed |= (
-            Q(assignment__session__in=teams, assignment__state=Assignment.State.SUBMITTED)
-            & ~Q(assignment__purpose=Assignment.Purpose.CHECK)
-            & Q(~Exists(excluded))
-        )
+        teams = eval_set.sessions.exclude(pk__in=withheld_from(user))
+        work = Assignment.objects.filter(pk=OuterRef("assignment")).exclude(purpose=Assignment.Purpose.CHECK)
+        allowed |= Q(assignment__session__in=teams) & Exists(counted(work))
     of_set = ErrorLabel.objects.live().filter(assignment__session__eval_set=eval_set)
     return of_set.filter(
         allowed, access.seen_systems(user, "prediction__run__system"), prediction__run__system__archived=False

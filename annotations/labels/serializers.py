@@ -74,6 +74,7 @@ class LabelSerializer(LabelContentSerializer):
     version = serializers.IntegerField()
     created_at = serializers.DateTimeField()
     updated_at = serializers.DateTimeField()
+    superseded = serializers.BooleanField(help_text="An adjudication of its item counts in its place.")
 
 
 class LabelRevisionSerializer(serializers.ModelSerializer):

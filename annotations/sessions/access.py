@@ -13,6 +13,8 @@ from scoring import registry
 from scoring.data import Example
 
 WITHHELD = "You are a rater in this blind session. Its results open to you when it is closed."
+# In a session's options: it holds labels from another site's examples page. They are no sample, so they make no score.
+UNSCORED = "unscored"
 
 # These fields grow with the session. They are not loaded, so that a rater's requests stay small.
 _LARGE_FIELDS = ("positions", "frame")
@@ -93,9 +95,15 @@ def shown_example(assignment: Assignment) -> Example:
 
 def shows_scores(session: AnnotationSession) -> bool:
     """A rater who may also browse the set must not learn from it how the systems of a blind session stand."""
-    return not session.standing and (not session.blind or session.state == AnnotationSession.State.CLOSED)
+    is_sample = not session.standing and not session.options.get(UNSCORED)
+    return is_sample and (not session.blind or session.state == AnnotationSession.State.CLOSED)
+
+
+def withheld_from(user: Visitor) -> QuerySet[AnnotationSession]:
+    """A lead who also rates in a blind session sees no results until it is closed."""
+    rated = Participant.objects.filter(user__pk=user.pk or 0).values("session")
+    return AnnotationSession.objects.filter(blind=True, pk__in=rated).exclude(state=AnnotationSession.State.CLOSED)
 
 
 def is_withheld(session: AnnotationSession, user: User) -> bool:
-    """A lead who also rates in a blind session sees no results until it is closed."""
-    return not shows_scores(session) and session.participants.filter(user=user).exists()
+    return withheld_from(user).filter(pk=session.pk).exists()

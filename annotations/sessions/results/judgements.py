@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import Any
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import QuerySet
 
-from annotations.models import AssignedOutput, Assignment, ErrorLabel, LabelClass, Participant
+from annotations.models import AssignedOutput, Assignment, ErrorLabel, LabelClass
 from annotations.rating.protocols.base import Protocol
-from annotations.rating.protocols.registry import gold_making_protocols
 from annotations.sessions.rater_names import rater_names
+from annotations.sessions.results.counting import counted as counted
 from annotations.taxonomies.tree import TaxonomyTree
 from evalhub.analysis.results import versioned_name
 from evalhub.benchmarks.models import Run
@@ -60,14 +60,6 @@ def by_output(judgements: Iterable[Judgement], protocol: Protocol) -> list[Ratin
     return ratings
 
 
-def counted(assignments: QuerySet[Assignment]) -> QuerySet[Assignment]:
-    """Leaves out drafts, the work of excluded raters, and work on archived systems."""
-    excluded = Participant.objects.filter(session=OuterRef("session"), user=OuterRef("annotator"), excluded=True)
-    archived = AssignedOutput.objects.filter(assignment=OuterRef("pk"), prediction__run__system__archived=True)
-    is_live = Q(session__protocol__in=gold_making_protocols()) | ~Exists(archived)
-    return assignments.filter(~Exists(excluded), is_live, state=Assignment.State.SUBMITTED)
-
-
 def run_names(runs: Iterable[Run]) -> dict[int, str]:
     """A run goes by its system's name, unless another of `runs` is of the same system."""
     runs = list(runs)
@@ -79,7 +71,7 @@ def run_names(runs: Iterable[Run]) -> dict[int, str]:
 def load_judgements(
     assignments: QuerySet[Assignment], tree: TaxonomyTree, systems: Mapping[int, str]
 ) -> dict[str, list[Judgement]]:
-    """By purpose, oldest first. Of several adjudications of one item, only the latest is kept."""
+    """By purpose, oldest first."""
     rows = list(
         assignments.order_by("submitted_at", "pk").values_list(
             "pk", "item", "annotator__username", "position", "response", "purpose"
@@ -98,8 +90,7 @@ def load_judgements(
             own = spans.get(pk, {})
             marked = (tuple(own.values()), tuple(own))
             found[purpose].append(Judgement(pk, item, names[username], position, tuple(shown[pk]), response, *marked))
-    latest = {each.item: each for each in found[Assignment.Purpose.ADJUDICATION]}
-    return {**found, Assignment.Purpose.ADJUDICATION: list(latest.values())}
+    return found
 
 
 def _load_spans(assignments: QuerySet[Assignment], tree: TaxonomyTree) -> dict[int, dict[int, ErrorSpan]]:

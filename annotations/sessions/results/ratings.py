@@ -8,8 +8,9 @@ from django.db.models import Count, Max, Sum
 
 from annotations.models import AnnotationSession, Assignment, ErrorLabel
 from annotations.rating.protocols.registry import protocol_of
+from annotations.sessions.results.counting import counted
 from annotations.sessions.results.gold import gold_of, values_under
-from annotations.sessions.results.judgements import Judgement, by_output, counted, load_judgements, run_names
+from annotations.sessions.results.judgements import Judgement, by_output, load_judgements, run_names
 from annotations.taxonomies.tree import TaxonomyTree
 from annotations.taxonomies.weights import TaxonomyWeights
 from evalhub.analysis.results import Runs

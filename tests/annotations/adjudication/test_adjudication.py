@@ -50,7 +50,7 @@ def test_the_worst_disagreement_comes_first_with_what_both_found_ticked(study, l
 
 def raters_work(rows):
     """Their labels and their ratings. An export spreads all ratings over its rows, so a further one moves them."""
-    labels = [{**row, "for_import": None} for row in rows if row["purpose"] == "rating"]
+    labels = [{**row, "for_import": None, "superseded": None} for row in rows if row["purpose"] == "rating"]
     ratings = [rating for row in rows for rating in row["for_import"]["ratings"]]
     return labels, [rating for rating in ratings if not rating["rater"].endswith("(adjudication)")]
 
