@@ -54,15 +54,18 @@ def count_labels(selection: Selection, trees: Mapping[int, TaxonomyTree]) -> Cou
     }
 
     def cells(slug: str, ids: set[int]) -> list[Cell]:
-        def cell(count: int, **narrower: str) -> Cell:
-            href = selection.url("examples", label=[*selection.getlist("label"), slug], **narrower)
+        def cell(count: int, label: str = slug, **narrower: str) -> Cell:
+            href = selection.url("examples", label=[*selection.getlist("label"), label], **narrower)
             return Cell(count, decimals=0, href=href if count else "")
 
         by_run, by_severity = Counter(facts[pk][0] for pk in ids), Counter(facts[pk][1] for pk in ids)
         return [
             cell(len(ids)),
             *(cell(by_severity[severity], severity=severity) for severity in severities),
-            *(cell(by_run[run.pk], systems=system) for system, run in selection.results.runs.items()),
+            *(
+                cell(by_run[run.pk], f"{slug}:{system}", systems=system)
+                for system, run in selection.results.runs.items()
+            ),
         ]
 
     rows = [CountRow("All labels", "All labels", 0, "", cells(ANY_CLASS, set(facts)))]

@@ -68,8 +68,9 @@ class ErrorProfile:
         return {above.slug for lineage in lineages.values() for above in lineage}, lineages[heaviest][-1].slug
 
     def _cell(self, values: Mapping[str, Mapping[str, float]], slug: str, system: str, decimals: int) -> Cell:
-        chosen = {"label" if self._by_class or not slug else "severity": slug or ANY_CLASS}
-        query = urlencode({"session": self._session, "systems": self._addresses[system], **chosen})
+        address, (error_class, severity) = self._addresses[system], (slug, "") if self._by_class else ("", slug)
+        chosen = {"label": f"{error_class or ANY_CLASS}:{address}", **({"severity": severity} if severity else {})}
+        query = urlencode({"session": self._session, "systems": address, **chosen})
         href = f"{self._examples}?{query}" if self._rates[slug][system] else ""
         return Cell(values[slug][system], decimals=decimals, href=href)
 
