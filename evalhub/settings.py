@@ -157,7 +157,8 @@ if _bucket := env.str("EVALHUB_MEDIA_BUCKET", ""):
     }
 MAX_UPLOAD_BYTES = 4 * 2**30
 DATA_UPLOAD_MAX_NUMBER_FILES = 900
-DATA_UPLOAD_MAX_NUMBER_FIELDS = 2000
+# The admin posts about 15 fields for each of a taxonomy's classes, of which an import makes up to 1,000.
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_000
 # An upload with more examples and outputs than this is stored by a worker instead of by its request.
 MAX_ROWS_STORED_IN_REQUEST = 50_000
 

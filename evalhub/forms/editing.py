@@ -5,7 +5,7 @@ from typing import Any
 
 from django import forms
 
-CHANGED_MEANWHILE = "Someone else changed this after you opened the page. Save again to replace their value with yours."
+_CHANGED_MEANWHILE = "This was changed to “{}” after you opened the page. Save again to replace that with your value."
 
 
 class EditingForm(forms.BaseForm):
@@ -25,17 +25,17 @@ class EditingForm(forms.BaseForm):
             field.show_hidden_initial = not (is_new or field.disabled or isinstance(field.widget, forms.MultiWidget))
 
     def full_clean(self) -> None:
-        conflicts = self._catch_up() if self.is_bound else []
+        conflicts = self._catch_up() if self.is_bound else {}
         super().full_clean()
-        for name in conflicts:
-            self.add_error(name, CHANGED_MEANWHILE)
+        for name, stored in conflicts.items():
+            self.add_error(name, _CHANGED_MEANWHILE.format(stored))
 
-    def _catch_up(self) -> list[str]:
-        """Makes the posted data what a fresh page would have sent. Returns the fields that both sides changed."""
+    def _catch_up(self) -> dict[str, str]:
+        """Make the posted data what a fresh page would have sent. Returns the stored values that both sides changed."""
         watched = [bound for bound in self if bound.field.show_hidden_initial]
         comes_from_page = any(bound.html_initial_name in self.data for bound in watched)
         data: Any = copy.copy(self.data)
-        conflicts = []
+        conflicts = {}
         for bound in watched:
             stored = _texts(bound.field.prepare_value(bound.initial))
             if comes_from_page:
@@ -43,7 +43,7 @@ class EditingForm(forms.BaseForm):
                 if set(entered) == set(shown):
                     data.setlist(bound.html_name, stored)
                 elif set(stored) not in (set(shown), set(entered)):
-                    conflicts.append(bound.name)
+                    conflicts[bound.name] = ", ".join(stored)
             data.setlist(bound.html_initial_name, stored)
         self.data = data
         return conflicts

@@ -80,3 +80,7 @@ def test_the_command_says_what_it_revoked(installation):
     installation.run("token", "reader")
     assert installation.run("user", "reader", "--reset-password", "--keep-tokens").stderr == ""
     assert "Revoked API tokens: 1." in installation.run("user", "reader", "--reset-password").stderr
+
+
+def test_the_admin_leads_to_the_same_page_for_ones_own_password(signed_in):
+    assert signed_in("admin").get("/admin/password_change/").url == "/accounts/password/"

@@ -4,7 +4,7 @@ from django.urls import reverse
 
 from evalhub.accounts.models import User
 from evalhub.benchmarks.models import EvalSet, Membership, Task
-from evalhub.forms.editing import CHANGED_MEANWHILE, EditingForm
+from evalhub.forms.editing import EditingForm
 from tests.fixtures.tabs import Tab
 
 TASK, SET = "/tasks/mt/-/settings/", "/tasks/mt/ferry/settings/"
@@ -59,7 +59,7 @@ def test_a_value_that_two_people_changed_is_refused_once_and_the_rest_catches_up
     old = Tab(signed_in("manager"), TASK)
     Task.objects.update(daily_limit=5, public=False)
     refused = old.press("Save", daily_limit=7)
-    assert CHANGED_MEANWHILE in refused.text
+    assert "changed to “5” after you opened the page" in refused.text
     assert not refused.page.select_one("[name=public]").has_attr("checked")
     assert Task.objects.get().daily_limit == 5
     refused.press("Save")
