@@ -15,6 +15,7 @@ from evalhub.admin.base import HoldsOutputsAdmin
 from evalhub.admin.sets import rescore_sets
 from evalhub.benchmarks import history
 from evalhub.benchmarks.forms import metric_choices
+from evalhub.benchmarks.inlines import DistinctRows
 from evalhub.benchmarks.models import EvalSet, Membership, Task
 from evalhub.benchmarks.tasks import record_role
 from scoring import registry
@@ -56,6 +57,7 @@ def _recording_roles(request: HttpRequest, members: QuerySet[Membership]) -> Ite
 
 class MemberInline(admin.TabularInline):
     model = Membership
+    formset = DistinctRows
     autocomplete_fields = ["user"]
     extra = 0
 

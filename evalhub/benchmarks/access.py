@@ -7,6 +7,7 @@ from django.http import Http404
 from evalhub.accounts.models import User, Visitor
 from evalhub.accounts.roles import Right, Rights, Role, SignInRequired
 from evalhub.benchmarks.models import EvalSet, Job, Membership, Task
+from evalhub.benchmarks.models.runs import publication_of
 
 HIDDEN = "The references of this set are hidden, so it shows only its sources and the scores of the whole set."
 
@@ -60,13 +61,18 @@ def hides_gold(user: Visitor | None, eval_set: EvalSet) -> bool:
 
 
 def seen_systems(user: Visitor, path: str = "system") -> Q:
-    """Leaves out the unpublished systems of others. `path` leads from the filtered model to its system."""
-    seen = {"published": True, "owner__pk": user.pk or 0, "task__in": tasks_for(user, Right.MANAGE)}
-    return Q(*((f"{path}__{lookup}", value) for lookup, value in seen.items()), _connector=Q.OR)
+    """Leaves out what others have not published on a set. `path` leads from the filtered model to a run's system."""
+    published = Q(publication_of("published", run=path.removesuffix("system")))
+    return (
+        published
+        | Q(**{f"{path}__owner__pk": user.pk or 0})
+        | Q(**{f"{path}__task__in": tasks_for(user, Right.MANAGE)})
+    )
 
 
 def jobs_for(user: User) -> QuerySet[Job]:
-    own = Q(task__in=tasks_for(user, Right.SUBMIT)) & (Q(created_by=user) | Q(run__system__owner=user))
+    """Having started a job gives no right to it, since only managers start imports and baselines."""
+    own = Q(task__in=tasks_for(user, Right.SUBMIT), run__system__owner=user)
     # The reason of a failure may quote a reference.
     own &= ~Q(eval_set__hidden_references=True)
     return Job.objects.filter(own | Q(task__in=tasks_for(user, Right.MANAGE)))

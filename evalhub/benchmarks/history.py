@@ -50,8 +50,8 @@ def logs() -> dict[str, Log]:
     return {log.subject: log for log in (*map(_log_of, Subject.values), *registered(Log))}
 
 
-def record(task: Task, subject: str, text: str, *, by: Visitor | None) -> None:
-    task.changes.create(subject=subject, author=by.username if by else "", text=text)
+def record(task: Task, subject: str, text: str, *, by: Visitor | None) -> Change:
+    return task.changes.create(subject=subject, author=by.username if by else "", text=text)
 
 
 def record_settings(task: Task, form: "BaseModelForm", *, by: Visitor) -> None:

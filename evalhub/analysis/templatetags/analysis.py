@@ -6,7 +6,7 @@ from django.urls import reverse
 from evalhub.accounts.roles import Rights
 from evalhub.analysis import extensions
 from evalhub.analysis.selection import Selection
-from evalhub.benchmarks import access
+from evalhub.benchmarks import access, publishing
 from evalhub.benchmarks.models import EvalSet, Task
 from evalhub.registration import registered
 
@@ -23,6 +23,11 @@ class TabLink:
 @register.simple_tag(takes_context=True)
 def rights_in(context: template.RequestContext, task: Task) -> Rights:
     return access.rights_in(context.request.user, task)
+
+
+@register.simple_tag(takes_context=True)
+def owns_systems(context: template.RequestContext, eval_set: EvalSet) -> bool:
+    return publishing.owns_systems(context.request.user, eval_set)
 
 
 @register.simple_tag(takes_context=True)

@@ -1,7 +1,7 @@
 from evalhub.benchmarks.models.changes import Change
 from evalhub.benchmarks.models.folders import WatchedFolder
 from evalhub.benchmarks.models.jobs import Installation, Job, Shard, Worker
-from evalhub.benchmarks.models.runs import Prediction, Run, Score, System
+from evalhub.benchmarks.models.runs import Prediction, Publication, Run, Score, System
 from evalhub.benchmarks.models.service_cache import CachedAnswer
 from evalhub.benchmarks.models.sets import EvalSet, Example, GoldRelation, Tag
 from evalhub.benchmarks.models.tasks import Membership, Task
@@ -18,6 +18,7 @@ __all__ = [
     "Job",
     "Membership",
     "Prediction",
+    "Publication",
     "Run",
     "Score",
     "Shard",

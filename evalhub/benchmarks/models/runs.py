@@ -1,5 +1,6 @@
 from django.conf import settings
 from django.db import models
+from django.db.models.functions import Coalesce
 
 from evalhub.benchmarks.models.sets import EvalSet
 from evalhub.benchmarks.models.tasks import Task
@@ -19,9 +20,11 @@ class System(models.Model):
         null=True,
         blank=True,
         related_name="systems",
-        help_text="The submitter who may upload new versions.",
+        help_text="The submitter who may upload new versions. The organisers' systems have none.",
     )
+    # These two hold on every set for which it has no `Publication`.
     published = models.BooleanField(default=True, help_text="Otherwise only its owner and the managers see it.")
+    withdrawn = models.BooleanField("withdrawn by a manager", default=False, editable=False)
     archived = models.BooleanField(default=False, help_text="Hidden everywhere but in the admin. Nothing is lost.")
 
     class Meta:
@@ -32,9 +35,34 @@ class System(models.Model):
         return self.name
 
 
+class Publication(models.Model):
+    """Whether a system is shown on a set with hidden references. It still holds when they are opened."""
+
+    system = models.ForeignKey(System, models.CASCADE, related_name="publications", db_index=False)
+    eval_set = models.ForeignKey(EvalSet, models.CASCADE, related_name="publications")
+    published = models.BooleanField()
+    withdrawn = models.BooleanField("withdrawn by a manager")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["system", "eval_set"], name="one_publication_per_set")]
+
+    def __str__(self) -> str:
+        return f"{self.system} on {self.eval_set}"
+
+
+def publication_of(field: str, run: str = "") -> Coalesce:
+    """`published` or `withdrawn`, for a run's system on its set. `run` is the lookup's prefix that leads to the run."""
+    own = Publication.objects.filter(system=models.OuterRef(f"{run}system"), eval_set=models.OuterRef(f"{run}eval_set"))
+    return Coalesce(models.Subquery(own.values(field)), f"{run}system__{field}", output_field=models.BooleanField())
+
+
 class RunQuerySet(models.QuerySet["Run"]):
     def live(self) -> "RunQuerySet":
         return self.filter(version__isnull=False, system__archived=False)
+
+    def with_publication(self) -> "RunQuerySet":
+        """Gives each run the attributes `published` and `withdrawn`."""
+        return self.annotate(published=publication_of("published"), withdrawn=publication_of("withdrawn"))
 
 
 class Run(models.Model):

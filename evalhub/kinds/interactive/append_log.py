@@ -114,7 +114,7 @@ def _write_outputs(
     else:
         outputs = {position: output for position, output in enumerate(load_outputs(run) if run else ()) if output}
         outputs |= changed
-        system, _ = System.objects.get_or_create(task=eval_set.task, name=name, defaults={"owner": user})
+        system, _ = System.objects.get_or_create(task=eval_set.task, name=name)
         version = ((run and run.version) or 0) + 1
         run = Run.objects.create(eval_set=eval_set, system=system, version=version, created_by=user)
     rows = ((run.pk, position, each.text, fold(each.text), each.data) for position, each in outputs.items())

@@ -43,7 +43,7 @@ AUDIENCES = {
     (): [
         "admin/",
         "api/v1/jobs/<id>/",
-        *under("jobs/<job_id>/", ". cancel/ retry/"),
+        *under("jobs/<job_id>/", ". cancel/ dismiss/ retry/"),
         *under("tasks/<task>/-/", "settings/ history/ members/ members/<membership_id>/remove/"),
         REST_TASK + "history/",
         *under(SET, "settings/ runs/baseline/ compare/ stats/ ngrams/ versions/ tags/save/ tags/delete/ labels/"),
