@@ -56,6 +56,8 @@ class NeuralMetric(Metric):
 class CosineMetric(NeuralMetric):
     """A row holds the cosine between the output and its closest reference, and 1. A blank text scores 0."""
 
+    weighs_all_examples = True
+
     def statistics(self, gold: Gold, outputs: Sequence[Output], threads: int = 1) -> Statistics:
         scores = np.zeros(len(gold))
         for position, output, references in self.pairs(gold, outputs, threads):

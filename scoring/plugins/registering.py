@@ -19,6 +19,7 @@ def register_scorer(
     higher_is_better: bool = True,
     decimals: int = 3,
     neural: bool = False,
+    weighs_all_examples: bool = False,
 ) -> Callable[[S], S]:
     """Make a metric of a `VizSeqScorer` subclass, or of a function that returns (corpus score, sentence scores)."""
     if not isinstance(scorer_id, str):
@@ -39,6 +40,7 @@ def register_scorer(
             "higher_is_better": higher_is_better,
             "decimals": decimals,
             "neural": neural,
+            "weighs_all_examples": weighs_all_examples,
         }
         tables.register_metric(type(name, (OwnMetric,), declared))
         return scorer

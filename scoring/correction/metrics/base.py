@@ -15,6 +15,7 @@ from scoring.version import __version__
 class CorrectionMetric(Metric):
     citation = "text-correction-benchmarks 0.2.0, University of Freiburg"
     scores_examples_alone = True
+    weighs_all_examples = True
 
     def signature(self, gold: Gold) -> str:
         task = next(map(task_of, gold.examples), "") or "any"

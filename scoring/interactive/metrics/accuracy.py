@@ -26,6 +26,7 @@ class PredictionAccuracy(Metric):
     citation = "Koehn, Tsoukala and Saint-Amand (2014); Wuebker et al. (2016)"
     kinds = (KIND,)
     scores_examples_alone = True
+    weighs_all_examples = True
 
     def statistics(self, gold: Gold, outputs: Sequence[Output], threads: int = 1) -> Statistics:
         rows = np.array([Counts.of(events_of(output)) for output in outputs], dtype=np.int32).reshape(-1, 4)

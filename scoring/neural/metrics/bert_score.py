@@ -30,6 +30,7 @@ class BertScore(NeuralMetric):
     label = "BERTScore"
     summary = "How closely each token's contextual embedding is matched on the other side."
     citation = "Zhang et al. (2020), BERTScore: Evaluating Text Generation with BERT"
+    weighs_all_examples = True
 
     lang: str | None = None
     model_type: str | None = None

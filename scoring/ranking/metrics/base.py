@@ -27,6 +27,7 @@ class RankingMetric(Metric):
     kinds = ("ranking",)
     citation = "Das et al. (2017), Visual Dialog; trec_eval"
     scores_examples_alone = True
+    weighs_all_examples = True
 
     @property
     def measures(self) -> tuple[Measure, ...]:

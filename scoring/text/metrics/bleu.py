@@ -28,6 +28,7 @@ class Bleu(CasedTokenMetric):
     summary = "Precision of word n-grams, with a penalty for outputs shorter than the reference."
     citation = "Papineni et al. (2002), BLEU: a Method for Automatic Evaluation of Machine Translation"
     scores_examples_alone = True
+    weighs_all_examples = True
 
     smooth_method: str = "exp"
     smooth_value: float | None = None

@@ -28,6 +28,7 @@ class Chrf(Metric):
     citation = "Popović (2015), chrF: character n-gram F-score for automatic MT evaluation"
     kinds = ("generation",)
     scores_examples_alone = True
+    weighs_all_examples = True
 
     char_order: int = 6
     word_order: int = 0

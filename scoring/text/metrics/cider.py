@@ -30,6 +30,7 @@ class Cider(TokenMetric):
     citation = "Vedantam et al. (2015), CIDEr: Consensus-based Image Description Evaluation"
     # Changing one reference changes the weights of every example.
     scores_examples_alone = False
+    weighs_all_examples = True
 
     @property
     def measures(self) -> tuple[Measure, ...]:

@@ -23,6 +23,7 @@ class ErrorRate(Metric):
     citation = "Levenshtein (1966), Binary Codes Capable of Correcting Deletions, Insertions, and Reversals"
     kinds = ("generation",)
     scores_examples_alone = True
+    weighs_all_examples = True
     unit: ClassVar[str]
     # rapidfuzz's name for the only kind of edit that counts; empty for all kinds.
     edit: ClassVar[str] = ""

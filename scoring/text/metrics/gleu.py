@@ -23,6 +23,7 @@ class Gleu(CasedTokenMetric):
     summary = "Google's BLEU for single sentences: the lower of n-gram precision and recall."
     citation = "Wu et al. (2016), Google's Neural Machine Translation System"
     scores_examples_alone = True
+    weighs_all_examples = True
 
     max_ngram_order: int = 4
 

@@ -33,6 +33,7 @@ class Meteor(TokenMetric):
     summary = "Recall and precision of English words, stems and synonyms, with a penalty for scattered matches."
     citation = "Lavie and Agarwal (2007), METEOR: An Automatic Metric for MT Evaluation with High Levels of Correlation"
     scores_examples_alone = True
+    weighs_all_examples = True
 
     synonyms: bool = True
     alpha: float = 0.9

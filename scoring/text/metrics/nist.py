@@ -35,6 +35,7 @@ class Nist(CasedTokenMetric):
     citation = "Doddington (2002), Automatic Evaluation of Machine Translation Quality Using N-gram Co-Occurrence"
     # Changing one reference changes the weights of every example.
     scores_examples_alone = False
+    weighs_all_examples = True
 
     max_ngram_order: int = 5
 

@@ -22,6 +22,7 @@ class Ribes(CasedTokenMetric):
     summary = "How well the order of words agrees with the reference. Made for languages that differ in word order."
     citation = "Isozaki et al. (2010), Automatic Evaluation of Translation Quality for Distant Language Pairs"
     scores_examples_alone = True
+    weighs_all_examples = True
 
     alpha: float = 0.25
     beta: float = 0.1

@@ -27,6 +27,7 @@ class Rouge(TokenMetric):
     citation = "Lin (2004), ROUGE: A Package for Automatic Evaluation of Summaries"
     # With no language named, one reference can change how all of them are split.
     scores_examples_alone = False
+    weighs_all_examples = True
 
     alphabet: str = "auto"
     use_stemmer: bool = False

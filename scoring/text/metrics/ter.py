@@ -24,6 +24,7 @@ class Ter(Metric):
     citation = "Snover et al. (2006), A Study of Translation Edit Rate with Targeted Human Annotation"
     kinds = ("generation",)
     scores_examples_alone = True
+    weighs_all_examples = True
 
     # `None`: on for Chinese and Japanese, else off.
     normalized: bool | None = None
