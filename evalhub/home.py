@@ -4,6 +4,8 @@ import errno
 import fcntl
 import os
 import secrets
+import stat
+from contextlib import suppress
 from pathlib import Path
 
 from filelock import FileLock
@@ -12,18 +14,55 @@ from platformdirs import user_data_path
 from scoring.errors import InputError
 
 MOVED_MARK = "moved-to-postgres"
+SQLITE_FILE = "evalhub.sqlite3"
+_OTHER_USERS = stat.S_IRWXG | stat.S_IRWXO
 
 
 def prepare_home() -> Path:
+    """Makes the folder if need be, and closes it and all that it holds to other users."""
     home = Path(os.environ.get("EVALHUB_HOME") or user_data_path("evalhub")).expanduser().resolve()
     home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    if home.stat().st_mode & stat.S_ISVTX:
+        # A folder like /tmp belongs to everybody, and so may what is in it.
+        paths = [*home.glob(f"{SQLITE_FILE}*"), home / "secret_key", home / "media", home / "backups"]
+    else:
+        # A mounted volume may belong to another user. What is in it is closed all the same.
+        with suppress(OSError):
+            _close(home, home.stat())
+        paths = list(home.iterdir())
+    for path in paths:
+        _close_tree(path)
     return home
+
+
+def _close_tree(path: Path) -> None:
+    """A folder is closed after its contents, and is not entered again. So only the first start visits each file."""
+    with suppress(OSError):
+        status = path.lstat()
+        if stat.S_ISDIR(status.st_mode) and status.st_mode & _OTHER_USERS:
+            for inner in path.iterdir():
+                _close_tree(inner)
+            _close(path, status)
+        # A link of either sort would take the change to a file outside.
+        elif stat.S_ISREG(status.st_mode) and status.st_nlink == 1:
+            _close(path, status)
+
+
+def _close(path: Path, status: os.stat_result) -> None:
+    if status.st_mode & _OTHER_USERS:
+        path.chmod(stat.S_IMODE(status.st_mode) & ~_OTHER_USERS)
+
+
+def create_private(path: Path) -> None:
+    """Makes an empty file, unless there is one. SQLite keeps its mode, and gives it to the files that it adds."""
+    with suppress(FileExistsError):
+        path.touch(mode=0o600, exist_ok=False)
 
 
 def stored_secret_key(home: Path) -> str:
     """The installation's key, made on first use. Two processes that start together get the same one."""
     path = home / "secret_key"
-    with FileLock(home / "secret_key.lock"):
+    with FileLock(home / "secret_key.lock", mode=0o600):
         if not path.exists() or not path.stat().st_size:
             path.touch(mode=0o600)
             path.write_text(secrets.token_urlsafe(50))

@@ -10,7 +10,7 @@ from django.conf import global_settings
 from django.core.exceptions import ImproperlyConfigured
 
 from evalhub.assets import ASSETS_DIR, PLOTLY_DIR
-from evalhub.home import prepare_home, stored_secret_key
+from evalhub.home import SQLITE_FILE, create_private, prepare_home, stored_secret_key
 from evalhub.kinds import kind_packages
 from scoring.plugins.kind_packages import outside_kind_packages
 from scoring.version import __version__
@@ -131,12 +131,14 @@ TEMPLATES = [
 
 # Storage
 
-SQLITE_DATABASE: dict[str, Any] = {"ENGINE": "django.db.backends.sqlite3", "NAME": HOME_DIR / "evalhub.sqlite3"}
+SQLITE_DATABASE: dict[str, Any] = {"ENGINE": "django.db.backends.sqlite3", "NAME": HOME_DIR / SQLITE_FILE}
 DATABASES = {"default": dict(SQLITE_DATABASE)}
 if env.str("DATABASE_URL", ""):
     DATABASES["default"] = {**env.db("DATABASE_URL"), "CONN_MAX_AGE": 60, "CONN_HEALTH_CHECKS": True}
     if "postgresql" in DATABASES["default"].get("ENGINE", "") and not find_spec("psycopg"):
         raise ImproperlyConfigured("DATABASE_URL needs the extra postgres: pip install '.[postgres]' in the checkout.")
+else:
+    create_private(HOME_DIR / SQLITE_FILE)
 if DATABASES["default"].get("ENGINE") == "django.db.backends.sqlite3":
     # A deferred transaction that later writes fails at once instead of waiting for the lock.
     DATABASES["default"]["OPTIONS"] = {
@@ -146,6 +148,8 @@ if DATABASES["default"].get("ENGINE") == "django.db.backends.sqlite3":
     }
 
 MEDIA_ROOT = HOME_DIR / "media"
+FILE_UPLOAD_PERMISSIONS = 0o600
+FILE_UPLOAD_DIRECTORY_PERMISSIONS = 0o700
 if _bucket := env.str("EVALHUB_MEDIA_BUCKET", ""):
     if not find_spec("storages"):
         raise ImproperlyConfigured("EVALHUB_MEDIA_BUCKET needs the extra s3: pip install '.[s3]' in the checkout.")

@@ -26,5 +26,5 @@ def move_to_postgres() -> Contents:
         backup = Path(folder, source["NAME"].name)
         write_backup(backup, using="sqlite", storage=FileSystemStorage() if media_move_too else None)
         contents = restore_backup(backup)
-    (settings.HOME_DIR / MOVED_MARK).touch()
+    (settings.HOME_DIR / MOVED_MARK).touch(mode=0o600)
     return contents

@@ -12,6 +12,7 @@ from django.db.migrations.executor import MigrationExecutor
 from django.utils import timezone
 from filelock import FileLock
 
+from evalhub.home import create_private
 from evalhub.upkeep.schema import applied_migrations, is_lasting, refuse_newer
 
 logger = logging.getLogger(__name__)
@@ -24,7 +25,7 @@ _MIGRATION_LOCK = 0x4576616C
 def schema_lock() -> Iterator[None]:
     """Held by one process at a time, among all machines."""
     if connection.vendor != "postgresql":
-        with FileLock(settings.HOME_DIR / "migrate.lock"):
+        with FileLock(settings.HOME_DIR / "migrate.lock", mode=0o600):
             yield
         return
     with connection.cursor() as cursor:
@@ -54,8 +55,12 @@ def before_migrating(*, using: str, plan: Sequence[tuple[Migration, bool]], **si
 
 def _copy_sqlite(using: str) -> None:
     copy = settings.HOME_DIR / "backups" / f"before-upgrade-{timezone.now():%Y%m%d-%H%M%S-%f}.sqlite3"
-    copy.parent.mkdir(exist_ok=True)
+    copy.parent.mkdir(mode=0o700, exist_ok=True)
+    # An upgrade that was killed while it copied starts again here.
+    for abandoned in copy.parent.glob("before-upgrade-*.part*"):
+        abandoned.unlink()
     unfinished = copy.with_suffix(".part")
+    create_private(unfinished)
     try:
         with connections[using].cursor() as cursor:
             cursor.execute("VACUUM INTO %s", [str(unfinished)])
