@@ -7,6 +7,7 @@ from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
 from evalhub.accounts.roles import LimitReached, SignInRequired
+from evalhub.importing.gold import GoldChanged
 from scoring.errors import InputError
 
 
@@ -18,6 +19,8 @@ def handle(error: Exception, context: dict[str, Any]) -> Response | None:
     """Answers the refusals of services and queries as `{"detail": message}`."""
     if isinstance(error, TooManyFilesSent):
         error = InputError(f"An upload may have {settings.DATA_UPLOAD_MAX_NUMBER_FILES} files. Send more as a zip.")
+    if isinstance(error, GoldChanged):
+        error = InputError(str(error).replace("--replace-references", "replace_references=true"))
     if isinstance(error, InputError):
         return Response({"detail": str(error)}, status.HTTP_400_BAD_REQUEST)
     if isinstance(error, LimitReached):

@@ -100,11 +100,14 @@ class UploadSerializer(ReadingSerializer):
     gold_format = optional_text("Needed only where the content leaves a doubt.")
     hide_references = serializers.BooleanField(default=False, help_text="From all but managers. False opens nothing.")
     hidden_references = serializers.BooleanField(default=False, help_text="The same as `hide_references`.")
+    replace_references = serializers.BooleanField(
+        default=False, help_text="Take references or gold that differ from the stored ones, which can be restored."
+    )
 
     def upload(self, files: Sequence[UploadedFile], kind: str) -> Upload:
         data = self.validated_data
         name, hide = data["set"] or data["slug"] or data["name"], data["hide_references"] or data["hidden_references"]
-        return Upload(files, self.read_options(), kind, name, data["reference"], hide)
+        return Upload(files, self.read_options(), kind, name, data["reference"], hide, data["replace_references"])
 
 
 class NewImportSerializer(UploadSerializer):
@@ -121,10 +124,11 @@ class NewRunSerializer(ReadingSerializer):
 
 class ImportedRunSerializer(serializers.Serializer):
     system = serializers.CharField()
-    version = serializers.IntegerField()
-    created = serializers.BooleanField(help_text="False if these outputs were already the newest version.")
+    version = serializers.IntegerField(help_text="The version that holds these outputs.")
+    newest = serializers.IntegerField(help_text="The version that is ranked.")
+    created = serializers.BooleanField(help_text="False if a version had these outputs already.")
     report = serializers.DictField(help_text="For Open IE, the tuples `read`, `kept`, `skipped` and `outside`.")
-    published = serializers.BooleanField(help_text="Otherwise only its owner and the managers see the system.")
+    published = serializers.BooleanField(help_text="Otherwise only its owner and the managers see it on this set.")
 
 
 class SubmittedRunSerializer(ImportedRunSerializer):
@@ -155,7 +159,7 @@ class ImportedTaskSerializer(ImportSerializer):
 
 class RunSerializer(serializers.ModelSerializer):
     system = serializers.CharField(source="system.name")
-    published = serializers.BooleanField(source="system.published")
+    published = serializers.BooleanField(help_text="On this set.")
 
     class Meta:
         model = Run

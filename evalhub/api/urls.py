@@ -3,7 +3,7 @@ from django.views.generic import RedirectView
 from drf_spectacular.views import SpectacularSwaggerSplitView
 from rest_framework.negotiation import DefaultContentNegotiation
 
-from evalhub.api.views import across, baselines, media, scores, statistics, tasks, translation, versions
+from evalhub.api.views import across, baselines, going_back, media, scores, statistics, tasks, translation, versions
 from evalhub.api.views.benchmarks import History, Publication
 from evalhub.api.views.schema import Schema
 
@@ -40,5 +40,10 @@ urlpatterns = [
     path(SET + "stats/", statistics.Stats.as_view(), name="api-stats"),
     path(SET + "ngrams/", statistics.Ngrams.as_view(), name="api-ngrams"),
     path(SET + "versions/", versions.Versions.as_view(), name="api-versions"),
+    path(SET + "versions/restore/", going_back.VersionRestoration.as_view(), name="api-restore-version"),
+    path(SET + "replaced-gold/", going_back.ReplacedGoldList.as_view(), name="api-replaced-gold"),
+    path(SET + "replaced-gold/<int:id>/restore/", going_back.GoldRestoration.as_view(), name="api-restore-gold"),
+    path(SET + "waiting-gold/", going_back.WaitingGoldList.as_view(), name="api-waiting-gold"),
+    path(SET + "waiting-gold/<int:id>/", going_back.GoldDecision.as_view(), name="api-decide-gold"),
     path("folders/problems/", versions.FolderProblems.as_view(), name="api-folder-problems"),
 ]

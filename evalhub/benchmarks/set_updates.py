@@ -1,6 +1,6 @@
 """What a kind registers if a further import must treat its stored sets differently.
 
-By default an import may replace a set's gold and add versions of its systems, and its sources stay for ever.
+By default an import adds gold and versions of systems, and replaces gold only when told to. Sources stay for ever.
 """
 
 from collections.abc import Callable
@@ -24,15 +24,15 @@ class GoldMerge(Protocol):
     """One import's changes to the gold that a kind keeps in a table of its own."""
 
     def example(self, position: int, imported: Example) -> bool:
-        """Called for each example in turn. It returns whether that example's gold changes."""
+        """Called for each example in turn. It writes nothing, and returns whether that example's gold would change."""
 
     def save(self) -> list[str]:
-        """Called last. It returns what the user should be told."""
+        """Called last, if the change is to be made. It returns what the user should be told."""
 
 
 @dataclass(frozen=True)
 class GoldMerger:
-    """`start` is called with the set locked, when an import brings other gold than the stored one."""
+    """`start` is called when an import or a restoration brings other relations than the set last got."""
 
     start: Callable[[EvalSet], GoldMerge]
 

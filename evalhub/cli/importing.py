@@ -9,7 +9,7 @@ from evalhub.presentation.terminal import warn
 
 if TYPE_CHECKING:
     from evalhub.benchmarks.models import EvalSet, Task
-    from evalhub.importing.services import ImportedSet
+    from evalhub.importing.outcomes import ImportedSet
     from scoring.data import Dataset
 
 
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 @click.option("--reference", default="", metavar="SYSTEM", help="For ratings: the system to use as the reference.")
 @click.option("--public", is_flag=True, help="Let anyone read the task's scores and examples.")
 @click.option("--hide-references", is_flag=True, help="Show them only to managers, from the first moment.")
+@click.option("--replace-references", is_flag=True, help="Take changed references or gold. History keeps the old.")
 @click.option("--owner", default="", metavar="USER", help="To add outputs alone to a submitter's system: whose it is.")
 @click.option("--wait", is_flag=True, help="Return only when it is scored. Needs no running server.")
 def import_(
@@ -28,16 +29,17 @@ def import_(
     reference: str,
     public: bool,
     hide_references: bool,
+    replace_references: bool,
     owner: str,
     wait: bool,
     **arguments: Any,
 ) -> None:
     """Store a folder, a zip or single files, and queue their scoring.
 
-    Importing the same files again changes nothing; changed outputs become a new version. Outputs alone, as PATH or
-    with --pred, join the stored set that --set names. PATH may be a fairseq log, a TMX, or a table with references. A
-    file of ratings (MQM TSV, or ratings JSONL) becomes a set, its systems and a finished session. A tree of
-    correction benchmarks makes the tasks TASK-wsc, TASK-sec and so on.
+    Importing the same files again changes nothing; changed outputs become a new version, and what the files lack stays.
+    Outputs alone, as PATH or with --pred, join the stored set that --set names. PATH may be a fairseq log, a TMX, or a
+    table with references. A file of ratings (MQM TSV, or ratings JSONL) becomes a set, its systems and a finished
+    session. A tree of correction benchmarks makes the tasks TASK-wsc, TASK-sec and so on.
     """
     from evalhub.cli.database import open_database
 
@@ -55,7 +57,7 @@ def import_(
     elif owner:
         raise click.UsageError("--owner applies only to outputs alone, which join a stored set.")
     else:
-        imported = _import_sets(inputs, task_name, set_name, rated, hide_references)
+        imported = _import_sets(inputs, task_name, set_name, rated, hide_references, replace_references)
     stored_in = Task.objects.filter(slug__in=[one.task for one in imported])
     for task in stored_in if public else ():
         submissions.make_public(task=task, user=None)
@@ -100,7 +102,12 @@ def _read_ratings(inputs: Inputs, task_name: str, reference: str) -> list["Datas
 
 
 def _import_sets(
-    inputs: Inputs, task_name: str, set_name: str, read: list["Dataset"], hide_references: bool
+    inputs: Inputs,
+    task_name: str,
+    set_name: str,
+    read: list["Dataset"],
+    hide_references: bool,
+    replace_references: bool,
 ) -> list["ImportedSet"]:
     from rich.console import Console
     from rich.progress import Progress
@@ -114,7 +121,7 @@ def _import_sets(
     datasets = renamed(read or inputs.read(existing.kind if existing else ""), set_name)
     console = Console(stderr=True)
     with (
-        sets_by_task(name=task_name, datasets=datasets, user=None) as by_task,
+        sets_by_task(name=task_name, datasets=datasets, user=None, replace_references=replace_references) as by_task,
         Progress(console=console, transient=True, disable=not console.is_terminal) as progress,
     ):
         bar = progress.add_task("Storing", total=1)
@@ -126,6 +133,7 @@ def _import_sets(
                 datasets=own,
                 user=None,
                 hide_references=hide_references,
+                replace_references=replace_references,
                 progress=lambda share: progress.update(bar, completed=share),
             )
         ]

@@ -66,5 +66,5 @@ def _catch_up(watcher: "Watcher", root: Path, *, score: bool) -> None:
         wait_for_scores(eval_set.task, [eval_set.slug])
     if not folders:
         raise InputError("holds no files.", file=str(root))
-    if refused := [folder.path for folder in folders if folder.problems]:
+    if refused := [folder.path for folder in folders if folder.unstored]:
         raise InputError(f"Not all could be stored from: {', '.join(refused)}.")

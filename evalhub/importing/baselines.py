@@ -14,8 +14,9 @@ from evalhub.accounts.roles import Right
 from evalhub.benchmarks import access, ownership
 from evalhub.benchmarks.loading import load_examples
 from evalhub.benchmarks.models import EvalSet, Job
+from evalhub.importing.outcomes import ImportedSet
 from evalhub.importing.service_cache import SetCache
-from evalhub.importing.services import ImportedSet, import_runs
+from evalhub.importing.services import import_runs
 from evalhub.jobs import queue
 from scoring.baselines import Baseline, Context, baselines, get_baseline, with_options
 from scoring.errors import Unavailable
@@ -43,12 +44,19 @@ def sent_options(fields: Mapping[str, Any], prefix: str = "") -> dict[str, str |
     }
 
 
+def _require_organiser(user: User | None, eval_set: EvalSet, baseline: Baseline) -> None:
+    """A baseline never becomes someone's own system, even if their role changes while its job waits."""
+    if user:
+        access.require(user, eval_set.task, Right.MANAGE)
+    ownership.require_names(None, eval_set.task, [baseline.system])
+
+
 def start_baseline(*, eval_set: EvalSet, name: str, user: User, options: Options | None = None) -> Job:
     access.require(user, eval_set.task, Right.MANAGE)
     baseline = with_options(get_baseline(name, eval_set.task.kind, _context(eval_set)), options or {}, local=False)
     if message := baseline.missing():
         raise Unavailable(message)
-    ownership.require_names(user, eval_set.task, [baseline.system])
+    _require_organiser(user, eval_set, baseline)
     values = dict(baseline.context.values)
     files = {
         option: [file.name, default_storage.save(f"uploads/{uuid.uuid4()}", ContentFile(file.content()))]
@@ -75,8 +83,9 @@ def run_baseline(
 ) -> ImportedSet:
     baseline = get_baseline(name, eval_set.task.kind, _context(eval_set))
     baseline = with_options(baseline, options or {}, local=user is None)
-    ownership.require_names(user, eval_set.task, [baseline.system])  # Before the work, which may be long or paid for.
+    _require_organiser(user, eval_set, baseline)  # Before the work, which may be long or paid for.
     outputs = baseline.run(list(load_examples(eval_set).values()), progress)
+    _require_organiser(user, eval_set, baseline)
     return import_runs(eval_set=eval_set, systems=[outputs], user=user)
 
 

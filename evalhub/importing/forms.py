@@ -62,6 +62,11 @@ class UploadForm(ReadingForm):
     )
     public = forms.BooleanField(label="Public: anyone may read its scores and examples", required=False)
     hide_references = forms.BooleanField(label="Hide the references from all but managers", required=False)
+    replace_references = forms.BooleanField(
+        label="Replace changed references",
+        required=False,
+        help_text="For a set that is stored already. The replaced ones can be restored from the task's History.",
+    )
     set_name = forms.CharField(
         required=False, max_length=MAX_NAME_CHARACTERS, widget=forms.TextInput({"placeholder": "The folder's name"})
     )

@@ -1,103 +1,154 @@
-"""Brings a stored set's gold and tags in line with imported files."""
+"""Changes the gold of a stored set, and keeps a copy of what it replaces."""
 
 import uuid
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from evalhub.benchmarks import media
-from evalhub.benchmarks.loading import load_examples
-from evalhub.benchmarks.models import EvalSet, GoldRelation, Tag
+from django.db import transaction
+from django.template.defaultfilters import pluralize
+
+from evalhub.accounts.models import User
+from evalhub.accounts.roles import Right
+from evalhub.benchmarks import access, history
+from evalhub.benchmarks.models import EvalSet
+from evalhub.benchmarks.models.imports import ReplacedGold
 from evalhub.benchmarks.search_text import fold_all
-from evalhub.benchmarks.set_updates import FixedFact, GoldMerger
+from evalhub.benchmarks.set_updates import GoldMerger
 from evalhub.importing.digests import gold_digest
+from evalhub.importing.gold_copies import load_gold, pack, unpack
+from evalhub.importing.gold_merging import Differences, merge_gold
 from evalhub.registration import registered
-from scoring import data
+from evalhub.scores import scheduling
+from scoring.data import JUDGED, Dataset, Example
 from scoring.errors import InputError
-from scoring.formats.joining import have_ids
-from scoring.media import Medium
 
 
-def check_same_examples(eval_set: EvalSet, dataset: data.Dataset) -> None:
-    """Stored outputs and labels are tied to positions, so a set keeps its inputs for ever."""
-    advice = "To keep both, give the new one another name (--set)."
-    if len(dataset.examples) != eval_set.size:
-        cause = f"has {len(dataset.examples)} examples, but the stored set {eval_set.slug!r} has {eval_set.size}."
-        raise InputError(f"{cause} {advice}", file=dataset.name)
-    if not dataset.source_names and not dataset.media_names and not have_ids(dataset.examples):
-        return
-    fixed_facts = [fact.name for fact in registered(FixedFact, eval_set.task.kind)]
-    stored = eval_set.examples.order_by("position").values_list("sources", "media", "facts").iterator()
-    for number, ((sources, files, facts), example) in enumerate(zip(stored, dataset.examples, strict=True), 1):
-        kept = [Medium(**each) for each in files]
-        if "id" in facts and str(facts["id"]) != str(example.facts.get("id", facts["id"])):
-            cause = f"has another id than the stored set {eval_set.slug!r}. Outputs alone may come in any order."
-        elif other := [name for name in fixed_facts if facts.get(name) != example.facts.get(name)]:
-            cause = f"has other {other[0]} than the stored set {eval_set.slug!r}."
-        elif any(new.file and not old.path for old, new in zip(kept, example.media, strict=False) if old.name):
-            cause = f"has media, but the set {eval_set.slug!r} was stored without them."
-        elif (dataset.source_names and tuple(sources) != example.sources) or (
-            dataset.media_names and not media.are_same(kept, example.media)
-        ):
-            cause = f"has another source than the stored set {eval_set.slug!r}."
-        else:
-            continue
-        raise InputError(f"{cause} {advice}", file=dataset.name, line=number)
+class GoldChanged(InputError):
+    """The files contradict a set's stored gold, and nobody has said that it is to be replaced."""
+
+    def __init__(self, eval_set: EvalSet, differences: str) -> None:
+        self.eval_set, self.differences = eval_set, differences
+        super().__init__(
+            f"{differences}. Nothing was stored. To replace the stored gold, say so (--replace-references); "
+            "a manager can then restore it from History.",
+            file=eval_set.slug,
+        )
 
 
-def new_relations(eval_set: EvalSet, position: int, example: data.Example) -> list[GoldRelation]:
-    return [
-        GoldRelation(eval_set=eval_set, position=position, order=order, **GoldRelation.columns_of(relation))
-        for order, relation in enumerate(example.relations)
-    ]
+def check_gold(eval_set: EvalSet, dataset: Dataset) -> None:
+    """Raises `GoldChanged` before anything is written."""
+    if (update := _update_for(eval_set, dataset)) and update.differences:
+        raise GoldChanged(eval_set, update.differences)
 
 
-def replace_gold(eval_set: EvalSet, dataset: data.Dataset) -> list[str]:
-    """What changed, in words. Call it with the set locked."""
-    digest = gold_digest(dataset.examples)
-    if digest == eval_set.gold_digest:
+def import_gold(eval_set: EvalSet, dataset: Dataset, user: User | None, *, replace_references: bool) -> list[str]:
+    """Add the gold that the set lacks, and return what changed, in words. Call it with the set locked."""
+    update = _update_for(eval_set, dataset)
+    if not update:
         return []
-    revision = eval_set.revision + 1
-    merges = [merger.start(eval_set) for merger in registered(GoldMerger, eval_set.task.kind)]
-    for (position, old), new in zip(load_examples(eval_set).items(), dataset.examples, strict=True):
-        changed_in_merges = [merge.example(position, new) for merge in merges]
-        if data.JUDGED in old.facts:
-            new = replace(new, facts={**new.facts, data.JUDGED: old.facts[data.JUDGED]})
-        if any(changed_in_merges) or old != replace(
-            new, sources=old.sources, media=old.media, tags=(), relations=old.relations
-        ):
-            eval_set.revision, eval_set.stamp = revision, uuid.uuid4()
-            eval_set.examples.filter(position=position).update(
-                references=new.references,
-                folded_references=fold_all(new.references),
-                group=new.group,
-                document=new.document,
-                facts=new.facts,
-                revision=revision,
-            )
-    eval_set.gold_digest, eval_set.reference_names, eval_set.report = digest, dataset.reference_names, dataset.report
-    eval_set.save()
-    rescored = [f"the gold has changed (revision {revision}), so all systems are scored again"]
-    return (rescored if eval_set.revision == revision else []) + [note for merge in merges for note in merge.save()]
+    if update.differences and not replace_references:
+        raise GoldChanged(eval_set, update.differences)
+    eval_set.waiting_gold.filter(digest=gold_digest(dataset.examples)).delete()
+    return update.save(f"Imported {eval_set.name}", user)
 
 
-def replace_tags(eval_set: EvalSet, examples: Sequence[data.Example]) -> bool:
-    """Whether anything changed. An import without tags leaves the stored ones alone."""
-    positions = defaultdict(list)
-    for position, example in enumerate(examples):
-        for name in example.tags:
-            positions[name].append(position)
-    packed = {name: Tag.pack(members) for name, members in positions.items()}
-    from_files = eval_set.tags.filter(origin=Tag.Origin.FILE)
-    if not packed or packed == {tag.name: bytes(tag.packed_positions) for tag in from_files}:
-        return False
-    from_files.delete()
-    Tag.objects.bulk_create(
-        [Tag(eval_set=eval_set, name=name, packed_positions=blob) for name, blob in packed.items()],
-        update_conflicts=True,
-        unique_fields=["eval_set", "name"],
-        update_fields=["origin", "packed_positions"],
+@transaction.atomic
+def restore_gold(*, replaced: ReplacedGold, user: User) -> list[str]:
+    """Bring the gold back as it was before a change, and rescore. It returns nothing if the gold is so already."""
+    eval_set = lock_set(replaced.eval_set, user)
+    stored, wanted = load_gold(eval_set), unpack(bytes(replaced.packed), eval_set)
+    examples = [
+        replace(new, facts=_imported_facts(new) | ({JUDGED: old.facts[JUDGED]} if JUDGED in old.facts else {}))
+        for old, new in zip(stored.examples, wanted.examples, strict=True)
+    ]
+    wanted = replace(wanted, examples=examples)
+    when = f"{replaced.change.created_at:%Y-%m-%d %H:%M} UTC"
+    changes = _Update(eval_set, stored, wanted, {}, relations=examples).save(
+        f"Restored the gold of {eval_set.name} as it was before the change of {when}", user
     )
-    eval_set.stamp = uuid.uuid4()
-    eval_set.save(update_fields=["stamp"])
-    return True
+    scheduling.start_scoring(eval_set=eval_set)
+    return changes
+
+
+def lock_set(eval_set: EvalSet, user: User) -> EvalSet:
+    """The set as it is now, for a manager who is about to change its gold."""
+    access.require(user, eval_set.task, Right.MANAGE)
+    return EvalSet.objects.select_for_update().get(pk=eval_set.pk)
+
+
+def _update_for(eval_set: EvalSet, dataset: Dataset) -> "_Update | None":
+    if gold_digest(dataset.examples) == eval_set.gold_digest:
+        return None
+    stored = load_gold(eval_set)
+    merged, differences = merge_gold(stored, dataset)
+    has_relations = any(example.relations for example in dataset.examples)
+    return _Update(eval_set, stored, merged, differences, relations=dataset.examples if has_relations else ())
+
+
+def _imported_facts(example: Example) -> dict[str, object]:
+    return {name: value for name, value in example.facts.items() if name != JUDGED}
+
+
+def _columns(example: Example) -> dict[str, object]:
+    return {name: getattr(example, name) for name in ("references", "group", "document", "facts")}
+
+
+class _Update:
+    """The step from `stored` to `wanted`. The relations come from the examples in `relations`, or else they stay."""
+
+    def __init__(
+        self,
+        eval_set: EvalSet,
+        stored: Dataset,
+        wanted: Dataset,
+        differences: Differences,
+        relations: Sequence[Example],
+    ) -> None:
+        self._eval_set, self._stored, self._wanted, self._relations = eval_set, stored, wanted, relations
+        mergers = registered(GoldMerger, eval_set.task.kind) if relations else []
+        self._merges = [merger.start(eval_set) for merger in mergers]
+        merged = sorted({at for merge in self._merges for at, new in enumerate(relations) if merge.example(at, new)})
+        if merged and any(example.relations for example in stored.examples):
+            differences = {**differences, "relations": merged}
+        pairs = enumerate(zip(stored.examples, wanted.examples, strict=True))
+        self._changed = {*merged, *(at for at, (old, new) in pairs if _columns(old) != _columns(new))}
+        self.differences = "; ".join(_in_words(what, positions) for what, positions in differences.items())
+
+    def save(self, title: str, user: User | None) -> list[str]:
+        if not self._changed:
+            return []
+        eval_set, wanted = self._eval_set, self._wanted
+        eval_set.revision, eval_set.stamp = eval_set.revision + 1, uuid.uuid4()
+        for position in sorted(self._changed):
+            new = wanted.examples[position]
+            eval_set.examples.filter(position=position).update(
+                **_columns(new), folded_references=fold_all(new.references), revision=eval_set.revision
+            )
+        as_files = zip(wanted.examples, self._relations or wanted.examples, strict=True)
+        eval_set.gold_digest = gold_digest(
+            [replace(new, facts=_imported_facts(new), relations=own.relations) for new, own in as_files]
+        )
+        eval_set.reference_names, eval_set.report = wanted.reference_names, wanted.report
+        eval_set.save()
+        changes = [*self._news(), *(note for merge in self._merges for note in merge.save())]
+        change = history.record(eval_set.task, history.Subject.GOLD, f"{title}: {'; '.join(changes)}", by=user)
+        # A set that had no gold to score against has nothing to go back to.
+        if eval_set.task.get_kind().default_metrics(self._stored.examples):
+            ReplacedGold.objects.create(eval_set=eval_set, change=change, packed=pack(self._stored))
+        return changes
+
+    def _news(self) -> list[str]:
+        before, now = self._stored.reference_names, self._wanted.reference_names
+        count = len(self._changed)
+        return [
+            *(f"added the reference {name!r}" for name in now if name not in before),
+            *(f"took out the reference {name!r}" for name in before if name not in now),
+            f"the gold has changed in {count:,} example{pluralize(count)} (revision {self._eval_set.revision}), "
+            "so all systems are scored again",
+        ]
+
+
+def _in_words(what: str, positions: Sequence[int]) -> str:
+    unit, count = "line" if what.startswith("reference ") else "example", len(positions)
+    verb = "differs" if count == 1 else "differ"
+    return f"{count:,} {unit}{pluralize(count)} {verb} from the stored {what} (first: {unit} {positions[0] + 1:,})"

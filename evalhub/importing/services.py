@@ -1,69 +1,32 @@
-"""Imports sets and runs. All of an import appears at once, or none of it; the same files again change nothing."""
+"""Imports sets and runs. All of an import appears at once, or none of it, and it takes nothing away."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
-from typing import Any
+from dataclasses import replace
 
 from django.db import transaction
 
 from evalhub.accounts.models import User
 from evalhub.accounts.roles import Right
 from evalhub.benchmarks import access, history, media, ownership, submissions
-from evalhub.benchmarks.loading import load_examples
+from evalhub.benchmarks.loading import load_examples, load_outputs
 from evalhub.benchmarks.models import EvalSet, Run, Task
 from evalhub.benchmarks.set_updates import Appender, appender_of
 from evalhub.benchmarks.slugs import make_slug
 from evalhub.importing import gold
 from evalhub.importing.bulk import rows_worth
-from evalhub.importing.digests import outputs_digest
+from evalhub.importing.file_tags import import_tags
+from evalhub.importing.outcomes import ImportedRun, ImportedSet, without_lists
 from evalhub.importing.rating_files import DatasetWithRatings, Publish
+from evalhub.importing.same_examples import check_same_examples
+from evalhub.importing.set_settings import import_settings, with_metrics
 from evalhub.importing.staging import Stage, discard_abandoned
+from evalhub.importing.versions import newest_run, publish_run, stage_run
 from evalhub.scores import scheduling
-from scoring.data import Dataset, Settings, SystemOutputs
+from scoring.data import Dataset, SystemOutputs
 from scoring.errors import InputError
 from scoring.formats.files import InputFile
 from scoring.formats.inputs import ReadOptions
 from scoring.formats.reading import checked_name, read_files
-
-
-@dataclass(frozen=True)
-class ImportedRun:
-    system: str
-    version: int
-    created: bool
-    # The counts and the summary of what its file held, for kinds that report them.
-    report: dict[str, Any] = field(default_factory=dict)
-    published: bool = True
-
-
-@dataclass(frozen=True)
-class ImportedSet:
-    """What an import did to one set, in plain values that a job can store."""
-
-    task: str
-    slug: str
-    url: str
-    examples: int
-    created: bool = False
-    changes: list[str] = field(default_factory=list)
-    runs: list[ImportedRun] = field(default_factory=list)
-    warnings: list[str] = field(default_factory=list)
-    report: dict[str, Any] = field(default_factory=dict)
-
-    @property
-    def summary(self) -> str:
-        news = [f"{self.examples:,} examples"] if self.created else []
-        news += self.changes
-        if added := [run.system for run in self.runs if run.created and run.version == 1]:
-            news.append(f"added {', '.join(added)}")
-        news += [f"{run.system} is now version {run.version}" for run in self.runs if run.created and run.version > 1]
-        reports = [("gold", self.report), *((run.system, run.report) for run in self.runs)]
-        read = "".join(f"\n{name}: {report['summary']}." for name, report in reports if "summary" in report)
-        return f"{self.slug}: {'; '.join(news) or 'nothing has changed'}.{read}"
-
-
-def _without_lists(report: dict[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in report.items() if not isinstance(value, list)}
 
 
 class _SetAppeared(Exception):
@@ -76,7 +39,7 @@ def count_rows(datasets: Sequence[Dataset]) -> int:
     return rated + copied + sum(len(dataset.examples) * (1 + len(dataset.systems)) for dataset in datasets)
 
 
-def check_import(*, task: Task, datasets: Sequence[Dataset]) -> list[EvalSet | None]:
+def check_import(*, task: Task, datasets: Sequence[Dataset], replace_references: bool = False) -> list[EvalSet | None]:
     """Refuse what `task` cannot take. Returns the stored set, if any, that each dataset would update."""
     if task.archived:
         raise InputError(f"The task {task.slug!r} is archived. Restore it in the admin first.")
@@ -91,7 +54,9 @@ def check_import(*, task: Task, datasets: Sequence[Dataset]) -> list[EvalSet | N
         if eval_set and eval_set.archived:
             raise InputError(f"The set {slug!r} is archived. Restore it in the admin, or choose another name (--set).")
         if eval_set and not appender_of(task):
-            gold.check_same_examples(eval_set, dataset)
+            check_same_examples(eval_set, dataset)
+            if not replace_references:
+                gold.check_gold(eval_set, _fitted(dataset, eval_set))
         _check_names(None, task, dataset.systems)
     return list(stored.values())
 
@@ -102,15 +67,17 @@ def import_datasets(
     datasets: Sequence[Dataset],
     user: User | None,
     hide_references: bool = False,
+    replace_references: bool = False,
     progress: Callable[[float], None] = lambda share: None,
 ) -> list[ImportedSet]:
     """Store `datasets` and queue their scoring. `user` is `None` on the command line, which may do anything.
 
-    With `hide_references`, whatever the import brings is hidden from the moment it appears.
+    With `hide_references`, whatever the import brings is hidden from the moment it appears. Gold that contradicts a
+    stored set's is refused without `replace_references`.
     """
     if user:
         access.require(user, task, Right.MANAGE)
-    stored = check_import(task=task, datasets=datasets)
+    stored = check_import(task=task, datasets=datasets, replace_references=replace_references)
     if (appender := appender_of(task)) and any(stored):
         return [
             _append(appender, old, new, user, hide_references)
@@ -118,17 +85,14 @@ def import_datasets(
             else import_datasets(task=task, datasets=[new], user=user, hide_references=hide_references)[0]
             for old, new in zip(stored, datasets, strict=True)
         ]
-    datasets = [
-        new.ratings.fitted(new, old) if old and isinstance(new, DatasetWithRatings) else new
-        for old, new in zip(stored, datasets, strict=True)
-    ]
+    datasets = [_fitted(new, old) for old, new in zip(stored, datasets, strict=True)]
     discard_abandoned()
     total = count_rows(datasets)
     try:
         with Stage(task, user, lambda rows: progress(rows / total)) as stage:
             sets = [old or stage.add_set(new, make_slug(new.name)) for old, new in zip(stored, datasets, strict=True)]
             runs = [
-                [_stage_run(stage, eval_set, outputs) for outputs in dataset.systems]
+                [stage_run(stage, eval_set, outputs) for outputs in dataset.systems]
                 for eval_set, dataset in zip(sets, datasets, strict=True)
             ]
             rating_steps = [
@@ -140,10 +104,15 @@ def import_datasets(
                 # Someone may have taken a name meanwhile.
                 _check_names(user, task, [system for dataset in datasets for system in dataset.systems])
                 staged = zip(sets, datasets, runs, rating_steps, strict=True)
-                return [_publish_set(*each, user, hide_references) for each in staged]
+                return [_publish_set(*each, user, hide_references, replace_references) for each in staged]
     except _SetAppeared:
         return import_datasets(
-            task=task, datasets=datasets, user=user, hide_references=hide_references, progress=progress
+            task=task,
+            datasets=datasets,
+            user=user,
+            hide_references=hide_references,
+            replace_references=replace_references,
+            progress=progress,
         )
 
 
@@ -166,21 +135,21 @@ def import_run_files(
 
 
 def import_runs(
-    *, eval_set: EvalSet, systems: Sequence[SystemOutputs], user: User | None, owner: str = ""
+    *, eval_set: EvalSet, systems: Sequence[SystemOutputs], user: User | None, owner: str = "", going_back: bool = False
 ) -> ImportedSet:
-    """A manager who means a submitter's system names its `owner`."""
+    """A manager who means a submitter's system names its `owner`. Only `going_back` repeats earlier outputs."""
     task = eval_set.task
     _check_names(user, task, systems, owner)
     submitter = user if submissions.rules_apply(user, eval_set) else None
-    with Stage(task, user, lambda rows: None, publish_systems=not submitter) as stage:
-        runs = [_stage_run(stage, eval_set, outputs) for outputs in systems]
+    with Stage(task, user, lambda rows: None) as stage:
+        runs = [stage_run(stage, eval_set, outputs, going_back=going_back) for outputs in systems]
         with transaction.atomic():
             _lock(task)
             _check_names(user, task, systems, owner)  # Someone may have taken a name meanwhile.
             eval_set.refresh_from_db()
             if submitter:
                 submissions.require_allowance(submitter, eval_set, sum(run.version is None for run in runs))
-            published = [_publish_run(run) for run in runs]
+            published = [publish_run(run, going_back=going_back) for run in runs]
             scheduling.start_scoring(eval_set=eval_set)
     warnings = [warning for system in systems for warning in system.warnings]
     if access.hides_gold(user, eval_set):
@@ -188,6 +157,20 @@ def import_runs(
         published, warnings = [replace(run, report={}) for run in published], []
     url = eval_set.get_absolute_url()
     return ImportedSet(task.slug, eval_set.slug, url, eval_set.size, runs=published, warnings=warnings)
+
+
+def restore_version(*, eval_set: EvalSet, system: str, version: int, user: User) -> ImportedRun:
+    """Store the outputs of an earlier version as the newest one. It counts as an upload."""
+    if appender_of(eval_set.task):
+        raise InputError("A log only grows, so it cannot go back to an earlier version.")
+    named = eval_set.runs.live().filter(access.seen_systems(user), system__name=system, version=version)
+    if "\0" in system or (run := named.first()) is None:
+        raise InputError(f"This set has no version {version} of a system named {system!r}.")
+    outputs = SystemOutputs(system, load_outputs(run), run.report)
+    if access.hides_gold(user, eval_set):
+        submissions.require_whole([outputs])
+    owner = run.system.owner.username if run.system.owner else ""
+    return import_runs(eval_set=eval_set, systems=[outputs], user=user, owner=owner, going_back=True).runs[0]
 
 
 @transaction.atomic
@@ -198,11 +181,14 @@ def _append(
     _lock(task)
     eval_set = task.sets.select_for_update().get(pk=eval_set.pk)
     size, revision, names = eval_set.size, eval_set.revision, [system.name for system in batch.systems]
-    earlier = {name: _newest_run(eval_set, name) for name in names}
+    earlier = {name: newest_run(eval_set, name) for name in names}
     merged = appender.append(eval_set, batch, user)
-    scheduling.configure_set(eval_set=eval_set, metrics=batch.metrics or eval_set.metrics, settings=eval_set.settings)
-    newest = {name: run for name in names if (run := _newest_run(eval_set, name))}
-    runs = [ImportedRun(name, run.version or 0, created=run != earlier[name]) for name, run in newest.items()]
+    scheduling.configure_set(eval_set=eval_set, metrics=with_metrics(eval_set, batch), settings=eval_set.settings)
+    newest = {name: run for name in names if (run := newest_run(eval_set, name))}
+    runs = [
+        ImportedRun(name, run.version or 0, run.version or 0, created=run != earlier[name])
+        for name, run in newest.items()
+    ]
     changes = []
     if eval_set.revision > revision:
         changes.append(f"{eval_set.size - size:,} more examples, {eval_set.size:,} in all")
@@ -230,23 +216,8 @@ def _check_names(user: User | None, task: Task, systems: Sequence[SystemOutputs]
         raise InputError(f"The system {archived.name!r} is archived. Restore it in the admin, or rename the file.")
 
 
-def _newest_run(eval_set: EvalSet, system: str) -> Run | None:
-    return eval_set.runs.live().filter(system__name=system).order_by("version").last()
-
-
-def _stage_run(stage: Stage, eval_set: EvalSet, outputs: SystemOutputs) -> Run:
-    digest, newest = outputs_digest(outputs.outputs), _newest_run(eval_set, outputs.name)
-    return newest if newest and newest.digest == digest else stage.add_run(eval_set, outputs, digest)
-
-
-def _publish_run(run: Run) -> ImportedRun:
-    newest = run if run.version else _newest_run(run.eval_set, run.system.name)
-    previous = (newest and newest.version) or 0
-    if newest and newest.digest == run.digest:
-        return ImportedRun(run.system.name, previous, False, _without_lists(run.report), run.system.published)
-    run.version = previous + 1
-    run.save(update_fields=["version"])
-    return ImportedRun(run.system.name, run.version, True, _without_lists(run.report), run.system.published)
+def _fitted(dataset: Dataset, stored: EvalSet | None) -> Dataset:
+    return dataset.ratings.fitted(dataset, stored) if stored and isinstance(dataset, DatasetWithRatings) else dataset
 
 
 def _publish_set(
@@ -256,42 +227,33 @@ def _publish_set(
     publish_ratings: Publish | None,
     user: User | None,
     hide_references: bool,
+    replace_references: bool,
 ) -> ImportedSet:
     task = eval_set.task
     eval_set = task.sets.select_for_update().get(pk=eval_set.pk)
     created, changes = not eval_set.ready, []
     if created and task.sets.filter(ready=True, slug=eval_set.slug).exists():
         raise _SetAppeared
-    if not created:
-        changes += gold.replace_gold(eval_set, dataset)
-    if created or changes:
-        text = f"Imported {eval_set.name}: {'; '.join(changes) or f'{eval_set.size:,} examples'}"
-        history.record(task, history.Subject.GOLD, text, by=user)
-    if not created and gold.replace_tags(eval_set, dataset.examples):
-        changes.append("the tags have changed")
+    if created:
+        history.record(task, history.Subject.GOLD, f"Imported {eval_set.name}: {eval_set.size:,} examples", by=user)
+        if eval_set.hidden_references:
+            history.record(task, history.Subject.ACCESS, f"Hid the references of {eval_set.name}", by=user)
+    else:
+        changes += gold.import_gold(eval_set, dataset, user, replace_references=replace_references)
+        if import_tags(eval_set, dataset.examples):
+            changes.append("the tags have changed")
     if hide_references:
         changes += _hide(eval_set, user)
     eval_set.ready = True
     eval_set.description = eval_set.description or dataset.description
-    eval_set.source_lang = dataset.source_lang or eval_set.source_lang
     eval_set.save()
-    published = [_publish_run(run) for run in runs]
+    published = [publish_run(run) for run in runs]
     if publish_ratings and not all(run.version for run in runs):
         raise _SetAppeared
     if publish_ratings:
         changes += publish_ratings()
-
-    before = (eval_set.metrics, eval_set.settings)
-    stated, kept = dataset.settings, eval_set.settings
-    # A set without gold has no default metrics, and does not get the task's either.
-    usual = task.get_kind().default_metrics(dataset.examples)
-    scheduling.configure_set(
-        eval_set=eval_set,
-        metrics=dataset.metrics or eval_set.metrics or (usual and (task.metrics or usual)),
-        settings=Settings(stated.lang or kept.lang, stated.tokenize or kept.tokenize, stated.options or kept.options),
-    )
-    if not created and before != (eval_set.metrics, eval_set.settings):
-        changes.append(f"it is now scored with {', '.join(eval_set.metrics)}, with the options given")
-    url = eval_set.get_absolute_url()
-    told = (changes, published, dataset.warnings, _without_lists(dataset.report))
-    return ImportedSet(task.slug, eval_set.slug, url, eval_set.size, created, *told)
+    new_settings, warnings = import_settings(eval_set, dataset)
+    if not created:
+        changes += new_settings
+    told = (changes, published, dataset.warnings + warnings, without_lists(dataset.report))
+    return ImportedSet(task.slug, eval_set.slug, eval_set.get_absolute_url(), eval_set.size, created, *told)

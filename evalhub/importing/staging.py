@@ -7,12 +7,13 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from evalhub.accounts.models import User
+from evalhub.benchmarks import ownership
 from evalhub.benchmarks.media import discard_media, store_media
 from evalhub.benchmarks.models import EvalSet, Example, GoldRelation, Prediction, Run, System, Task
 from evalhub.benchmarks.search_text import fold, fold_all
 from evalhub.importing.bulk import CHUNK_ROWS, BulkWriter, rows_worth
 from evalhub.importing.digests import gold_digest
-from evalhub.importing.gold import new_relations, replace_tags
+from evalhub.importing.file_tags import import_tags
 from evalhub.importing.rating_files import DatasetWithRatings, Publish, RatingsImporter
 from evalhub.registration import registered
 from scoring.data import Dataset, SystemOutputs
@@ -24,12 +25,9 @@ ABANDONED_AFTER = timedelta(hours=12)
 class Stage:
     """A context that discards whatever it wrote and nobody published."""
 
-    def __init__(
-        self, task: Task, user: User | None, report: Callable[[int], None], *, publish_systems: bool = True
-    ) -> None:
+    def __init__(self, task: Task, user: User | None, report: Callable[[int], None]) -> None:
         self._task = task
         self._user = user
-        self._new_system = {"owner": user, "published": publish_systems}
         self._writer = BulkWriter(report)
         self._sets: list[int] = []
         self._runs: list[int] = []
@@ -68,14 +66,19 @@ class Stage:
             for position, (item, media) in enumerate(zip(dataset.examples, stored, strict=True))
         )
         self._writer.insert(Example, columns, rows)
-        relations = [row for at, item in enumerate(dataset.examples) for row in new_relations(eval_set, at, item)]
+        relations = [
+            GoldRelation(eval_set=eval_set, position=position, order=order, **GoldRelation.columns_of(relation))
+            for position, item in enumerate(dataset.examples)
+            for order, relation in enumerate(item.relations)
+        ]
         for start in range(0, len(relations), CHUNK_ROWS):
             GoldRelation.objects.bulk_create(relations[start : start + CHUNK_ROWS])
-        replace_tags(eval_set, dataset.examples)
+        import_tags(eval_set, dataset.examples)
         return eval_set
 
     def add_run(self, eval_set: EvalSet, outputs: SystemOutputs, digest: str) -> Run:
-        system, created = System.objects.get_or_create(task=self._task, name=outputs.name, defaults=self._new_system)
+        fields = ownership.new_system(self._user, eval_set)
+        system, created = System.objects.get_or_create(task=self._task, name=outputs.name, defaults=fields)
         if created:
             self._systems.append(system.pk)
         run = Run.objects.create(

@@ -24,7 +24,7 @@ def task_name(name: str, dataset: Dataset) -> str:
 
 @contextmanager
 def sets_by_task(
-    *, name: str, datasets: Sequence[Dataset], user: User | None, public: bool = False
+    *, name: str, datasets: Sequence[Dataset], user: User | None, public: bool = False, replace_references: bool = False
 ) -> Iterator[dict[Task, list[Dataset]]]:
     """The sets by task, all checked before any is stored. A task made here goes again if the import fails."""
     by_name: dict[str, list[Dataset]] = defaultdict(list)
@@ -41,5 +41,5 @@ def sets_by_task(
             by_task[task] = own
         if len(by_task) > 1:
             for task, own in by_task.items():
-                check_import(task=task, datasets=own)
+                check_import(task=task, datasets=own, replace_references=replace_references)
         yield by_task

@@ -18,6 +18,7 @@ from evalhub.accounts.roles import Right
 from evalhub.benchmarks import access
 from evalhub.benchmarks.models import EvalSet, Job, Task
 from evalhub.importing import rating_files, services
+from evalhub.importing.outcomes import ImportedSet
 from evalhub.importing.target_tasks import sets_by_task
 from evalhub.jobs import queue
 from scoring.data import Dataset
@@ -50,6 +51,7 @@ class Upload:
     # For a file of ratings: the system that is to be the set's reference.
     reference: str = ""
     hide_references: bool = False
+    replace_references: bool = False
 
     def read(self) -> list[Dataset]:
         by_role = {role: [file for file in self.files if file.role == role] for role in ROLES}
@@ -96,12 +98,18 @@ def _tree(files: Sequence[UploadedFile]) -> Tree:
     return Tree.of("upload", ((file.path, file.as_input()) for file in files))
 
 
-def submit(*, task: Task, upload: Upload, datasets: Sequence[Dataset], user: User) -> list[services.ImportedSet] | Job:
+def submit(*, task: Task, upload: Upload, datasets: Sequence[Dataset], user: User) -> list[ImportedSet] | Job:
     """Import `datasets`, which were read from `upload`: now, or by the returned job."""
     if services.count_rows(datasets) <= settings.MAX_ROWS_STORED_IN_REQUEST:
-        return services.import_datasets(task=task, datasets=datasets, user=user, hide_references=upload.hide_references)
+        return services.import_datasets(
+            task=task,
+            datasets=datasets,
+            user=user,
+            hide_references=upload.hide_references,
+            replace_references=upload.replace_references,
+        )
     access.require(user, task, Right.MANAGE)
-    services.check_import(task=task, datasets=datasets)
+    services.check_import(task=task, datasets=datasets, replace_references=upload.replace_references)
     prefix = f"uploads/{uuid.uuid4()}"
     names = [f"{prefix}-{number}" for number in range(len(upload.files))]
     with ExitStack() as on_failure:
@@ -123,6 +131,7 @@ def submit(*, task: Task, upload: Upload, datasets: Sequence[Dataset], user: Use
                 "set": upload.set_name,
                 "reference": upload.reference,
                 "hide_references": upload.hide_references,
+                "replace_references": upload.replace_references,
             },
             task=task,
             created_by=user,
@@ -131,17 +140,17 @@ def submit(*, task: Task, upload: Upload, datasets: Sequence[Dataset], user: Use
     return job
 
 
-def submit_to_new_tasks(
-    *, name: str, public: bool, upload: Upload, user: User
-) -> dict[Task, list[services.ImportedSet] | Job]:
+def submit_to_new_tasks(*, name: str, public: bool, upload: Upload, user: User) -> dict[Task, list[ImportedSet] | Job]:
     """One task called `name`, or one for each kind where the upload is a tree that mixes kinds."""
-    with sets_by_task(name=name, datasets=upload.read(), user=user, public=public) as by_task:
+    with sets_by_task(
+        name=name, datasets=upload.read(), user=user, public=public, replace_references=upload.replace_references
+    ) as by_task:
         return {task: submit(task=task, upload=upload, datasets=own, user=user) for task, own in by_task.items()}
 
 
 def submit_run(
     *, eval_set: EvalSet, file: File, system: str, options: ReadOptions, user: User, owner: str = ""
-) -> services.ImportedSet:
+) -> ImportedSet:
     """One system's outputs, named after their file unless `system` names them."""
     outputs = UploadedFile("pred", file.name or "", file).as_input()
     files = {system or system_name(outputs): outputs}
@@ -165,6 +174,7 @@ def _import(lease: queue.Lease) -> None:
             datasets=datasets,
             user=job.created_by,
             hide_references=params["hide_references"],
+            replace_references=params.get("replace_references", False),
             progress=progress,
         )
     # The files of a failed job stay, so that it can be tried again.

@@ -1,10 +1,14 @@
 from django.urls import path
 
-from evalhub.importing.views import baselines, upload
+from evalhub.importing.views import baselines, going_back, upload
 
 urlpatterns = [
     path("upload/", upload.upload, name="upload"),
     path("tasks/<str:task>/<str:eval_set>/runs/", upload.runs, name="runs"),
-    path("tasks/<str:task>/<str:eval_set>/systems/<int:system_id>/publish/", upload.publish, name="publish-system"),
     path("tasks/<str:task>/<str:eval_set>/runs/baseline/", baselines.run_baseline, name="run-baseline"),
+    path("tasks/<str:task>/<str:eval_set>/versions/restore/", going_back.restore_version, name="restore-version"),
+    path(
+        "tasks/<str:task>/<str:eval_set>/replaced-gold/<int:id>/restore/", going_back.restore_gold, name="restore-gold"
+    ),
+    path("tasks/<str:task>/<str:eval_set>/waiting-gold/<int:id>/", going_back.decide_gold, name="decide-gold"),
 ]

@@ -46,25 +46,19 @@ def test_changed_outputs_make_a_new_version_and_keep_the_old(eval_set, store):
     assert chrf(eval_set, "poor@2") == 100
 
 
-def test_going_back_to_earlier_outputs_is_a_new_version_too(eval_set, store):
-    store(flat_set(pred_poor=REFERENCES))
-    store(flat_set())
-    assert versions(eval_set)[-1] == "poor@3"
-
-
 @pytest.mark.database
-def test_changed_references_raise_the_revision_and_rescore_systems_that_were_not_sent(eval_set, store):
-    again = store(flat_set(ref_A=GOOD, pred_good=None, pred_poor=None))
+def test_replaced_references_raise_the_revision_and_rescore_systems_that_were_not_sent(eval_set, store):
+    again = store(flat_set(ref_A=GOOD, pred_good=None, pred_poor=None), replace_references=True)
     assert (again.revision, chrf(eval_set, "good@1")) == (2, 100)
     assert list(again.examples.order_by("position").values_list("revision", flat=True)) == [1, 2, 1, 1]
 
 
 @pytest.mark.database
-def test_changed_tags_replace_the_old_without_rescoring(eval_set, store, api):
+def test_new_tags_join_the_old_without_rescoring(eval_set, store, api):
     jobs = Job.objects.count()
     store(flat_set(tag_topic=["sea", "sea", "sea", ""]))
     assert api("viewer").get(f"{SETS}ferry/scores/?tag=sea").json()["examples"] == 3
-    assert ([tag.name for tag in eval_set.tags.all()], Job.objects.count()) == (["sea"], jobs)
+    assert ([tag.name for tag in eval_set.tags.all()], Job.objects.count()) == (["advice", "sea", "travel"], jobs)
 
 
 def test_metrics_given_to_an_import_hold_for_later_runs(store):

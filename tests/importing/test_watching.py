@@ -196,10 +196,69 @@ def test_references_alone_make_no_set_since_they_may_be_unfinished(rig):
     assert EvalSet.objects.get().size == 4
 
 
-def test_changed_references_make_a_new_revision_and_no_version(watching):
-    watching.write({"ferry/ref_A.txt": lines(GOOD)})
+def references():
+    return list(EvalSet.objects.get().examples.order_by("position").values_list("references", flat=True))
+
+
+def test_a_deleted_reference_stays(rig):
+    rig.write(flat_set(ref_B=POOR))
+    rig.wait()
+    stored = references()
+    (rig.root / "ferry/ref_B.txt").unlink()
+    rig.write({"ferry/pred_third.txt": lines(POOR)})
+    rig.wait()
+    assert (references(), EvalSet.objects.get().revision, runs()) == (stored, 1, ["good@1", "poor@1", "third@1"])
+
+
+@pytest.fixture
+def waiting(watching):
+    """The address at which a manager decides about a changed line of the reference."""
+    watching.write({"ferry/ref_A.txt": lines(GOOD), "ferry/pred_third.txt": lines(POOR)})
     watching.wait()
-    assert (EvalSet.objects.get().revision, runs()) == (2, ["good@1", "poor@1"])
+    return f"/tasks/ferry/ferry/waiting-gold/{EvalSet.objects.get().waiting_gold.get().pk}/"
+
+
+@pytest.mark.database
+def test_a_changed_reference_waits_and_holds_up_no_system(watching, waiting, api, signed_in):
+    assert "waiting for a decision: 1 line differs from the stored reference 'A'" in watching.told[-1]
+    watching.write({"ferry/pred_poor.txt": lines(GOOD)})
+    Rig(watching.root).wait()
+    assert (references(), runs()) == ([[text] for text in REFERENCES], ["good@1", "poor@1", "poor@2", "third@1"])
+    (folder,) = api("admin").get("/api/v1/folders/problems/").json()["results"]
+    assert "waiting for a decision" in folder["problems"][0]
+    assert "waiting for a decision" in signed_in("admin").get("/").text
+    assert waiting in signed_in("admin").get("/tasks/ferry/ferry/").text
+
+
+def test_a_manager_takes_the_waiting_change_and_a_stale_tab_is_told(watching, waiting, signed_in):
+    client = signed_in("admin")
+    client.post(waiting, {"decision": "replace"})
+    assert "no longer waiting" in client.post(waiting, {"decision": "keep"}, follow=True).text
+    Rig(watching.root).wait()
+    assert (references(), EvalSet.objects.get().replaced_gold.count()) == ([[text] for text in GOOD], 1)
+    assert WatchedFolder.objects.get().unstored == []
+
+
+def test_a_manager_turns_the_waiting_change_down(watching, waiting, api):
+    address = "/api/v1/tasks/ferry/sets/ferry/waiting-gold/"
+    (change,) = api("admin").get(address).json()["results"]
+    assert api("admin").post(f"{address}{change['id']}/", {"decision": "keep"}).json() == {"changes": []}
+    Rig(watching.root).wait()
+    assert (references(), WatchedFolder.objects.get().unstored) == ([[text] for text in REFERENCES], [])
+
+
+def test_a_change_that_is_undone_in_the_folder_waits_no_longer(watching, waiting):
+    watching.write({"ferry/ref_A.txt": lines(REFERENCES)})
+    watching.wait()
+    assert WatchedFolder.objects.get().unstored == []
+
+
+def test_earlier_outputs_written_again_are_no_version(watching):
+    for texts in (GOOD, POOR):
+        watching.write({"ferry/pred_poor.txt": lines(texts)})
+        watching.wait()
+    assert runs() == ["good@1", "poor@1", "poor@2"]
+    assert watching.told[-1].endswith("poor is version 1 again; version 2 stays the newest.")
 
 
 def test_what_is_deleted_stays_on_the_site(watching):

@@ -5,6 +5,7 @@ from django.views.decorators.http import require_safe
 
 from evalhub.accounts.roles import Right
 from evalhub.benchmarks import access, history
+from evalhub.benchmarks.models.imports import ReplacedGold
 
 _PAGE_SIZE = 50
 
@@ -19,4 +20,8 @@ def task_history(request: HttpRequest, task: str) -> HttpResponse:
     log = logs[subject]
     page = Paginator(log.rows(found), _PAGE_SIZE).get_page(request.GET.get("page"))
     context = {"task": found, "subject": subject, "subjects": list(logs), "page": page}
-    return render(request, "analysis/tasks/history.html", {**context, "entries": [log.entry(row) for row in page]})
+    changes = [row.pk for row in page] if subject == history.Subject.GOLD else []
+    restorable = ReplacedGold.objects.filter(change__in=changes, eval_set__archived=False)
+    replaced = {each["change"]: each for each in restorable.values("pk", "change", "eval_set__slug")}
+    entries = [(log.entry(row), replaced.get(row.pk) if replaced else None) for row in page]
+    return render(request, "analysis/tasks/history.html", {**context, "entries": entries, "restorable": bool(replaced)})

@@ -121,7 +121,7 @@ class Runs(View):
     @extend_schema(responses=serializer_class(many=True))
     def get(self, request: Request, **slugs: str) -> Response:
         """Every version of every system on a set."""
-        runs = self.get_set().runs.live().filter(access.seen_systems(request.user))
+        runs = self.get_set().runs.live().with_publication().filter(access.seen_systems(request.user))
         return self.paged(runs.select_related("system").order_by("system__name", "version"))
 
     @extend_schema(request=serializers.NewRunSerializer, responses={202: serializers.SubmittedRunSerializer})
@@ -138,7 +138,9 @@ class Runs(View):
             user=self.user,
             owner=data["owner"],
         )
-        return Response({**asdict(imported.runs[0]), "warnings": imported.warnings}, status.HTTP_202_ACCEPTED)
+        run = imported.runs[0]
+        warnings = [f"{run.repetition}.", *imported.warnings] if run.repetition else imported.warnings
+        return Response({**asdict(run), "warnings": warnings}, status.HTTP_202_ACCEPTED)
 
 
 class JobDetail(View):

@@ -22,3 +22,8 @@ class WatchedFolder(models.Model):
 
     def __str__(self) -> str:
         return self.root if self.path == "." else f"{self.root}/{self.path}"
+
+    @property
+    def unstored(self) -> list[str]:
+        """Its problems, and its changes of gold that wait for a manager."""
+        return [*self.problems, *map(str, self.waiting_gold.all())]

@@ -46,6 +46,8 @@ class EvalSet(models.Model):
     revision = models.PositiveIntegerField(default=1, editable=False)
     # A hash of the gold as last imported, so that importing the same files again leaves later edits alone.
     gold_digest = models.CharField(max_length=64, editable=False)
+    # By setting, the values that imports have stated, the latest last. They tell what a manager has changed since.
+    imported_settings = models.JSONField(default=dict, editable=False)
     # Replaced whenever examples or tags change. Every cache of them is keyed by it.
     stamp = models.UUIDField(default=uuid.uuid4, editable=False)
     # False while an import is still writing it.

@@ -4,17 +4,17 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.html import format_html
-from django.views.decorators.http import require_POST
 
 from evalhub.accounts.http import SignedInRequest, posted
 from evalhub.accounts.roles import LimitReached, Right
-from evalhub.benchmarks import access, submissions
+from evalhub.benchmarks import access, publishing, submissions
 from evalhub.benchmarks.models import Job, Task
-from evalhub.importing import services, uploads
+from evalhub.importing import uploads
 from evalhub.importing.forms import RunForm, UploadForm
+from evalhub.importing.outcomes import ImportedSet
 from scoring.errors import InputError
 
 _WARNINGS_SHOWN = 8
@@ -42,7 +42,13 @@ def _import(request: SignedInRequest, form: UploadForm) -> str:
     files = uploads.files_of(request.FILES, request.POST.getlist("paths"))
     kind = task.kind if task else data["kind"]
     sent = uploads.Upload(
-        files, form.read_options(), kind, data["set_name"], data["reference"], data["hide_references"]
+        files,
+        form.read_options(),
+        kind,
+        data["set_name"],
+        data["reference"],
+        data["hide_references"],
+        data["replace_references"],
     )
     if task:
         outcomes = {task: uploads.submit(task=task, upload=sent, datasets=sent.read(), user=request.user)}
@@ -58,7 +64,7 @@ def _import(request: SignedInRequest, form: UploadForm) -> str:
     return outcome[0].url if len(outcome) == 1 else task.get_absolute_url()
 
 
-def _announce_tasks(request: HttpRequest, outcomes: Mapping[Task, Sequence[services.ImportedSet] | Job]) -> str:
+def _announce_tasks(request: HttpRequest, outcomes: Mapping[Task, Sequence[ImportedSet] | Job]) -> str:
     for task, outcome in outcomes.items():
         if isinstance(outcome, Job):
             message = '{}: a worker is storing its sets. <a href="{}">Follow its progress</a>'
@@ -68,7 +74,7 @@ def _announce_tasks(request: HttpRequest, outcomes: Mapping[Task, Sequence[servi
     return reverse("tasks")
 
 
-def _announce(request: HttpRequest, imported: Sequence[services.ImportedSet]) -> None:
+def _announce(request: HttpRequest, imported: Sequence[ImportedSet]) -> None:
     messages.success(request, " ".join(one.summary for one in imported))
     warnings = [warning for one in imported for warning in one.warnings]
     for warning in warnings[:_WARNINGS_SHOWN]:
@@ -79,7 +85,10 @@ def _announce(request: HttpRequest, imported: Sequence[services.ImportedSet]) ->
 
 @login_required
 def runs(request: SignedInRequest, task: str, eval_set: str) -> HttpResponse:
-    found = access.get_set(request.user, task, eval_set, Right.SUBMIT, without_gold=True)
+    found = access.get_set(request.user, task, eval_set, without_gold=True)
+    # An owner can publish and withdraw here after submissions have closed.
+    if request.method == "POST" or not publishing.owns_systems(request.user, found):
+        access.require(request.user, found.task, Right.SUBMIT)
     form, refusal = RunForm(request.user, found, posted(request), request.FILES or None), 400
     if form.is_valid():
         try:
@@ -100,7 +109,7 @@ def runs(request: SignedInRequest, task: str, eval_set: str) -> HttpResponse:
                 message = 'Only you and the managers see it until you <a href="{}">publish it</a>.'
                 messages.info(request, format_html(message, reverse("runs", args=[task, eval_set])))
             return redirect(found)
-    seen = found.runs.live().filter(access.seen_systems(request.user))
+    seen = found.runs.live().with_publication().filter(access.seen_systems(request.user))
     history = seen.select_related("system", "created_by").order_by("system__name", "-version")
     is_limited = submissions.rules_apply(request.user, found)
     context = {
@@ -109,16 +118,6 @@ def runs(request: SignedInRequest, task: str, eval_set: str) -> HttpResponse:
         "runs": history,
         "system_names": sorted({run.system.name for run in history}),
         "allowance": submissions.allowance(request.user, found) if is_limited else None,
-        "publishable": set(submissions.publishable(request.user, found.task)),
+        "publishable": set(publishing.publishable(request.user, found.task)),
     }
     return render(request, "importing/runs.html", context, status=refusal if form.errors else 200)
-
-
-@login_required
-@require_POST
-def publish(request: SignedInRequest, task: str, eval_set: str, system_id: int) -> HttpResponse:
-    found = access.get_set(request.user, task, eval_set, without_gold=True)
-    system = get_object_or_404(submissions.publishable(request.user, found.task), pk=system_id)
-    submissions.set_published(system=system, published="withdraw" not in request.POST, user=request.user)
-    messages.success(request, f"{system.name} is {'published' if system.published else 'private again'}.")
-    return redirect(found)

@@ -7,8 +7,8 @@ from evalhub.benchmarks.models import WatchedFolder
 
 
 def troubled_folders(user: Visitor) -> QuerySet[WatchedFolder]:
-    """The folders with files that could not be stored. Only administrators see one that has no set yet."""
-    folders = WatchedFolder.objects.exclude(problems=[])
+    """The folders with files that are not stored. Only administrators see one that has no set yet."""
+    folders = WatchedFolder.objects.exclude(problems=[], waiting_gold=None).prefetch_related("waiting_gold__eval_set")
     if not user.is_superuser:
         folders = folders.filter(sets__task__in=access.tasks_for(user, Right.MANAGE)).distinct()
     return folders

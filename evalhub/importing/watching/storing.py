@@ -7,9 +7,12 @@ from pathlib import Path, PurePosixPath
 
 from evalhub.benchmarks import ownership, tasks
 from evalhub.benchmarks.models import EvalSet, Task, WatchedFolder
+from evalhub.benchmarks.set_updates import appender_of
 from evalhub.benchmarks.slugs import make_slug
-from evalhub.importing.services import ImportedSet, import_datasets, import_runs
+from evalhub.importing.outcomes import ImportedSet
+from evalhub.importing.services import import_datasets, import_runs
 from evalhub.importing.target_tasks import task_name
+from evalhub.importing.waiting_gold import hold_back
 from evalhub.importing.watching.folders import Files, Folder, fingerprint, stamp_of
 from scoring.data import Dataset
 from scoring.errors import InputError
@@ -124,11 +127,15 @@ class Update:
         self._refuse_shared(sets)
         known = {eval_set.slug: eval_set for eval_set in sets}
         if not self._inputs_changed and len(known) == len(slugs):
-            # Not the whole folder again, whose configuration file would undo what a manager has set since.
+            # Not the whole folder again, whose configuration file would bring back a metric that a manager dropped.
             return [
                 import_runs(eval_set=known[slug], systems=dataset.systems, user=None)
                 for slug, dataset in zip(slugs, datasets, strict=True)
             ]
+        datasets = [
+            hold_back(self._record, known[slug], dataset) if slug in known and not appender_of(task) else dataset
+            for slug, dataset in zip(slugs, datasets, strict=True)
+        ]
         with nullcontext() if existing else tasks.undone_on_failure(task):
             imported = import_datasets(task=task, datasets=datasets, user=None)
         self._record.sets.set(sets.all())

@@ -116,7 +116,7 @@ class Watcher:
 
     def _store(self, folder: Folder, ready: list[str]) -> None:
         record, _ = WatchedFolder.objects.get_or_create(root=_printable(self._watch.root), path=_printable(folder.path))
-        update = Update(self._watch, folder, ready, record)
+        update, told = Update(self._watch, folder, ready, record), record.unstored
         try:
             for imported in update.store():
                 for warning in imported.warnings:
@@ -129,12 +129,11 @@ class Watcher:
         except Exception as error:
             logger.exception("Storing %s crashed.", record)
             update.problems.append(f"Unexpected {type(error).__name__}. The watcher's log has the details.")
-        problems = [_printable(problem) for problem in update.problems]
-        for problem in problems:
-            if problem not in record.problems or folder.path not in self._tried:
-                self._tell(f"Not stored, in {record.path}: {problem}")
-        record.problems = problems
+        record.problems = [_printable(problem) for problem in update.problems]
         record.save()
+        for problem in record.unstored:
+            if problem not in told or folder.path not in self._tried:
+                self._tell(f"Not stored, in {record.path}: {problem}")
 
 
 def _ends_within_a_line(path: Path) -> bool:

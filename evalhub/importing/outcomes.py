@@ -1,0 +1,52 @@
+"""What an import did, in plain values that a job can store."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+
+@dataclass(frozen=True)
+class ImportedRun:
+    system: str
+    # The version that holds these outputs, and the one that is ranked.
+    version: int
+    newest: int
+    created: bool
+    # The counts and the summary of what its file held, for kinds that report them.
+    report: dict[str, Any] = field(default_factory=dict)
+    published: bool = True
+
+    @property
+    def repetition(self) -> str:
+        """What to say if the outputs are those of an earlier version."""
+        if self.version == self.newest:
+            return ""
+        return f"{self.system} is version {self.version} again; version {self.newest} stays the newest"
+
+
+@dataclass(frozen=True)
+class ImportedSet:
+    task: str
+    slug: str
+    url: str
+    examples: int
+    created: bool = False
+    changes: list[str] = field(default_factory=list)
+    runs: list[ImportedRun] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    report: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def summary(self) -> str:
+        news = [f"{self.examples:,} examples"] if self.created else []
+        news += self.changes
+        if added := [run.system for run in self.runs if run.created and run.version == 1]:
+            news.append(f"added {', '.join(added)}")
+        news += [f"{run.system} is now version {run.version}" for run in self.runs if run.created and run.version > 1]
+        repeated = "".join(f" {run.repetition}." for run in self.runs if run.repetition)
+        reports = [("gold", self.report), *((run.system, run.report) for run in self.runs)]
+        read = "".join(f"\n{name}: {report['summary']}." for name, report in reports if "summary" in report)
+        return f"{self.slug}: {'; '.join(news) or 'nothing has changed'}.{repeated}{read}"
+
+
+def without_lists(report: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in report.items() if not isinstance(value, list)}

@@ -1,0 +1,58 @@
+"""What an import does to a set's metrics, languages, tokeniser and metric options."""
+
+from typing import Any
+
+from evalhub.benchmarks.models import EvalSet
+from evalhub.scores import scheduling
+from scoring.data import Dataset, Settings
+
+_LABELS = {"source_lang": "the source language", "lang": "the output language", "tokenize": "the tokeniser"}
+
+
+def import_settings(eval_set: EvalSet, dataset: Dataset) -> tuple[list[str], list[str]]:
+    """Queues the scoring, and returns the changes and the warnings. Call it with the set locked.
+
+    Metrics are only added. A setting that a manager has changed gives way only to a value that no import stated before.
+    """
+    values, changes, warnings = _flat(eval_set.source_lang, eval_set.settings), [], []
+    for name, value in _flat(dataset.source_lang, dataset.settings).items():
+        label, earlier = _LABELS.get(name, f"the option {name}"), eval_set.imported_settings.get(name, [])
+        is_other = name not in values or values[name] != value
+        if is_other and value in earlier and values.get(name) != earlier[-1]:
+            warnings.append(f"{eval_set.slug}: {label} stays as it was changed under Settings, instead of {value}.")
+            continue
+        if is_other:
+            changes.append(f"{label} is now {value}")
+        values[name] = value
+        eval_set.imported_settings[name] = [*(each for each in earlier if each != value), value]
+    eval_set.source_lang = values.get("source_lang", "")
+    eval_set.save(update_fields=["source_lang", "imported_settings"])
+
+    before, task = list(eval_set.metrics), eval_set.task
+    # A set without gold has no default metrics, and does not get the task's either.
+    usual = task.get_kind().default_metrics(dataset.examples)
+    metrics = with_metrics(eval_set, dataset) or (usual and (task.metrics or usual))
+    scheduling.configure_set(eval_set=eval_set, metrics=metrics, settings=_settings(values))
+    if eval_set.metrics != before:
+        changes.append(f"it is now scored with {', '.join(eval_set.metrics)}")
+    return changes, warnings
+
+
+def with_metrics(eval_set: EvalSet, dataset: Dataset) -> list[str]:
+    return list(dict.fromkeys([*eval_set.metrics, *dataset.metrics]))
+
+
+def _flat(source_lang: str, settings: Settings) -> dict[str, Any]:
+    """Those that are set. A metric's option is named as in `bleu.lowercase`."""
+    own = {"source_lang": source_lang, "lang": settings.lang, "tokenize": settings.tokenize}
+    options = {f"{metric}.{name}": value for metric, each in settings.options.items() for name, value in each.items()}
+    return {name: value for name, value in own.items() if value} | options
+
+
+def _settings(values: dict[str, Any]) -> Settings:
+    options: dict[str, dict[str, Any]] = {}
+    for name, value in values.items():
+        if name not in _LABELS:
+            metric, _, option = name.rpartition(".")
+            options.setdefault(metric, {})[option] = value
+    return Settings(values.get("lang", ""), values.get("tokenize", ""), options)

@@ -1,0 +1,36 @@
+"""The versions of a system on a set. Outputs that a version already has never make another, except by going back."""
+
+from evalhub.benchmarks import publishing
+from evalhub.benchmarks.models import EvalSet, Run
+from evalhub.importing.digests import outputs_digest
+from evalhub.importing.outcomes import ImportedRun, without_lists
+from evalhub.importing.staging import Stage
+from scoring.data import SystemOutputs
+
+
+def newest_run(eval_set: EvalSet, system: str, **matching: object) -> Run | None:
+    return eval_set.runs.live().filter(system__name=system, **matching).order_by("version").last()
+
+
+def stage_run(stage: Stage, eval_set: EvalSet, outputs: SystemOutputs, *, going_back: bool = False) -> Run:
+    """The stored version with these outputs, or else a staged run."""
+    digest = outputs_digest(outputs.outputs)
+    return _holding(eval_set, outputs.name, digest, going_back) or stage.add_run(eval_set, outputs, digest)
+
+
+def publish_run(run: Run, *, going_back: bool = False) -> ImportedRun:
+    """Call it with the task locked."""
+    system, report = run.system.name, without_lists(run.report)
+    holding = run if run.version else _holding(run.eval_set, system, run.digest, going_back)
+    newest = ((found := newest_run(run.eval_set, system)) and found.version) or 0
+    if holding and holding.version:
+        return ImportedRun(system, holding.version, newest, False, report, publishing.is_published(holding))
+    run.version = newest + 1
+    run.save(update_fields=["version"])
+    publishing.admit(run)
+    return ImportedRun(system, run.version, run.version, True, report, publishing.is_published(run))
+
+
+def _holding(eval_set: EvalSet, system: str, digest: str, going_back: bool) -> Run | None:
+    run = newest_run(eval_set, system, digest=digest)
+    return None if going_back and run != newest_run(eval_set, system) else run
