@@ -4,7 +4,6 @@ import os
 import threading
 from contextlib import nullcontext, suppress
 from pathlib import Path
-from typing import Any
 
 import click
 
@@ -12,7 +11,6 @@ from evalhub.cli.stopping import stop_like_ctrl_c
 from evalhub.cli.watch import FOLDER, make_watcher
 
 _EVERY_INTERFACE = ("0.0.0.0", "::")
-_WEB_THREADS = 8
 
 
 @click.command()
@@ -37,17 +35,18 @@ def serve(
     if not os.environ.get("EVALHUB_URL"):
         os.environ.setdefault("EVALHUB_ALLOWED_HOSTS", "*" if host in _EVERY_INTERFACE else in_url)
     open_database()
+    from evalhub.cli.web_server import WebServer
     from evalhub.demo.loading import load_demo
     from evalhub.jobs.supervisor import require_shared_secret_key, workers
 
     require_shared_secret_key()
-    server, port = _listen(host, port)
+    server = WebServer(host, port)
     if demo:
         load_demo()
     watcher = make_watcher(data_root, public=public) if data_root else nullcontext()
     stop_like_ctrl_c()
     with suppress(KeyboardInterrupt), nullcontext() if no_workers else workers(), watcher:
-        _welcome(f"http://{'localhost' if host in _EVERY_INTERFACE else in_url}:{port}/")
+        _welcome(f"http://{'localhost' if host in _EVERY_INTERFACE else in_url}:{server.port}/")
         server.run()
 
 
@@ -68,35 +67,6 @@ def worker(queues: tuple[str, ...]) -> None:
     with suppress(KeyboardInterrupt), workers(queues or QUEUES):
         click.echo(f"Taking jobs from: {', '.join(queues or QUEUES)}. Ctrl-C stops.", err=True)
         threading.Event().wait()
-
-
-def _listen(host: str, port: int) -> tuple[Any, int]:
-    from django.conf import settings
-    from waitress.server import create_server
-
-    from evalhub.wsgi import application
-    from scoring.errors import InputError
-
-    # From anyone else, waitress drops these headers: they could fake the address that logins are throttled by.
-    proxy: dict[str, Any] = {
-        "trusted_proxy": settings.TRUSTED_PROXY,
-        "trusted_proxy_headers": {"x-forwarded-for", "x-forwarded-proto"},
-    }
-    try:
-        server: Any = create_server(
-            application,
-            host=host,
-            port=port,
-            threads=_WEB_THREADS,
-            max_request_body_size=settings.MAX_UPLOAD_BYTES,
-            # select() fails on a file descriptor above 1023, which an upload of many files can reach.
-            asyncore_use_poll=True,
-            **(proxy if settings.TRUSTED_PROXY else {}),
-        )
-    except (OSError, ValueError) as error:
-        raise InputError(f"Cannot listen on {host}, port {port}: {error}. Choose another --host or --port.") from error
-    # A name with several addresses, such as localhost, gets a server with several sockets.
-    return server, server.effective_listen[0][1] if hasattr(server, "effective_listen") else server.effective_port
 
 
 def _welcome(address: str) -> None:

@@ -1,0 +1,76 @@
+"""The web server of `evalhub serve`: waitress, kept from filling up with connections that say nothing."""
+
+import resource
+import time
+from typing import Any
+
+from django.conf import settings
+from waitress import wasyncore
+from waitress.channel import HTTPChannel
+from waitress.server import create_server
+
+from evalhub.wsgi import application
+from scoring.errors import InputError
+
+_THREADS = 8
+_MAX_CONNECTIONS = 1000
+# Besides its socket, a connection may have a file for its request and one for its response. The rest is for the site.
+_FILES_PER_CONNECTION = 3
+_OPEN_FILES = 8192
+# Even on a full server, a connection has this many seconds to send its next bytes.
+_GRACE_SECONDS = 0.5
+
+
+class WebServer:
+    def __init__(self, host: str, port: int) -> None:
+        self._sockets: dict[int, Any] = {}
+        self._limit = min(_MAX_CONNECTIONS, _allow_open_files(_OPEN_FILES) // _FILES_PER_CONNECTION)
+        # From anyone else, waitress drops these headers: they could fake the address that logins are throttled by.
+        proxy: dict[str, Any] = {
+            "trusted_proxy": settings.TRUSTED_PROXY,
+            "trusted_proxy_headers": {"x-forwarded-for", "x-forwarded-proto"},
+        }
+        try:
+            server: Any = create_server(
+                application,
+                map=self._sockets,
+                host=host,
+                port=port,
+                threads=_THREADS,
+                connection_limit=self._limit,
+                max_request_body_size=settings.MAX_UPLOAD_BYTES,
+                **(proxy if settings.TRUSTED_PROXY else {}),
+            )
+        except (OSError, ValueError) as error:
+            advice = "Choose another --host or --port."
+            raise InputError(f"Cannot listen on {host}, port {port}: {error}. {advice}") from error
+        self._threads = server.task_dispatcher
+        # A name with several addresses, such as localhost, gets a server with several sockets.
+        self.port = server.effective_listen[0][1] if hasattr(server, "effective_listen") else server.effective_port
+
+    def run(self) -> None:
+        """Until it is interrupted."""
+        try:
+            while True:
+                # select() fails on a file descriptor above 1023.
+                wasyncore.loop(_GRACE_SECONDS, use_poll=True, map=self._sockets, count=1)
+                if len(self._sockets) >= self._limit:
+                    self._close_longest_silent()
+        finally:
+            self._threads.shutdown()
+
+    def _close_longest_silent(self) -> None:
+        """At its limit, waitress would let nobody in until a connection had been silent for two minutes."""
+        waiting = [each for each in self._sockets.values() if isinstance(each, HTTPChannel) and not each.requests]
+        oldest = min(waiting, key=lambda channel: channel.last_activity, default=None)
+        if oldest is not None and time.time() - oldest.last_activity >= _GRACE_SECONDS:
+            oldest.handle_close()
+
+
+def _allow_open_files(wanted: int) -> int:
+    """Raises the process's limit, often 256 or 1,024, as far as the system lets it. Returns how many it may open."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    allowed = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
+    if 0 <= soft < allowed:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (allowed, hard))
+    return allowed
