@@ -10,9 +10,11 @@ from scoring.errors import InputError
 def open_database() -> None:
     """Set Django up, and create or migrate the database."""
     with django_started():
+        from evalhub.upkeep.restore import undo_unfinished_restore
         from evalhub.upkeep.upgrading import schema_lock, upgrade
 
         with schema_lock():
+            undo_unfinished_restore()
             upgrade()
 
 

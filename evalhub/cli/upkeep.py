@@ -4,6 +4,8 @@ from pathlib import Path
 
 import click
 
+from evalhub.cli.stopping import stop_like_ctrl_c
+
 
 @click.command()
 @click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
@@ -12,6 +14,7 @@ def backup(file: Path) -> None:
     from evalhub.cli.database import django_started
     from scoring.errors import InputError
 
+    stop_like_ctrl_c()
     with django_started():
         from django.core.files.storage import default_storage
         from django.db import DEFAULT_DB_ALIAS
@@ -33,6 +36,7 @@ def restore(file: Path) -> None:
     """Fill an empty installation from a backup, made on either database by this version or an earlier one."""
     from evalhub.cli.database import django_started
 
+    stop_like_ctrl_c()
     with django_started(alone=True):
         from evalhub.upkeep.restore import restore_backup
 
@@ -45,6 +49,7 @@ def move_to_postgres() -> None:
     """Copy the SQLite database in EVALHUB_HOME into the empty PostgreSQL database that DATABASE_URL names."""
     from evalhub.cli.database import django_started
 
+    stop_like_ctrl_c()
     with django_started(alone=True):
         from evalhub.upkeep import moving
 

@@ -7,16 +7,14 @@ per row, with times in ISO 8601 and bytes in base64. `files/` is the media stora
 import base64
 import json
 import logging
-import os
 import shutil
-import tempfile
 import warnings
 from collections.abc import Container, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 from uuid import UUID
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, ZipInfo
 
@@ -26,6 +24,7 @@ from django.db.models import BinaryField, Model
 from django.utils import timezone
 
 from evalhub.upkeep.schema import applied_migrations, lasting_models, refuse_newer
+from evalhub.upkeep.whole_files import written_whole
 from scoring.errors import InputError
 from scoring.version import __version__
 
@@ -57,17 +56,13 @@ def is_backup(path: Path) -> bool:
 
 def write_backup(path: Path, *, using: str, storage: Storage | None) -> Contents:
     """The database as it was at one moment, while others go on writing. `path` appears whole or not at all."""
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=f".{path.name}.") as folder:
-        unfinished = Path(folder, path.name)
-        # It holds password hashes and hidden references.
-        unfinished.touch(mode=0o600)
-        with unfinished.open("wb") as file:
-            with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive:
-                contents = _fill(archive, using, storage)
-            file.flush()
-            os.fsync(file.fileno())
-        unfinished.replace(path)
-    return contents
+    with written_whole(path) as file:
+        return write_archive(file, using=using, storage=storage)
+
+
+def write_archive(file: IO[bytes], *, using: str, storage: Storage | None) -> Contents:
+    with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+        return _fill(archive, using, storage)
 
 
 def _fill(archive: ZipFile, using: str, storage: Storage | None) -> Contents:

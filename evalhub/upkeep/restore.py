@@ -3,11 +3,12 @@
 import json
 import zlib
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 from zipfile import BadZipFile, ZipFile
 
+from django.conf import settings
 from django.core.files import File
 from django.core.files.storage import default_storage
 from django.core.management.color import no_style
@@ -20,26 +21,55 @@ from evalhub.importing.bulk import insert_rows, refresh_planner_statistics
 from evalhub.upkeep.backup import FILES, FORMAT, MANIFEST, Contents, table_entry
 from evalhub.upkeep.schema import Migration, applied_migrations, lasting_models, models_after, refuse_newer
 from evalhub.upkeep.upgrading import schema_lock, upgrade
+from evalhub.upkeep.whole_files import written_whole
 from scoring.errors import InputError
+
+# In the home, it lists the files that a restore adds, until the rows that need them are stored.
+_ADDED_FILES = "unfinished-restore.json"
 
 
 def restore_backup(path: Path) -> Contents:
+    with path.open("rb") as file:
+        return restore_archive(file, path.name)
+
+
+def restore_archive(file: IO[bytes], name: str) -> Contents:
     """All of it, or else nothing."""
     try:
-        with ZipFile(path) as archive:
-            migrations = _read_manifest(archive, path.name)
+        with ZipFile(file) as archive:
+            migrations = _read_manifest(archive, name)
             # Reading checks an entry only at its end, when its damaged rows have been taken for values.
             if damaged := archive.testzip():
                 raise BadZipFile(f"{damaged} does not match its checksum")
             with schema_lock():
+                undo_unfinished_restore()
                 _require_empty()
-                contents = _restore(archive, migrations)
+                try:
+                    contents = _restore(archive, migrations)
+                finally:
+                    undo_unfinished_restore()
                 upgrade()
     except (BadZipFile, zlib.error, EOFError, KeyError, json.JSONDecodeError, UnicodeDecodeError) as error:
-        raise InputError(f"is not an EvalHub backup, or is damaged: {error}", file=path.name) from error
+        raise InputError(f"is not an EvalHub backup, or is damaged: {error}", file=name) from error
     except (DataError, IntegrityError) as error:
-        raise InputError(f"holds a value that this database refuses: {error}", file=path.name) from error
+        raise InputError(f"holds a value that this database refuses: {error}", file=name) from error
     return contents
+
+
+def undo_unfinished_restore() -> None:
+    """Deletes the files of a restore that ended before it had stored its rows. Call it under `schema_lock`."""
+    journal = settings.HOME_DIR / _ADDED_FILES
+    if not journal.exists():
+        return
+    if _is_empty():
+        names = json.loads(journal.read_bytes())
+        for name in names:
+            default_storage.delete(name)
+        # The folders go too, the innermost first, unless they hold other files.
+        for folder in sorted({each for name in names for each in Path(name).parents[:-1]}, reverse=True):
+            with suppress(OSError):
+                Path(settings.MEDIA_ROOT, folder).rmdir()
+    journal.unlink()
 
 
 def _read_manifest(archive: ZipFile, name: str) -> list[Migration]:
@@ -51,14 +81,18 @@ def _read_manifest(archive: ZipFile, name: str) -> list[Migration]:
     return migrations
 
 
-def _require_empty() -> None:
+def _is_empty() -> bool:
     """A site that was only started counts as empty, although that made an account."""
-    applied = applied_migrations(DEFAULT_DB_ALIAS)
-    refuse_newer(applied, "The database")
-    rows = {model._meta.label_lower: model._base_manager.all() for model in models_after(applied)}
+    models = models_after(applied_migrations(DEFAULT_DB_ALIAS))
+    rows = {model._meta.label_lower: model._base_manager.all() for model in models}
     if "accounts.user" in rows:
         rows["accounts.user"] = rows["accounts.user"].exclude(username="admin", last_login=None)
-    if any(label in rows and rows[label].exists() for label in ("benchmarks.task", "accounts.user")):
+    return not any(label in rows and rows[label].exists() for label in ("benchmarks.task", "accounts.user"))
+
+
+def _require_empty() -> None:
+    refuse_newer(applied_migrations(DEFAULT_DB_ALIAS), "The database")
+    if not _is_empty():
         raise InputError(
             "This installation already has tasks or accounts, and restoring would replace them. "
             "Point EVALHUB_HOME at a new folder, or DATABASE_URL at an empty database."
@@ -74,16 +108,15 @@ def _restore(archive: ZipFile, migrations: Sequence[Migration]) -> Contents:
     implied = {parent.key for key in nodes for parent in graph.node_map[key].parents}
     executor.migrate([key for key in nodes if key not in implied])
     models = lasting_models(migrations)
-    with ExitStack() as undo:
-        files = _restore_files(archive, undo)
-        # Foreign keys are checked at the commit, so the tables may come in any order.
-        with transaction.atomic(), connection.cursor() as cursor:
-            for model in models:
-                cursor.execute(f"DELETE FROM {connection.ops.quote_name(model._meta.db_table)}")
-            rows = sum(_restore_table(archive, model) for model in models)
-            for statement in connection.ops.sequence_reset_sql(no_style(), models):
-                cursor.execute(statement)
-        undo.pop_all()
+    files = _restore_files(archive)
+    # Foreign keys are checked at the commit, so the tables may come in any order.
+    with transaction.atomic(), connection.cursor() as cursor:
+        for model in models:
+            cursor.execute(f"DELETE FROM {connection.ops.quote_name(model._meta.db_table)}")
+        rows = sum(_restore_table(archive, model) for model in models)
+        for statement in connection.ops.sequence_reset_sql(no_style(), models):
+            cursor.execute(statement)
+    (settings.HOME_DIR / _ADDED_FILES).unlink()
     return Contents(rows, files)
 
 
@@ -99,20 +132,22 @@ def _drop_tables() -> None:
         recorder.flush()
 
 
-def _restore_files(archive: ZipFile, undo: ExitStack) -> int:
+def _restore_files(archive: ZipFile) -> int:
     # Of two entries with one name, `getinfo` gives the later.
     named = map(archive.getinfo, dict.fromkeys(archive.namelist()))
     entries = [entry for entry in named if entry.filename.startswith(FILES) and not entry.is_dir()]
+    added = {}
     for entry in entries:
         name = entry.filename.removeprefix(FILES)
         if name.startswith("/") or ".." in name.split("/"):
             raise BadZipFile(f"{entry.filename!r} points out of the media folder")
-        if default_storage.exists(name):
-            # A stored name is never used twice, so this is the same file, or what a killed restore wrote of it.
-            if default_storage.size(name) == entry.file_size:
-                continue
-            default_storage.delete(name)
-        undo.callback(default_storage.delete, name)
+        # A stored name is never used twice, so one that is there is the same file, or a part of it.
+        if not default_storage.exists(name) or default_storage.size(name) != entry.file_size:
+            added[name] = entry
+    with written_whole(settings.HOME_DIR / _ADDED_FILES) as journal:
+        journal.write(json.dumps(list(added)).encode())
+    for name, entry in added.items():
+        default_storage.delete(name)
         with archive.open(entry) as content:
             default_storage.save(name, File(content))
     return len(entries)

@@ -1,7 +1,7 @@
 """What a backup makes of files that are growing, absent or damaged. `test_backup.py` runs the commands."""
 
 import json
-from contextlib import ExitStack, nullcontext
+from contextlib import nullcontext
 from zipfile import ZipFile
 
 import pytest
@@ -14,7 +14,8 @@ from tests.fixtures.media import media_set
 
 
 @pytest.fixture(autouse=True)
-def within_the_tests_transaction(monkeypatch, settings):
+def within_the_tests_transaction(monkeypatch, settings, tmp_path):
+    settings.HOME_DIR = tmp_path
     monkeypatch.setattr(backup, "_snapshot", nullcontext)
     settings.STORAGES = {**settings.STORAGES, "default": {"BACKEND": "django.core.files.storage.InMemoryStorage"}}
 
@@ -31,7 +32,7 @@ def test_a_file_that_was_half_written_when_the_backup_began_comes_back_whole(db,
     monkeypatch.setattr(backup, "_snapshot", finish_the_file_first)
     contents = backup.write_backup(tmp_path / "site.zip", using="default", storage=FileSystemStorage(media))
     with ZipFile(tmp_path / "site.zip") as archive:
-        assert contents.files == _restore_files(archive, ExitStack()) == 1
+        assert contents.files == _restore_files(archive) == 1
     assert default_storage.open("clip.wav").read() == b"first half, second half"
 
 

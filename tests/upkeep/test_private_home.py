@@ -83,7 +83,8 @@ def test_a_new_home_and_its_backup_are_private_but_an_export_is_not(tmp_path):
 
 def test_an_upgraded_site_keeps_its_copy_and_its_write_ahead_log_private(home):
     (home / "evalhub.sqlite3").write_bytes(lzma.decompress((STORED / "database.sqlite3.xz").read_bytes()))
+    write_folder(home / "backups", {"before-upgrade-killed.part": "half a copy"})
     with Installation(home, PLAIN_COMMAND, on_postgres=False).serve("--no-workers"):
         assert (home / "evalhub.sqlite3-wal").exists()
-        assert len(list(home.glob("backups/*"))) == 1
+        assert [copy.suffix for copy in home.glob("backups/*")] == [".sqlite3"]
         assert open_to_others(home) == []
