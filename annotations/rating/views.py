@@ -12,6 +12,7 @@ def rating_page(request: HttpRequest, id: int) -> HttpResponse:
     session = get_session(request.user, id, manage=False)
     protocol, taxonomy = protocol_of(session), TaxonomyTree(session.taxonomy).to_json()
     setup = {
+        "session": session.name,
         "queue_url": reverse("api-session-items", args=[session.pk]),
         "draft_url": reverse("api-assignment-draft", args=[0]),
         # The time tells this session from one with the same id in an installation that was here before.

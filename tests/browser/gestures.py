@@ -9,6 +9,7 @@ BOX_OF_UNIT = """(element, nth) => {
   range.setEnd(walker.currentNode, nth + 1);
   return range.getBoundingClientRect().toJSON();
 }"""
+WOULD_ASK_BEFORE_LEAVING = "!dispatchEvent(new Event('beforeunload', { cancelable: true }))"
 
 
 def point(text, piece, across=0.5):

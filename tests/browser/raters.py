@@ -66,6 +66,16 @@ class RatingPage:
     def saved(self):
         expect(self.page.locator("#saving")).to_have_text("Saved")
 
+    def unsaved(self):
+        expect(self.page.locator("#saving")).to_have_text("Not saved")
+
+    def lead_sends(self, path="", method="POST", **data):
+        status, body = self.team.site.request(
+            f"/api/v1/sessions/{self.session}/{path}", self.team.token, data=data, method=method
+        )
+        assert status < 300, body
+        return json.loads(body)
+
     def finished(self):
         expect(self.page.get_by_text("Nothing is left for you here")).to_be_visible()
         self.saved()

@@ -1,8 +1,9 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.gestures import drag, marked, point, press
+from tests.browser.gestures import WOULD_ASK_BEFORE_LEAVING, drag, marked, point, press
 from tests.fixtures.files import GOOD, flat_set, write_folder
+from tests.fixtures.server import wait_until
 
 EMOJI = "Die 👩‍🚒 Fa\u0308hre legt <unk> ab"
 ARABIC = "تغادر العبارة في الساعة التاسعة"
@@ -174,3 +175,25 @@ def test_an_undo_that_failed_on_the_way_is_tried_again_and_not_the_one_before_it
     expect(page.get_by_text("Undone.")).to_be_visible()
     page.reload()
     expect(row.locator(".label-class")).to_have_text(["Mistranslation"])
+
+
+@pytest.mark.provokes("status of 502")
+@pytest.mark.intercepts
+def test_an_unsent_comment_outlasts_a_search_and_a_filter_and_its_failure_is_told_after_closing(page):
+    text = open_example(page, 3)
+    drag(page, point(text, "Karten"), point(text, "ten"))
+    page.get_by_label("Comment").fill("Not yet saved")
+    page.get_by_label("Find a class").fill("gra")
+    press(page, "Escape")
+    page.get_by_label("Examples per page").select_option("10")
+    page.wait_for_url("**page_size=10*")
+    expect(page.get_by_label("Comment")).to_have_value("Not yet saved")
+    assert page.evaluate(WOULD_ASK_BEFORE_LEAVING)
+
+    held = []
+    page.route(f"**{LABELS}", lambda route: held.append(route))
+    page.get_by_role("dialog").get_by_role("button", name="Save").click()
+    press(page, "Escape")
+    wait_until(lambda: page.title() and held)
+    held[0].fulfill(status=502)
+    expect(page.get_by_text("Not saved. The server answered 502.")).to_be_visible()

@@ -23,17 +23,13 @@ def rater(team, open_page):
     return team.start_session(open_page, "mt", "ferry", systems=["good"])
 
 
-def unsaved(rater):
-    expect(rater.page.locator("#saving")).to_have_text("Not saved")
-
-
 @pytest.mark.provokes("ERR_INTERNET_DISCONNECTED")
 def test_work_goes_on_without_a_connection_and_arrives_when_it_is_back(rater):
     rater.page.context.set_offline(True)
     rater.keys("ArrowRight g Enter")
     expect(rater.output).to_have_text(GOOD[1])
     rater.keys("ArrowRight m 2 Enter")
-    unsaved(rater)
+    rater.unsaved()
     expect(rater.page.get_by_role("alert")).to_contain_text("kept in this browser")
     rater.page.context.set_offline(False)
     assert rater.exported("example", "text", "severity") == [(0, "Die", "minor"), (1, "Bring", "major")]
@@ -44,7 +40,7 @@ def test_work_goes_on_without_a_connection_and_arrives_when_it_is_back(rater):
 def test_unsent_work_outlasts_its_page(rater):
     rater.page.route(DRAFTS, lambda route: route.abort())
     rater.keys("ArrowRight g Enter ArrowRight m")
-    unsaved(rater)
+    rater.unsaved()
     rater.page.close()
     later, asked, held = replace(rater, page=rater.page.context.new_page()), [], []
 
@@ -80,7 +76,7 @@ def test_a_save_whose_answer_is_lost_is_not_doubled(rater):
 
     rater.page.route(DRAFTS, lose_the_answer, times=2)
     rater.keys("ArrowRight g")
-    unsaved(rater)
+    rater.unsaved()
     rater.keys("2 ArrowRight m Enter")
     assert rater.exported("text", "severity") == [("Die", "major"), ("Fähre", "minor")]
     expect(rater.page.locator("#notices")).to_be_hidden()
@@ -129,12 +125,9 @@ def test_a_stale_tab_cannot_call_a_submitted_item_free_of_errors(rater):
 
 
 @pytest.mark.provokes("status of 409")
-def test_work_done_during_a_pause_is_saved_after_it(rater, team, site):
-    def set_state(state):
-        site.request(f"/api/v1/sessions/{rater.session}/", team.token, data={"state": state}, method="PATCH")
-
-    set_state("paused")
+def test_work_done_during_a_pause_is_saved_after_it(rater):
+    rater.lead_sends(method="PATCH", state="paused")
     rater.keys("ArrowRight g Enter")
     expect(rater.page.get_by_role("alert")).to_contain_text("This session is paused.")
-    set_state("open")
+    rater.lead_sends(method="PATCH", state="open")
     assert rater.exported("text") == [("Die",)]

@@ -1,4 +1,5 @@
 // The popover that holds the palette, and one label's unsaved changes, on the examples page.
+import { sayFailure } from "./changes.js";
 import { commandButton, create } from "./elements.js";
 import { keyCap, keyFor } from "./keys.js";
 import { isBlank } from "./labeller.js";
@@ -72,7 +73,8 @@ export class LabelEditor {
       // What was typed while it saved is not saved yet.
       if (!this.isDirty) this.onSaved(label);
     } catch (error) {
-      if (this.label) this.warn(`Not saved. ${error.message}`, "Try again");
+      if (this.label?.key === label.key) this.warn(`Not saved. ${error.message}`, "Try again");
+      else sayFailure(error);
     } finally {
       this.#isSaving = false;
     }

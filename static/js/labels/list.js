@@ -19,7 +19,7 @@ export function describe(entry) {
     severity && create(heavy ? "span.badge.heavy" : "span.badge", {}, severity.name),
     label.annotator && create("bdi.muted", {}, label.annotator),
     suggestion?.reason && create("bdi.muted", {}, suggestion.reason),
-    entry.needsClass && create("span.needs-class", {}, "Needs a class"),
+    entry.needs && create("span.needs-class", {}, `Needs a ${entry.needs}`),
     label.comment && create("p.label-comment", {}, create("bdi", {}, label.comment)),
   );
 }

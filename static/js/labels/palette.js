@@ -70,7 +70,11 @@ export class Palette {
 
   #onFieldKey(event) {
     const { target, key } = event;
-    if (key === "Escape" && target === this.search) this.clearSearch();
+    if (key === "Escape" && target === this.search && target.value) {
+      // It ends only the search, and not the editor with all that was entered there.
+      event.preventDefault();
+      this.clearSearch();
+    }
     if (key !== "Enter" || event.isComposing || (event.shiftKey && target === this.comment)) return;
     event.preventDefault();
     if (target === this.comment || !this.search.value) return this.run("endTyping");

@@ -43,6 +43,7 @@ function show(afresh) {
   hint();
 }
 
+const choice = () => JSON.stringify([new FormData(form).getAll("labels"), response]);
 const boxOf = (key) => form.querySelector(`[name=labels][value="${key}"]`);
 
 form.addEventListener("change", ({ target }) => {
@@ -55,7 +56,7 @@ form.addEventListener("click", ({ target }) => {
 });
 form.addEventListener("submit", (event) => {
   const lacking = !event.submitter?.name && answer.lacking(response);
-  if (!lacking) return;
+  if (!lacking) return void (savedChoice = choice());
   event.preventDefault();
   hint(lacking.dataset.lacking);
 });
@@ -64,3 +65,5 @@ const names = ["previous", "next", "submit"];
 watchKeys({ names, run: (name) => byId(name)?.click(), roots: [form] });
 drawKeys(names);
 show(true);
+let savedChoice = choice();
+addEventListener("beforeunload", (event) => choice() !== savedChoice && event.preventDefault());

@@ -1,6 +1,9 @@
 // A draft is {labels, response, dismissed}. None is ever changed in place, so undoing is going back to an earlier one.
 
-const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
+const isRecord = (value) => value?.constructor === Object;
+const inOrder = (_, value) => (isRecord(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => a.localeCompare(b))) : value);
+
+export const same = (a, b) => JSON.stringify(a, inOrder) === JSON.stringify(b, inOrder);
 
 export function withLabel(draft, label) {
   const index = draft.labels.findIndex((each) => each.key === label.key);

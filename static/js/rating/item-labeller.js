@@ -1,9 +1,12 @@
 // Labelling on the rating page. Each change goes into the draft of the item on screen at once.
 import { byId } from "../labels/elements.js";
 import { isBlank, Labeller } from "../labels/labeller.js";
-import { dismissing, withLabel, withoutLabel } from "./drafts.js";
+import { isSpan, sameElement } from "../labels/places.js";
+import { dismissing, same, withLabel, withoutLabel } from "./drafts.js";
 import { hint } from "./notices.js";
 import { ResponseForm } from "./response.js";
+
+const overlap = (a, b) => sameElement(a, b) && (!isSpan(a) || (a.start < b.end && b.start < a.end));
 
 export class ItemLabeller extends Labeller {
   // Undefined while the page waits for one.
@@ -50,8 +53,39 @@ export class ItemLabeller extends Labeller {
       const label = { ...suggestion.label, key: suggestion.id, comment: "", text: this.selector.places.textAt(suggestion.label) };
       return { key: label.key, label, taxonomy, suggestion };
     });
-    const needsClass = (label) => this.taxonomy.classes.length > 0 && isBlank(label);
-    return [...labels.map((label) => ({ key: label.key, label, taxonomy, needsClass: needsClass(label) })), ...suggested];
+    return [...labels.map((label) => ({ key: label.key, label, taxonomy, needs: this.#lackOf(label) })), ...suggested];
+  }
+
+  /** Whether the draft differs from a rating that was submitted. */
+  get hasChanges() {
+    return Boolean(this.item.rating) && !same(this.draft, this.item.rating);
+  }
+
+  discardChanges() {
+    this.choose(null);
+    this.#change(this.item.rating);
+    this.form.show(this.draft, true);
+  }
+
+  /** Where there are no classes, marking a place says that it is an error, so that is saved before it has a severity. */
+  onGesture() {
+    if (!this.selection || this.#takesClasses) return;
+    const redrawn = this.draft.labels.find((label) => this.#lackOf(label) && overlap(label, this.selection));
+    this.act(() => this.keep({ ...(redrawn ? { ...redrawn, ...this.selection } : this.labelToChange()), severity: "" }));
+  }
+
+  /** A selection is no label yet, and would be gone with its item. Returns whether there is one. */
+  asksAboutSelection() {
+    if (this.selection) hint(`Give the selection a ${this.#takesClasses ? "class" : "severity"}, or press Esc to drop it.`);
+    return Boolean(this.selection);
+  }
+
+  /** Leads to the first unfinished label. Returns whether there is one. */
+  asksAboutLabel() {
+    const entry = this.placed.find(({ needs }) => needs);
+    this.goTo(entry);
+    if (entry) hint(`This label needs a ${entry.needs}${this.#takesClasses ? " or a comment" : ""}.`);
+    return Boolean(entry);
   }
 
   listOf() {
@@ -72,6 +106,7 @@ export class ItemLabeller extends Labeller {
     super.draw();
     const { labels } = this.draft;
     this.form.show(this.draft, false);
+    byId("changes").hidden = !this.hasChanges;
     byId("undo").disabled = !this.item.history.canUndo;
     byId("redo").disabled = !this.item.history.canRedo;
     if (byId("clean")) [byId("clean").hidden, byId("submit").hidden] = [labels.length > 0, !labels.length];
@@ -102,6 +137,15 @@ export class ItemLabeller extends Labeller {
 
   redo() {
     this.#restore("redo");
+  }
+
+  get #takesClasses() {
+    return this.taxonomy.classes.length > 0;
+  }
+
+  #lackOf(label) {
+    if (this.#takesClasses) return isBlank(label) && "class";
+    return !label.severity && this.taxonomy.severity_details.length > 0 && "severity";
   }
 
   #change(draft, undoGroup) {

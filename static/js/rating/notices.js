@@ -1,18 +1,43 @@
 // What the page says about itself: whether work is saved, how far the session is, and what went wrong.
 import { byId, create } from "../labels/elements.js";
+import { titlesOf } from "./unsent.js";
+
+// By copy of an item, the notice of its refusal.
+const refusalNotices = new Map();
 
 function setText(element, text) {
   // A screen reader repeats a live region that is written again.
   if (element.textContent !== text) element.textContent = text;
 }
 
-export function showSaving({ entries, error, isDurable }) {
-  const state = error ? "failed" : entries.length ? "saving" : "saved";
+export const listOfTitles = (entries) => titlesOf(entries).flatMap((title, index) => [index > 0 && ", ", create("bdi", {}, title)]);
+
+/** `actions` has a function for each button, by its caption. */
+export function noticeWith(tone, content, actions) {
+  const buttons = Object.entries(actions).map(([caption, onclick]) => create("button.button.small", { type: "button", onclick }, caption));
+  return create(`div.notice.${tone}.with-buttons`, { role: "alert" }, create("p", {}, ...content), ...buttons);
+}
+
+/** `actionsFor(copy)` gives the buttons for an item that the server refused. */
+export function showSaving(outbox, actionsFor) {
+  const { entries, waiting, refusals, error, isDurable } = outbox;
+  const state = error || refusals.size ? "failed" : entries.length ? "saving" : "saved";
   byId("saving").dataset.state = state;
   setText(byId("saving"), { failed: "Not saved", saving: "Saving…", saved: "Saved" }[state]);
+  for (const remark of document.querySelectorAll("[data-if-saved]")) remark.hidden = state !== "saved";
+
   const kept = isDurable ? "Your changes are kept in this browser" : "Keep this page open: your changes are only here";
+  const when = error?.answer?.code === "closed" ? "if its lead reopens it" : "as soon as that is possible";
   byId("unsaved").hidden = !error;
-  setText(byId("unsaved"), error ? `${error.message} ${kept}, and will be sent as soon as that is possible.` : "");
+  setText(byId("unsaved-reason"), error ? `${error.message} ${kept}, and will be sent ${when}.` : "");
+  byId("unsaved-items").replaceChildren(...listOfTitles(waiting).filter(Boolean));
+
+  for (const [copy, notice] of refusalNotices) if (!refusals.has(copy)) notice.remove(), refusalNotices.delete(copy);
+  for (const [copy, { message }] of refusals) {
+    if (refusalNotices.has(copy)) continue;
+    const content = ["Not saved: ", ...listOfTitles(outbox.entriesOf(copy)), `. ${message} ${kept}.`];
+    refusalNotices.set(copy, byId("notices").appendChild(noticeWith("error", content, actionsFor(copy))));
+  }
 }
 
 export function showProgress(progress, unsent) {
@@ -34,10 +59,8 @@ export function showWaiting(reason) {
 /** A remark that stays until the next action. */
 export const hint = (text = "") => setText(byId("hint"), text);
 
-/** Stays until it is closed. `offer` is a {caption, act} to put beside the message. */
-export function warn(message, offer) {
-  const button = (caption, act) => create("button.button.small", { type: "button", onclick: () => (notice.remove(), act?.()) }, caption);
-  const buttons = [offer && button(offer.caption, offer.act), button(offer ? "Discard them" : "Close")];
-  const notice = create("div.notice.warning.with-buttons", { role: "alert" }, create("p", {}, message), ...buttons);
+/** Stays until it is closed. */
+export function warn(message) {
+  const notice = noticeWith("warning", [message], { Close: () => notice.remove() });
   byId("notices").append(notice);
 }

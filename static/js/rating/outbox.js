@@ -1,73 +1,111 @@
 // Changes on their way to the server, in order. Each holds an item's whole draft, so sending one twice does no harm.
+// One leaves the outbox only when the server has it, a later one replaces it, or its rater discards it.
 import { newKey } from "../labels/requests.js";
+import { copyOf, entriesIn, readStored, removeStored } from "./unsent.js";
 
 const RETRY_MS = [500, 1000, 2000, 5000, 10_000];
-// Asking again cannot mend these. A paused or closed session can be opened again, so its changes wait.
-const isFinal = ({ status, answer }) => [400, 404, 409].includes(status) && !["paused", "closed"].includes(answer?.code);
+// These are about one item, and waiting does not mend them. A paused or closed session can be opened again.
+const isRefusal = ({ status, answer }) => [400, 404, 409, 413].includes(status) && !["paused", "closed"].includes(answer?.code);
 
 export class Outbox {
+  // By copy of an item, the error that the server refused it with. Its entries are set aside, so that others can pass.
+  refusals = new Map();
+  // Why the entries that are `waiting` do not get through.
+  error = null;
+  #adopted;
   #timer = null;
   #failures = 0;
   #sending = false;
 
   /**
    * `name` is the same for all tabs of one person in one session. `send(entry)` resolves to the server's answer.
-   * Calls `onSaved(entry, answer)`, `onRefused(entry, error)` with the item's last entry, and `onStatus(error)`.
+   * Calls `onSaved(entry, answer)`, `onRefused(copy, error)` and `onStatus()`.
    */
   constructor({ name, ...handlers }) {
-    Object.assign(this, handlers, { key: `${name}${newKey()}`, entries: [], isDurable: true });
-    this.#adopt(name);
+    // It takes over what other pages left unsent. Each writes under a key of its own, so none overwrites another's.
+    this.#adopted = readStored(name);
+    Object.assign(this, handlers, { key: `${name}${newKey()}`, entries: entriesIn(this.#adopted) });
+    this.#store();
     addEventListener("online", () => this.flush());
   }
 
-  lastOf(id) {
-    return this.entries.findLast((entry) => entry.id === id);
+  get waiting() {
+    return this.entries.filter((entry) => !this.refusals.has(copyOf(entry)));
   }
 
-  /** `entry` has the item's `id`, its `draft`, and the `version` and `base` draft that the server last confirmed. */
+  entriesOf(copy) {
+    return this.entries.filter((entry) => copyOf(entry) === copy);
+  }
+
+  /** The entry that further changes to an item build on. One that the server answered with newer work is none. */
+  lastOf(id) {
+    return this.entries.findLast((entry) => entry.id === id && !this.refusals.get(copyOf(entry))?.answer?.item);
+  }
+
   put(entry, delay = 0) {
+    const copy = copyOf(entry);
+    if (this.refusals.has(copy)) this.#remove(copy);
     const last = this.entries.at(-1);
     // One that was tried may have arrived, and only its answer tells the version that the next must name.
-    if (last?.id === entry.id && !last.tried && !last.submit) this.entries.pop();
+    if (last && copyOf(last) === copy && !last.tried && !last.submit) this.entries.pop();
     this.entries.push(entry);
     this.#store();
-    this.onStatus(this.error);
+    this.onStatus();
     if (!this.error) this.#flushAfter(delay);
+  }
+
+  retry(copy) {
+    this.refusals.delete(copy);
+    this.onStatus();
+    return this.flush();
+  }
+
+  discard(copy) {
+    this.#remove(copy);
+    this.#store();
+    this.onStatus();
   }
 
   async flush() {
     if (this.#sending) return;
     this.#sending = true;
     clearTimeout(this.#timer);
-    while (this.entries.length && (await this.#sendFirst())) this.#store();
+    while (this.waiting.length && (await this.#send(this.waiting[0]))) {
+      [this.error, this.#failures] = [null, 0];
+      this.#store();
+      this.onStatus();
+    }
     this.#sending = false;
-    this.onStatus(this.error);
+    this.onStatus();
   }
 
-  async #sendFirst() {
-    const [entry] = this.entries;
+  /** Whether the next entry can be tried at once. */
+  async #send(entry) {
+    const copy = copyOf(entry);
     entry.tried = true;
     this.#store();
     let answer;
     try {
       answer = await this.send(entry);
     } catch (error) {
-      return isFinal(error) ? this.#giveUp(entry, error) : this.#retryLater(error);
+      return isRefusal(error) ? this.#setAside(entry, error) : this.#retryLater(error);
     }
-    [this.error, this.#failures] = [null, 0];
-    this.entries.shift();
-    for (const later of this.entries) {
-      if (later.id === entry.id && later.version === entry.version) Object.assign(later, { version: answer.version, base: entry.draft });
+    this.entries = this.entries.filter((each) => each !== entry);
+    for (const later of this.entriesOf(copy)) {
+      if (later.version === entry.version) Object.assign(later, { version: answer.version, base: entry.draft });
     }
     this.onSaved(entry, answer);
     return true;
   }
 
-  #giveUp({ id }, error) {
-    const last = this.lastOf(id);
-    this.entries = this.entries.filter((entry) => entry.id !== id);
-    [this.error, this.#failures] = [null, 0];
-    this.onRefused(last, error);
+  #setAside(entry, error) {
+    const copy = copyOf(entry);
+    // A later draft may have mended what was wrong with this one.
+    if (!entry.submit && entry !== this.entriesOf(copy).at(-1)) this.entries = this.entries.filter((each) => each !== entry);
+    else {
+      this.refusals.set(copy, error);
+      this.onRefused(copy, error);
+    }
     return true;
   }
 
@@ -82,22 +120,17 @@ export class Outbox {
     this.#timer = setTimeout(() => this.flush(), delay);
   }
 
-  /** Takes over what earlier pages left unsent. Each page writes under a key of its own, so none overwrites another's. */
-  #adopt(name) {
-    try {
-      const keys = Object.keys(localStorage).filter((key) => key.startsWith(name));
-      this.entries = keys.flatMap((key) => JSON.parse(localStorage.getItem(key)));
-      this.#store();
-      if (this.isDurable) for (const key of keys) localStorage.removeItem(key);
-    } catch {
-      this.isDurable = false;
-    }
+  #remove(copy) {
+    this.refusals.delete(copy);
+    this.entries = this.entries.filter((entry) => copyOf(entry) !== copy);
   }
 
   #store() {
     try {
       if (this.entries.length) localStorage.setItem(this.key, JSON.stringify(this.entries));
       else localStorage.removeItem(this.key);
+      removeStored(this.#adopted);
+      this.#adopted.clear();
       this.isDurable = true;
     } catch {
       this.isDurable = false;

@@ -2,11 +2,12 @@
 import { byId } from "../labels/elements.js";
 import { send } from "../labels/requests.js";
 import { Clock } from "./clock.js";
-import { merged } from "./drafts.js";
+import { merged, same } from "./drafts.js";
 import { ItemLabeller } from "./item-labeller.js";
 import { hint, showProgress, showSaving, showWaiting, warn } from "./notices.js";
 import { Outbox } from "./outbox.js";
 import { Queue } from "./queue.js";
+import { confirmDiscarding, copyOf, download } from "./unsent.js";
 
 // Typing and sliding are sent once they pause.
 const PAUSE_MS = 400;
@@ -28,50 +29,77 @@ const outbox = new Outbox({
   send: ({ id, version, draft, seconds, submit, reopen }) => send("PUT", draftUrl(id), { ...draft, version, seconds, submit, reopen }),
   onSaved,
   onRefused,
-  onStatus: () => showSaving(outbox),
+  onStatus: () => showSaving(outbox, actionsFor),
 });
 const queue = new Queue({
   request: (have) => send("POST", setup.queue_url, { have }),
   load: (id) => send("GET", draftUrl(id)),
-  unsent: (id) => outbox.lastOf(id),
-  unsentIds: () => outbox.entries.map((entry) => entry.id),
+  outbox,
   onChange: () => (queue.items[0] === labeller.item ? showCounts() : showItem()),
 });
 
 function save(item, { submit = false, delay = 0 } = {}) {
   if (item === labeller.item) item.seconds += clock.take();
-  const { id, version, base, seconds, wasSubmitted: reopen = false } = item;
-  outbox.put({ id, version, base, seconds, submit, reopen, draft: item.history.draft }, delay);
+  const { id, copy, title, version, base, seconds, rating } = item;
+  const { session } = setup;
+  outbox.put({ id, copy, title, session, version, base, seconds, submit, reopen: Boolean(rating), draft: item.history.draft }, delay);
 }
 
 function onSaved(entry, { version, progress }) {
   const item = queue.find(entry.id);
-  if (item?.version === entry.version) Object.assign(item, { version, base: entry.draft });
+  if (item && copyOf(item) === copyOf(entry) && item.version === entry.version) Object.assign(item, { version, base: entry.draft });
   if (!entry.submit) return;
   queue.progress = progress;
   showCounts();
   queue.topUp();
 }
 
-function onRefused(entry, { message, answer }) {
-  queue.drop(entry.id);
-  const item = answer?.item && queue.hold(answer.item);
-  if (item) queue.items.unshift(Object.assign(item, { wasSubmitted: item.submitted }));
-  const withMine = () => merged(entry.base, entry.draft, item.history.draft);
-  const addMine = () => {
-    if (item.history.push(withMine())) save(item);
-    queue.drop(item.id);
-    queue.items.unshift(item);
-    showItem();
-  };
-  const hasOwn = item && JSON.stringify(withMine()) !== JSON.stringify(item.history.draft);
-  warn(item ? message : `${message} Your last change to that item was not saved.`, hasOwn && { caption: "Add my changes", act: addMine });
-  if (queue.items[0] !== labeller.item) showItem();
+/** Forgets this page's copy of an item. `next` is shown at once; else the server says whether the item comes again. */
+function replaceItem(id, next) {
+  queue.drop(id);
+  if (next) queue.items.unshift(next);
+  if (next || queue.items[0] !== labeller.item) showItem();
   queue.fetch();
 }
 
+const withChanges = (entry, item) => merged(entry.base, entry.draft, item.history.draft);
+
+function onRefused(copy, { message, answer }) {
+  const entries = outbox.entriesOf(copy);
+  const last = entries.at(-1);
+  const newer = answer?.item && queue.hold(answer.item);
+  if (newer && same(withChanges(last, newer), newer.history.draft)) {
+    outbox.discard(copy);
+    warn(message);
+  }
+  if (newer || entries.some((entry) => entry.submit)) replaceItem(last.id, newer);
+}
+
+/** What a rater can do with work that the server refused. */
+function actionsFor(copy) {
+  const entries = outbox.entriesOf(copy);
+  const last = entries.at(-1);
+  const newer = outbox.refusals.get(copy).answer?.item;
+  const addMine = () => {
+    const item = queue.find(last.id) ?? queue.hold(newer);
+    if (item.history.push(withChanges(last, item))) save(item);
+    outbox.discard(copy);
+    replaceItem(item.id, item);
+  };
+  const retry = () => {
+    outbox.retry(copy);
+    if (last.submit) replaceItem(last.id);
+  };
+  const discard = () => {
+    if (!confirmDiscarding()) return;
+    outbox.discard(copy);
+    if (!newer) replaceItem(last.id);
+  };
+  return { ...(newer ? { "Add my changes": addMine } : { "Try again": retry }), Download: () => download(entries), Discard: discard };
+}
+
 function showCounts() {
-  showProgress(queue.progress, outbox.entries.filter((entry) => entry.submit && !entry.reopen).length);
+  showProgress(queue.progress, outbox.waiting.filter((entry) => entry.submit && !entry.reopen).length);
   showWaiting(labeller.item ? null : queue.emptyBecause);
   for (const back of root.querySelectorAll("[data-command=back]")) back.disabled = !queue.canGoBack;
 }
@@ -90,7 +118,7 @@ function showItem() {
   if (!item) return;
   root.dataset.item = item.id;
   showNearestContext();
-  hint(item.wasSubmitted ? "You submitted this item. If you change it, submit it again." : "");
+  hint(item.rating && !labeller.hasChanges ? "You submitted this item. If you change it, submit it again." : "");
   scrollTo(0, 0);
   shown = { at: performance.now(), draft: labeller.draft };
 }
@@ -98,17 +126,13 @@ function showItem() {
 /** Returns the field that has to be filled in first, if there is one. */
 function submit(asClean) {
   const { draft, item } = labeller;
-  const unclassed = labeller.placed.find((entry) => entry.needsClass);
   const lacking = labeller.form.lacking(draft.response);
-  if (unclassed) {
-    labeller.goTo(unclassed);
-    return hint("This label needs a class or a comment.");
-  }
+  if (labeller.asksAboutSelection() || labeller.asksAboutLabel()) return undefined;
   if (lacking) {
     hint(lacking.dataset.lacking);
     return lacking.type !== "radio" && lacking.type !== "hidden" && lacking;
   }
-  const isUnmarked = byId("clean") && !draft.labels.length && !item.wasSubmitted;
+  const isUnmarked = byId("clean") && !draft.labels.length && !item.rating;
   if (isUnmarked && !asClean) return hint("Nothing is marked. If the output has no errors, press Shift+Enter.");
   if (item.empty && !findsFault(draft)) {
     hint("This output is empty. To rate it like this anyway, submit it again.");
@@ -123,7 +147,10 @@ function submit(asClean) {
 Object.assign(labeller.commands, {
   submit: () => submit(false),
   clean: () => submit(true),
-  back: () => queue.goBack().catch((error) => warn(error.message)),
+  back: () => labeller.asksAboutSelection() || queue.goBack().catch((error) => warn(error.message)),
+  discardChanges: () => labeller.discardChanges(),
+  retry: () => outbox.flush(),
+  download: () => download(outbox.entries),
   moreContext: () => byId("more-context").click(),
   differences: () => byId("differences").click(),
 });
@@ -131,7 +158,10 @@ Object.assign(labeller.commands, {
 // After a click on the link or on a switch, the keys go on where they were.
 root.addEventListener("mousedown", (event) => event.target.closest(".translate") && event.preventDefault());
 root.querySelector(".rating-bar").addEventListener("change", () => (showNearestContext(), labeller.focus()));
-addEventListener("beforeunload", (event) => outbox.entries.length && (outbox.error || !outbox.isDurable) && event.preventDefault());
+addEventListener("beforeunload", (event) => {
+  const isStuck = outbox.entries.length && (outbox.error || outbox.refusals.size || !outbox.isDurable);
+  if (isStuck || labeller.selection) event.preventDefault();
+});
 document.addEventListener("visibilitychange", () => outbox.flush());
 // What an earlier page left unsent goes first, so that the items arrive with those changes in them.
 outbox.flush().then(() => queue.fetch());

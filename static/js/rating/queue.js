@@ -1,4 +1,5 @@
 // The items that this page holds: the one on screen first, then those fetched ahead.
+import { newKey } from "../labels/requests.js";
 import { History } from "./drafts.js";
 
 const FETCH_AT = 3;
@@ -17,9 +18,14 @@ export class Queue {
   #again = false;
   #timer = null;
 
-  /** `request(have)` asks the server for more items, `load(id)` for one. `unsent(id)` is an item's unconfirmed change. */
-  constructor({ request, load, unsent, unsentIds, onChange }) {
-    Object.assign(this, { request, load, unsent, unsentIds, onChange });
+  /** `request(have)` asks the server for more items, `load(id)` for one. */
+  constructor({ request, load, outbox, onChange }) {
+    Object.assign(this, { request, load, outbox, onChange });
+  }
+
+  /** An item's last change that is on its way to the server. */
+  #underWay(id) {
+    return this.outbox.waiting.findLast((entry) => entry.id === id);
   }
 
   find(id) {
@@ -28,13 +34,15 @@ export class Queue {
 
   /** Takes an item as the server gives it, with what has not reached the server on top. */
   hold(given) {
-    const unsent = this.unsent(given.id);
-    const { version, draft, seconds } = unsent ?? given;
-    return { ...given, version, seconds, base: unsent?.base ?? draft, history: new History(draft) };
+    const unsent = this.outbox.lastOf(given.id);
+    const { version, draft, seconds, copy } = unsent ?? { ...given, copy: newKey() };
+    return { ...given, version, seconds, copy, base: unsent?.base ?? draft, history: new History(draft) };
   }
 
+  /** The draft on screen becomes the item's `rating`. */
   advance() {
-    this.finished = [...this.finished, Object.assign(this.items.shift(), { wasSubmitted: true })].slice(-KEPT_BEHIND);
+    const item = this.items.shift();
+    this.finished = [...this.finished, Object.assign(item, { rating: item.history.draft })].slice(-KEPT_BEHIND);
     if (!this.items.length) this.emptyBecause = "loading";
   }
 
@@ -49,7 +57,7 @@ export class Queue {
   async goBack() {
     const id = this.#behind;
     if (id === undefined) return;
-    const item = this.finished.pop() ?? { ...this.hold(await this.load(id)), wasSubmitted: true };
+    const item = this.finished.pop() ?? this.hold(await this.load(id));
     if (!this.find(id)) this.items.unshift(item);
     this.onChange();
   }
@@ -70,12 +78,12 @@ export class Queue {
     this.#fetching = true;
     clearTimeout(this.#timer);
     try {
-      // A finished item that the server still counts as open was changed in another tab, and comes again.
-      const have = [...this.items, ...this.finished.filter((item) => this.unsent(item.id))];
-      const underWay = this.unsentIds();
+      // A finished item that the server still lists as open was changed in another tab, and comes again.
+      const have = [...this.items, ...this.finished.filter((item) => this.#underWay(item.id))];
+      const sentIds = this.outbox.waiting.map((entry) => entry.id);
       const answer = await this.request(have.map((item) => item.id));
       // An item that was saved meanwhile may have been read before that.
-      if (answer.items.some(({ id }) => underWay.includes(id) && !this.unsent(id))) this.#again = true;
+      if (answer.items.some(({ id }) => sentIds.includes(id) && !this.#underWay(id))) this.#again = true;
       else this.#take(answer);
     } catch (error) {
       this.emptyBecause = error;
@@ -87,8 +95,8 @@ export class Queue {
   }
 
   #take({ open, submitted, items, progress }) {
-    const isWanted = (item, index) => !index || item.wasSubmitted || open.includes(item.id) || this.unsent(item.id);
-    const fresh = items.filter(({ id }) => !this.items.some((item) => item.id === id) && !this.unsent(id)?.submit);
+    const isWanted = (item, index) => !index || item.rating || open.includes(item.id) || this.#underWay(item.id);
+    const fresh = items.filter(({ id }) => !this.items.some((item) => item.id === id) && !this.#underWay(id)?.submit);
     this.finished = this.finished.filter(({ id }) => !fresh.some((item) => item.id === id));
     this.#submitted = submitted;
     this.items = [...this.items.filter(isWanted), ...fresh.map((item) => this.hold(item))];

@@ -1,0 +1,22 @@
+// On the list of a rater's sessions: work that only this browser holds, even of a session that no longer opens.
+import { byId } from "../labels/elements.js";
+import { listOfTitles, noticeWith } from "./notices.js";
+import { confirmDiscarding, download, entriesIn, readStored, removeStored } from "./unsent.js";
+
+const root = byId("unsent");
+const { prefix, ratingUrl } = root.dataset;
+// A key goes on with the session's id and time, and ends with that of the page which wrote it.
+const sessionOf = ([key]) => key.slice(0, key.lastIndexOf("."));
+
+for (const [session, pairs] of Map.groupBy(readStored(prefix), sessionOf)) {
+  const stored = new Map(pairs);
+  const entries = entriesIn(stored);
+  const name = entries[0].session ? `“${entries[0].session}”` : "a session";
+  const notice = noticeWith("error", [`Some of your work in ${name} is only in this browser: `, ...listOfTitles(entries), "."], {
+    "Open and send": () => location.assign(ratingUrl.replace("/0/", `/${parseInt(session.slice(prefix.length))}/`)),
+    Download: () => download(entries),
+    Discard: () => confirmDiscarding() && (removeStored(stored), notice.remove()),
+  });
+  root.append(notice);
+  root.hidden = false;
+}
