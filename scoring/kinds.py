@@ -26,6 +26,8 @@ class Kind(ABC):
     # True: the gold is all in `references` and `relations`. Otherwise facts or outputs give it away too, and only
     # managers may rate a set that hides it.
     gold_apart: ClassVar[bool] = False
+    # False where systems are meant to leave examples out, and the metrics keep to those that all of them answer.
+    expects_every_output: ClassVar[bool] = True
     metric_choice: ClassVar[MetricChoice] = MetricChoice()
     # By name, as "module:Class", so that a baseline is imported only when it is wanted.
     baselines: ClassVar[Mapping[str, str]] = {}

@@ -10,6 +10,7 @@ from annotations.sessions import samples
 from evalhub.accounts.models import User, Visitor
 from evalhub.accounts.roles import Right
 from evalhub.analysis.selection import Selection
+from evalhub.benchmarks.loading import load_answered
 from evalhub.benchmarks.models import EvalSet, Run, Task
 from scoring.errors import InputError
 from scoring.metric import Mask
@@ -60,7 +61,7 @@ def plan(
         raise InputError(f"The protocol “{protocol.label}” does not suit this set.")
     check_runs(runs, protocol)
     if not protocol.rates_outputs:
-        runs = [max(runs, key=lambda run: samples.coverage(eval_set, run).sum())]
+        runs = [max(runs, key=lambda run: load_answered(eval_set, run).sum())]
     if sample is not None and sample < 1:
         raise InputError("A sample has at least one example.")
     if seed is not None and not 0 <= seed <= MAX_SEED:
@@ -74,7 +75,7 @@ def plan(
     positions = samples.draw(frame, sample, seed)
     items = int(counts[positions].sum())
     check_size(items, overlap)
-    covered = {run.system.name: int(samples.coverage(eval_set, run)[positions].sum()) for run in runs}
+    covered = {run.system.name: int(load_answered(eval_set, run)[positions].sum()) for run in runs}
     partial = {name: count for name, count in covered.items() if count < len(positions)}
     return Plan(runs, selection.slice_query(systems=[]).removeprefix("?"), frame, positions, items, overlap, partial)
 

@@ -7,23 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from annotations.models import AnnotationSession
-from evalhub.benchmarks.caching import cached
+from evalhub.benchmarks.loading import load_answered
 from evalhub.benchmarks.models import EvalSet, Run
 from scoring.metric import Mask
 
 
-def coverage(eval_set: EvalSet, run: Run) -> Mask:
-    def read() -> Mask:
-        mask = np.zeros(eval_set.size, dtype=bool)
-        mask[list(run.predictions.values_list("position", flat=True))] = True
-        return mask
-
-    return cached(("coverage", eval_set.stamp, run.pk, run.digest), read)
-
-
 def item_counts(eval_set: EvalSet, runs: Iterable[Run], outputs_per_item: int) -> NDArray[np.int64]:
     """For each example, how many items these systems make of it."""
-    masks = [coverage(eval_set, run) for run in runs]
+    masks = [load_answered(eval_set, run) for run in runs]
     outputs = sum(masks, np.zeros(eval_set.size, dtype=np.int64))
     return np.array([math.comb(count, outputs_per_item) for count in range(len(masks) + 1)])[outputs]
 

@@ -9,7 +9,7 @@ class AnalysisConfig(SiteApp, AppConfig):
     name = "evalhub.analysis"
 
     def parts(self) -> Iterable[object]:
-        from evalhub.analysis import similarity, text_filters, versions
+        from evalhub.analysis import common, similarity, text_filters, versions
         from evalhub.analysis.extensions import Tab
 
         return [
@@ -19,6 +19,7 @@ class AnalysisConfig(SiteApp, AppConfig):
             Tab("Versions", "versions", 32, lambda eval_set, rights: versions.has_versions(eval_set)),
             Tab("Statistics", "stats", 34),
             Tab("N-grams", "ngrams", 35),
+            common.FILTER,
             *text_filters.FILTERS,
             similarity.PANEL,
         ]

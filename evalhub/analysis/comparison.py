@@ -120,7 +120,11 @@ class Comparison:
             ]
             for outcome in self.outcomes
         ]
-        return Table(columns, rows, table_notes(self.selection))
+        notes = table_notes(self.selection)
+        if self.selection.partial:
+            shared = self.selection.results.coverage.common(self.selection.mask).sum()
+            notes.insert(1, f"Compared on the {shared} of them that both systems cover")
+        return Table(columns, rows, notes)
 
     def chart(self) -> Histogram | None:
         if self.outcome is None or not self.outcome.wins + self.outcome.losses:

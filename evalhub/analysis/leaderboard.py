@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from evalhub.analysis.selection import Selection
 from evalhub.benchmarks.caching import cached
 from evalhub.benchmarks.models import Run
-from evalhub.presentation.charts import IntervalChart, Series
+from evalhub.presentation.charts import IntervalChart, Series, partial_name
 from evalhub.presentation.scores import axis_title, baseline_note, cells_with_ties, tested_against
-from evalhub.presentation.tables import Cell, Column, Table
+from evalhub.presentation.tables import Cell, Column, Table, split_rows
 from scoring.errors import InputError
-from scoring.metric import Measure
+from scoring.metric import Measure, Statistics
 from scoring.stats.bootstrap import Bootstrap
 from scoring.stats.disagreement import Disagreement
 from scoring.stats.significance import Standing, standings
@@ -24,11 +24,17 @@ class Row:
     cells: dict[str, Cell]
     # By measure: "pending" or "failed" where a cell is empty for that reason.
     states: dict[str, str]
+    # How many examples of the slice it covers, if it is partial there.
+    covered: int | None
+
+    @property
+    def is_partial(self) -> bool:
+        return self.covered is not None
 
 
 @dataclass(frozen=True)
 class Leaderboard:
-    """Ranks and the chart follow `focus`, the measure that the rows are sorted by."""
+    """Ranks and the chart follow `focus`, the measure that the rows are sorted by. Partial runs come last, by name."""
 
     measures: Sequence[Measure]
     focus: Measure
@@ -38,19 +44,29 @@ class Leaderboard:
     baseline: str
 
     @property
+    def ranked_rows(self) -> list[Row]:
+        return [row for row in self.rows if not row.is_partial]
+
+    @property
+    def partial_rows(self) -> list[Row]:
+        return [row for row in self.rows if row.is_partial]
+
+    @property
     def has_scores(self) -> bool:
         return any(row.cells[self.focus.name].value is not None for row in self.rows)
 
     def table(self) -> Table:
         columns = [Column(measure.name, measure.label, has_interval=True) for measure in self.measures]
-        rows: list[list[str | Cell]] = [[row.system, *row.cells.values()] for row in self.rows]
-        return Table([Column("system", "System"), *columns], rows, self.notes)
+        return split_rows(
+            [Column("system", "System"), *columns],
+            ((row.is_partial, [row.system, *row.cells.values()]) for row in self.rows),
+            self.notes,
+        )
 
     def chart(self) -> IntervalChart:
         series = Series(self.focus.label, [row.cells[self.focus.name] for row in self.rows])
-        return IntervalChart(
-            f"{self.focus.label} by system", axis_title(self.focus), [row.system for row in self.rows], [series]
-        )
+        names = [partial_name(row.system) if row.is_partial else row.system for row in self.rows]
+        return IntervalChart(f"{self.focus.label} by system", axis_title(self.focus), names, [series])
 
 
 def best_first(measure: Measure) -> str:
@@ -68,7 +84,7 @@ def baseline_of(selection: Selection) -> str:
 
 def slice_cells(selection: Selection, bootstrap: Bootstrap, measure: Measure) -> dict[str, Cell]:
     systems = selection.results.statistics(measure)
-    cells = cells_with_ties(bootstrap, measure, systems)
+    cells = cells_with_ties(bootstrap, measure, systems, selection.results.coverage.partial(bootstrap.mask))
     return tested_against(baseline_of(selection), cells, bootstrap, measure, systems)
 
 
@@ -78,6 +94,11 @@ def measure_cells(selection: Selection, measure: Measure) -> dict[str, Cell]:
         lambda: slice_cells(selection, selection.bootstrap, measure),
     )
     return {system: _rounded(cell) for system, cell in cells.items()} if selection.hides_gold else cells
+
+
+def _ranked(selection: Selection, measure: Measure) -> dict[str, Statistics]:
+    systems = selection.results.statistics(measure)
+    return {system: matrix for system, matrix in systems.items() if system not in selection.partial}
 
 
 def _rounded(cell: Cell) -> Cell:
@@ -95,7 +116,7 @@ def build_leaderboard(selection: Selection, *, all_measures: bool = True) -> Lea
     columns = {measure.name: measure_cells(selection, measure) for measure in measures}
     ranks = cached(
         ("standings", selection.stamp, focus.name),
-        lambda: standings(selection.bootstrap, focus, results.statistics(focus)),
+        lambda: standings(selection.bootstrap, focus, _ranked(selection, focus)),
     )
     rows = [
         Row(
@@ -104,6 +125,7 @@ def build_leaderboard(selection: Selection, *, all_measures: bool = True) -> Lea
             ranks.get(system),
             {name: column.get(system, Cell()) for name, column in columns.items()},
             {measure.name: results.state(system, measure) for measure in measures},
+            selection.partial.get(system),
         )
         for system, run in results.runs.items()
     ]
@@ -111,8 +133,10 @@ def build_leaderboard(selection: Selection, *, all_measures: bool = True) -> Lea
     baseline = baseline_of(selection)
     notes = table_notes(selection)
     if baseline:
-        notes = [*notes, baseline_note(baseline)]
-    return Leaderboard(measures, focus, sort, _sorted(rows, sort, focus), notes, baseline)
+        notes = [*notes, baseline_note(baseline, selection.partial)]
+    ranked = _sorted([row for row in rows if not row.is_partial], sort, focus)
+    partial = _sorted([row for row in rows if row.is_partial], "system", focus)
+    return Leaderboard(measures, focus, sort, [*ranked, *partial], notes, baseline)
 
 
 def find_disagreements(selection: Selection) -> list[Disagreement]:
@@ -121,7 +145,7 @@ def find_disagreements(selection: Selection) -> list[Disagreement]:
 
     def compute() -> list[Disagreement]:
         measures = [metric.measures[0] for metric in results.metrics.values() if not metric.diagnostic]
-        matrices = {measure: results.statistics(measure) for measure in measures}
+        matrices = {measure: _ranked(selection, measure) for measure in measures}
         return selection.eval_set.task.get_kind().metric_choice.disagreements(selection.bootstrap, matrices)
 
     return [] if results.pending else cached(("disagreements", selection.stamp), compute)

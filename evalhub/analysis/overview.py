@@ -1,14 +1,20 @@
 """Tasks and sets at a glance, from the scores' own columns: no matrix is loaded."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from evalhub.accounts.models import Visitor
+from evalhub.accounts.roles import Right
+from evalhub.analysis.results import shown_metrics
 from evalhub.benchmarks import access
+from evalhub.benchmarks.loading import load_coverage
 from evalhub.benchmarks.models import EvalSet, Run, Score, Task
 from evalhub.presentation.tables import Cell
 from evalhub.scores import scheduling
+from scoring.metric import Measure, Metric
 
 
 @dataclass(frozen=True)
@@ -23,6 +29,7 @@ class SetSummary:
     eval_set: EvalSet
     systems: int
     leader: Leader | None
+    only_partial: bool
 
 
 def summarise_sets(user: Visitor, tasks: Sequence[Task]) -> dict[Task, list[SetSummary]]:
@@ -31,29 +38,40 @@ def summarise_sets(user: Visitor, tasks: Sequence[Task]) -> dict[Task, list[SetS
     newest: dict[int, dict[int, Run]] = defaultdict(dict)
     for run in runs.select_related("system").defer("report").order_by("version"):
         newest[run.eval_set_id][run.system_id] = run
-    first_metrics = {eval_set.metrics[0] for eval_set in sets if eval_set.metrics}
+    managed = set(access.tasks_for(user, Right.MANAGE).values_list("pk", flat=True))
+    hidden = {eval_set for eval_set in sets if eval_set.hidden_references and eval_set.task_id not in managed}
+    headlines = {each: next(iter(shown_metrics(each, hides_gold=each in hidden)), None) for each in sets}
+    first_metrics = {metric.name for metric in headlines.values() if metric}
     stored = Score.objects.filter(run__eval_set__task__in=tasks, name__in=first_metrics)
     by_run = {(score.run_id, score.name): score for score in stored}
 
     summaries: dict[Task, list[SetSummary]] = {task: [] for task in tasks}
     for eval_set in sets:
-        own = list(newest[eval_set.pk].values())
-        summaries[eval_set.task].append(SetSummary(eval_set, len(own), _leader(eval_set, own, by_run)))
+        own = {run.system.name: run for run in newest[eval_set.pk].values()}
+        summaries[eval_set.task].append(_summary(eval_set, own, headlines[eval_set], by_run))
     return summaries
 
 
-def _leader(eval_set: EvalSet, runs: Sequence[Run], by_run: dict[tuple[int, str], Score]) -> Leader | None:
-    for metric in eval_set.get_metrics()[:1]:
-        measure = metric.measures[0]
-        values = {
-            run.system.name: (score.covered, score.value if measure.higher_is_better else -score.value, score.value)
-            for run in runs
-            if (score := by_run.get((run.pk, metric.name)))
-            and score.value is not None
-            and scheduling.is_current(score, metric, eval_set)
-        }
-        if values:
-            # The best of those that cover most of the set.
-            system = max(values, key=values.__getitem__)
-            return Leader(system, measure.label, Cell(values[system][-1], decimals=measure.decimals))
-    return None
+def _summary(
+    eval_set: EvalSet, runs: Mapping[str, Run], metric: Metric | None, by_run: Mapping[tuple[int, str], Score]
+) -> SetSummary:
+    scores = {
+        system: score
+        for system, run in runs.items()
+        if metric and (score := by_run.get((run.pk, metric.name))) and scheduling.is_current(score, metric, eval_set)
+    }
+    coverage = load_coverage(eval_set, {system: runs[system] for system in scores}, scores.values())
+    partial = coverage.partial(np.ones(eval_set.size, dtype=bool))
+    ranked = {system: score for system, score in scores.items() if system not in partial}
+    leader = _leader(metric.measures[0], ranked) if metric else None
+    return SetSummary(eval_set, len(runs), leader, only_partial=0 < len(partial) == len(runs))
+
+
+def _leader(measure: Measure, scores: Mapping[str, Score]) -> Leader | None:
+    """The best of those whose score rests on most examples."""
+    sign = 1 if measure.higher_is_better else -1
+    merits = {system: (each.covered, sign * each.value) for system, each in scores.items() if each.value is not None}
+    if not merits:
+        return None
+    system = max(merits, key=merits.__getitem__)
+    return Leader(system, measure.label, Cell(scores[system].value, decimals=measure.decimals))

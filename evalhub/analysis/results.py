@@ -5,17 +5,20 @@ from dataclasses import dataclass
 from datetime import timedelta
 from functools import cached_property
 
+import numpy as np
 from django.utils import timezone
 
 from evalhub.accounts.models import Visitor
 from evalhub.benchmarks import access
 from evalhub.benchmarks.caching import cached
+from evalhub.benchmarks.loading import load_coverage
 from evalhub.benchmarks.models import EvalSet, Job, Run, Score, WatchedFolder
 from evalhub.scores import scheduling
 from evalhub.scores.matrices import load_statistics
 from evalhub.scores.progress import Place, Progress
 from scoring import registry
 from scoring.errors import InputError
+from scoring.evaluation.coverage import Coverage
 from scoring.metric import Floats, Measure, Metric, Statistics
 
 _PICKED_UP_WITHIN = timedelta(seconds=15)
@@ -41,7 +44,7 @@ class Runs:
     @classmethod
     def of(cls, eval_set: EvalSet, user: Visitor | None = None) -> "Runs":
         """The runs that `user` may see. Without a user, as for a worker, unpublished ones are included."""
-        runs = eval_set.runs.live().select_related("system").defer("report")
+        runs = eval_set.runs.live().with_publication().select_related("system").defer("report")
         runs = runs if user is None else runs.filter(access.seen_systems(user))
         ordered = sorted(runs, key=lambda run: (run.system.name.casefold(), run.version))
         newest = {run.system.name: run for run in ordered}
@@ -80,17 +83,22 @@ class Runs:
         return self._by_name[name]
 
 
+def shown_metrics(eval_set: EvalSet, *, hides_gold: bool) -> list[Metric]:
+    return [metric for metric in eval_set.get_metrics() if metric.shown_measures(hides_gold=hides_gold)]
+
+
 class Results:
     """The present scores of `runs`. A score of earlier gold or other options counts as missing.
 
-    With `hides_gold` it keeps back what metrics have said, which may describe or quote a reference.
+    With `hides_gold` it keeps back what metrics have said, which may describe or quote a reference. It also keeps
+    back the measures that could single an example out, and the scores of partial runs, which are those of a slice.
     """
 
     def __init__(self, eval_set: EvalSet, runs: Mapping[str, Run], *, hides_gold: bool = False) -> None:
         self.eval_set = eval_set
         self._hides_gold = hides_gold
         self.runs = runs
-        self._computed = {metric.name: metric for metric in eval_set.get_metrics()}
+        self._computed = {metric.name: metric for metric in shown_metrics(eval_set, hides_gold=hides_gold)}
         self.metrics: dict[str, Metric] = dict(self._computed)
         self._scores: dict[tuple[int, str], Score] = {}
         for score in Score.objects.filter(run__in=runs.values()).order_by("name"):
@@ -101,7 +109,15 @@ class Results:
             ):
                 continue
             self._scores[score.run_id, score.name] = score
-        self.measures = {measure.name: measure for metric in self.metrics.values() for measure in metric.measures}
+        # The runs whose computed scores are shown.
+        self._scored = dict(runs)
+        if hides_gold:
+            for system in self.coverage.partial(np.ones(eval_set.size, dtype=bool)):
+                run = self._scored.pop(system)
+                for name in self._computed:
+                    self._scores.pop((run.pk, name), None)
+        shown = (metric.shown_measures(hides_gold=hides_gold) for metric in self.metrics.values())
+        self.measures = {measure.name: measure for measures in shown for measure in measures}
         self._metric_of = {measure.name: name for name, metric in self.metrics.items() for measure in metric.measures}
 
     @property
@@ -113,8 +129,12 @@ class Results:
         """The headlines of the automatic metrics."""
         return [metric.measures[0] for metric in self._computed.values()]
 
+    @cached_property
+    def coverage(self) -> Coverage:
+        return load_coverage(self.eval_set, self.runs, self._scores.values())
+
     @property
-    def coverage(self) -> dict[str, dict[str, int]]:
+    def covered(self) -> dict[str, dict[str, int]]:
         """By system and headline measure: how many examples of the whole set its score rests on."""
         return {
             system: {each.name: score.covered for each in self.headlines if (score := self.score(system, each))}
@@ -178,7 +198,7 @@ class Results:
 
     @cached_property
     def _progress(self) -> Progress:
-        return Progress(self.eval_set, self.runs, self._computed.values(), self._scores, hides_gold=self._hides_gold)
+        return Progress(self.eval_set, self._scored, self._computed.values(), self._scores, hides_gold=self._hides_gold)
 
     @property
     def failures(self) -> dict[Place, Job]:
@@ -199,7 +219,7 @@ class Results:
 
     @property
     def expected(self) -> int:
-        return len(self.runs) * len(self._computed)
+        return len(self._scored) * len(self._computed)
 
     @property
     def finished(self) -> int:

@@ -153,7 +153,7 @@ class Selection:
 
     @property
     def saved_tag(self) -> str:
-        """The tag's name, if the slice is just one tag that a manager made."""
+        """The tag's name, if the slice is just one tag that a manager may delete."""
         tags = self.getlist("tag")
         return tags[0] if len(self.narrowings) == len(tags) == 1 and tags[0] in self.tags.saved else ""
 
@@ -163,6 +163,11 @@ class Selection:
             raise InputError("Give a search or a filter, such as `q`. Without one, every example would be tagged.")
         positions = np.flatnonzero(self.mask).tolist()
         return tagging.create_tag(eval_set=self.eval_set, name=name, positions=positions, user=self.user)
+
+    @cached_property
+    def partial(self) -> dict[str, int]:
+        """The chosen systems that are partial on the slice, with how many of its examples they cover."""
+        return self.results.coverage.partial(self.mask)
 
     @cached_property
     def bootstrap(self) -> Bootstrap:
@@ -207,7 +212,7 @@ class Selection:
         return reverse(url_name, args=[self.eval_set.task.slug, self.eval_set.slug]) + self.slice_query(**more)
 
     def slice_query(self, **more: str | Sequence[str]) -> str:
-        """A query string for the same slice on another page. Further tags narrow it; other parameters replace."""
+        """A query string for the same slice on another page. `tag` and `common` narrow it; the rest replace."""
         params = QueryDict(mutable=True)
         for narrowing in self.narrowings:
             params.appendlist(narrowing.parameter, narrowing.value)
@@ -215,7 +220,8 @@ class Selection:
             params["in"] = self.get("in")
         params.setlist("systems", self.getlist("systems"))
         for name, given in more.items():
-            values = [*(params.getlist(name) if name == "tag" else []), *([given] if isinstance(given, str) else given)]
+            kept = params.getlist(name) if name in ("tag", "common") else []
+            values = [*kept, *([given] if isinstance(given, str) else given)]
             params.setlist(name, [value for value in dict.fromkeys(values) if value])
         encoded = params.urlencode()
         return encoded and f"?{encoded}"

@@ -105,7 +105,9 @@ class SetStatistics(_Page):
 
         if not spread.systems:
             return None
-        return ScoreFigures(self.measure, spread, lambda system: self.link(sort=f"{name}:{system}"), bin_link)
+        return ScoreFigures(
+            self.measure, spread, lambda system: self.link(sort=f"{name}:{system}"), bin_link, self.selection.partial
+        )
 
     def table(self) -> Table:
         figures = (self.text_figures, self.tag_figures, self.score_figures)

@@ -1,12 +1,12 @@
 """One measure for every tag of the selected slice."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from evalhub.analysis.leaderboard import Leaderboard, slice_cells
 from evalhub.analysis.selection import Selection
 from evalhub.benchmarks.caching import cached
-from evalhub.presentation.charts import IntervalChart, Series
+from evalhub.presentation.charts import IntervalChart, Series, chart_names
 from evalhub.presentation.scores import axis_title
 from evalhub.presentation.tables import Cell, Column, Table
 from scoring.metric import Measure
@@ -19,6 +19,8 @@ class TagRow:
     examples: int
     cells: dict[str, Cell]
     by_machine: bool
+    # The systems that are partial on this tag.
+    partial: list[str]
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,8 @@ class TagScores:
     # How many smaller tags a limit left out.
     omitted: int
     notes: list[str]
+    # The systems that are partial on the whole slice. They come last.
+    partial: Collection[str]
 
     def without_machine_tags(self) -> "TagScores":
         """An export leaves the machine's tags out, unless the set has no others."""
@@ -44,7 +48,10 @@ class TagScores:
         return Table(columns, rows, [self.measure.label, *self.notes])
 
     def chart(self) -> IntervalChart:
-        series = [Series(system, [row.cells.get(system, Cell()) for row in self.rows]) for system in self.systems]
+        series = [
+            Series(name, [row.cells.get(system, Cell()) for row in self.rows])
+            for system, name in zip(self.systems, chart_names(self.systems, self.partial), strict=True)
+        ]
         return IntervalChart(
             f"{self.measure.label} by tag", axis_title(self.measure), [row.tag for row in self.rows], series
         )
@@ -60,9 +67,10 @@ def build_tag_scores(selection: Selection, board: Leaderboard, limit: int | None
         cells = slice_cells(selection, bootstrap, measure)
         if counts[tag] == 1:
             cells = {system: replace(cell, low=None, high=None) for system, cell in cells.items()}
-        return TagRow(tag, counts[tag], cells, tag in machine)
+        return TagRow(tag, counts[tag], cells, tag in machine, [*selection.results.coverage.partial(bootstrap.mask)])
 
     rows = cached(
         ("tag scores", selection.stamp, measure.name, board.baseline, limit), lambda: [*map(row, tags[:limit])]
     )
-    return TagScores(measure, [each.system for each in board.rows], rows, len(tags) - len(rows), board.notes)
+    systems = [each.system for each in board.rows]
+    return TagScores(measure, systems, rows, len(tags) - len(rows), board.notes, selection.partial)

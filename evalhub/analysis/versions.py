@@ -3,6 +3,7 @@
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
 
+from evalhub.analysis import common
 from evalhub.analysis.leaderboard import table_notes
 from evalhub.analysis.results import Results
 from evalhub.analysis.selection import Selection
@@ -10,7 +11,7 @@ from evalhub.benchmarks.caching import cached
 from evalhub.benchmarks.models import EvalSet, Run, Score
 from evalhub.presentation.history import HistoryChart
 from evalhub.presentation.scores import axis_title, score_cells
-from evalhub.presentation.tables import Cell, Column, Table, mark_extremes
+from evalhub.presentation.tables import Cell, Column, Table, mark_extremes, split_rows
 from evalhub.scores.matrices import load_statistics
 from scoring.metric import Measure
 
@@ -24,9 +25,12 @@ class Version:
     # By measure. Best and worst are marked among the versions of its system.
     cells: dict[str, Cell]
     states: dict[str, str]
+    # The version before it. One that is partial is passed over, unless there is no other.
     previous: "Version | None"
-    # The change in the focus measure since `previous`.
+    # The change in the focus measure since `previous`. Empty if either is partial.
     change: str
+    is_partial: bool
+    is_newest: bool
 
 
 class History:
@@ -41,6 +45,8 @@ class History:
         self.results = Results(selection.eval_set, {self._name_of(run): run for run in runs})
         self.focus = self.results.measure(selection.get("metric"))
         self.measures = list({measure.name: measure for measure in (*self.results.headlines, self.focus)}.values())
+        self._partial = self.results.coverage.partial(selection.mask)
+        self.offer = common.offer(selection, self.results)
         # Oldest first.
         self.systems = {
             name: self._versions([run for run in runs if run.system_id == newest.system_id])
@@ -57,13 +63,16 @@ class History:
         for at, run in enumerate(runs):
             cells = {name: column[at] for name, column in columns.items()}
             states = {measure.name: self.results.state(self._name_of(run), measure) for measure in self.measures}
-            previous = versions[-1] if versions else None
-            now, before = cells[self.focus.name].value, previous.cells[self.focus.name].value if previous else None
-            change = "" if now is None or before is None else f"{now - before:+z.{self.focus.decimals}f}"
-            versions.append(Version(self._name_of(run), run, cells, states, previous, change))
+            previous = min(reversed(versions), key=lambda each: each.is_partial, default=None)
+            change = _change(cells[self.focus.name], previous.cells[self.focus.name]) if previous else ""
+            name = self._name_of(run)
+            versions.append(Version(name, run, cells, states, previous, change, name in self._partial, run == runs[-1]))
         return versions
 
     def _cell(self, run: Run, measure: Measure) -> Cell:
+        return replace(self._estimate(run, measure), partial=self._name_of(run) in self._partial)
+
+    def _estimate(self, run: Run, measure: Measure) -> Cell:
         score, selection = self.results.score(self._name_of(run), measure), self._selection
         if score is None:
             return Cell()
@@ -79,6 +88,17 @@ class History:
     @property
     def versions(self) -> list[Version]:
         return [version for versions in self.systems.values() for version in versions]
+
+    @property
+    def whole_versions(self) -> list[list[Version]]:
+        """For each system that has any."""
+        groups = ([each for each in versions if not each.is_partial] for versions in self.systems.values())
+        return [group for group in groups if group]
+
+    @property
+    def partial_versions(self) -> list[Version]:
+        """By system, and newest first."""
+        return [each for versions in self.systems.values() for each in reversed(versions) if each.is_partial]
 
     @property
     def latest_change(self) -> Version | None:
@@ -104,11 +124,20 @@ class History:
     def table(self) -> Table:
         columns = [Column("system", "System"), Column("version", "Version"), Column("created_at", "Stored")]
         columns += [Column(measure.name, measure.label, has_interval=True) for measure in self.measures]
-        rows: list[list[str | Cell]] = [
-            [run.system.name, str(run.version), run.created_at.isoformat(timespec="seconds"), *cells.values()]
-            for run, cells in ((version.run, version.cells) for version in self.versions)
-        ]
-        return Table(columns, rows, table_notes(self._selection))
+        return split_rows(
+            columns, ((each.is_partial, _row(each)) for each in self.versions), table_notes(self._selection)
+        )
+
+
+def _row(version: Version) -> list[str | Cell]:
+    run = version.run
+    return [run.system.name, str(run.version), run.created_at.isoformat(timespec="seconds"), *version.cells.values()]
+
+
+def _change(now: Cell, before: Cell) -> str:
+    if now.value is None or before.value is None or now.partial or before.partial:
+        return ""
+    return f"{now.value - before.value:+z.{now.decimals}f}"
 
 
 def has_versions(eval_set: EvalSet) -> bool:

@@ -1,15 +1,16 @@
 """Stored sets and runs, as the plain values that the scoring library takes."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from evalhub.benchmarks.caching import cached
-from evalhub.benchmarks.models import EvalSet, Run, Tag
+from evalhub.benchmarks.models import EvalSet, Run, Score, Tag
 from scoring import data
+from scoring.evaluation.coverage import Coverage
 from scoring.media import Medium
 from scoring.metric import Mask
 from scoring.stats.bootstrap import Groups, number_groups
@@ -22,7 +23,7 @@ class TagIndex:
     size: int
     positions: Mapping[str, NDArray[np.uint32]]
     machine: Collection[str] = ()
-    # The tags that a manager made from a slice.
+    # The tags that a manager may delete.
     saved: Collection[str] = ()
 
     @property
@@ -54,7 +55,7 @@ def load_tags(eval_set: EvalSet) -> TagIndex:
             eval_set.size,
             {tag.name: tag.positions for tag in tags if len(tag.positions)},
             machine={tag.name for tag in tags if tag.origin == Tag.Origin.MACHINE},
-            saved={tag.name for tag in tags if tag.origin == Tag.Origin.USER},
+            saved={tag.name for tag in tags if tag.origin != Tag.Origin.MACHINE},
         )
 
     return cached(("tags", eval_set.stamp), read)
@@ -102,6 +103,26 @@ def load_column(eval_set: EvalSet, stream: Stream) -> list[str | None]:
         return [texts[place] if place < len(texts) else None for texts in sources]
     place = eval_set.reference_names.index(stream.name)
     return [reference_text(texts, place) for texts in examples.values_list("references", flat=True).iterator()]
+
+
+def load_answered(eval_set: EvalSet, run: Run) -> Mask:
+    """The examples that a run has an output for."""
+
+    def read() -> Mask:
+        predictions = run.predictions.filter(position__lt=eval_set.size)
+        mask = np.full(eval_set.size, predictions.count() == eval_set.size)
+        if not mask.any():
+            mask[list(predictions.values_list("position", flat=True))] = True
+        return mask
+
+    return cached(("answered", eval_set.stamp, run.pk, run.digest), read)
+
+
+def load_coverage(eval_set: EvalSet, runs: Mapping[str, Run], scores: Iterable[Score]) -> Coverage:
+    """The outputs of a run are not looked at if one of `scores` shows that it covers the whole set."""
+    whole = {score.run_id for score in scores if score.covered == eval_set.size}
+    in_doubt = (name for name, run in runs.items() if run.pk not in whole)
+    return Coverage.of(eval_set.task.kind, in_doubt, lambda name: load_answered(eval_set, runs[name]))
 
 
 def load_outputs(run: Run) -> list[data.Output | None]:

@@ -20,11 +20,19 @@ if TYPE_CHECKING:
 @click.option("--bootstrap", is_flag=True, help="Add 95% intervals, and test each system against the best.")
 @click.option("--against", default="", metavar="SYSTEM", help="As --bootstrap, but test against this system.")
 @click.option("--by-tag", is_flag=True, help="Also score each tag's examples.")
+@click.option("--common", is_flag=True, help="Score only the examples that all systems cover, so that all are ranked.")
 @click.option("--format", "file_format", type=click.Choice(["table", "csv", "latex", "json"]), default="table")
 @click.option("--json", "as_json", is_flag=True, help="The same as --format json, which has full precision.")
 @click.option("--threads", type=click.IntRange(min=1), help="By default one per core.")
 def score(
-    bootstrap: bool, against: str, by_tag: bool, file_format: str, as_json: bool, threads: int | None, **inputs: Any
+    bootstrap: bool,
+    against: str,
+    by_tag: bool,
+    common: bool,
+    file_format: str,
+    as_json: bool,
+    threads: int | None,
+    **inputs: Any,
 ) -> None:
     """Score a folder, a zip or single files, and store nothing."""
     from evalhub.cli.score_tables import print_report
@@ -36,7 +44,7 @@ def score(
         raise click.UsageError(f"One CSV table holds one set, but there are {len(datasets)}. Name one set's folder.")
     for dataset in datasets:
         with _progress_lines() as on_progress:
-            report = score_dataset(dataset, threads, on_progress)
+            report = score_dataset(dataset, threads, on_progress, common=common)
         report = resample(report, against) if bootstrap or against else report
         tags = report.by_tag() if by_tag else {}
         warnings = list(report.warnings)

@@ -1,13 +1,13 @@
 """What `evalhub score` prints, other than JSON."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import click
 from tabulate import tabulate
 
 from evalhub.presentation.scores import baseline_note, mark_rivals
-from evalhub.presentation.tables import Cell, Column, Table, to_csv, to_latex
+from evalhub.presentation.tables import PARTIAL_HEADING, Cell, Column, Table, split_rows, to_csv, to_latex
 from scoring.evaluation.report import SetReport
 from scoring.metric import Measure
 
@@ -21,7 +21,8 @@ def print_report(report: SetReport, by_tag: Mapping[str, SetReport], file_format
             _print_table(each, f"{report.dataset.name}, tag {tag}" if tag else report.dataset.name)
         if report.resampled:
             against = report.resampled.against
-            click.echo(f"Brackets hold 95% intervals. p is from a paired bootstrap against {against}.\n")
+            shared = ", on the examples that both cover" if report.partial else ""
+            click.echo(f"Brackets hold 95% intervals. p is from a paired bootstrap against {against}{shared}.\n")
         for name, signature in report.signatures.items():
             click.secho(f"{name}: {signature}", dim=True)
         click.echo()
@@ -30,16 +31,25 @@ def print_report(report: SetReport, by_tag: Mapping[str, SetReport], file_format
         click.echo(write(_table(report, by_tag)), nl=False)
 
 
+def _covers_part(report: SetReport, system: str) -> bool:
+    return report.covered[system] < report.size
+
+
+def _scope(report: SetReport) -> str:
+    """It follows the number of examples."""
+    return " that all systems cover" if report.coverage.answered and not report.partial else ""
+
+
 def _cells(report: SetReport, measure: Measure) -> dict[str, Cell]:
     cells = {}
     for system, scores in report.scores.items():
-        cell = Cell(scores[measure.name], decimals=measure.decimals)
+        cell = Cell(scores[measure.name], decimals=measure.decimals, partial=system in report.partial)
         if report.resampled:
             if estimate := report.resampled.estimates[system][measure.name]:
                 cell = replace(cell, low=estimate.low, high=estimate.high)
             if difference := report.resampled.differences.get(system, {}).get(measure.name):
                 cell = replace(cell, p_value=difference.p_value)
-        cells[system] = replace(cell, covered=report.covered[system]) if report.is_partial(system) else cell
+        cells[system] = replace(cell, covered=report.covered[system]) if _covers_part(report, system) else cell
     return mark_rivals(cells, measure)
 
 
@@ -48,36 +58,49 @@ def _table(report: SetReport, by_tag: Mapping[str, SetReport]) -> Table:
     columns = [Column("system", "System")]
     if by_tag:
         columns.insert(0, Column("tag", "Tag"))
-    detailed = bool(report.resampled) or any(map(report.is_partial, report.scores))
+    detailed = bool(report.resampled) or any(_covers_part(report, system) for system in report.scores)
     columns += [Column(measure.name, measure.label, has_interval=detailed) for measure in report.measures]
-    rows: list[list[str | Cell]] = []
+    rows: list[tuple[bool, list[str | Cell]]] = []
     for tag, each in [("All examples", report), *by_tag.items()]:
         cells = [_cells(each, measure) for measure in report.measures]
         for system in report.ranking:
             names = [tag, system] if by_tag else [system]
-            rows.append([*names, *(own[system] for own in cells)])
-    notes = [f"{report.dataset.name}, {report.size} examples"]
+            rows.append((system in each.partial, [*names, *(own[system] for own in cells)]))
+    notes = [f"{report.dataset.name}, {report.size} examples{_scope(report)}"]
     if report.resampled:
-        notes.append(baseline_note(report.resampled.against))
-    return Table(columns, rows, notes + [f"{name}: {signature}" for name, signature in report.signatures.items()])
+        notes.append(baseline_note(report.resampled.against, report.partial))
+    return split_rows(columns, rows, notes + [f"{name}: {signature}" for name, signature in report.signatures.items()])
 
 
 def _print_table(report: SetReport, title: str) -> None:
+    click.secho(f"{title}: {_examples(report.size)}{_scope(report)}\n", bold=True)
+    if ranked := [system for system in report.ranking if system not in report.partial]:
+        _print_rows(report, ranked)
+    if report.partial:
+        shared = int(report.coverage.common(report.mask).sum())
+        advice = f"--common ranks them on the {_examples(shared)} that all systems cover."
+        click.echo(f"{PARTIAL_HEADING}. {advice if shared else 'No example is covered by all systems.'}\n")
+        _print_rows(report, list(report.partial))
+
+
+def _print_rows(report: SetReport, systems: Sequence[str]) -> None:
     cells = [_cells(report, measure) for measure in report.measures]
     rows = [
         [
-            f"{system} (on {report.covered[system]:,})" if report.is_partial(system) else system,
+            f"{system} (on {report.covered[system]:,})" if _covers_part(report, system) else system,
             *(_text(own[system]) for own in cells),
         ]
-        for system in report.ranking
+        for system in systems
     ]
     headers = ["System", *(measure.label for measure in report.measures)]
-    if len(report.measures) > max(_MOST_COLUMNS, len(rows)):
+    if len(report.measures) > max(_MOST_COLUMNS, len(report.scores)):
         headers, *rows = map(list, zip(["Measure", *headers[1:]], *rows, strict=True))
     alignment = ["left", *["left" if report.resampled else "right"] * (len(headers) - 1)]
-    noun = "example" if report.size == 1 else "examples"
-    click.secho(f"{title}: {report.size:,} {noun}\n", bold=True)
     click.echo(tabulate(rows, headers, disable_numparse=True, colalign=alignment) + "\n")
+
+
+def _examples(count: int) -> str:
+    return f"{count:,} {'example' if count == 1 else 'examples'}"
 
 
 def _text(cell: Cell) -> str:

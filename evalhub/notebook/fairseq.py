@@ -49,13 +49,14 @@ def view_scores(
     metrics: MetricNames,
     *,
     charts: bool = False,
+    common: bool = False,
     remove_bpe: bool = False,
     lang: str = "",
     tokenize: str = "",
     encoding: str = "",
 ) -> "HTML":
-    """Scores with intervals."""
-    return draw_scores(_load(log_path, remove_bpe, lang, tokenize, encoding), metrics, charts)
+    """Scores with intervals. `common` keeps to the sentences that all logs have."""
+    return draw_scores(_load(log_path, remove_bpe, lang, tokenize, encoding), metrics, charts, common)
 
 
 def view_stats(

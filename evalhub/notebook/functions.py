@@ -50,16 +50,20 @@ def view_scores(
     tags: Data = None,
     *,
     charts: bool = False,
+    common: bool = False,
     lang: str = "",
     tokenize: str = "",
     encoding: str = "",
 ) -> "HTML":
-    """Scores with intervals, of the whole set and of each tag. `charts` adds them as charts, with sentence scores."""
+    """Scores with intervals, of the whole set and of each tag. `charts` adds them as charts, with sentence scores.
+
+    `common` keeps to the examples that all systems cover, on which partial runs are ranked too.
+    """
     options = ReadOptions(encoding, lang=lang, tokenize=tokenize)
     dataset = load(
         options, required=("references", "hypothesis"), references=references, hypothesis=hypothesis, tags=tags
     )
-    return draw_scores(dataset, metrics, charts)
+    return draw_scores(dataset, metrics, charts, common)
 
 
 def view_stats(

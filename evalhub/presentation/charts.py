@@ -2,7 +2,7 @@
 
 import html
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -42,8 +42,24 @@ def hints(categories: Sequence[str], series: Series) -> list[str]:
     return [
         f"{plain(category, 60)}<br>{plain(series.name, 60)}: <b>{cell.text}</b>"
         + (cell.interval and f" [{cell.interval}]")
+        + (f"<br>Partial, on {cell.covered:,} of the examples" if cell.partial and cell.covered else "")
         for category, cell in zip(categories, series.cells, strict=True)
     ]
+
+
+def partial_name(system: str) -> str:
+    return f"{system} (partial)"
+
+
+def chart_names(systems: Iterable[str], partial: Container[str]) -> list[str]:
+    return [partial_name(system) if system in partial else system for system in systems]
+
+
+def symbols(number: int, cells: Iterable[Cell]) -> str | list[str]:
+    """The shape of series `number`, which is hollow for the score of a partial run."""
+    shape = SYMBOLS[number % len(SYMBOLS)]
+    shapes = [f"{shape}-open" if cell.partial else shape for cell in cells]
+    return shape if set(shapes) <= {shape} else shapes
 
 
 def error_bars(cells: Sequence[Cell]) -> dict[str, Any]:
@@ -98,7 +114,7 @@ class IntervalChart:
                 "x": [cell.value and round(cell.value, _DECIMALS) for cell in series.cells],
                 "y": [row + self.offset(number) for row in range(len(self.categories))],
                 "error_x": error_bars(series.cells),
-                "marker": {"size": 9, "symbol": SYMBOLS[number % len(SYMBOLS)]},
+                "marker": {"size": 9, "symbol": symbols(number, series.cells)},
                 "hovertext": hints(self.categories, series),
                 "hoverinfo": "text",
                 "customdata": [cell.href for cell in series.cells],

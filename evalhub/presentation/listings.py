@@ -30,12 +30,12 @@ class Listing:
     @property
     def headings(self) -> list[tuple[str, bool]]:
         """Each label, and whether its column holds numbers."""
-        first = self.table.rows[0] if self.table.rows else ["" for _ in self.table.columns]
+        first = next(iter(self.table.all_rows), ["" for _ in self.table.columns])
         return [(column.label, isinstance(cell, Cell)) for column, cell in zip(self.table.columns, first, strict=True)]
 
     @property
     def rows(self) -> list[list[tuple[str | Cell, bool]]]:
-        return [[(cell, isinstance(cell, Cell)) for cell in row] for row in self.table.rows]
+        return [[(cell, isinstance(cell, Cell)) for cell in row] for row in self.table.all_rows]
 
     @property
     def copies(self) -> dict[str, str]:

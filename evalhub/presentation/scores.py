@@ -1,6 +1,6 @@
 """Systems' matrices as the cells of a table."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Container, Mapping
 from dataclasses import replace
 
 from evalhub.presentation.tables import Cell, mark_extremes
@@ -13,14 +13,16 @@ def axis_title(measure: Measure) -> str:
     return f"{measure.label} ({'higher' if measure.higher_is_better else 'lower'} is better)"
 
 
-def score_cells(bootstrap: Bootstrap, measure: Measure, systems: Mapping[str, Statistics]) -> dict[str, Cell]:
+def score_cells(
+    bootstrap: Bootstrap, measure: Measure, systems: Mapping[str, Statistics], partial: Container[str] = ()
+) -> dict[str, Cell]:
     """One measure on one slice, for the systems that cover some of it, best and worst marked."""
     cells = {}
     for system, statistics in systems.items():
         if estimate := bootstrap.estimate(measure, statistics):
             covered = int((bootstrap.mask & statistics.covered).sum())
-            partial = covered if covered < bootstrap.mask.sum() else None
-            cells[system] = Cell(estimate.score, estimate.low, estimate.high, measure.decimals, covered=partial)
+            cell = Cell(estimate.score, estimate.low, estimate.high, measure.decimals, partial=system in partial)
+            cells[system] = replace(cell, covered=covered) if covered < bootstrap.mask.sum() else cell
     return mark_rivals(cells, measure)
 
 
@@ -30,12 +32,14 @@ def mark_rivals(cells: dict[str, Cell], measure: Measure) -> dict[str, Cell]:
     return cells | dict(zip(rivals, mark_extremes(list(rivals.values()), measure.higher_is_better), strict=True))
 
 
-def cells_with_ties(bootstrap: Bootstrap, measure: Measure, systems: Mapping[str, Statistics]) -> dict[str, Cell]:
+def cells_with_ties(
+    bootstrap: Bootstrap, measure: Measure, systems: Mapping[str, Statistics], partial: Container[str]
+) -> dict[str, Cell]:
     """`score_cells`, also marking the systems that cannot be told from the best."""
-    cells = score_cells(bootstrap, measure, systems)
+    cells = score_cells(bootstrap, measure, systems, partial)
     leader = next((system for system, cell in cells.items() if cell.best), None)
     for system, cell in cells.items():
-        if leader and not cell.best:
+        if leader and not cell.best and not cell.partial:
             difference = compare(bootstrap, measure, systems[leader], systems[system])
             if difference and difference.p_value is not None and not difference.significant:
                 cells[system] = replace(cell, tied_with_best=True)
@@ -53,5 +57,6 @@ def tested_against(
     }
 
 
-def baseline_note(baseline: str) -> str:
-    return f"A dagger marks a score that differs from that of {baseline}: a paired bootstrap gives p < 0.05."
+def baseline_note(baseline: str, partial: Collection[str]) -> str:
+    note = f"A dagger marks a score that differs from that of {baseline}: a paired bootstrap gives p < 0.05."
+    return f"{note} A partial run is tested on the examples that both cover." if partial else note

@@ -4,12 +4,12 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 
 from evalhub.presentation.bars import BarChart
-from evalhub.presentation.charts import Series
+from evalhub.presentation.charts import Series, partial_name
 from evalhub.presentation.lines import LineChart, Point, Trace
 from evalhub.presentation.listings import Linked, Listing, count_cell
-from evalhub.presentation.tables import Cell, Column, Table
+from evalhub.presentation.tables import Cell, Column, Table, split_rows
 from scoring.metric import Measure
-from scoring.stats.distributions import Distributions
+from scoring.stats.distributions import Distributions, Spread
 
 TAGS_CHARTED = 12
 
@@ -73,18 +73,18 @@ class ScoreFigures:
     distributions: Distributions
     href: Callable[[str], str] = no_link
     bin_href: Callable[[str, float, float], str] = no_link
+    partial: Collection[str] = ()
 
     def listing(self) -> Listing:
         columns = [Column("system", "System"), *(Column(name, label) for name, label in _FIGURES.items())]
-        rows: list[list[str | Cell]] = [
-            [
-                Linked(system, self.href(system)),
-                *(Cell(getattr(spread, name), decimals=self.measure.decimals) for name in _FIGURES),
-            ]
-            for system, spread in self.distributions.systems.items()
-        ]
+
+        def row(system: str, spread: Spread) -> list[str | Cell]:
+            figures = (Cell(getattr(spread, name), decimals=self.measure.decimals) for name in _FIGURES)
+            return [Linked(system, self.href(system)), *figures]
+
+        rows = ((system in self.partial, row(system, spread)) for system, spread in self.distributions.systems.items())
         note = "The mean of sentence scores need not be the corpus score."
-        return Listing("scores", f"Sentence {self.measure.label}", Table(columns, rows), note)
+        return Listing("scores", f"Sentence {self.measure.label}", split_rows(columns, rows), note)
 
     def chart(self) -> LineChart:
         edges = self.distributions.edges
@@ -97,7 +97,10 @@ class ScoreFigures:
             )
 
         traces = [
-            Trace(system, [point(system, at, count) for at, count in enumerate(spread.counts)])
+            Trace(
+                partial_name(system) if system in self.partial else system,
+                [point(system, at, count) for at, count in enumerate(spread.counts)],
+            )
             for system, spread in self.distributions.systems.items()
         ]
         label = self.measure.label

@@ -14,6 +14,8 @@ _LATEX_ESCAPES = str.maketrans(
 )
 _LATEX_TIES = r"% $\approx$ marks a score that is tied with the best: a paired bootstrap gives p >= 0.05."
 _LATEX_PARTIAL = "% n is the number of examples behind a score that does not cover them all."
+_LATEX_UNRANKED = "% Parentheses hold the score of a partial run, which lacks some outputs and is not ranked."
+PARTIAL_HEADING = "Partial runs, not ranked"
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +34,8 @@ class Cell:
     href: str = ""
     # Of its difference from the baseline's score, if the table has a baseline.
     p_value: float | None = None
+    # The run is partial here, so the score is held against no other.
+    partial: bool = False
 
     @property
     def differs_from_baseline(self) -> bool:
@@ -63,17 +67,37 @@ class Table:
     columns: Sequence[Column]
     rows: Sequence[Sequence[str | Cell]]
     notes: Sequence[str] = ()
+    # The rows of partial runs, which stand apart below the others.
+    partial_rows: Sequence[Sequence[str | Cell]] = ()
+
+    @property
+    def all_rows(self) -> list[Sequence[str | Cell]]:
+        return [*self.rows, *self.partial_rows]
+
+    @property
+    def cells(self) -> list[Cell]:
+        return [cell for row in self.all_rows for cell in row if isinstance(cell, Cell)]
+
+
+def split_rows(
+    columns: Sequence[Column], rows: Iterable[tuple[bool, Sequence[str | Cell]]], notes: Sequence[str] = ()
+) -> Table:
+    """A table from rows that each follow whether they are a partial run's."""
+    rows = list(rows)
+    return Table(
+        columns, [row for partial, row in rows if not partial], notes, [row for partial, row in rows if partial]
+    )
 
 
 def mark_extremes(cells: Sequence[Cell], higher_is_better: bool) -> list[Cell]:
-    """Mark the best and the worst, ties included. Where all are equal there is neither."""
-    values = {round(cell.value, 9) for cell in cells if cell.value is not None}
+    """Mark the best and the worst, ties included and partial runs aside. Where all are equal there is neither."""
+    values = {round(cell.value, 9) for cell in cells if cell.value is not None and not cell.partial}
     if len(values) < 2:
         return list(cells)
     best, worst = (max(values), min(values)) if higher_is_better else (min(values), max(values))
     return [
         cell
-        if cell.value is None
+        if cell.value is None or cell.partial
         else replace(cell, best=round(cell.value, 9) == best, worst=round(cell.value, 9) == worst)
         for cell in cells
     ]
@@ -94,17 +118,25 @@ def _is_formula(value: object) -> bool:
 
 
 def to_csv(table: Table) -> str:
-    """Where scores cover only part of the examples, a column `_n` says how many. `_p` tests against a baseline."""
-    cells = [cell for row in table.rows for cell in row if isinstance(cell, Cell)]
+    """Where scores cover only part of the examples, a column `_n` says how many. `_p` tests against a baseline.
+
+    A last column `partial` marks the rows of partial runs. Where only single scores are partial, `_partial` does.
+    """
+    cells = table.cells
     partial = {"_n": "covered"} if any(cell.covered for cell in cells) else {}
+    if not table.partial_rows and any(cell.partial for cell in cells):
+        partial["_partial"] = "partial"
     tested = {"_p": "p_value"} if any(cell.p_value is not None for cell in cells) else {}
     estimate = {"": "value", "_low": "low", "_high": "high", **partial, **tested}
     fields = [estimate if column.has_interval else {"": "value"} for column in table.columns]
     header = [column.name + suffix for column, own in zip(table.columns, fields, strict=True) for suffix in own]
-    rows = (
+    rows = [
         [_csv_value(cell, field) for cell, own in zip(row, fields, strict=True) for field in own.values()]
-        for row in table.rows
-    )
+        for row in table.all_rows
+    ]
+    if table.partial_rows:
+        header.append("partial")
+        rows = [[*row, number >= len(table.rows)] for number, row in enumerate(rows)]
     return "".join(csv_lines([header, *rows]))
 
 
@@ -116,8 +148,11 @@ def _csv_value(cell: str | Cell, field: str) -> object:
 
 def to_latex(table: Table) -> str:
     """A booktabs table. tabulate cannot mix escaped text with bold cells, so only its escapes are used."""
-    first_row = table.rows[0] if table.rows else ["" for _ in table.columns]
-    cells = [cell for row in table.rows for cell in row if isinstance(cell, Cell)]
+    first_row, cells = next(iter(table.all_rows), ["" for _ in table.columns]), table.cells
+    apart = [
+        *([r"\midrule"] if table.rows else []),
+        rf"\multicolumn{{{len(first_row)}}}{{l}}{{\textit{{{PARTIAL_HEADING}}}}} \\",
+    ]
     heading = r"% Needs \usepackage{booktabs}."
     if any(cell.interval for cell in cells):
         heading += " Brackets hold 95% intervals."
@@ -125,12 +160,15 @@ def to_latex(table: Table) -> str:
         heading,
         *([_LATEX_TIES] if any(cell.tied_with_best for cell in cells) else []),
         *([_LATEX_PARTIAL] if any(cell.covered is not None for cell in cells) else []),
+        *([_LATEX_UNRANKED] if any(cell.partial for cell in cells) else []),
         *(f"% {' '.join(note.split())}" for note in table.notes),
         rf"\begin{{tabular}}{{{''.join('l' if isinstance(cell, str) else 'r' for cell in first_row)}}}",
         r"\toprule",
         _latex_row([column.label for column in table.columns]),
         r"\midrule",
         *map(_latex_row, table.rows),
+        *(apart if table.partial_rows else []),
+        *map(_latex_row, table.partial_rows),
         r"\bottomrule",
         r"\end{tabular}",
     ]
@@ -147,7 +185,9 @@ def _latex_cell(cell: str | Cell) -> str:
     if cell.value is None:
         return "--"
     number = cell.text.replace("-", "$-$")
-    if cell.best:
+    if cell.partial:
+        number = f"({number})"
+    elif cell.best:
         number = rf"\textbf{{{number}}}"
     elif cell.worst:
         number = rf"\underline{{\textit{{{number}}}}}"

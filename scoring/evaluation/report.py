@@ -11,6 +11,7 @@ import numpy as np
 from scoring import registry
 from scoring.data import Dataset, Example
 from scoring.errors import InputError
+from scoring.evaluation.coverage import Coverage
 from scoring.evaluation.evaluate import ProgressListener, evaluate_set
 from scoring.metric import Gold, Mask, Measure, Statistics
 from scoring.stats.bootstrap import Bootstrap, Estimate, number_groups
@@ -53,6 +54,7 @@ class SetReport:
     # By measure's name, then by system.
     matrices: dict[str, dict[str, Statistics]]
     mask: Mask
+    coverage: Coverage
     signatures: dict[str, str]
     warnings: list[str]
     resampled: Resampled | None = None
@@ -79,12 +81,13 @@ class SetReport:
             for system in self.scores
         }
 
-    def is_partial(self, system: str) -> bool:
-        return self.covered[system] < self.size
+    @cached_property
+    def partial(self) -> dict[str, int]:
+        return self.coverage.partial(self.mask)
 
     @property
     def ranking(self) -> list[str]:
-        """The systems, best first by the first measure."""
+        """The systems, best first by the first measure. Partial runs follow, by name."""
         headline = self.measures[0]
 
         def rank(system: str) -> float:
@@ -93,36 +96,51 @@ class SetReport:
                 return float("inf")
             return -value if headline.higher_is_better else value
 
-        return sorted(self.scores, key=rank)
+        return [*sorted((system for system in self.scores if system not in self.partial), key=rank), *self.partial]
 
     def by_tag(self) -> dict[str, "SetReport"]:
         """Each tag as a corpus of its own, the largest first."""
-        reports = {tag: replace(self, mask=mask) for tag, mask in tag_masks(self.dataset.examples).items()}
+        masks = tag_masks(self.dataset.examples, self.mask)
+        reports = {tag: replace(self, mask=mask) for tag, mask in masks.items()}
         return {
             tag: resample(each, self.resampled.against) if self.resampled else each for tag, each in reports.items()
         }
 
     def scores_json(self) -> dict[str, Any]:
         resampled = self.resampled.to_json() if self.resampled else {}
-        return {"examples": self.size, "systems": self.scores, "covered": self.covered, **resampled}
+        coverage = {"partial": list(self.partial), "covered": self.covered}
+        return {"examples": self.size, "systems": self.scores, **coverage, **resampled}
 
     def to_json(self) -> dict[str, Any]:
         about = {"signatures": self.signatures, "warnings": self.warnings}
         return {"set": self.dataset.name, "kind": self.dataset.kind, **self.scores_json(), **about}
 
 
-def tag_masks(examples: Sequence[Example]) -> dict[str, Mask]:
-    """The examples of each tag, with the largest tag first."""
+def tag_masks(examples: Sequence[Example], mask: Mask) -> dict[str, Mask]:
+    """The examples of each tag within `mask`, with the largest tag first."""
     positions = defaultdict(list)
-    for at, example in enumerate(examples):
-        for tag in example.tags:
+    for at in np.flatnonzero(mask).tolist():
+        for tag in examples[at].tags:
             positions[tag].append(at)
     tags = sorted(positions, key=lambda tag: (-len(positions[tag]), tag))
     return {tag: np.bincount(positions[tag], minlength=len(examples)) > 0 for tag in tags}
 
 
+def scored_examples(dataset: Dataset, coverage: Coverage, *, common: bool) -> Mask:
+    """All examples, or with `common` those that all systems cover."""
+    everything = np.ones(len(dataset.examples), dtype=bool)
+    mask = coverage.common(everything) if common else everything
+    if common and not mask.any():
+        raise InputError("has no example that all systems cover.", file=dataset.name)
+    return mask
+
+
 def score_dataset(
-    dataset: Dataset, threads: int | None = None, on_progress: ProgressListener = lambda metric, system, share: None
+    dataset: Dataset,
+    threads: int | None = None,
+    on_progress: ProgressListener = lambda metric, system, share: None,
+    *,
+    common: bool = False,
 ) -> SetReport:
     """Score it under the metrics that it names, or else under those of its kind."""
     if not dataset.systems:
@@ -130,20 +148,26 @@ def score_dataset(
     kind = registry.get_kind(dataset.kind)
     names = dataset.metrics or kind.default_metrics(dataset.examples)
     metrics = [registry.create_metric(name, dataset.settings) for name in names]
-    gold = Gold(dataset.examples)
+    gold, coverage = Gold(dataset.examples), Coverage.of_outputs(dataset.kind, dataset.outputs_by_system)
+    mask = scored_examples(dataset, coverage, common=common)
     results = evaluate_set(gold, metrics, dataset.outputs_by_system, threads=threads, on_progress=on_progress)
-    everything = np.ones(len(gold), dtype=bool)
-    headlines = {result.measure: result.systems for result in results if not result.metric.diagnostic}
+    partial = coverage.partial(mask)
+    headlines = {
+        result.measure: {system: matrix for system, matrix in result.systems.items() if system not in partial}
+        for result in results
+        if not result.metric.diagnostic
+    }
     return SetReport(
         dataset,
         measures=[measure for metric in metrics for measure in metric.measures],
         matrices={measure.name: result.systems for result in results for measure in result.metric.measures},
-        mask=everything,
+        mask=mask,
+        coverage=coverage,
         signatures={result.metric.name: result.signature for result in results},
         warnings=[
             *dataset.warnings,
             *dict.fromkeys(warning for result in results for warning in result.warnings),
-            *kind.metric_choice.warnings(_bootstrap(dataset, everything), headlines),
+            *kind.metric_choice.warnings(_bootstrap(dataset, mask), headlines),
         ],
     )
 

@@ -22,6 +22,7 @@ class InteractiveTranslation(Kind):
     taxonomy = "mqm"
     files = EventLogFiles()
     text_roles = ("source", "reference", "output")
+    expects_every_output = False
 
     def default_metrics(self, examples: Sequence[Example]) -> tuple[str, ...]:
         return ("wpa", "cpa")

@@ -8,7 +8,7 @@ from evalhub.benchmarks import access
 
 @require_safe
 def task_scores(request: HttpRequest, task: str) -> HttpResponse:
-    across = AcrossSets(request.user, access.get_task(request.user, task), request.GET.get("metric", ""))
+    across = AcrossSets(request.user, access.get_task(request.user, task), request.GET)
     if request.headers.get("X-Progress") == str(across.pending):
         return HttpResponse(status=204)
     if file_format := request.GET.get("format"):

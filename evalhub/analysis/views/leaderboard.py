@@ -4,6 +4,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
+from evalhub.analysis import common
 from evalhub.analysis.leaderboard import Leaderboard, best_first, build_leaderboard, find_disagreements
 from evalhub.analysis.selection import Selection
 from evalhub.analysis.tag_scores import build_tag_scores
@@ -55,6 +56,7 @@ def leaderboard(request: HttpRequest, task: str, eval_set: str) -> HttpResponse:
         "progress": polling.progress_token(results),
         "board": board,
         "headings": headings,
+        "offer": common.offer(selection, results),
         "disagreements": find_disagreements(selection),
         "by_tag": build_tag_scores(selection, board, TAGS_SHOWN),
         "signatures": [(results.metrics[name], signature) for name, signature in results.signatures.items()],

@@ -90,7 +90,8 @@ class Scores(SliceView):
                 "examples": selection.count,
                 "revision": selection.eval_set.revision,
                 "systems": {row.system: estimates(row.cells) for row in board.rows},
-                "covered": results.coverage,
+                "partial": list(selection.partial),
+                "covered": results.covered,
                 "versions": {row.system: row.run.version for row in board.rows},
                 "ranked_by": board.focus.name,
                 "ranks": {row.system: asdict(row.standing) for row in board.rows if row.standing},
@@ -116,7 +117,7 @@ class TagScores(SliceView):
         groups: dict[str, dict[str, object]] = {"tags": {}, "machine_tags": {}}
         for row in scores.rows:
             group = "machine_tags" if row.by_machine else "tags"
-            groups[group][row.tag] = {"examples": row.examples, "systems": estimates(row.cells)}
+            groups[group][row.tag] = {"examples": row.examples, "systems": estimates(row.cells), "partial": row.partial}
         return Response({"pending": selection.results.pending, "metric": scores.measure.name, **groups})
 
     @extend_schema(parameters=[*SLICE, SYSTEMS], request=NewTagSerializer, responses={201: NewTagSerializer})

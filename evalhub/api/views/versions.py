@@ -20,6 +20,7 @@ class VersionSerializer(serializers.Serializer):
     version = serializers.IntegerField()
     name = serializers.CharField(help_text="`SYSTEM@VERSION`, for `systems`, `a` and `b` of the other routes.")
     created_at = serializers.DateTimeField()
+    partial = serializers.BooleanField(help_text="It lacks an output in the slice; see `common`.")
     scores = serializers.DictField(child=EstimateSerializer())
 
 
@@ -31,7 +32,7 @@ class HistorySerializer(serializers.Serializer):
 
 class FolderSerializer(serializers.Serializer):
     path = serializers.CharField(help_text="Below the watched root.")
-    problems = NamesField()
+    problems = NamesField(source="unstored")
     changed_at = serializers.DateTimeField()
 
 
@@ -51,6 +52,7 @@ class Versions(SliceView):
                     "version": each.run.version,
                     "name": each.name,
                     "created_at": each.run.created_at,
+                    "partial": each.is_partial,
                     "scores": estimates(each.cells),
                 }
                 for each in versions

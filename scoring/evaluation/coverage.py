@@ -1,0 +1,44 @@
+"""What makes a run partial. The site, the commands and the notebook all ask here."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from scoring import registry
+from scoring.data import Output
+from scoring.metric import Mask
+
+
+@dataclass(frozen=True)
+class Coverage:
+    """A run is partial on a slice if it has no output for one of the slice's examples.
+
+    It may have left out the hard ones, so it is not ranked there. Examples that a metric leaves out for everyone, such
+    as those that nobody rated, make no run partial.
+    """
+
+    # By system, the examples that it has an output for. A system that is absent has them all.
+    answered: Mapping[str, Mask]
+
+    @classmethod
+    def of(cls, kind: str, systems: Iterable[str], answered: Callable[[str], Mask]) -> Self:
+        expected = systems if registry.get_kind(kind).expects_every_output else ()
+        masks = {system: answered(system) for system in expected}
+        return cls({system: mask for system, mask in masks.items() if not mask.all()})
+
+    @classmethod
+    def of_outputs(cls, kind: str, outputs: Mapping[str, Sequence[Output | None]]) -> Self:
+        return cls.of(kind, outputs, lambda name: np.array([each is not None for each in outputs[name]], bool))
+
+    def partial(self, mask: Mask) -> dict[str, int]:
+        """The systems that are partial on a slice, in the order of their names, with how much of it they cover."""
+        counts = {
+            system: int((self.answered[system] & mask).sum()) for system in sorted(self.answered, key=str.casefold)
+        }
+        return {system: count for system, count in counts.items() if count < mask.sum()}
+
+    def common(self, mask: Mask) -> Mask:
+        """The part of a slice that all systems cover, on which none is partial."""
+        return np.all([mask, *self.answered.values()], axis=0)
