@@ -5,15 +5,19 @@ import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import click
+import numpy as np
 
 from evalhub.kinds.correction.tcb import refusing_bad_input, table
+from evalhub.presentation.tables import PARTIAL_HEADING
 from scoring import registry
 from scoring.correction.formats import benchmark_files
 from scoring.correction.formats.folders import GOLD, LOWERCASE, PREDICTIONS, SOURCE, is_output
 from scoring.correction.lines import TASKS
 from scoring.errors import InputError
+from scoring.evaluation.coverage import Coverage
 from scoring.evaluation.evaluate import evaluate_set
 from scoring.formats.files import InputFile
 from scoring.formats.inputs import SetFiles
@@ -28,6 +32,12 @@ _COLUMNS = {
 Scores = list[float | None]
 
 
+class Row(NamedTuple):
+    name: str
+    scores: Scores
+    is_partial: bool
+
+
 def _parser() -> ArgumentParser:
     parser = ArgumentParser("tcb.evaluate", description="Score predictions on text correction benchmarks.")
     add, files = parser.add_argument, parser.add_mutually_exclusive_group().add_argument
@@ -38,6 +48,7 @@ def _parser() -> ArgumentParser:
     add("--sort", metavar="METRIC", help="for one benchmark: put the best in this column first")
     add("--highlight", action="store_true", help="print the best of each column in bold yellow")
     add("--disallow-subset", action="store_true", help="refuse predictions that cover only the first lines")
+    add("--common", action="store_true", help="score only the lines that all predictions cover, so that all are ranked")
     return parser
 
 
@@ -90,22 +101,30 @@ def _prediction_files(folder: Path) -> list[Path]:
     return [path for path in folder.iterdir() if path.is_file() and is_output(path)]
 
 
-def _score(task: str, folder: Path, paths: list[Path], measures: list[Measure], whole: bool) -> list[Scores]:
+def _score(task: str, folder: Path, paths: list[Path], measures: list[Measure], options: Namespace) -> list[Row]:
     gold, source = ({name: InputFile.from_path(folder / name)} for name in (GOLD, SOURCE))
     lowercase = InputFile.from_path(folder / LOWERCASE) if task == "sec" and (folder / LOWERCASE).exists() else None
     examples = benchmark_files.read_set(task, SetFiles(folder.name, gold, {}, source, {}), "", lowercase).examples
     metrics = [registry.create_metric(measure.name) for measure in measures]
-    prepared, rows = Gold(examples), []
-    for path in paths:
+    # They go by their places, since files in different folders may have the same name.
+    outputs = {}
+    for place, path in enumerate(paths):
         system = benchmark_files.read_outputs(task, path.stem, InputFile.from_path(path), examples, "")
-        if whole and None in system.outputs:
+        if options.disallow_subset and None in system.outputs:
             raise InputError(f"has {system.outputs.index(None):,} lines, not {len(examples):,}.", file=str(path))
         for warning in system.warnings:
             print(f"Warning: {warning}", file=sys.stderr)
-        # Each file is scored alone, since files in different folders may have the same name.
-        results = evaluate_set(prepared, metrics, {system.name: system.outputs}, threads=1)
-        rows.append([result.measure.score(result.systems[system.name]) for result in results])
-    return rows
+        outputs[str(place)] = system.outputs
+    results = evaluate_set(Gold(examples), metrics, outputs, threads=1)
+    coverage, mask = Coverage.of_outputs(task, outputs), np.ones(len(examples), dtype=bool)
+    if options.common and coverage.partial(mask):
+        mask = coverage.common(mask)
+        print(f"{folder.name}: scored on the {mask.sum():,} of {len(mask):,} lines that all cover.", file=sys.stderr)
+    partial = coverage.partial(mask)
+    return [
+        Row(path.stem, [result.measure.score(result.systems[place], mask) for result in results], place in partial)
+        for place, path in zip(outputs, paths, strict=True)
+    ]
 
 
 def _one_benchmark(task: str, folder: Path, options: Namespace) -> str:
@@ -114,21 +133,23 @@ def _one_benchmark(task: str, folder: Path, options: Namespace) -> str:
     if key and key.name not in _COLUMNS[task]:
         measures.append(key)
     paths = options.files or _prediction_files(options.dir or folder / PREDICTIONS)
-    scores = _score(task, folder, paths, measures, options.disallow_subset)
-    rows = [(path.stem, own) for path, own in zip(paths, scores, strict=True)]
+    rows = _score(task, folder, paths, measures, options)
     if key:
         column = [measure.name for measure in measures].index(key.name)
-        rows.sort(key=lambda row: _sort_key(key, row[1][column]))
+        rows.sort(key=lambda row: 0 if row.is_partial else _sort_key(key, row.scores[column]))
     return _table(task, [_absolute(folder).name, *(each.label for each in measures)], measures, rows, options.highlight)
 
 
 def _several_benchmarks(task: str, folders: list[Path], options: Namespace) -> str:
     measure, columns = _measure_by_label(task, options.metric), []
     for folder in folders:
-        paths = _prediction_files(folder / PREDICTIONS)
-        scores = _score(task, folder, paths, [measure], options.disallow_subset)
-        columns.append({path.stem: value for path, (value,) in zip(paths, scores, strict=True)})
-    rows = [(name, [column.get(name) for column in columns]) for name in sorted(set().union(*columns))]
+        scored = _score(task, folder, _prediction_files(folder / PREDICTIONS), [measure], options)
+        columns.append({(row.name, row.is_partial): row.scores[0] for row in scored})
+    # A system that is partial on only some benchmarks gets two rows.
+    rows = [
+        Row(name, [column.get((name, is_partial)) for column in columns], is_partial)
+        for name, is_partial in sorted(set().union(*columns))
+    ]
     header = [measure.label, *(_absolute(folder).name for folder in folders)]
     return _table(task, header, [measure] * len(folders), rows, options.highlight)
 
@@ -137,14 +158,19 @@ def _sort_key(measure: Measure, value: float | None) -> float:
     return float("inf") if value is None else round(-value if measure.higher_is_better else value, 10)
 
 
-def _table(task: str, header: list[str], measures: list[Measure], rows: list[tuple[str, Scores]], mark: bool) -> str:
+def _table(task: str, header: list[str], measures: list[Measure], rows: list[Row], mark: bool) -> str:
     if not rows:
         raise InputError("There are no predictions to score.")
-    texts, best = [[name] for name, _ in rows], set()
+    ranked, blank = [row for row in rows if not row.is_partial], [""] * len(measures)
+    texts, best = [_texts(row, measures) for row in ranked], set()
     for column, measure in enumerate(measures):
-        values = [scores[column] for _, scores in rows]
-        for cells, value in zip(texts, values, strict=True):
-            cells.append("-" if value is None else f"{value:.{measure.decimals}f}")
-        keys = [_sort_key(measure, value) for value in values]
-        best.add((keys.index(min(keys)), column + 1))
-    return table.draw([[TASKS[task], *[""] * len(measures)], header], texts, best if mark else ())
+        if keys := [_sort_key(measure, row.scores[column]) for row in ranked]:
+            best.add((keys.index(min(keys)), column + 1))
+    if partial := [_texts(row, measures) for row in rows if row.is_partial]:
+        texts += [[PARTIAL_HEADING, *blank], *partial]
+    return table.draw([[TASKS[task], *blank], header], texts, best if mark else ())
+
+
+def _texts(row: Row, measures: list[Measure]) -> list[str]:
+    scores = zip(row.scores, measures, strict=True)
+    return [row.name, *("-" if value is None else f"{value:.{measure.decimals}f}" for value, measure in scores)]
