@@ -27,6 +27,6 @@ def test_a_bar_and_a_point_of_the_radar_open_their_examples(page, layer):
     expect(page.locator(".hovertext")).to_be_visible()
     second_class.click(force=True)
 
-    expect(page).to_have_url(re.compile(r"/examples/\?session=1&systems=A&label=fluency$"))
+    expect(page).to_have_url(re.compile(r"/examples/\?session=1&systems=A&label=fluency%3AA$"))
     expect(page.get_by_text("Source 2")).to_be_visible()
     expect(page.get_by_text("Source 1")).to_have_count(0)

@@ -59,7 +59,7 @@ def test_counts_follow_the_slice_and_leave_as_latex(signed_in, labelled):
 
 def test_a_count_links_to_its_examples(signed_in, labelled):
     page = signed_in("viewer").get(f"{PAGES}labels/").text
-    assert f'href="{PAGES}examples/?systems=good&amp;label=addition">1<' in page
+    assert f'href="{PAGES}examples/?systems=good&amp;label=addition%3Agood">1<' in page
 
 
 def test_an_empty_tab_says_how_to_start(signed_in):
