@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from evalhub.cli.inputs import Inputs, input_arguments
+from evalhub.cli.stopping import stop_like_ctrl_c
 from evalhub.presentation.terminal import warn
 
 if TYPE_CHECKING:
@@ -47,7 +48,10 @@ def import_(
     open_database()
     from evalhub.benchmarks import submissions
     from evalhub.benchmarks.models import Task
+    from evalhub.importing.debris import clear_debris
 
+    stop_like_ctrl_c()
+    clear_debris()
     rated = _read_ratings(inputs, task_name, reference)
     joins = not rated and _joins_a_set(inputs, task_name, set_name)
     if inputs.only_references and (rated or joins):

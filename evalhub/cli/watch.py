@@ -31,15 +31,17 @@ def watch(root: Path, task: str, public: bool, metrics: str, encoding: str, once
     from evalhub.cli.database import open_database
 
     open_database()
+    from evalhub.importing.debris import clear_debris, clearing_debris
     from evalhub.jobs.supervisor import require_shared_secret_key, workers
 
     require_shared_secret_key()
     watcher = make_watcher(root, task=task, public=public, metrics=metrics, encoding=encoding)
+    stop_like_ctrl_c()
     if once:
+        clear_debris()
         _catch_up(watcher, root, score=not no_workers)
         return
-    stop_like_ctrl_c()
-    with suppress(KeyboardInterrupt), nullcontext() if no_workers else workers(), watcher:
+    with suppress(KeyboardInterrupt), clearing_debris(), nullcontext() if no_workers else workers(), watcher:
         click.echo(f"Watching {root}. Ctrl-C stops.", err=True)
         threading.Event().wait()
 

@@ -1,6 +1,5 @@
 """Runs an installed baseline on a stored set, and stores its outputs as a system of the same name."""
 
-import uuid
 from collections.abc import Callable, Mapping
 from dataclasses import asdict
 from typing import Any
@@ -8,12 +7,14 @@ from typing import Any
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import UploadedFile
+from django.db.models import QuerySet
 
 from evalhub.accounts.models import User
 from evalhub.accounts.roles import Right
 from evalhub.benchmarks import access, ownership
 from evalhub.benchmarks.loading import load_examples
 from evalhub.benchmarks.models import EvalSet, Job
+from evalhub.importing import import_lock, job_files
 from evalhub.importing.outcomes import ImportedSet
 from evalhub.importing.service_cache import SetCache
 from evalhub.importing.services import import_runs
@@ -58,19 +59,25 @@ def start_baseline(*, eval_set: EvalSet, name: str, user: User, options: Options
         raise Unavailable(message)
     _require_organiser(user, eval_set, baseline)
     values = dict(baseline.context.values)
-    files = {
-        option: [file.name, default_storage.save(f"uploads/{uuid.uuid4()}", ContentFile(file.content()))]
-        for option, file in baseline.context.files.items()
-    }
-    return queue.enqueue(
-        action="baseline",
-        title=f"Run {baseline.label} on {eval_set.name}",
-        key=queue.make_key("baseline", eval_set.pk, name, values, files),
-        params={"baseline": name, "values": values, "files": files},
-        task=eval_set.task,
-        eval_set=eval_set,
-        created_by=user,
-    )
+    queue.forget_failed(_jobs_of(eval_set, name))
+    with import_lock.at_work():
+        files = {
+            option: [file.name, job_files.keep(ContentFile(file.content()))]
+            for option, file in baseline.context.files.items()
+        }
+        return queue.enqueue(
+            action="baseline",
+            title=f"Run {baseline.label} on {eval_set.name}",
+            key=queue.make_key("baseline", eval_set.pk, name, values, files),
+            params={"baseline": name, "values": values, "files": files},
+            task=eval_set.task,
+            eval_set=eval_set,
+            created_by=user,
+        )
+
+
+def _jobs_of(eval_set: EvalSet, name: str) -> QuerySet[Job]:
+    return eval_set.jobs.filter(action="baseline", params__baseline=name)
 
 
 def run_baseline(
@@ -86,7 +93,9 @@ def run_baseline(
     _require_organiser(user, eval_set, baseline)  # Before the work, which may be long or paid for.
     outputs = baseline.run(list(load_examples(eval_set).values()), progress)
     _require_organiser(user, eval_set, baseline)
-    return import_runs(eval_set=eval_set, systems=[outputs], user=user)
+    imported = import_runs(eval_set=eval_set, systems=[outputs], user=user)
+    queue.forget_failed(_jobs_of(eval_set, name))
+    return imported
 
 
 def _baseline(lease: queue.Lease) -> None:
@@ -103,8 +112,7 @@ def _baseline(lease: queue.Lease) -> None:
     )
     # The files of a failed job stay, so that it can be tried again.
     if lease.end(Job.State.DONE, progress=1, result=[{**asdict(imported), "summary": imported.summary}]):
-        for _, stored in files.values():
-            default_storage.delete(stored)
+        job_files.delete_own(lease.job)
 
 
 JOB_HANDLERS = [queue.JobHandler("baseline", _baseline)]

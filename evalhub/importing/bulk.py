@@ -8,6 +8,7 @@ from typing import Any
 
 from django.db import connection, models, transaction
 
+from evalhub.importing.disk_space import require_room
 from scoring.formats.files import InputFile
 
 CHUNK_ROWS = 2000
@@ -66,12 +67,17 @@ class BulkWriter:
         )
         before = self._written
         while chunk := list(islice(prepared, CHUNK_ROWS)):
+            require_room(chunk)
             started = time.monotonic()
             with transaction.atomic():
                 insert_rows(model._meta.db_table, columns, chunk)
             self._make_room(time.monotonic() - started)
             self.count(len(chunk))
         refresh_planner_statistics(model._meta.db_table, self._written - before)
+
+    @property
+    def has_written(self) -> bool:
+        return self._written > 0
 
     def count(self, rows: int) -> None:
         self._written += rows

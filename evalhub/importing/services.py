@@ -10,6 +10,7 @@ from evalhub.accounts.roles import Right
 from evalhub.benchmarks import access, history, media, ownership, submissions
 from evalhub.benchmarks.loading import load_examples, load_outputs
 from evalhub.benchmarks.models import EvalSet, Run, Task
+from evalhub.benchmarks.models.imports import ProvisionalTask
 from evalhub.benchmarks.set_updates import Appender, appender_of
 from evalhub.benchmarks.slugs import make_slug
 from evalhub.importing import gold
@@ -19,7 +20,7 @@ from evalhub.importing.outcomes import ImportedRun, ImportedSet, without_lists
 from evalhub.importing.rating_files import DatasetWithRatings, Publish
 from evalhub.importing.same_examples import check_same_examples
 from evalhub.importing.set_settings import import_settings, with_metrics
-from evalhub.importing.staging import Stage, discard_abandoned
+from evalhub.importing.staging import Stage
 from evalhub.importing.versions import newest_run, publish_run, stage_run
 from evalhub.scores import scheduling
 from scoring.data import Dataset, SystemOutputs
@@ -86,7 +87,6 @@ def import_datasets(
             for old, new in zip(stored, datasets, strict=True)
         ]
     datasets = [_fitted(new, old) for old, new in zip(stored, datasets, strict=True)]
-    discard_abandoned()
     total = count_rows(datasets)
     try:
         with Stage(task, user, lambda rows: progress(rows / total)) as stage:
@@ -101,8 +101,10 @@ def import_datasets(
             ]
             with transaction.atomic():
                 _lock(task)
-                # Someone may have taken a name meanwhile.
-                _check_names(user, task, [system for dataset in datasets for system in dataset.systems])
+                # The role may have gone meanwhile, and someone may have taken a name.
+                if user:
+                    access.require(user, task, Right.MANAGE)
+                _check_names(None, task, [system for dataset in datasets for system in dataset.systems])
                 staged = zip(sets, datasets, runs, rating_steps, strict=True)
                 return [_publish_set(*each, user, hide_references, replace_references) for each in staged]
     except _SetAppeared:
@@ -235,6 +237,7 @@ def _publish_set(
     if created and task.sets.filter(ready=True, slug=eval_set.slug).exists():
         raise _SetAppeared
     if created:
+        ProvisionalTask.objects.filter(task=task).delete()
         history.record(task, history.Subject.GOLD, f"Imported {eval_set.name}: {eval_set.size:,} examples", by=user)
         if eval_set.hidden_references:
             history.record(task, history.Subject.ACCESS, f"Hid the references of {eval_set.name}", by=user)

@@ -1,25 +1,22 @@
 """Writes new sets and runs where nobody sees them yet, and removes them if they are never published."""
 
 from collections.abc import Callable, Sequence
-from datetime import timedelta
 
+from django.db import transaction
 from django.db.models import QuerySet
-from django.utils import timezone
 
 from evalhub.accounts.models import User
 from evalhub.benchmarks import ownership
 from evalhub.benchmarks.media import discard_media, store_media
 from evalhub.benchmarks.models import EvalSet, Example, GoldRelation, Prediction, Run, System, Task
 from evalhub.benchmarks.search_text import fold, fold_all
+from evalhub.importing import disk_space, import_lock
 from evalhub.importing.bulk import CHUNK_ROWS, BulkWriter, rows_worth
 from evalhub.importing.digests import gold_digest
 from evalhub.importing.file_tags import import_tags
 from evalhub.importing.rating_files import DatasetWithRatings, Publish, RatingsImporter
 from evalhub.registration import registered
 from scoring.data import Dataset, SystemOutputs
-
-# No import takes this long, so what is still hidden then was left by a killed process.
-ABANDONED_AFTER = timedelta(hours=12)
 
 
 class Stage:
@@ -31,14 +28,19 @@ class Stage:
         self._writer = BulkWriter(report)
         self._sets: list[int] = []
         self._runs: list[int] = []
-        self._systems: list[int] = []
+        self._at_work = import_lock.at_work()
 
     def __enter__(self) -> "Stage":
+        self._at_work.__enter__()
         return self
 
-    def __exit__(self, *exception: object) -> None:
-        _discard(Run.objects.filter(pk__in=self._runs), EvalSet.objects.filter(pk__in=self._sets))
-        System.objects.filter(pk__in=self._systems, runs=None).delete()
+    def __exit__(self, failure: type[BaseException] | None, *exception: object) -> None:
+        try:
+            discard(Run.objects.filter(pk__in=self._runs), EvalSet.objects.filter(pk__in=self._sets))
+            if failure and self._writer.has_written:
+                disk_space.give_back()
+        finally:
+            self._at_work.__exit__(None, None, None)
 
     def add_set(self, dataset: Dataset, slug: str) -> EvalSet:
         eval_set = EvalSet.objects.create(
@@ -78,12 +80,11 @@ class Stage:
 
     def add_run(self, eval_set: EvalSet, outputs: SystemOutputs, digest: str) -> Run:
         fields = ownership.new_system(self._user, eval_set)
-        system, created = System.objects.get_or_create(task=self._task, name=outputs.name, defaults=fields)
-        if created:
-            self._systems.append(system.pk)
-        run = Run.objects.create(
-            eval_set=eval_set, system=system, digest=digest, report=outputs.report, created_by=self._user
-        )
+        with transaction.atomic():  # A system that no run leads to would never be discarded.
+            system, _ = System.objects.get_or_create(task=self._task, name=outputs.name, defaults=fields)
+            run = Run.objects.create(
+                eval_set=eval_set, system=system, digest=digest, report=outputs.report, created_by=self._user
+            )
         self._runs.append(run.pk)
         rows = (
             (run.pk, position, output.text, fold(output.text), output.data)
@@ -99,11 +100,6 @@ class Stage:
         return dataset.ratings.stage(eval_set=eval_set, runs=runs, hidden=hidden, writer=self._writer, user=self._user)
 
 
-def discard_abandoned() -> None:
-    long_ago = timezone.now() - ABANDONED_AFTER
-    _discard(Run.objects.filter(created_at__lt=long_ago), EvalSet.objects.filter(created_at__lt=long_ago))
-
-
 def delete_predictions(runs: QuerySet[Run]) -> None:
     """Makes deleting the runs quick. The database itself refuses if a prediction has labels."""
     writer = BulkWriter()
@@ -111,14 +107,17 @@ def delete_predictions(runs: QuerySet[Run]) -> None:
         writer.delete(Prediction, "run", run_id, size)
 
 
-def _discard(runs: QuerySet[Run], sets: QuerySet[EvalSet]) -> None:
-    """Delete those of the runs and sets that were never published."""
+def discard(runs: QuerySet[Run], sets: QuerySet[EvalSet]) -> None:
+    """Delete those of the runs and sets that were never published, and the systems that have no other runs."""
     for eval_set in sets.filter(ready=False):
         discard_media(eval_set)
     for importer in registered(RatingsImporter):
         importer.discard(sets.filter(ready=False))
     delete_predictions(runs.filter(version=None))
-    runs.filter(version=None).delete()
+    if systems := set(runs.filter(version=None).values_list("system", flat=True)):
+        with transaction.atomic():
+            runs.filter(version=None).delete()
+            System.objects.filter(pk__in=systems, runs=None).delete()
     for eval_set in sets.filter(ready=False):
         BulkWriter().delete(Example, "eval_set", eval_set.pk, eval_set.size)
         eval_set.delete()

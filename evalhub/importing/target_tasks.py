@@ -4,10 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 
+from django.db import transaction
+
 from evalhub.accounts.models import User
 from evalhub.accounts.roles import Right
 from evalhub.benchmarks import access, tasks
-from evalhub.benchmarks.models import Task
+from evalhub.benchmarks.models import Job, Task
+from evalhub.benchmarks.models.imports import ProvisionalTask
+from evalhub.importing import import_lock
 from evalhub.importing.services import check_import
 from scoring import registry
 from scoring.data import Dataset
@@ -23,6 +27,28 @@ def task_name(name: str, dataset: Dataset) -> str:
 
 
 @contextmanager
+def new_task(*, name: str, kind: str, creator: User | None, public: bool = False) -> Iterator[Task]:
+    """A task that is made only to be imported into. It goes again if the import fails or is killed."""
+    with import_lock.at_work():
+        with transaction.atomic():
+            task = tasks.create_task(name=name, kind=kind, public=public, creator=creator)
+            ProvisionalTask.objects.create(task=task)
+        try:
+            yield task
+        except BaseException:
+            if not task.sets.exists():
+                task.delete()
+            raise
+
+
+def _failed_before(task: Task, user: User) -> bool:
+    """Whether all there is to the task is a failed import by `user`, who may then use its name again."""
+    empty = Task.objects.filter(pk=task.pk, provisional__isnull=False, sets=None)
+    jobs = set(task.jobs.values_list("state", "created_by"))
+    return jobs == {(Job.State.FAILED, user.pk)} and empty.exists() and not task.memberships.exclude(user=user).exists()
+
+
+@contextmanager
 def sets_by_task(
     *, name: str, datasets: Sequence[Dataset], user: User | None, public: bool = False, replace_references: bool = False
 ) -> Iterator[dict[Task, list[Dataset]]]:
@@ -31,13 +57,16 @@ def sets_by_task(
     for dataset in datasets:
         by_name[task_name(name, dataset if dataset.task_per_kind else datasets[0])].append(dataset)
     with ExitStack() as stack:
+        stack.enter_context(import_lock.at_work())
         by_task = {}
         for own_name, own in by_name.items():
             task = tasks.find_task(own_name)
+            if task and user and _failed_before(task, user):
+                task.delete()
+                task = None
             # A user who asks for a new task gets one, unless a manager is sending a tree of several kinds again.
             if task is None or (user and not (own[0].task_per_kind and Right.MANAGE in access.rights_in(user, task))):
-                task = tasks.create_task(name=own_name, kind=own[0].kind, public=public, creator=user)
-                stack.enter_context(tasks.undone_on_failure(task))
+                task = stack.enter_context(new_task(name=own_name, kind=own[0].kind, public=public, creator=user))
             by_task[task] = own
         if len(by_task) > 1:
             for task, own in by_task.items():

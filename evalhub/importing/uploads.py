@@ -1,6 +1,5 @@
 """Files sent over HTTP. The request checks them; it stores small ones itself and leaves large ones to a worker."""
 
-import uuid
 from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import asdict, dataclass, replace
@@ -17,7 +16,9 @@ from evalhub.accounts.models import User
 from evalhub.accounts.roles import Right
 from evalhub.benchmarks import access
 from evalhub.benchmarks.models import EvalSet, Job, Task
-from evalhub.importing import rating_files, services
+from evalhub.home import is_disk_full
+from evalhub.importing import import_lock, job_files, rating_files, services
+from evalhub.importing.debris import clear_debris
 from evalhub.importing.outcomes import ImportedSet
 from evalhub.importing.target_tasks import sets_by_task
 from evalhub.jobs import queue
@@ -100,30 +101,31 @@ def _tree(files: Sequence[UploadedFile]) -> Tree:
 
 def submit(*, task: Task, upload: Upload, datasets: Sequence[Dataset], user: User) -> list[ImportedSet] | Job:
     """Import `datasets`, which were read from `upload`: now, or by the returned job."""
+    access.require(user, task, Right.MANAGE)
+    title = f"Import {', '.join(dataset.name for dataset in datasets)}"
+    earlier_tries = task.jobs.filter(action="import", title=title, created_by=user)
     if services.count_rows(datasets) <= settings.MAX_ROWS_STORED_IN_REQUEST:
-        return services.import_datasets(
+        imported = services.import_datasets(
             task=task,
             datasets=datasets,
             user=user,
             hide_references=upload.hide_references,
             replace_references=upload.replace_references,
         )
-    access.require(user, task, Right.MANAGE)
+        queue.forget_failed(earlier_tries)
+        return imported
     services.check_import(task=task, datasets=datasets, replace_references=upload.replace_references)
-    prefix = f"uploads/{uuid.uuid4()}"
-    names = [f"{prefix}-{number}" for number in range(len(upload.files))]
-    with ExitStack() as on_failure:
-        # A file that filled the disk would otherwise keep it full.
-        for name in names:
-            on_failure.callback(default_storage.delete, name)
-        kept = [
-            {"role": file.role, "path": file.path, "stored": default_storage.save(name, file.content)}
-            for name, file in zip(names, upload.files, strict=True)
-        ]
+    with import_lock.at_work(), ExitStack() as on_failure:
+        kept = []
+        for file in upload.files:
+            stored = job_files.keep(file.content)
+            on_failure.callback(default_storage.delete, stored)
+            kept.append({"role": file.role, "path": file.path, "stored": stored})
+        queue.forget_failed(earlier_tries)
         job = queue.enqueue(
             action="import",
-            title=f"Import {', '.join(dataset.name for dataset in datasets)}",
-            key=queue.make_key(prefix),
+            title=title,
+            key=queue.make_key(kept),
             params={
                 "files": kept,
                 "options": asdict(upload.options),
@@ -158,6 +160,19 @@ def submit_run(
 
 
 def _import(lease: queue.Lease) -> None:
+    clear_debris()  # An earlier attempt may have died.
+    try:
+        imported = _store(lease)
+    except OSError as error:
+        if not is_disk_full(error):
+            raise
+        job_files.delete_own(lease.job)
+        raise InputError("The disk is full. Make room, and upload the files again.") from error
+    if lease.end(Job.State.DONE, progress=1, result=[{**asdict(one), "summary": one.summary} for one in imported]):
+        job_files.delete_own(lease.job)
+
+
+def _store(lease: queue.Lease) -> list[ImportedSet]:
     job, params = lease.job, lease.job.params
     with ExitStack() as stack:
         files = [
@@ -169,7 +184,7 @@ def _import(lease: queue.Lease) -> None:
         datasets = [dataset for dataset in datasets if dataset.kind == job.task.kind]
         # Media are still read from the files while they are stored.
         progress = partial(setattr, lease, "progress")
-        imported = services.import_datasets(
+        return services.import_datasets(
             task=job.task,
             datasets=datasets,
             user=job.created_by,
@@ -177,10 +192,6 @@ def _import(lease: queue.Lease) -> None:
             replace_references=params.get("replace_references", False),
             progress=progress,
         )
-    # The files of a failed job stay, so that it can be tried again.
-    if lease.end(Job.State.DONE, progress=1, result=[{**asdict(one), "summary": one.summary} for one in imported]):
-        for kept in params["files"]:
-            default_storage.delete(kept["stored"])
 
 
-JOB_HANDLERS = [queue.JobHandler("import", _import)]
+JOB_HANDLERS = [queue.JobHandler("import", _import, can_be_retried=False)]

@@ -20,6 +20,7 @@ from evalhub.benchmarks.models import EvalSet
 from evalhub.benchmarks.slugs import make_slug
 from evalhub.importing import uploads
 from evalhub.importing.services import import_datasets
+from evalhub.importing.target_tasks import new_task
 from scoring.errors import InputError
 from scoring.formats.inputs import ReadOptions
 
@@ -89,12 +90,11 @@ class Upload(View):
             raise InputError("Send a zip in the field `file1`.")
         user, file = self.user, request.FILES.getlist("file1")[-1]
         upload = uploads.Upload([uploads.UploadedFile("file", file.name or "", file)], ReadOptions())
-        datasets = upload.read()
+        datasets, replace_references = upload.read(), request.POST.get("replace_references", "").lower() == "true"
         existing = [tasks.find_task(dataset.name) for dataset in datasets]
         for task in filter(None, existing):
             access.require(user, task, Right.MANAGE)
         for dataset, found in zip(datasets, existing, strict=True):
-            task = found or tasks.create_task(name=dataset.name, kind=dataset.kind, creator=user)
-            with nullcontext() if found else tasks.undone_on_failure(task):
-                import_datasets(task=task, datasets=[dataset], user=user)
+            with nullcontext(found) if found else new_task(name=dataset.name, kind=dataset.kind, creator=user) as task:
+                import_datasets(task=task, datasets=[dataset], user=user, replace_references=replace_references)
         return Response(status=status.HTTP_303_SEE_OTHER, headers={"Location": reverse("tasks")})

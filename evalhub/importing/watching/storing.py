@@ -1,7 +1,6 @@
 """Stores what has changed in one watched folder. A bad file of outputs holds up only its own system."""
 
-from collections.abc import Iterable, Sequence
-from contextlib import nullcontext
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 
@@ -9,9 +8,10 @@ from evalhub.benchmarks import ownership, tasks
 from evalhub.benchmarks.models import EvalSet, Task, WatchedFolder
 from evalhub.benchmarks.set_updates import appender_of
 from evalhub.benchmarks.slugs import make_slug
+from evalhub.importing import import_lock
 from evalhub.importing.outcomes import ImportedSet
 from evalhub.importing.services import import_datasets, import_runs
-from evalhub.importing.target_tasks import task_name
+from evalhub.importing.target_tasks import new_task, task_name
 from evalhub.importing.waiting_gold import hold_back
 from evalhub.importing.watching.folders import Files, Folder, fingerprint, stamp_of
 from scoring.data import Dataset
@@ -50,7 +50,7 @@ class Update:
         self._stored = {name: stored[name] for name in folder.outputs if name in stored}
         self.problems: list[str] = []
 
-    def store(self) -> list[ImportedSet]:
+    def store(self, progress: Callable[[float], None]) -> list[ImportedSet]:
         if not (self._inputs_changed or self._changed):
             return []
         datasets, systems = self._read_what_is_sound()
@@ -60,7 +60,14 @@ class Update:
             return []
         if not (self._inputs_changed or systems):
             return []
-        imported = self._import(self._named(datasets))
+        datasets = self._named(datasets)
+        with import_lock.at_work():
+            if task := self._stored_task(datasets):
+                imported = self._import(task, datasets, progress)
+            else:
+                name, public = self._task_name(datasets), self._watch.public
+                with new_task(name=name, kind=datasets[0].kind, public=public, creator=None) as task:
+                    imported = self._import(task, datasets, progress)
         self._record.inputs = self._inputs
         self._record.outputs = self._stored | {name: fingerprint(self._folder.outputs[name]) for name in systems}
         return imported
@@ -115,9 +122,7 @@ class Update:
         name = self._sets[0].slug if len(self._sets) == 1 else "-".join(below.parts) or datasets[0].name
         return [replace(datasets[0], name=name)]
 
-    def _import(self, datasets: list[Dataset]) -> list[ImportedSet]:
-        name, existing = self._task_name(datasets), self._stored_task(datasets)
-        task = existing or tasks.create_task(name=name, kind=datasets[0].kind, public=self._watch.public, creator=None)
+    def _import(self, task: Task, datasets: list[Dataset], progress: Callable[[float], None]) -> list[ImportedSet]:
         archived = set(task.systems.filter(archived=True).values_list("name", flat=True))
         datasets = [
             replace(each, systems=[one for one in each.systems if one.name not in archived]) for each in datasets
@@ -136,8 +141,7 @@ class Update:
             hold_back(self._record, known[slug], dataset) if slug in known and not appender_of(task) else dataset
             for slug, dataset in zip(slugs, datasets, strict=True)
         ]
-        with nullcontext() if existing else tasks.undone_on_failure(task):
-            imported = import_datasets(task=task, datasets=datasets, user=None)
+        imported = import_datasets(task=task, datasets=datasets, user=None, progress=progress)
         self._record.sets.set(sets.all())
         return imported
 

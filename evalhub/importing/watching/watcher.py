@@ -13,6 +13,7 @@ from pathlib import Path, PurePosixPath
 from django.db import DatabaseError, connection
 
 from evalhub.benchmarks.models import WatchedFolder
+from evalhub.home import is_disk_full
 from evalhub.importing.watching.folders import Files, Folder, find_folders, fingerprint
 from evalhub.importing.watching.storing import StillWritten, Update, Watch
 from scoring.errors import InputError
@@ -26,6 +27,14 @@ QUIET_SECONDS = 2
 PATIENT_SECONDS = 10
 # Looking takes at most this share of the time, however many files there are.
 _BUSY_SHARE = 0.1
+# Each try on a full disk fills it again for a moment.
+_FULL_DISK_SECONDS = 60
+# How long stopping waits for an import to take back what it has written. What is left then is cleared as debris.
+_STOP_SECONDS = 10
+
+
+class _Stopped(BaseException):
+    """Ends the watcher's thread in the middle of an import."""
 
 
 class Watcher:
@@ -39,14 +48,19 @@ class Watcher:
         self._tried: dict[PurePosixPath, Hashable] = {}
         self._pause: float = POLL_SECONDS
         self._stopping = threading.Event()
+        self._thread = threading.Thread(target=self._keep_looking, name="watcher", daemon=True)
 
     def __enter__(self) -> "Watcher":
-        # A daemon, so that Ctrl-C need not wait for a long import: one that is cut short publishes nothing.
-        threading.Thread(target=self._keep_looking, name="watcher", daemon=True).start()
+        self._thread.start()
         return self
 
     def __exit__(self, *exception: object) -> None:
         self._stopping.set()
+        self._thread.join(_STOP_SECONDS)
+
+    def _stop_if_asked(self, progress: float) -> None:
+        if self._stopping.is_set():
+            raise _Stopped
 
     def _keep_looking(self) -> None:
         last_failure = ""
@@ -54,8 +68,12 @@ class Watcher:
             try:
                 self.look()
                 last_failure = ""
+            except _Stopped:
+                break
             except (InputError, DatabaseError, OSError) as error:
                 connection.close()
+                if is_disk_full(error):
+                    self._pause = _FULL_DISK_SECONDS
                 if str(error) != last_failure:
                     self._tell(f"Cannot watch for now, and will keep trying: {error}")
                 last_failure = str(error)
@@ -118,7 +136,7 @@ class Watcher:
         record, _ = WatchedFolder.objects.get_or_create(root=_printable(self._watch.root), path=_printable(folder.path))
         update, told = Update(self._watch, folder, ready, record), record.unstored
         try:
-            for imported in update.store():
+            for imported in update.store(self._stop_if_asked):
                 for warning in imported.warnings:
                     self._tell(f"Warning: {warning}")
                 self._tell(f"{imported.task}/{imported.summary}")
@@ -127,6 +145,8 @@ class Watcher:
         except (StillWritten, DatabaseError):
             raise
         except Exception as error:
+            if is_disk_full(error):
+                raise  # It is tried again, since the files themselves are sound.
             logger.exception("Storing %s crashed.", record)
             update.problems.append(f"Unexpected {type(error).__name__}. The watcher's log has the details.")
         record.problems = [_printable(problem) for problem in update.problems]
