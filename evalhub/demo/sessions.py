@@ -6,13 +6,15 @@ from pathlib import Path
 import numpy as np
 from django.utils import timezone
 
-from annotations.exchange.imports.importer import RatedSession
+from annotations.exchange.imports.importer import RatedFile
+from annotations.exchange.imports.sessions import RatedSession
 from annotations.sessions import samples
 from annotations.sessions.services import create_session
 from evalhub.benchmarks.models import Task
 from evalhub.demo.loading import Demo, read_folder
 from scoring.data import Dataset
 from scoring.human.formats.records import RatedSet
+from scoring.human.formats.sessions import SessionDescription
 from scoring.human.ratings import ErrorSpan, Item, Rating
 
 FOLDER = Path(__file__).parent / "translation"
@@ -36,14 +38,14 @@ def _with_finished_session() -> list[Dataset]:
     ratings = _read_ratings()
     session = RatedSession.of(
         RatedSet(dataset, ratings),
+        SessionDescription(name="Model-labelled sample"),
         LABELS.name,
-        name="Model-labelled sample",
         guidelines=f"{_PROVENANCE}\n\n{_GUIDELINES}",
         frame=samples.pack(np.ones(len(dataset.examples), dtype=bool)),
         sample_seed=SEED,
         sampled_at=timezone.now(),
     )
-    return [session.joined_to(dataset)]
+    return [RatedFile([session]).joined_to(dataset)]
 
 
 def _add_open_session(task: Task) -> None:

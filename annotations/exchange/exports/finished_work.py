@@ -12,17 +12,22 @@ from annotations.labels.queries import visible_labels
 from annotations.models import AnnotationSession, Assignment, ErrorLabel
 from annotations.models.labels import LabelQuerySet
 from annotations.rating.protocols.registry import gold_making_protocols, protocol_of
+from annotations.sessions.access import UNSCORED, withheld_from
 from annotations.sessions.rater_names import rater_names
-from annotations.sessions.results.judgements import by_output, counted, load_judgements, run_names
+from annotations.sessions.results.counting import counted
+from annotations.sessions.results.judgements import by_output, load_judgements, run_names
 from annotations.taxonomies.tree import TaxonomyTree
 from annotations.taxonomies.weights import TaxonomyWeights
 from evalhub.accounts.models import User
 from evalhub.accounts.roles import Right, Rights
-from evalhub.benchmarks.loading import load_examples
+from evalhub.benchmarks.loading import load_examples, load_tags
 from evalhub.benchmarks.models import EvalSet, Prediction
 from scoring.execution.chunks import chunked
+from scoring.formats.reading import DEFAULT_KIND
 from scoring.human.formats.mqm_writer import would_alter
 from scoring.human.formats.records import Record
+from scoring.human.formats.sessions import SessionDescription
+from scoring.human.formats.set_description import SetDescription
 from scoring.human.ratings import ErrorSpan, Item, Rating
 from scoring.human.weights import MQM_WEIGHTS, Weights
 
@@ -49,8 +54,7 @@ class FinishedWork:
         teams = eval_set.sessions.filter(standing=False).exclude(protocol__in=gold_making_protocols())
         labels = ErrorLabel.objects.live().filter(prediction__run__system__archived=False)
         if user and rights:
-            blinded = teams.filter(blind=True, participants__user=user).exclude(state=AnnotationSession.State.CLOSED)
-            teams = teams.exclude(pk__in=blinded) if Right.MANAGE in rights else teams.none()
+            teams = teams.exclude(pk__in=withheld_from(user)) if Right.MANAGE in rights else teams.none()
             labels = visible_labels(user, eval_set, rights)
         standing = labels.filter(assignment__session__eval_set=eval_set, assignment__session__standing=True)
         finished = counted(Assignment.objects.filter(session__in=teams))
@@ -72,29 +76,61 @@ class FinishedWork:
         )
 
     def records(self) -> Iterator[Record]:
-        """By example, system and rater. Where there are several sessions, each rater's name says which is meant."""
+        """By example, system and rater."""
         sessions = list(self.eval_set.sessions.filter(pk__in=self.assignments.values("session")).order_by("pk"))
         weights = {session: TaxonomyWeights(TaxonomyTree(session.taxonomy)) for session in sessions}
+        described = {session: _describe_session(session, weights[session]) for session in sessions}
+        about, tags = _describe_set(self.eval_set), load_tags(self.eval_set)
         runs = self.eval_set.runs.filter(pk__in=self.assignments.values("outputs__prediction__run"))
         systems = run_names(runs.select_related("system").defer("report"))
         # Raters go on while the file is written, and may finish the first output of a further system.
         known = self.assignments.exclude(outputs__prediction__run__in=self.eval_set.runs.exclude(pk__in=systems))
         positions = sorted(self.assignments.values_list("position", flat=True).distinct())
         for some in chunked(positions, _EXAMPLES_AT_ONCE):
-            examples = load_examples(self.eval_set, some)
+            tagged = tags.names_at(some)
+            examples = {
+                at: replace(one, tags=tuple(tagged[at])) for at, one in load_examples(self.eval_set, some).items()
+            }
             outputs = Prediction.objects.filter(run__in=systems, position__in=some).values_list(
                 "run", "position", "text"
             )
             texts = {Item(systems[run], position): text for run, position, text in outputs}
             ratings = [
-                replace(rating, rater=f"{rating.rater} (session {session.pk})") if len(sessions) > 1 else rating
+                described[session].mark(rating, among_others=len(sessions) > 1)
                 for session in sessions
                 for rating in _ratings(
                     session, known.filter(session=session, position__in=some), weights[session], systems
                 )
             ]
             for rating in sorted(ratings, key=lambda each: (each.item.example, each.item.system, each.rater)):
-                yield Record(rating, examples[rating.item.example], texts[rating.item])
+                yield Record(rating, examples[rating.item.example], texts[rating.item], about)
+
+
+def _describe_set(eval_set: EvalSet) -> SetDescription:
+    """Ratings are imported as a set of texts, to which the metrics of other kinds do not apply."""
+    is_text = eval_set.task.kind == DEFAULT_KIND
+    return SetDescription(
+        source_lang=eval_set.source_lang,
+        lang=eval_set.lang,
+        tokenize=eval_set.tokenize,
+        metrics=tuple(eval_set.metrics) if is_text else (),
+        options=eval_set.options if is_text else {},
+        source_name=next(iter(eval_set.source_names), ""),
+        reference_names=tuple(eval_set.reference_names),
+        examples=eval_set.size,
+    )
+
+
+def _describe_session(session: AnnotationSession, weights: Weights) -> SessionDescription:
+    return SessionDescription(
+        session.pk,
+        session.name,
+        standing=session.standing or UNSCORED in session.options,
+        options={
+            each.name: each.of(session) for each in protocol_of(session).options if each.of(session) != each.default
+        },
+        major=None if weights.major == MQM_WEIGHTS.major else weights.major,
+    )
 
 
 def _ratings(

@@ -12,6 +12,7 @@ from django.utils.text import slugify
 from annotations.models import ErrorClass, Taxonomy
 from annotations.models.taxonomies import ANY_CLASS
 from annotations.taxonomies.tree import TaxonomyTree
+from annotations.taxonomies.weights import MAJOR
 from scoring.errors import InputError
 from scoring.human.ratings import ErrorSpan
 from scoring.human.weights import MQM_WEIGHTS, fold
@@ -40,7 +41,8 @@ def severity_key(name: str) -> str:
 class TaxonomyNeeds:
     """The classes and severities that some spans use, with the weights that they must have."""
 
-    def __init__(self, spans: Iterable[ErrorSpan], file: str) -> None:
+    def __init__(self, spans: Iterable[ErrorSpan], file: str, *, major: float | None = None) -> None:
+        """`major` is the least weight of a major error, which agreement depends on."""
         self.severities: dict[str, float] = {}
         # By key: the class as first spelt, and its weight under each severity that it occurs with.
         self.classes: dict[str, tuple[str, dict[str, float]]] = {}
@@ -56,6 +58,10 @@ class TaxonomyNeeds:
                 weights.setdefault(severity, stated.get(path, MQM_WEIGHTS.of_class(path, span.severity)))
             if len(self.classes) > MAX_CLASSES or len(self.severities) > MAX_SEVERITIES:
                 raise InputError(f"has over {MAX_CLASSES:,} categories or {MAX_SEVERITIES} severities.", file=file)
+        if major is not None:
+            if not _is_weight(major):
+                raise InputError("states a weight that is not a number from 0 up.", file=file)
+            self.severities.setdefault(MAJOR, major)
         for name in (*self.severities, *(path for path, _ in self.classes.values())):
             if len(name) > _MAX_NAME or name.count("/") >= _MAX_DEPTH:
                 cause = f"{name[:40]!r} has over {_MAX_NAME} characters or {_MAX_DEPTH} levels, the limit."

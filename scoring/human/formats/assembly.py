@@ -10,6 +10,7 @@ from scoring.errors import InputError
 from scoring.formats import limits
 from scoring.formats.files import InputFile
 from scoring.human.formats.records import SEGMENT, RatedSet
+from scoring.human.formats.set_description import SetDescription
 from scoring.human.ratings import SOURCE, ErrorSpan, Item, Rating
 
 # Every system has a place for every example, rated or not.
@@ -31,6 +32,8 @@ class Row:
     number: str = ""
     references: tuple[str, ...] = ()
     group: str = ""
+    tags: tuple[str, ...] = ()
+    about: SetDescription | None = None
     spans: tuple[ErrorSpan, ...] = ()
     score: float | None = None
     checks: tuple[bool, ...] = ()
@@ -83,6 +86,10 @@ def assemble(file: InputFile, rows: list[Row], reference: str, warnings: list[st
         if len(chosen) < len(positions):
             warnings.append(f"{file.name}: {reference} has no text for {len(positions) - len(chosen)} of the segments.")
     streams = max(map(len, references.values()))
+    about = _description(file, rows)
+    names = (reference,) if reference else about.reference_names
+    if not len(set(names)) == len(names) == streams:
+        names = tuple(f"ref{number + 1}" for number in range(streams))
     dataset = Dataset(
         name=file.stem,
         kind="generation",
@@ -92,15 +99,25 @@ def assemble(file: InputFile, rows: list[Row], reference: str, warnings: list[st
             for name, texts in sorted(outputs.items())
         ],
         source_names=("source",),
-        reference_names=(reference,) if reference else tuple(f"ref{number + 1}" for number in range(streams)),
+        reference_names=names,
         warnings=warnings,
     )
-    return RatedSet(dataset, ratings)
+    return RatedSet(about.applied_to(dataset, file.name), ratings)
+
+
+def _description(file: InputFile, rows: list[Row]) -> SetDescription:
+    described = [(row.line, row.about) for row in rows if row.about]
+    first_line, first = described[0] if described else (0, SetDescription())
+    for line, about in described:
+        if about.settings != first.settings:
+            cause = f"is of a set with another language, tokeniser or metric options than line {first_line}."
+            raise InputError(cause, file=file.name, line=line)
+    return first
 
 
 def _example(row: Row, references: tuple[str, ...], streams: int) -> Example:
     padded = references + ("",) * (streams - len(references))
-    return Example((row.source,), padded, group=row.group, document=row.document, facts={SEGMENT: row.segment})
+    return Example((row.source,), padded, row.tags, row.group, row.document, facts={SEGMENT: row.segment})
 
 
 def _check_sizes(file: InputFile, row: Row) -> None:

@@ -9,6 +9,7 @@ from scoring.formats.files import InputFile
 from scoring.human.formats import fields
 from scoring.human.formats.assembly import Row, assemble, numbered_lines
 from scoring.human.formats.records import RatedSet, Record
+from scoring.human.formats.set_description import SetDescription
 from scoring.human.ratings import SOURCE, TARGET, ErrorSpan
 
 SUBMITTED = "submitted"
@@ -27,9 +28,11 @@ def rating_json(record: Record) -> dict[str, Any]:
     optional = {
         "references": record.example.references,
         "group": record.example.group,
+        "tags": record.example.tags,
         "checks": rating.checks,
         "check_only": rating.check_only,
         "details": dict(rating.details),
+        "set": record.about and record.about.to_json(),
     }
     return {
         "system": rating.item.system,
@@ -111,6 +114,8 @@ def _row(number: int, value: dict[str, Any]) -> Row:
         number=str(fields.get(value, "example", int)),
         references=fields.get_list(value, "references", str),
         group=fields.get(value, "group", str),
+        tags=fields.get_list(value, "tags", str),
+        about=SetDescription.within(value),
         spans=tuple(_span(span, texts) for span in fields.get_list(value, "spans", dict)),
         score=fields.get_score(value),
         checks=fields.get_list(value, "checks", bool),

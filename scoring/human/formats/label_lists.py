@@ -7,6 +7,7 @@ rows, in one further key. An import reads them after checking that no row has ch
 import json
 import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import chain, pairwise
 from typing import Any
 
@@ -31,7 +32,8 @@ def with_ratings(
     labels: Iterable[Mapping[str, Any]], records: Iterable[Record], per_label: float, room: float = float("inf")
 ) -> Iterator[dict[str, Any]]:
     """Each row takes about `per_label` ratings, of at most `room` characters. The last says whether all fitted."""
-    ratings = map(rating_json, records)
+    # No row may be lost, so it is enough that the first rating describes the set.
+    ratings = (rating_json(replace(each, about=None) if place else each) for place, each in enumerate(records))
     waiting, placed = next(ratings, None), 0
     for number, (label, following) in enumerate(pairwise(chain(labels, [None])), 1):
         assert label is not None

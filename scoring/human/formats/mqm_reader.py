@@ -11,6 +11,7 @@ from scoring.formats.files import InputFile
 from scoring.human.formats import fields
 from scoring.human.formats.assembly import Row, assemble, numbered_lines
 from scoring.human.formats.records import RatedSet
+from scoring.human.formats.set_description import SetDescription
 from scoring.human.ratings import SOURCE, TARGET, ErrorSpan
 from scoring.human.weights import fold
 
@@ -108,7 +109,8 @@ def _row(number: int, cells: list[str], spellings: dict[str, str], remarks: Rema
     segment, overall = segment.removesuffix(".0"), overall.removesuffix(".0")
     comment, own = _metadata(last)
     row = Row(number, system, document, segment, rater, source, target, overall, score=fields.get_score(own))
-    row.details = fields.get(own, "rating", dict)
+    row.details, row.about = fields.get(own, "rating", dict), SetDescription.within(own)
+    row.group, row.tags = fields.get(own, "group", str), fields.get_list(own, "tags", str)
     if fold(severity) == fold(CHECK):
         if fold(category) not in ("found", "missed"):
             raise ValueError(f"an attention check's category is Found or Missed, not {category!r}.")

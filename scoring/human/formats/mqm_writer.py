@@ -22,7 +22,13 @@ def mqm_lines(
     for record in records:
         rating = record.rating
         source, target = _storable(record.source), _storable(record.target)
-        shared: dict[str, Any] = {"score": rating.score, "rating": dict(rating.details) or None}
+        shared: dict[str, Any] = {
+            "score": rating.score,
+            "rating": dict(rating.details) or None,
+            "group": record.example.group or None,
+            "tags": record.example.tags or None,
+            "set": record.about and record.about.to_json(),
+        }
         if (source, target) != (record.source, record.target):
             shared["altered"] = "tabs and line breaks became spaces; the angle brackets of v tags became ‹ and ›"
             if altered is not None:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from scoring.data import Dataset, Example
+from scoring.human.formats.set_description import SetDescription
 from scoring.human.ratings import SOURCE, ErrorSpan, Rating
 
 # The fact that holds an example's id within its document.
@@ -17,6 +18,7 @@ class Record:
     rating: Rating
     example: Example
     target: str
+    about: SetDescription | None = None
 
     @property
     def source(self) -> str:

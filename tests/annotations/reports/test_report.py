@@ -129,7 +129,7 @@ def test_an_adjudication_moves_the_score_and_not_the_agreement(spans, request):
 
 def test_a_number_of_errors_opens_its_examples(spans, signed_in):
     page = signed_in("manager").get(spans.page + "report/").text
-    link = html.unescape(re.search(r'href="([^"]+systems=Axolotl&amp;label=omission)"', page)[1])
+    link = html.unescape(re.search(r'href="([^"]+systems=Axolotl&amp;label=omission[^"]*)"', page)[1])
     examples = spans.lead.get(SCORES.replace("scores", "examples") + "?" + link.partition("?")[2]).json()
 
     assert signed_in("manager").get(link).status_code == 200

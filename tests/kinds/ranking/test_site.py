@@ -178,6 +178,14 @@ def test_the_ticks_leave_as_rows_and_as_dense_annotations_that_follow_adjudicati
     assert (dispute.gap, json.loads(exported("dense"))[0]["gt_relevance"]) == (2, [1, 0, 1, 1])
 
 
+def test_the_dense_export_gives_the_sessions_ndcg_to_another_task(eval_set, rate, api, store):
+    exported = api("manager").get(f"/api/v1/sessions/{rate().pk}/labels/?format=dense").getvalue()
+    store(folder(dense=json.loads(exported)), into=tasks.create_task(name="copy", kind="ranking", creator=None))
+
+    found = api("admin").get("/api/v1/tasks/copy/sets/talks/scores/").json()
+    assert found["systems"]["ours"]["ndcg"]["score"] == pytest.approx(OUR_NDCG)
+
+
 def test_a_set_without_candidates_takes_no_relevance_session(store):
     eval_set = store({"a.qrels": "1 0 x 1\n", "ours.run": "1 Q0 x 1 1 t\n"})
     with pytest.raises(InputError, match="does not suit"):
