@@ -86,3 +86,12 @@ def test_a_participants_row_stays_with_its_person(start, signed_in):
 
     assert page.post(swapped).status_code == 302
     assert list(study.session.participants.order_by("pk").values_list("pk", "user")) == before
+
+
+def test_two_members_can_trade_their_rows(task, people, signed_in):
+    page = AdminForm(signed_in("admin"), f"/admin/benchmarks/task/{task.pk}/change/")
+    viewer, submitter = (page.row("memberships", role=role) + "user" for role in ("viewer", "submitter"))
+
+    assert page.post({viewer: page.data[submitter], submitter: page.data[viewer]}).status_code == 302
+    roles = dict(task.memberships.values_list("user__username", "role"))
+    assert (roles["viewer"], roles["submitter"]) == ("submitter", "viewer")
