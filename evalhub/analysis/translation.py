@@ -16,6 +16,9 @@ from scoring.translation import client
 from scoring.translation.baseline import GoogleTranslate
 from scoring.translation.links import google_code, translation_link
 
+# Someone is waiting for the answer, and so is one of the server's threads.
+_PATIENCE_SECONDS = 6
+
 
 @dataclass(frozen=True)
 class TranslationHelp:
@@ -56,7 +59,10 @@ class TranslationHelp:
         text = example.sources[place]
         if self.source == self.target:
             return text
-        return next(client.translate([text], source=self.source, target=self.target, cache=SetCache(self.eval_set)))
+        cache = SetCache(self.eval_set)
+        return next(
+            client.translate([text], source=self.source, target=self.target, cache=cache, patience=_PATIENCE_SECONDS)
+        )
 
 
 def link_for_rater(eval_set: EvalSet, text: str) -> str:

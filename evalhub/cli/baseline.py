@@ -94,19 +94,28 @@ def _run_on_set(name: str, task_name: str, set_name: str, wait: bool, options: d
 def _run_on_file(
     name: str, source: Path, output: Path | None, encoding: str, lang: str, options: dict[str, str]
 ) -> None:
+    from evalhub.cli.answer_file import AnswerFile
     from scoring.baselines import Context, get_baseline, with_options
     from scoring.errors import InputError
     from scoring.formats.files import InputFile
     from scoring.formats.inputs import ReadOptions
     from scoring.registry import get_kind
 
-    chosen = with_options(get_baseline(name, context=Context(lang=lang)), options, local=True)
+    paid = AnswerFile(name, source)
+    chosen = with_options(get_baseline(name, context=Context(lang=lang, cache=paid)), options, local=True)
     file = InputFile.from_path(source)
     if output and output.exists() and output.samefile(source):
         raise InputError("is the source. Give the output another name.", file=str(output))
     examples = get_kind(chosen.kinds[0]).files.read_inputs(file, ReadOptions(encoding))
-    with show_progress(name) as progress:
-        content = "".join(chosen.lines(examples, chosen.run(examples, progress).outputs)).encode()
+    with paid.kept_on_failure():
+        with show_progress(name) as progress:
+            outputs = chosen.run(examples, progress).outputs
+        _write("".join(chosen.lines(examples, outputs)).encode(), output)
+
+
+def _write(content: bytes, output: Path | None) -> None:
+    from scoring.errors import InputError
+
     if output is None:
         click.echo(content, nl=False)
         return

@@ -2,11 +2,14 @@
 
 import json
 import os
+import re
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
 from scoring.baselines import Cache
 from scoring.errors import InputError, Unavailable
+from scoring.translation.retrying import TemporaryFailure, with_retries
 
 if TYPE_CHECKING:
     import requests
@@ -15,6 +18,8 @@ KEY_VARIABLE = "EVALHUB_GOOGLE_TRANSLATE_KEY"
 URL_VARIABLE = "EVALHUB_GOOGLE_TRANSLATE_URL"
 NO_KEY = f"Google Translate needs an API key for Cloud Translation. Set {KEY_VARIABLE} for the site and its workers."
 
+# It outlasts a spent quota per minute.
+PATIENCE_SECONDS = 150
 MAX_TEXTS = 128
 # Google advises requests of at most 5,000 characters, and refuses one above 100,000 bytes.
 _ADVISED_CHARACTERS = 5000
@@ -27,10 +32,12 @@ def api_key() -> str:
     return os.environ.get(KEY_VARIABLE, "").strip()
 
 
-def translate(texts: Sequence[str], *, source: str, target: str, cache: Cache) -> Iterator[str]:
+def translate(
+    texts: Sequence[str], *, source: str, target: str, cache: Cache, patience: float = PATIENCE_SECONDS
+) -> Iterator[str]:
     """In order. Each answer is cached as it comes, so after a failure no text is paid for twice.
 
-    The languages are Google's codes; it detects an empty `source`.
+    The languages are Google's codes; it detects an empty `source`. A request is retried for `patience` seconds.
     """
 
     def key(text: str) -> str:
@@ -44,7 +51,8 @@ def translate(texts: Sequence[str], *, source: str, target: str, cache: Cache) -
     for text in texts:
         if text.strip() and key(text) not in known:
             batch = next(batches)
-            fresh = dict(zip(map(key, batch), _request(batch, source, target), strict=True))
+            answers = with_retries(partial(_request, batch, source, target), patience=patience)
+            fresh = dict(zip(map(key, batch), answers, strict=True))
             cache.set_many(fresh)
             known.update(fresh)
         yield known.get(key(text), "")
@@ -83,9 +91,11 @@ def _request(texts: list[str], source: str, target: str) -> list[str]:
             allow_redirects=False,
         )
     except requests.RequestException as error:
-        raise InputError(f"Google Translate cannot be reached ({type(error).__name__}). Try again later.") from error
+        # A wrong address is a ValueError too, and waiting does not mend it.
+        failure = InputError if isinstance(error, ValueError) else TemporaryFailure
+        raise failure(f"Google Translate cannot be reached ({type(error).__name__}). Try again later.") from error
     if response.status_code != 200:
-        raise InputError(_refusal(response, f"{source or 'any language'} → {target}"))
+        raise _refusal(response, f"{source or 'any language'} → {target}")
     try:
         translations = [each["translatedText"] for each in response.json()["data"]["translations"]]
     except (ValueError, LookupError, TypeError):
@@ -95,14 +105,18 @@ def _request(texts: list[str], source: str, target: str) -> list[str]:
     return translations
 
 
-def _refusal(response: "requests.Response", languages: str) -> str:
+def _refusal(response: "requests.Response", languages: str) -> InputError:
     try:
         cause = str(response.json()["error"]["message"]).replace(api_key(), "…")
     except (ValueError, LookupError, TypeError):
         cause = response.reason
-    # A spent quota comes as 403, like a key that may not use the API. Only the message tells them apart.
-    if response.status_code == 403 and "Daily Limit Exceeded" in cause:
-        return "Google Translate's daily quota is used up. It is renewed at midnight, Pacific Time."
-    if response.status_code == 429 or (response.status_code == 403 and "Rate Limit Exceeded" in cause):
-        return "Google Translate's quota per minute is used up. Try again in a minute."
-    return f"Google Translate refused the request ({languages}) with status {response.status_code}: {cause}"
+    status, asked = response.status_code, response.headers.get("Retry-After", "")
+    retry_after = float(asked) if asked.isdecimal() else 0
+    # A spent quota may come as 403, like a key that may not use the API. Only the body tells them apart.
+    if status in (403, 429) and re.search("daily ?limit ?exceeded|per day", response.text, re.IGNORECASE):
+        return InputError("Google Translate's daily quota is used up. It is renewed at midnight, Pacific Time.")
+    if status == 429 or (status == 403 and re.search("rate ?limit ?exceeded", response.text, re.IGNORECASE)):
+        cause = "Google Translate's quota per minute is used up. Try again in a minute."
+        return TemporaryFailure(cause, retry_after=retry_after)
+    cause = f"Google Translate refused the request ({languages}) with status {status}: {cause}"
+    return TemporaryFailure(cause, retry_after=retry_after) if status >= 500 or status == 408 else InputError(cause)

@@ -7,6 +7,7 @@ from click.testing import CliRunner
 
 from evalhub.benchmarks.models import EvalSet, Job
 from evalhub.cli.baseline import baseline
+from scoring.translation import retrying
 from scoring.translation.links import google_code, translation_link
 from tests.fixtures.files import SOURCES, flat_set
 from tests.fixtures.google import KEY, refusal, running_google, translated
@@ -16,7 +17,16 @@ FIRST = "examples/0/sources/0/translation/"
 
 
 @pytest.fixture
-def google(monkeypatch):
+def pauses(monkeypatch):
+    """The client's clock moves only by its pauses, which take no time."""
+    taken = []
+    monkeypatch.setattr(retrying, "sleep", taken.append)
+    monkeypatch.setattr(retrying, "monotonic", lambda: sum(taken))
+    return taken
+
+
+@pytest.fixture
+def google(monkeypatch, pauses):
     with running_google() as server:
         for name, value in server.env.items():
             monkeypatch.setenv(name, value)
@@ -154,11 +164,53 @@ def test_a_source_that_does_not_exist_is_not_found(google, ferry, api, place):
 )
 def test_a_refusal_is_shown_in_place_and_not_cached(google, ferry, signed_in, answer, message):
     ferry()
-    google.scripted[1] = answer
-    first, second = (signed_in("viewer").post(f"/tasks/mt/ferry/{FIRST}") for _ in range(2))
+    google.scripted = dict.fromkeys(range(1, 10), answer)
+    first = signed_in("viewer").post(f"/tasks/mt/ferry/{FIRST}")
+    google.scripted = {}
+    second = signed_in("viewer").post(f"/tasks/mt/ferry/{FIRST}")
 
     assert (first.status_code, message in first.text) == (200, True)
     assert html.escape(translated(SOURCES[0])) in second.text
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        refusal(429, "Resource has been exhausted"),
+        refusal(403, "User Rate Limit Exceeded"),
+        (403, {"error": {"message": "Slow down", "errors": [{"reason": "rateLimitExceeded"}]}}),
+        refusal(500, "Internal error"),
+        (503, "down"),
+        (None, "no answer"),
+    ],
+)
+def test_what_may_pass_is_tried_again(google, ferry, api, answer):
+    ferry()
+    google.scripted = {1: answer, 2: answer}
+    assert api("viewer").post(API + FIRST).json()["text"] == translated(SOURCES[0])
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [refusal(400, "Invalid Value"), refusal(403, "Daily Limit Exceeded"), refusal(429, "Characters per day exceeded")],
+)
+def test_what_waiting_cannot_mend_is_not_tried_again(google, ferry, run_baseline, answer):
+    ferry()
+    google.scripted[1] = answer
+    assert (run_baseline().state, len(google.requests)) == (Job.State.FAILED, 1)
+
+
+def test_the_baseline_waits_ever_longer_and_then_gives_up(google, ferry, run_baseline, pauses):
+    ferry()
+    google.scripted = dict.fromkeys(range(1, 50), (503, "down"))
+    assert "status 503" in run_baseline().reason
+    assert list(map(int, pauses)) == [1, 2, 4, 8, 16, 32, 32, 32]
+
+
+def test_the_baseline_waits_as_long_as_google_asks(google, ferry, run_baseline, pauses):
+    ferry()
+    google.scripted[1] = (*refusal(429, "Too many requests"), ("Retry-After", "45"))
+    assert (run_baseline().state, list(map(int, pauses))) == (Job.State.DONE, [45])
 
 
 def test_the_baseline_sends_each_text_once_in_requests_of_at_most_128(google, ferry, api, run_baseline):
@@ -204,7 +256,30 @@ def test_without_a_key_the_baseline_says_what_to_set(ferry, signed_in):
     assert "Set EVALHUB_GOOGLE_TRANSLATE_KEY" in signed_in("manager").get("/tasks/mt/ferry/runs/").text
 
 
-def test_the_command_translates_a_file(google, tmp_path):
+@pytest.fixture
+def home(tmp_path, monkeypatch):
+    monkeypatch.setenv("EVALHUB_HOME", str(tmp_path / "home"))
+    return tmp_path / "home"
+
+
+def test_the_command_pays_for_no_line_twice_and_then_leaves_nothing(google, tmp_path, home):
+    sources = [letter * 3000 for letter in "abc"]
+    (tmp_path / "in.txt").write_text("\n".join(sources))
+    google.scripted[2] = refusal(403, "Daily Limit Exceeded")
+
+    def run(output):
+        arguments = ["--source", str(tmp_path / "in.txt"), "--lang", "de", "--output", str(tmp_path / output)]
+        return CliRunner().invoke(baseline, ["google-translate", *arguments])
+
+    assert "answers so far are kept" in run("out.txt").stderr
+    assert "cannot be written" in str(run("absent/out.txt").exception)
+    assert run("out.txt").exit_code == 0
+    assert (tmp_path / "out.txt").read_text().splitlines() == list(map(translated, sources))
+    assert [text[0] for text in google.texts] == ["a", "b", "b", "c"]
+    assert not list(home.rglob("*.jsonl"))
+
+
+def test_the_command_translates_a_file(google, tmp_path, home):
     (tmp_path / "in.txt").write_text("one\n\ntwo\n")
     done = CliRunner().invoke(baseline, ["google-translate", "--source", str(tmp_path / "in.txt"), "--lang", "fr"])
     assert done.stdout == f"{translated('one', 'fr')}\n\n{translated('two', 'fr')}\n"

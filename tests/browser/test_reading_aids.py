@@ -45,14 +45,14 @@ def test_token_similarity_finds_the_one_wrong_word(page, site, tmp_path):
 
 
 def test_a_click_translates_in_place_also_after_a_refusal_and_a_redraw_keeps_it(page, google):
-    google.scripted[1] = refusal(403, "User Rate Limit Exceeded")
+    google.scripted[1] = refusal(403, "Daily Limit Exceeded")
     page.goto("/tasks/mt/ferry/examples/")
     example = page.locator("#example-2")
     expect(example.get_by_role("link", name="Open in Google Translate")).to_have_attribute("target", "_blank")
     assert google.requests == []
 
     example.get_by_role("button", name="Translate").click()
-    expect(example).to_contain_text("Try again in a minute")
+    expect(example).to_contain_text("daily quota is used up")
     example.get_by_role("button", name="Translate").click()
 
     expect(example.locator(".translated dd")).to_have_text(translated(SOURCES[2]))
