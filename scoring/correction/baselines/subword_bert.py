@@ -43,7 +43,8 @@ class SubwordBert:
             special = {stored.get(f"{name}_token") for name in ("unk", "pad", "eos")}
             self._words = {index: word for index, word in stored["idx2token"].items() if word not in special}
             with torch.serialization.safe_globals([(_Inert, name) for name in _LEFTOVERS]):
-                state = torch.load(weights, map_location="cpu", weights_only=True)["model_state_dict"]
+                saved = torch.load(weights, map_location="cpu", weights_only=True)
+            state = saved.get("model_state_dict", saved)
             self._bert, self._dense = _bert(state), (state["dense.weight"], state["dense.bias"])
             if len(state["dense.bias"]) != len(stored["idx2token"]):
                 raise ValueError(f"{vocabulary.name} belongs to other weights")

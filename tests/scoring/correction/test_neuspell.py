@@ -1,6 +1,7 @@
 """A tiny checkpoint in NeuSpell's format, with weights set by hand so that its answers are known."""
 
 import pickle
+from collections import OrderedDict
 from fractions import Fraction
 
 import numpy as np
@@ -49,6 +50,24 @@ def test_each_word_is_replaced_or_passed_through_however_long_the_line(checkpoin
         "",
         " ".join(["the boat"] * 80),
     ]
+
+
+def test_the_download_is_a_bare_state_dict_in_torchs_old_format(checkpoint):
+    import torch
+
+    trained = checkpoint / "model.pth.tar"
+    state = OrderedDict(torch.load(trained, weights_only=False)["model_state_dict"])
+    torch.save(state, checkpoint / "pytorch_model.bin", _use_new_zipfile_serialization=False)
+    trained.unlink()
+    assert correct(checkpoint, "teh bota") == ["the boat"]
+
+
+def test_weights_that_hold_objects_are_refused(checkpoint):
+    import torch
+
+    torch.save({"dense.bias": Fraction(1, 2)}, checkpoint / "pytorch_model.bin")
+    with pytest.raises(InputError, match="UnpicklingError"):
+        correct(checkpoint, "teh")
 
 
 def test_a_vocabulary_that_holds_objects_is_refused(checkpoint):
