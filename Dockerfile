@@ -8,7 +8,7 @@ COPY . /src
 RUN pip install --no-cache-dir --constraint /src/requirements.txt "/src[$EXTRAS]" \
     && sh /src/tools/install_wordnet.sh python \
     && useradd --system --create-home evalhub \
-    && install --directory --owner evalhub /data /var/cache/evalhub
+    && install --directory --mode 0700 --owner evalhub /data /models /var/cache/evalhub
 
 USER evalhub
 RUN python -c "from scoring.text.warmup import compile_kernels; compile_kernels()"

@@ -1,14 +1,18 @@
-# Put the three variables into deploy/.env. See docs/hosting.md.
+# Put the three required variables, and any other setting, into deploy/.env. See docs/hosting.md.
 name: evalhub
 
 x-evalhub: &evalhub
-  build: ..
+  build:
+    context: ..
+    args: [EXTRAS]
   init: true
   restart: unless-stopped
-  volumes: ["home:/data"]
+  volumes: ["home:/data", "models:/models"]
   depends_on:
     database: {condition: service_healthy}
+  env_file: .env
   environment:
+    HF_HOME: /models
     DATABASE_URL: postgres://evalhub:${POSTGRES_PASSWORD:?}@database/evalhub
     EVALHUB_SECRET_KEY: ${EVALHUB_SECRET_KEY:?}
     EVALHUB_URL: ${EVALHUB_URL:?}
@@ -36,4 +40,5 @@ services:
 
 volumes:
   home:
+  models:
   database:
