@@ -12,7 +12,7 @@ from django.db.models import QuerySet
 
 from evalhub.accounts.models import User
 from evalhub.accounts.roles import Right
-from evalhub.benchmarks import access, submissions
+from evalhub.benchmarks import access, submissions, system_names
 from evalhub.benchmarks.models import EvalSet, System, Task
 from evalhub.benchmarks.set_updates import appender_of
 from scoring.errors import InputError
@@ -35,7 +35,10 @@ def submitted_systems(task: Task) -> QuerySet[System]:
 
 
 def require_names(user: User | None, task: Task, names: Collection[str], *, owner: str = "") -> None:
-    """`user` is `None` on the command line. Like a manager, it adds to a submitter's system only by naming `owner`."""
+    """`user` is `None` for commands, baselines and whole sets, which bring the organisers' systems.
+
+    The organisers add to a submitter's system only by naming `owner`.
+    """
     if user:
         access.require(user, task, Right.SUBMIT)
     named = task.systems.filter(name__in=names)
@@ -51,3 +54,4 @@ def require_names(user: User | None, task: Task, names: Collection[str], *, owne
             "version of it. Choose another name, or have an administrator rename that system. If you do mean it, "
             f"send its outputs alone, with {taken.owner} as the owner."
         )
+    system_names.require_distinct(task, names, given_by_data=user is None)
