@@ -34,7 +34,10 @@ AUDIENCES = {
         *under("api/v1/", "imports/ sessions/ folders/problems/"),
         REST_TASK + "publish/",
     ],
-    ("submitter",): under(SET, "runs/ systems/<system_id>/publish/"),
+    ("submitter",): [
+        *under(SET, "runs/ systems/<system_id>/publish/ versions/restore/"),
+        REST_SET + "versions/restore/",
+    ],
     ("annotator",): [
         *under("sessions/<id>/", ". label/"),
         *under(REST_SESSION, ". next/ items/ labels/"),
@@ -53,6 +56,8 @@ AUDIENCES = {
         *under(REST_SET, "examples/<index>/sources/<place>/translation/ dashboard/ files/left-out/ files/labels/"),
         *under(REST_SET, "relations/ relations/<key>/ relations/<key>/restore/ tuples/ tuples/classify/"),
         *under(REST_SET, "labels/ labels/<key>/ labels/<key>/restore/ labels/<key>/history/"),
+        *under(SET, "replaced-gold/<id>/restore/ waiting-gold/<id>/"),
+        *under(REST_SET, "replaced-gold/ replaced-gold/<id>/restore/ waiting-gold/ waiting-gold/<id>/"),
         *under("sessions/<id>/", "state/ invitation/ take-part/ extend/ describe/ reassign/ exclude/"),
         *under("sessions/<id>/", "adjudicate/ report/"),
         *under(REST_SESSION, "extend/ invitation/ people/ people/<name>/ people/<name>/reassign/ report/"),

@@ -36,7 +36,7 @@ def test_the_examples_are_the_sources_whatever_the_references(hidden, client, st
         return [client.get(path).getvalue() for path in paths]
 
     before = read()
-    store(flat_set(ref_A=["1 2 3", "Nein.", "x " * 80, "?"]))
+    store(flat_set(ref_A=["1 2 3", "Nein.", "x " * 80, "?"]), replace_references=True)
     EvalSet.objects.update(revision=1)
     assert read() == before
     empty = {"references": [], "tags": [], "machine_tags": [], "predictions": {}}

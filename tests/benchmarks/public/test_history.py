@@ -22,7 +22,8 @@ def history(api):
 
 def test_an_import_is_recorded_only_if_it_changes_the_gold(eval_set, api, history):
     for files in (flat_set(pred_new=GOOD), flat_set(ref_A=GOOD)):
-        api("manager").post("/api/v1/tasks/mt/sets/", {"file": uploaded("x.zip", zipped(files))})
+        fields = {"file": uploaded("x.zip", zipped(files)), "replace_references": True}
+        api("manager").post("/api/v1/tasks/mt/sets/", fields)
     assert history("gold") == [
         ("", "Imported ferry: 4 examples"),
         ("manager", "Imported ferry: the gold has changed (revision 2), so all systems are scored again"),
