@@ -6,8 +6,10 @@ from django.http import HttpRequest
 
 from annotations.models import AnnotationSession, Participant
 from annotations.sessions.results.scores import refresh_scores
+from evalhub.benchmarks import history
+from evalhub.benchmarks.admin_history import RecordsDeletion
 from evalhub.benchmarks.inlines import DistinctRows
-from evalhub.benchmarks.models import EvalSet
+from evalhub.benchmarks.models import EvalSet, Task
 
 
 class ParticipantRows(DistinctRows):
@@ -35,7 +37,7 @@ class StandingSessionForm(forms.ModelForm):
 
 
 @admin.register(AnnotationSession)
-class SessionAdmin(admin.ModelAdmin):
+class SessionAdmin(RecordsDeletion):
     """Adding one here makes a set's standing session ahead of its first label, to choose its taxonomy."""
 
     form = StandingSessionForm
@@ -60,10 +62,21 @@ class SessionAdmin(admin.ModelAdmin):
     def save_model(self, request: HttpRequest, obj: AnnotationSession, form: forms.ModelForm, change: bool) -> None:
         obj.standing = obj.standing or not change
         obj.save()
+        history.record_settings(obj.eval_set.task, form, by=request.user)
 
     def save_related(self, request: HttpRequest, form: forms.ModelForm, formsets: Any, change: bool) -> None:
+        session = form.instance
+        people = session.participants.values_list("user__username", flat=True)
+        before = set(people.all())
         super().save_related(request, form, formsets, change)
-        refresh_scores(session=form.instance)
+        for name in sorted(before ^ set(people.all())):
+            done = f"Removed {name} from" if name in before else f"Added {name} to"
+            text = f"{done} the session {session.name}"
+            history.record(session.eval_set.task, history.Subject.ACCESS, text, by=request.user)
+        refresh_scores(session=session)
+
+    def locate(self, obj: AnnotationSession) -> tuple[Task, str]:
+        return obj.eval_set.task, f"the session {obj.name}"
 
     def get_deleted_objects(
         self, objs: Any, request: HttpRequest

@@ -10,7 +10,7 @@ class AdminPagesConfig(AppConfig):
 
     def ready(self) -> None:
         # Importing them registers them with the admin site.
-        from evalhub.admin import jobs, runs, sets, tasks  # noqa: F401
+        from evalhub.admin import accounts, jobs, runs, sets, tasks  # noqa: F401
 
         admin.autodiscover()
         _guard_against_stale_tabs()

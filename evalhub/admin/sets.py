@@ -8,6 +8,7 @@ from django.shortcuts import redirect
 
 from evalhub.admin.base import HoldsOutputsAdmin
 from evalhub.benchmarks import history
+from evalhub.benchmarks.admin_history import RecordsDeletion
 from evalhub.benchmarks.forms import SetForm
 from evalhub.benchmarks.models import EvalSet
 from evalhub.scores import scheduling
@@ -28,7 +29,7 @@ class SetAdminForm(SetForm):
 
 
 @admin.register(EvalSet)
-class EvalSetAdmin(HoldsOutputsAdmin):
+class EvalSetAdmin(RecordsDeletion, HoldsOutputsAdmin):
     path_from_run = "eval_set"
     path_from_relation = "eval_set"
     form = SetAdminForm

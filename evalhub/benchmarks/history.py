@@ -14,10 +14,10 @@ from evalhub.registration import registered
 
 Subject = Change.Subject
 
-# The fields of tasks, sets and systems that decide who sees what.
-_ACCESS_FIELDS = (
+# The fields of tasks, sets, systems and sessions that a form may change and that decide who sees what.
+ACCESS_FIELDS = (
     *("public", "open_submissions", "daily_limit", "hide_new_references"),
-    *("hidden_references", "published", "owner", "archived"),
+    *("hidden_references", "owner", "archived", "blind"),
 )
 
 
@@ -58,7 +58,7 @@ def record_settings(task: Task, form: "BaseModelForm", *, by: Visitor) -> None:
     """Record those changes of a valid form that decide who sees what."""
     changed: Model = form.instance
     for name in form.changed_data:
-        if name in _ACCESS_FIELDS:
+        if name in ACCESS_FIELDS:
             value = form.cleaned_data[name]
             said = ("on" if value else "off") if isinstance(value, bool) else "nobody" if value is None else value
             text = f"Set “{form[name].label}” to {said} for the {changed._meta.verbose_name} {changed}"

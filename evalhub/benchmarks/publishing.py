@@ -28,7 +28,7 @@ def is_published(run: Run) -> bool:
 
 def sets_of(system: System, *, published: bool) -> list[str]:
     """The slugs of the sets on which it is published, or private."""
-    runs = system.runs.live().with_publication().filter(eval_set__archived=False, published=published)
+    runs = system.runs.exclude(version=None).with_publication().filter(eval_set__archived=False, published=published)
     return sorted(set(runs.values_list("eval_set__slug", flat=True)))
 
 
@@ -43,7 +43,7 @@ def admit(run: Run) -> None:
 
 
 @transaction.atomic
-def set_published(*, system: System, published: bool, user: User, eval_set: EvalSet | None = None) -> None:
+def set_published(*, system: System, published: bool, user: Visitor, eval_set: EvalSet | None = None) -> None:
     """Publish or withdraw all versions of a system that the caller has found in `publishable`.
 
     Without `eval_set`, it is withdrawn everywhere, but published on a hidden set only if that is its one set.

@@ -6,13 +6,12 @@ from datetime import datetime, timedelta
 
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
-from django.db.models import QuerySet
 from django.utils import timezone
 
 from evalhub.accounts.models import User
 from evalhub.accounts.roles import LimitReached, Right
 from evalhub.benchmarks import access, history
-from evalhub.benchmarks.models import EvalSet, System, Task
+from evalhub.benchmarks.models import EvalSet, Task
 from scoring.data import SystemOutputs
 from scoring.errors import InputError
 
@@ -75,17 +74,3 @@ def set_hidden(*, eval_set: EvalSet, hidden: bool, user: User | None) -> bool:
 def make_public(*, task: Task, user: User | None) -> None:
     if Task.objects.filter(pk=task.pk, public=False).update(public=True):
         history.record(task, history.Subject.ACCESS, f"Made the task {task.name} public", by=user)
-
-
-def publishable(user: User, task: Task) -> QuerySet[System]:
-    systems = task.systems.filter(archived=False)
-    return systems if Right.MANAGE in access.rights_in(user, task) else systems.filter(owner=user)
-
-
-@transaction.atomic
-def set_published(*, system: System, published: bool, user: User) -> None:
-    """Publish or withdraw all versions of a system on all sets. The caller has found it in `publishable`."""
-    if System.objects.filter(pk=system.pk).exclude(published=published).update(published=published):
-        text = f"{'Published' if published else 'Withdrew'} the system {system.name}"
-        history.record(system.task, history.Subject.ACCESS, text, by=user)
-    system.published = published

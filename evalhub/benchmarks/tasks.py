@@ -1,7 +1,6 @@
 """Services for tasks and their members."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 
 from django.core.exceptions import PermissionDenied
 from django.db import IntegrityError, transaction
@@ -42,6 +41,10 @@ def create_task(
     try:
         with transaction.atomic():
             task.save()
+            if public:
+                history.record(task, history.Subject.ACCESS, f"Made the task {task.name} public", by=creator)
+            if hide_new_references:
+                history.record(task, history.Subject.ACCESS, "Hid the references of new sets", by=creator)
             if creator:
                 add_member(task=task, user=creator, role=Role.MANAGER, by=creator)
     except IntegrityError as error:
@@ -51,17 +54,6 @@ def create_task(
 
 def find_task(name: str) -> Task | None:
     return Task.objects.filter(slug=make_slug(checked_name(name, "task"))).first()
-
-
-@contextmanager
-def undone_on_failure(task: Task) -> Iterator[Task]:
-    """For a task made only to be imported into: a failed import takes it away again."""
-    try:
-        yield task
-    except BaseException:
-        if not task.sets.exists():
-            task.delete()
-        raise
 
 
 @transaction.atomic
@@ -78,8 +70,8 @@ def remove_member(*, membership: Membership, by: Visitor | None = None) -> None:
     managers = membership.task.memberships.select_for_update().filter(role=Role.MANAGER)
     if list(managers) == [membership]:
         raise InputError("A task keeps at least one manager. Add another one first.")
-    membership.delete()
-    record_role(membership, given=False, by=by)
+    if Membership.objects.filter(pk=membership.pk).delete()[0]:
+        record_role(membership, given=False, by=by)
 
 
 def record_role(membership: Membership, *, given: bool, by: Visitor | None) -> None:

@@ -19,16 +19,15 @@ def user(
     from evalhub.cli.database import open_database
 
     open_database()
-    from django.db import transaction
-
+    from evalhub.accounts.models import User
     from evalhub.accounts.services import save_user
-    from evalhub.benchmarks import tasks
+    from evalhub.benchmarks import account_history, tasks
     from scoring.errors import InputError
 
     password = sys.stdin.readline().rstrip("\r\n") if password_stdin else ""
     if password_stdin and not password:
         raise InputError("Standard input held no password.")
-    with transaction.atomic():
+    with account_history.recording(User.objects.filter(username=name), by=None):
         saved = save_user(name=name, admin=admin, password=password, reset=reset_password, keep_tokens=keep_tokens)
         for entry in roles:
             task_name, _, role = entry.rpartition(":")
