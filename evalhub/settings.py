@@ -148,6 +148,10 @@ if DATABASES["default"].get("ENGINE") == "django.db.backends.sqlite3":
     }
 
 MEDIA_ROOT = HOME_DIR / "media"
+FILE_UPLOAD_HANDLERS = [
+    "django.core.files.uploadhandler.MemoryFileUploadHandler",
+    "evalhub.importing.upload_handlers.NamelessFileHandler",
+]
 FILE_UPLOAD_PERMISSIONS = 0o600
 FILE_UPLOAD_DIRECTORY_PERMISSIONS = 0o700
 if _bucket := env.str("EVALHUB_MEDIA_BUCKET", ""):

@@ -37,6 +37,7 @@ def serve(
     open_database()
     from evalhub.cli.web_server import WebServer
     from evalhub.demo.loading import load_demo
+    from evalhub.importing.debris import clearing_debris
     from evalhub.jobs.supervisor import require_shared_secret_key, workers
 
     require_shared_secret_key()
@@ -45,7 +46,7 @@ def serve(
         load_demo()
     watcher = make_watcher(data_root, public=public) if data_root else nullcontext()
     stop_like_ctrl_c()
-    with suppress(KeyboardInterrupt), nullcontext() if no_workers else workers(), watcher:
+    with suppress(KeyboardInterrupt), clearing_debris(), nullcontext() if no_workers else workers(), watcher:
         _welcome(f"http://{'localhost' if host in _EVERY_INTERFACE else in_url}:{server.port}/")
         server.run()
 
@@ -57,6 +58,7 @@ def worker(queues: tuple[str, ...]) -> None:
     from evalhub.cli.database import open_database
 
     open_database()
+    from evalhub.importing.debris import clearing_debris
     from evalhub.jobs.queue import QUEUES
     from evalhub.jobs.supervisor import require_shared_secret_key, workers
 
@@ -64,7 +66,7 @@ def worker(queues: tuple[str, ...]) -> None:
         raise click.UsageError(f"There is no queue named {unknown.pop()!r}. Choose from: {', '.join(QUEUES)}.")
     require_shared_secret_key()
     stop_like_ctrl_c()
-    with suppress(KeyboardInterrupt), workers(queues or QUEUES):
+    with suppress(KeyboardInterrupt), clearing_debris(), workers(queues or QUEUES):
         click.echo(f"Taking jobs from: {', '.join(queues or QUEUES)}. Ctrl-C stops.", err=True)
         threading.Event().wait()
 
@@ -72,10 +74,12 @@ def worker(queues: tuple[str, ...]) -> None:
 def _welcome(address: str) -> None:
     from evalhub.accounts.models import User
     from evalhub.accounts.services import save_user
+    from evalhub.benchmarks import account_history
 
     lines = [f"EvalHub is running at {address}"]
     if not User.objects.filter(is_superuser=True).exists() and not User.objects.filter(username="admin").exists():
-        password = save_user(name="admin", admin=True).generated_password
+        with account_history.recording(User.objects.filter(username="admin"), by=None):
+            password = save_user(name="admin", admin=True).generated_password
         lines += ["User: admin", f"Password: {password}", "The password is shown only now."]
     lines += ["For a new password: evalhub user NAME --reset-password", "Ctrl-C stops."]
     click.echo("\n" + "\n".join(lines) + "\n")
