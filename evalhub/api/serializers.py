@@ -76,10 +76,15 @@ class ReadingSerializer(serializers.Serializer):
         return ReadOptions(**stated, metrics=metrics, columns=data["columns"], remove_bpe=data["remove_bpe"])
 
 
-def _files(help_text: str) -> serializers.ListField:
-    return serializers.ListField(
-        child=serializers.FileField(allow_empty_file=True), required=False, help_text=help_text
-    )
+class FilesField(serializers.ListField):
+    """A form in which no file was chosen sends an empty text in its place."""
+
+    def to_internal_value(self, data: Any) -> list[Any]:
+        return super().to_internal_value([each for each in data if each != ""])
+
+
+def _files(help_text: str) -> FilesField:
+    return FilesField(child=serializers.FileField(allow_empty_file=True), required=False, help_text=help_text)
 
 
 class UploadSerializer(ReadingSerializer):

@@ -8,9 +8,13 @@ from drf_spectacular.views import SpectacularAPIView
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from evalhub.api.prefilled import SchemaWithExamples
+
 
 class Schema(SpectacularAPIView):
     """The OpenAPI schema as JSON, or YAML with `?format=yaml`. A browser is sent on to the page that shows it."""
+
+    generator_class = SchemaWithExamples
 
     def get_renderers(self) -> list[Any]:
         return [OpenApiYamlRenderer() if self.request.GET.get("format") == "yaml" else OpenApiJsonRenderer2()]
