@@ -27,11 +27,11 @@ def create_tag(*, eval_set: EvalSet, name: str, positions: list[int], user: Visi
 
 @transaction.atomic
 def delete_tag(*, eval_set: EvalSet, name: str, user: Visitor) -> None:
-    """Only a tag that a manager made can be deleted. Any other would come back with the next import."""
+    """A tag from a file comes back if that file is imported again. The machine's tags cannot be deleted."""
     access.require(user, eval_set.task, Right.MANAGE)
     _restamp(eval_set)
-    if "\0" in name or not eval_set.tags.filter(name=name, origin=Tag.Origin.USER).delete()[0]:
-        raise InputError(f"No search was saved as {name!r}. Tags from files and machine tags cannot be deleted.")
+    if "\0" in name or not eval_set.tags.filter(name=name).exclude(origin=Tag.Origin.MACHINE).delete()[0]:
+        raise InputError(f"This set has no tag named {name!r} that can be deleted.")
 
 
 @transaction.atomic
