@@ -164,6 +164,7 @@ def _import_outputs(inputs: Inputs, task_name: str, set_name: str, hide_referenc
 def wait_for_scores(task: "Task", slugs: list[str]) -> None:
     from rich.console import Console
 
+    from evalhub.analysis.common import partial_warnings
     from evalhub.analysis.results import Results, Runs
     from evalhub.jobs.recovery import work_through
     from evalhub.scores.token_counts import slow_jobs
@@ -181,7 +182,7 @@ def wait_for_scores(task: "Task", slugs: list[str]) -> None:
     failures = []
     for eval_set in task.sets.live().filter(slug__in=slugs):
         results = Results(eval_set, Runs.of(eval_set).newest)
-        warn(results.warnings)
+        warn([*results.warnings, *partial_warnings(results)])
         failures += [f"{job.title} failed: {job.reason}" for job in results.failures.values()]
     if failures:
         raise click.ClickException("\n".join(failures))
