@@ -15,8 +15,10 @@ from annotations.labels import services as label_services
 from annotations.labels.targets import Place
 from annotations.models import AnnotationSession, Assignment, ErrorLabel
 from annotations.rating.protocols.registry import protocol_of
+from annotations.sessions import claims
 from annotations.sessions.assignments import assign
-from annotations.sessions.results.counting import counted
+from annotations.sessions.results.accepted import CHOSEN_FROM
+from annotations.sessions.results.counting import SET_ASIDE, counted, finished
 from annotations.sessions.results.judgements import Judgement, load_judgements
 from annotations.sessions.results.ratings import SessionRatings
 from annotations.sessions.results.scores import refresh_scores
@@ -28,7 +30,7 @@ from scoring.human.agreement import disagreement, unanimous_spans
 
 @dataclass(frozen=True, slots=True)
 class Dispute:
-    """An item whose raters differ. `item` is its `Assignment.item`."""
+    """An item whose raters differ, or that has an adjudication. `item` is its `Assignment.item`."""
 
     item: str
     position: int
@@ -37,30 +39,45 @@ class Dispute:
     gap: float
     disputed: float
     raters: int
-    # Who settled it, if anyone has.
+    # Who settled it, if anyone has and that counts.
     adjudicator: str
+    set_aside: bool
+
+
+class Outdated(InputError):
+    """The item is no longer as the lead saw it."""
 
 
 def disagreements(session: AnnotationSession) -> list[Dispute]:
     """The worst first, settled or not. Only original ratings are compared."""
     ratings = SessionRatings(session)
+    aside = _adjudications(session).filter(private__has_key=SET_ASIDE)
 
     def find() -> list[Dispute]:
         groups: dict[str, list[Judgement]] = defaultdict(list)
         for each in ratings.originals:
             groups[each.item].append(each)
+        uncounted = load_judgements(aside, ratings.tree, ratings.names)[Assignment.Purpose.ADJUDICATION]
+        adjudications = {each.item: each for each in uncounted} | ratings.adjudications
         found = []
-        for item, group in groups.items():
-            parts = (ratings.protocol.parts(each.rating(ratings.protocol), each.response) for each in group)
-            gaps, shares = zip(*(disagreement(same, ratings.value) for same in zip(*parts, strict=True)), strict=True)
-            gap, disputed = sum(gaps), max(shares)
-            if gap or disputed:
-                first, settled = group[0], ratings.adjudications.get(item)
-                systems, adjudicator = tuple(sorted(first.systems)), settled.rater if settled else ""
-                found.append(Dispute(item, first.position, systems, gap, disputed, len(group), adjudicator))
+        for item in {*groups, *adjudications}:
+            group, settled = groups[item], ratings.adjudications.get(item)
+            gap, disputed = _differences(ratings, group)
+            if gap or disputed or item in adjudications:
+                first = adjudications.get(item) or group[0]
+                state = (settled.rater if settled else "", item in adjudications and not settled)
+                found.append(
+                    Dispute(item, first.position, tuple(sorted(first.systems)), gap, disputed, len(group), *state)
+                )
         return sorted(found, key=lambda each: (-each.gap, -each.disputed, each.position, blind_order(each.item)))
 
-    return cached(("disputes", ratings.stamp()), find)
+    return cached(("disputes", ratings.stamp(), tuple(aside.order_by("pk").values_list("pk", flat=True))), find)
+
+
+def _differences(ratings: SessionRatings, group: Sequence[Judgement]) -> tuple[float, float]:
+    parts = (ratings.protocol.parts(each.rating(ratings.protocol), each.response) for each in group)
+    found = [disagreement(same, ratings.value) for same in zip(*parts, strict=True)]
+    return sum(gap for gap, _ in found), max((share for _, share in found), default=0)
 
 
 def blind_order(item: str) -> bytes:
@@ -68,16 +85,46 @@ def blind_order(item: str) -> bytes:
     return salted_hmac("blind order", item, algorithm="sha256").digest()
 
 
-def ratings_of(session: AnnotationSession, item: str) -> list[Assignment]:
-    """The original ratings of an item that count."""
-    originals = counted(session.assignments.filter(item=item, purpose=Assignment.Purpose.RATING))
-    return list(originals.select_related("annotator").order_by("annotator__username"))
+def _adjudications(session: AnnotationSession) -> QuerySet[Assignment]:
+    return finished(session.assignments.filter(purpose=Assignment.Purpose.ADJUDICATION))
 
 
 def adjudication_of(session: AnnotationSession, item: str) -> Assignment | None:
-    """The item's latest adjudication, which is the one that scores use."""
-    settled = counted(session.assignments.filter(item=item, purpose=Assignment.Purpose.ADJUDICATION))
-    return settled.select_related("annotator").order_by("submitted_at", "pk").last()
+    """The item's latest adjudication, also if it is set aside."""
+    return _adjudications(session).filter(item=item).select_related("annotator").first()
+
+
+def ratings_of(session: AnnotationSession, item: str) -> list[Assignment]:
+    """The ratings that count. An adjudication may have accepted one that no longer does, so with it come all."""
+    own = session.assignments.filter(item=item, purpose=Assignment.Purpose.RATING)
+    shown = finished(own) if adjudication_of(session, item) else counted(own)
+    return list(shown.select_related("annotator").order_by("annotator__username"))
+
+
+def fingerprint(session: AnnotationSession, item: str) -> str:
+    """It stands for all that a lead sees of an item. Its first part is for the adjudication, its second for ratings."""
+    settled, ratings = adjudication_of(session, item), ratings_of(session, item)
+    counting = counted(session.assignments.filter(item=item)).exclude(purpose=Assignment.Purpose.CHECK)
+    work = (
+        [(each.pk, each.response) for each in ratings],
+        list(labels_of(ratings).prefetch_related(None).values_list("pk", "version")),
+        sorted(counting.values_list("pk", flat=True)),
+    )
+    digest = salted_hmac("adjudication", repr(work), algorithm="sha256").hexdigest()
+    return f"{settled.pk}.{settled.version}-{digest}" if settled else f"-{digest}"
+
+
+def _lock_as_seen(session: AnnotationSession, item: str, seen: str | None) -> None:
+    claims.lock(session)
+    if seen is None or seen == (now := fingerprint(session, item)):
+        return
+    if seen.partition("-")[0] == now.partition("-")[0]:
+        what = "The ratings of this item have changed"
+    elif settled := adjudication_of(session, item):
+        what = f"{settled.annotator} has settled this item"
+    else:
+        what = "The adjudication of this item has been withdrawn"
+    raise Outdated(f"{what} since you opened the page, so nothing was saved.")
 
 
 def unanimous_labels(session: AnnotationSession, item: str) -> list[UUID]:
@@ -126,12 +173,14 @@ def adjudicate(
     accept: int | None = None,
     labels: Sequence[UUID | str] = (),
     response: dict[str, Any] | None = None,
+    seen: str | None = None,
 ) -> Assignment:
     """Settle an item: with the whole rating whose id is `accept`, or with the raters' `labels` and a `response`.
 
     The labels are copied, so the originals stay. A preference counts places as the item's first rater saw them.
-    Settling an item again replaces the earlier result.
+    Settling an item again replaces the earlier result. `seen` is the item's `fingerprint` as the lead saw it.
     """
+    _lock_as_seen(session, item, seen)
     originals = {each.pk: each for each in ratings_of(session, item)}
     if not originals or accept not in (None, *originals):
         raise InputError("This item has no such finished rating.")
@@ -155,6 +204,7 @@ def adjudicate(
     for key in keys:
         label_services.add_label(assignment=settled, prediction=by_key[key].prediction, draft=_copy(by_key[key]))
     settled.state, settled.submitted_at = Assignment.State.SUBMITTED, timezone.now()
+    settled.private = {CHOSEN_FROM: [accept] if accept else list(originals)}
     settled.version += 1
     settled.save()
     refresh_scores(session=session)
@@ -162,8 +212,11 @@ def adjudicate(
 
 
 @transaction.atomic
-def withdraw(*, session: AnnotationSession, item: str) -> None:
+def withdraw(*, session: AnnotationSession, item: str, seen: str | None = None) -> None:
     """Let the item's own ratings count again."""
+    _lock_as_seen(session, item, seen)
+    if not adjudication_of(session, item):
+        raise Outdated("This item has no adjudication to withdraw.")
     settled = session.assignments.filter(item=item, purpose=Assignment.Purpose.ADJUDICATION)
     settled.update(state=Assignment.State.RELEASED)
     refresh_scores(session=session)

@@ -13,12 +13,13 @@ from django.shortcuts import redirect, render
 from annotations.adjudication import services
 from annotations.adjudication.services import Dispute
 from annotations.models import AnnotationSession, Assignment
-from annotations.rating.drafts import own_labels, shown_outputs
 from annotations.rating.items import item_context
 from annotations.rating.protocols.registry import protocol_of
-from annotations.sessions.access import get_session
+from annotations.rating.work import own_labels, shown_outputs
+from annotations.sessions.access import get_session, is_withheld, session_to_change
 from annotations.sessions.items import items_at
 from annotations.sessions.rater_names import rater_names
+from annotations.sessions.results.accepted import acceptances
 from annotations.taxonomies.tree import TaxonomyTree
 from evalhub.accounts.models import User
 from evalhub.accounts.roles import SignInRequired
@@ -30,6 +31,7 @@ _LISTED_BEFORE, _LISTED = 5, 20
 
 class SettlingForm(forms.Form):
     item = forms.CharField()
+    seen = forms.CharField(required=False, empty_value=None)
     accept = forms.IntegerField(required=False)
     response = forms.JSONField(required=False)
     withdraw = forms.BooleanField(required=False)
@@ -38,8 +40,8 @@ class SettlingForm(forms.Form):
 def adjudicate(request: HttpRequest, id: int) -> HttpResponse:
     if not isinstance(user := request.user, User):
         raise SignInRequired
-    session = get_session(user, id, manage=True)
-    if _rates_blind(session, user):
+    session = session_to_change(user, id) if request.method == "POST" else get_session(user, id, manage=True)
+    if is_withheld(session, user):
         return render(request, "annotations/adjudication/page.html", {"session": session, "blinded": True}, status=403)
     disputes = services.disagreements(session)
     if request.method == "POST":
@@ -86,22 +88,24 @@ def _letters(place: int) -> str:
     return (_letters(rounds - 1) if rounds else "") + ascii_uppercase[letter]
 
 
-def _rates_blind(session: AnnotationSession, user: User) -> bool:
-    is_running = session.state != AnnotationSession.State.CLOSED
-    return session.blind and is_running and session.participants.filter(user=user).exists()
-
-
 def _settle(request: HttpRequest, session: AnnotationSession, user: User, disputes: Sequence[Dispute]) -> HttpResponse:
     form = SettlingForm(request.POST)
     if not form.is_valid():
         raise InputError("The form was not complete. Go back, reload the page and try again.")
-    item, accept, response = (form.cleaned_data[name] for name in ("item", "accept", "response"))
-    if form.cleaned_data["withdraw"]:
-        services.withdraw(session=session, item=item)
-        messages.success(request, "Withdrawn. The raters' own ratings of this item count again.")
-        return redirect(f"{request.path}?{urlencode({'item': item})}")
-    labels = request.POST.getlist("labels")
-    services.adjudicate(session=session, user=user, item=item, accept=accept, labels=labels, response=response)
+    item, seen, accept, response = (form.cleaned_data[name] for name in ("item", "seen", "accept", "response"))
+    same_item = redirect(f"{request.path}?{urlencode({'item': item})}")
+    try:
+        if form.cleaned_data["withdraw"]:
+            services.withdraw(session=session, item=item, seen=seen)
+            messages.success(
+                request, "Withdrawn. The item now counts by its ratings, without those of excluded raters."
+            )
+            return same_item
+        chosen = {"accept": accept, "labels": request.POST.getlist("labels"), "response": response}
+        services.adjudicate(session=session, user=user, item=item, seen=seen, **chosen)
+    except services.Outdated as error:
+        messages.error(request, str(error))
+        return same_item
     index = next((index for index, each in enumerate(disputes) if each.item == item), len(disputes))
     following = next((each for each in disputes[index + 1 :] if not each.adjudicator), None)
     return redirect(f"{request.path}?{urlencode({'item': following.item})}" if following else request.path)
@@ -110,8 +114,13 @@ def _settle(request: HttpRequest, session: AnnotationSession, user: User, disput
 def _stacked(session: AnnotationSession, item: str, *, named: bool) -> dict[str, Any]:
     """Every answer is put as if its rater had seen the outputs in the first rater's order."""
     protocol, tree = protocol_of(session), TaxonomyTree(session.taxonomy)
-    ratings = services.ratings_of(session, item)
-    outputs = shown_outputs(ratings[0])
+    # It is taken first, so that a change while the page is drawn makes the page outdated.
+    seen = services.fingerprint(session, item)
+    ratings, settled = services.ratings_of(session, item), services.adjudication_of(session, item)
+    first = next(filter(None, [*ratings, settled]))
+    outputs = shown_outputs(first)
+    excluded = set(session.participants.filter(excluded=True).values_list("user", flat=True))
+    accepted = acceptances(session, session.assignments.filter(item=item))
     names = rater_names({each.annotator.username for each in ratings})
 
     def response_of(assignment: Assignment) -> dict[str, Any]:
@@ -123,8 +132,9 @@ def _stacked(session: AnnotationSession, item: str, *, named: bool) -> dict[str,
         labels, response = own_labels(each, deleted_at=None), response_of(each)
         penalty = sum(tree.penalty(label["classes"], label["severity"]) for label in labels)
         verdict = protocol.describe(response) if response else f"Penalty {penalty:g}"
-        rows.append({"id": each.pk, "rater": names[each.annotator.username], "verdict": verdict, "labels": labels})
-    if settled := services.adjudication_of(session, item):
+        row = {"id": each.pk, "rater": names[each.annotator.username], "verdict": verdict, "labels": labels}
+        rows.append({**row, "excluded": each.annotator_id in excluded, "accepted": each.annotator_id in accepted})
+    if settled:
         ticked = [
             extra.get("accepted") for extra in settled.labels.filter(deleted_at=None).values_list("extra", flat=True)
         ]
@@ -138,4 +148,4 @@ def _stacked(session: AnnotationSession, item: str, *, named: bool) -> dict[str,
         "rivals": services.rivals(services.labels_of(ratings)),
         "response": responses[0] if all(each == responses[0] for each in responses) else {},
     }
-    return {**item_context(ratings[0], outputs, named=named), "ratings": rows, "state": state}
+    return {**item_context(first, outputs, named=named), "ratings": rows, "state": state, "seen": seen}

@@ -11,8 +11,9 @@ from evalhub.benchmarks.loading import load_examples
 from evalhub.benchmarks.models import EvalSet, Membership
 from scoring import registry
 from scoring.data import Example
+from scoring.errors import InputError
 
-WITHHELD = "You are a rater in this blind session. Its results open to you when it is closed."
+WITHHELD = "You are a rater in this blind session. Its results open to you when it is closed, or you stop rating."
 # In a session's options: it holds labels from another site's examples page. They are no sample, so they make no score.
 UNSCORED = "unscored"
 
@@ -64,6 +65,14 @@ def get_session(user: Visitor, id: int, *, manage: bool) -> AnnotationSession:
     return session
 
 
+def session_to_change(user: User, id: int) -> AnnotationSession:
+    """For a lead's form. Its page may be older than the archiving of its set, and then the lead is told so."""
+    archived = AnnotationSession.objects.filter(_leads(user), pk=id, eval_set__archived=True).first()
+    if archived:
+        raise InputError(f"The set {archived.eval_set.name} has been archived, so its sessions cannot be changed.")
+    return get_session(user, id, manage=True)
+
+
 def is_assigned(user: User, eval_set: EvalSet, position: int) -> bool:
     sessions = sessions_worked_by(user).filter(eval_set=eval_set)
     return user.assignments.filter(session__in=sessions.values("pk"), position=position).exists()
@@ -100,10 +109,18 @@ def shows_scores(session: AnnotationSession) -> bool:
 
 
 def withheld_from(user: Visitor) -> QuerySet[AnnotationSession]:
-    """A lead who also rates in a blind session sees no results until it is closed."""
-    rated = Participant.objects.filter(user__pk=user.pk or 0).values("session")
+    """A lead who also rates in a blind session sees no results until it is closed, or they stop rating."""
+    rated = Participant.objects.filter(user__pk=user.pk or 0, left_at=None).values("session")
     return AnnotationSession.objects.filter(blind=True, pk__in=rated).exclude(state=AnnotationSession.State.CLOSED)
 
 
 def is_withheld(session: AnnotationSession, user: User) -> bool:
     return withheld_from(user).filter(pk=session.pk).exists()
+
+
+def is_unblinded(assignment: Assignment) -> bool:
+    """Whether its rater has stopped rating in this blind session since submitting it, and so may know the results."""
+    if not (assignment.session.blind and assignment.submitted_at):
+        return False
+    has_left = Q(left_at__isnull=False) | Q(joined_at__gt=assignment.submitted_at)
+    return assignment.session.participants.filter(has_left, user=assignment.annotator_id).exists()

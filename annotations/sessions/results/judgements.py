@@ -11,7 +11,6 @@ from django.db.models import QuerySet
 from annotations.models import AssignedOutput, Assignment, ErrorLabel, LabelClass
 from annotations.rating.protocols.base import Protocol
 from annotations.sessions.rater_names import rater_names
-from annotations.sessions.results.counting import counted as counted
 from annotations.taxonomies.tree import TaxonomyTree
 from evalhub.analysis.results import versioned_name
 from evalhub.benchmarks.models import Run
