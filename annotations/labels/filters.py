@@ -3,14 +3,13 @@
 from collections.abc import Iterable
 
 import numpy as np
-from django.db.models import Count, OuterRef, QuerySet, Subquery
-from django.db.models.functions import Coalesce
+from django.db.models import Count, QuerySet
 
 from annotations.labels.queries import visible_labels
 from annotations.models import Assignment, LabelClass
 from annotations.models.labels import LabelQuerySet
 from annotations.models.taxonomies import ANY_CLASS
-from annotations.sessions.results.judgements import counted
+from annotations.sessions.results.counting import counted, is_superseded
 from annotations.taxonomies.queries import taxonomy_trees_of
 from evalhub.accounts.roles import Right
 from evalhub.analysis.selection import Filter, Selection
@@ -39,9 +38,7 @@ def _deciding(selection: Selection, session_id: str) -> QuerySet[Assignment]:
     if session_id not in sessions:
         raise InputError(f"This set has no session {session_id!r}. It has: {', '.join(sessions) or 'none'}.")
     work = counted(sessions[session_id].assignments.exclude(purpose=Assignment.Purpose.CHECK))
-    settled = work.filter(purpose=Assignment.Purpose.ADJUDICATION, item=OuterRef("item"))
-    latest = Subquery(settled.order_by("-submitted_at", "-pk").values("pk")[:1])
-    return work.filter(pk=Coalesce(latest, "pk"))
+    return work.filter(~is_superseded())
 
 
 def _session_mask(selection: Selection, session_id: str) -> Mask:

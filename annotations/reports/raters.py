@@ -8,6 +8,7 @@ from annotations.reports.agreement import RaterAgreement
 from annotations.reports.sheets import Sheet, count
 from annotations.sessions import attention_checks
 from annotations.sessions.rater_names import rater_names
+from annotations.sessions.results.accepted import acceptances_of_excluded
 from annotations.sessions.results.ratings import SessionRatings
 from evalhub.presentation.tables import Cell, Column
 
@@ -23,7 +24,10 @@ class RaterSummary:
             session.participants.values_list("user", "user__username", "excluded").order_by("user__username")
         )
         names = rater_names(username for _, username, _ in members)
+        accepted = acceptances_of_excluded(session)
         self.raters: dict[str, dict[str, Any]] = {}
+        # The excluded raters whose work an adjudication accepted, by user name.
+        self.accepted: dict[str, dict[str, Any]] = {}
         for user, username, excluded in members:
             own, result = agreed.values.get(names[username], []), results.get(user, attention_checks.CheckResults())
             values = [value for value in own if value is not None]
@@ -34,6 +38,10 @@ class RaterSummary:
                 "checks": result.judged,
                 "excluded": excluded,
             }
+            if user in accepted:
+                counting = sum(each.counts for each in accepted[user])
+                self.accepted[username] = {"accepted": counting, "set_aside": len(accepted[user]) - counting}
+                self.raters[names[username]] |= self.accepted[username]
 
     def sheet(self) -> Sheet:
         columns = [Column("rater", "Rater"), Column("ratings", "Ratings")]
@@ -41,14 +49,18 @@ class RaterSummary:
             columns.append(Column("mean", f"{self._protocol.measure_label}, mean"))
         if any(each["checks"] for each in self.raters.values()):
             columns += [Column("checks", "Attention checks"), Column("checks_passed", "Passed")]
+        if self.accepted:
+            columns.append(Column("accepted", "Counted by adjudication"))
         rows: list[list[str | Cell]] = [
             [
                 f"{name} (excluded)" if own["excluded"] else name,
-                *(Cell(own[each.name], decimals=2 if each.name == "mean" else 0) for each in columns[1:]),
+                *(Cell(own.get(each.name), decimals=2 if each.name == "mean" else 0) for each in columns[1:]),
             ]
             for name, own in self.raters.items()
         ]
         note = "Raters may have had different outputs. Checks, and the ratings of excluded raters, count in no figure."
+        if self.accepted:
+            note += " What an adjudication accepted of an excluded rater counts, unless it is set aside."
         return Sheet("raters", "Raters", columns, rows, note)
 
     def suggestions_sheet(self) -> Sheet:

@@ -7,6 +7,7 @@ from annotations.exchange.exports.finished_work import FinishedWork
 from annotations.exchange.exports.formats import alteration_note, formats_of
 from annotations.reports.findings import findings
 from annotations.reports.report import Report
+from annotations.sessions import overview
 from annotations.sessions.access import WITHHELD, get_session, is_withheld, shows_scores
 from evalhub.accounts.http import SignedInRequest
 from evalhub.presentation.downloads import table_file
@@ -36,6 +37,7 @@ def report(request: SignedInRequest, id: int) -> HttpResponse:
     context = {
         "session": session,
         "report": found,
+        "totals": overview.totals(session),
         "findings": findings(found),
         "sheets": found.sheets,
         "error_charts": [chart for chart in (found.errors.bars(), found.errors.radar()) if chart],

@@ -23,6 +23,7 @@ from evalhub.api.views.base import View
 from evalhub.benchmarks import access
 from evalhub.benchmarks.media import media_urls
 from evalhub.presentation.sources import shown_media, sources_json
+from scoring.errors import InputError
 
 
 @extend_schema(tags=["sessions"])
@@ -94,7 +95,7 @@ class SessionDetail(SessionView):
         with transaction.atomic():
             services.describe(session=session, **data)
             if state:
-                services.set_state(session=session, state=state)
+                services.set_state(session=session, state=state, by=self.user)
         return Response(self.describe(session))
 
 
@@ -111,12 +112,12 @@ class Invitation(SessionView):
     @extend_schema(request=None)
     def post(self, request: Request, id: int) -> Response:
         """Make a new invitation link. The earlier one stops working."""
-        invitations.renew(session=(session := self.led()))
+        invitations.renew(session=(session := self.led()), by=self.user)
         return Response(self.describe(session))
 
     def delete(self, request: Request, id: int) -> Response:
         """Switch the invitation link off."""
-        invitations.switch_off(session=self.led())
+        invitations.switch_off(session=self.led(), by=self.user)
         return Response(status=status.HTTP_204_NO_CONTENT)
 
 
@@ -136,8 +137,17 @@ class PersonDetail(SessionView):
     def patch(self, request: Request, id: int, name: str) -> Response:
         """Exclude a rater, or include them again."""
         session = self.led()
-        team.set_excluded(participant=team.get_participant(session, name), **self.given(self.serializer_class))
-        return Response(self.get_serializer(next(each for each in overview.people(session) if each.name == name)).data)
+        participant = team.get_participant(session, name)
+        team.set_excluded(participant=participant, by=self.user, **self.given(self.serializer_class))
+        return Response(self.get_serializer(overview.person(participant)).data)
+
+    def delete(self, request: Request, id: int, name: str) -> Response:
+        """Stop rating in a session that you lead. Your ratings count, and its results open to you."""
+        session = self.led()
+        if team.get_participant(session, name).user_id != self.user.pk:
+            raise InputError("You can only stop your own rating. Exclude another rater, or reassign their work.")
+        team.stop_rating(session=session, lead=self.user)
+        return Response(status=status.HTTP_204_NO_CONTENT)
 
 
 class Reassignment(SessionView):
@@ -147,7 +157,8 @@ class Reassignment(SessionView):
         """Give a person's unfinished work to another, or back to the queue."""
         session, to = self.led(), self.given(self.serializer_class).get("to")
         taker = team.get_participant(session, to) if to else None
-        return Response({"examples": team.reassign(participant=team.get_participant(session, name), to=taker)})
+        moved = team.reassign(participant=team.get_participant(session, name), to=taker)
+        return Response(self.get_serializer(moved).data)
 
 
 class Next(SessionView):

@@ -11,6 +11,7 @@ from evalhub.accounts.models import User
 from evalhub.accounts.services import get_user
 from evalhub.analysis.results import Runs
 from evalhub.analysis.selection import Selection
+from evalhub.forms.editing import EditingForm
 from scoring.errors import InputError
 
 _USUAL_SAMPLE = 50
@@ -121,7 +122,10 @@ class SessionForm(forms.Form):
         data = self.cleaned_data
         # More raters may join by the link, so a small team is no reason to warn.
         needed = 1 if data["invite"] else data.get("overlap", 1)
-        return plans.warnings(self.selection.eval_set.task, self.people, blind=data["blind"], overlap=needed)
+        found = plans.warnings(self.selection.eval_set.task, self.people, blind=data["blind"], overlap=needed)
+        if data["blind"] and self.selection.user in self.people:
+            found.append("You are a rater too, so the report is withheld from you until you close it or stop rating.")
+        return found
 
     def arguments(self) -> dict[str, Any]:
         """For `create_session`."""
@@ -136,7 +140,7 @@ class SessionForm(forms.Form):
         }
 
 
-class ExtensionForm(forms.Form):
+class ExtensionForm(EditingForm, forms.Form):
     examples = forms.IntegerField(label="More examples", required=False, min_value=1, help_text="Drawn at random.")
     overlap = forms.IntegerField(label="Raters per item", required=False, min_value=1, max_value=plans.MAX_OVERLAP)
     whole_set = forms.BooleanField(
@@ -150,7 +154,10 @@ class ExtensionForm(forms.Form):
         rated = set(session.runs.all())
         fields: dict[str, Any] = self.fields
         fields["overlap"].widget.attrs["min"] = session.overlap
-        others = [name for name, run in Runs.of(session.eval_set).newest.items() if run not in rated]
+        # A ticked system stays a choice, although somebody else may have added it meanwhile.
+        ticked = data.getlist("systems") if data else []
+        newest = Runs.of(session.eval_set).newest
+        others = [name for name, run in newest.items() if run not in rated or name in ticked]
         if others and protocol_of(session).rates_outputs:
             fields["systems"].choices = [(name, name) for name in others]
         else:
@@ -159,6 +166,9 @@ class ExtensionForm(forms.Form):
             del fields["whole_set"]
 
 
-class DescriptionForm(forms.Form):
+class DescriptionForm(EditingForm, forms.Form):
     name = forms.CharField(max_length=200)
     guidelines = _guidelines()
+
+    def __init__(self, data: QueryDict | None, session: AnnotationSession) -> None:
+        super().__init__(data, initial={"name": session.name, "guidelines": session.guidelines})

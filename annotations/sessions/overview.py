@@ -12,6 +12,8 @@ from django.utils import timezone
 from annotations.models import AnnotationSession, Assignment, Participant
 from annotations.sessions import attention_checks, plans
 from annotations.sessions.items import counted_ratings
+from annotations.sessions.results.accepted import acceptances
+from annotations.sessions.results.counting import counted
 from evalhub.accounts.models import User
 
 Purpose, State = Assignment.Purpose, Assignment.State
@@ -34,6 +36,8 @@ class Totals:
 class Person:
     name: str
     excluded: bool
+    # A lead who has stopped rating.
+    stopped: bool
     # False once they are removed from the task, and for an account that cannot sign in.
     has_access: bool
     done: int
@@ -45,10 +49,14 @@ class Person:
     median_seconds: float | None
     last_submitted_at: datetime | None
     checks: attention_checks.CheckResults
+    # Numbers of adjudications: their own that count, and those that accepted their work and count or are set aside.
+    adjudicated: int
+    accepted: int
+    set_aside: int
 
     @property
     def can_work(self) -> bool:
-        return self.has_access and not self.excluded
+        return self.has_access and not (self.excluded or self.stopped)
 
 
 def totals(session: AnnotationSession) -> Totals:
@@ -68,6 +76,9 @@ def people(session: AnnotationSession) -> list[Person]:
         work[row.annotator, row.state].append(row)
     reserved = dict(session.unclaimed_work.filter(holder__isnull=False).values_list("holder").annotate(Count("pk")))
     results, now, with_access = attention_checks.results(session), timezone.now(), _with_access(session)
+    adjudications = counted(session.assignments.filter(purpose=Purpose.ADJUDICATION))
+    adjudicated = dict(adjudications.values_list("annotator").annotate(Count("pk")))
+    accepted = acceptances(session, session.assignments.all())
 
     def describe(participant: Participant) -> Person:
         user = participant.user
@@ -76,6 +87,7 @@ def people(session: AnnotationSession) -> list[Person]:
         return Person(
             name=user.username,
             excluded=participant.excluded,
+            stopped=participant.left_at is not None,
             has_access=user in with_access,
             done=len(done),
             claimed=len(claimed),
@@ -85,9 +97,16 @@ def people(session: AnnotationSession) -> list[Person]:
             median_seconds=median(times) if times else None,
             last_submitted_at=max((row.submitted_at for row in done if row.submitted_at), default=None),
             checks=results.get(user.pk, attention_checks.CheckResults()),
+            adjudicated=adjudicated.get(user.pk, 0),
+            accepted=sum(each.counts for each in accepted.get(user.pk, ())),
+            set_aside=sum(not each.counts for each in accepted.get(user.pk, ())),
         )
 
     return [describe(each) for each in session.participants.select_related("user").order_by("user__username")]
+
+
+def person(participant: Participant) -> Person:
+    return next(each for each in people(participant.session) if each.name == participant.user.username)
 
 
 def _with_access(session: AnnotationSession) -> Sequence[User]:
@@ -98,6 +117,6 @@ def _with_access(session: AnnotationSession) -> Sequence[User]:
 def warnings(session: AnnotationSession) -> list[str]:
     if session.state == AnnotationSession.State.CLOSED:
         return []
-    excluded = set(session.participants.filter(excluded=True).values_list("user", flat=True))
-    team = [user for user in _with_access(session) if user.pk not in excluded]
+    working = set(session.participants.filter(excluded=False, left_at=None).values_list("user", flat=True))
+    team = [user for user in _with_access(session) if user.pk in working]
     return plans.warnings(session.eval_set.task, team, blind=session.blind, overlap=session.overlap)

@@ -100,6 +100,13 @@ class SessionSerializer(serializers.Serializer):
 class PersonSerializer(serializers.Serializer):
     name = serializers.CharField(read_only=True)
     excluded = serializers.BooleanField()
+    accepted_counts = serializers.BooleanField(
+        write_only=True,
+        required=False,
+        allow_null=True,
+        help_text="Whether the adjudications that accepted an excluded rater's work count. They do until you say no.",
+    )
+    stopped = serializers.BooleanField(read_only=True, help_text="A manager who has stopped rating.")
     has_access = serializers.BooleanField(read_only=True)
     done = serializers.IntegerField(read_only=True)
     claimed = serializers.IntegerField(read_only=True)
@@ -109,11 +116,16 @@ class PersonSerializer(serializers.Serializer):
     last_submitted_at = serializers.DateTimeField(read_only=True, allow_null=True)
     checks_passed = serializers.IntegerField(source="checks.passed", read_only=True)
     checks_failed = serializers.IntegerField(source="checks.failed", read_only=True)
+    adjudicated = serializers.IntegerField(read_only=True, help_text="Their own adjudications that count.")
+    accepted = serializers.IntegerField(read_only=True, help_text="Adjudications that accepted their work, and count.")
+    set_aside = serializers.IntegerField(read_only=True, help_text="Those that accepted their work, and do not count.")
 
 
 class ReassignmentSerializer(serializers.Serializer):
     to = serializers.CharField(required=False, allow_null=True, write_only=True, help_text="Default: the queue.")
     examples = serializers.IntegerField(read_only=True, help_text="How many were taken.")
+    to_person = serializers.IntegerField(read_only=True, help_text="Of those, how many went to `to`.")
+    to_queue = serializers.IntegerField(read_only=True, help_text="The rest.")
 
 
 class NextItemSerializer(serializers.Serializer):

@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from django.db import transaction
@@ -10,6 +11,7 @@ from django.utils import timezone
 from annotations.models import AnnotationSession, Taxonomy
 from annotations.rating.protocols.registry import get_protocol, protocol_of
 from annotations.sessions import claims, invitations, plans, samples, team, unclaimed_work
+from annotations.sessions.history import record
 from annotations.sessions.results.scores import refresh_scores
 from evalhub.accounts.models import User
 from evalhub.analysis.results import Runs
@@ -68,7 +70,6 @@ def create_session(
         frame=samples.pack(plan.frame),
         sample_seed=seed,
         sampled_at=None if seed is None else timezone.now(),
-        invite_token=invitations.new_token() if invite else "",
         created_by=creator,
     )
     with transaction.atomic():
@@ -76,6 +77,8 @@ def create_session(
         session.runs.set(plan.runs)
         team.add_people(session=session, users=annotators, by=creator)
         unclaimed_work.requeue(session, plan.positions)
+        if invite:
+            invitations.renew(session=session, by=creator)
     return session
 
 
@@ -91,17 +94,24 @@ def _get_taxonomy(slug: str) -> Taxonomy:
 
 
 @transaction.atomic
-def set_state(*, session: AnnotationSession, state: str) -> None:
-    """Pause, resume, close or reopen. Closing takes unfinished work back, and switches the invitation off."""
+def set_state(*, session: AnnotationSession, state: str, by: User | None = None, seen: str | None = None) -> bool:
+    """Pause, resume, close or reopen. Closing takes unfinished work back, and switches the invitation off.
+
+    `seen` is the state that the lead last saw: only one who knows that it is closed reopens it. Returns whether the
+    state has changed.
+    """
     if state not in State.values:
         raise InputError(f"A session is {', '.join(State.values)}, not {state!r}.")
     claims.lock(session)
-    before, session.state = session.state, state
-    if before == state:
-        return
+    if (before := session.state) == state:
+        return False
+    if state != State.CLOSED and seen not in (None, before):
+        raise InputError(f"The session is {before} by now, so nothing was changed.")
+    if state == State.CLOSED:
+        invitations.switch_off(session=session, by=by)
+    session.state = state
     session.closed_at = timezone.now() if state == State.CLOSED else None
     if state == State.CLOSED:
-        invitations.switch_off(session=session)
         claims.release(session, session.assignments.all())
     elif before == State.CLOSED:
         # An imported session has had no queue so far.
@@ -111,7 +121,9 @@ def set_state(*, session: AnnotationSession, state: str) -> None:
         until = timezone.now() + claims.LEASE
         session.assignments.filter(expires_at__lt=until).update(expires_at=until)
     session.save(update_fields=["state", "closed_at", "item_count"])
+    record(session, f"Set the session {session.name} to {state}", by=by)
     refresh_scores(session=session)
+    return True
 
 
 @transaction.atomic
@@ -119,8 +131,19 @@ def describe(*, session: AnnotationSession, name: str | None = None, guidelines:
     """An argument that is `None` leaves its field as it is."""
     session.name = session.name if name is None else checked_name(name, "session")
     session.guidelines = session.guidelines if guidelines is None else guidelines
-    session.save(update_fields=["name", "guidelines"])
+    given = {"name": name, "guidelines": guidelines}
+    session.save(update_fields=[field for field, value in given.items() if value is not None])
     refresh_scores(session=session)
+
+
+@dataclass(frozen=True)
+class Added:
+    """What an extension really added."""
+
+    examples: int
+    systems: int
+    raters_per_item: int
+    people: int
 
 
 @transaction.atomic
@@ -133,13 +156,13 @@ def extend(
     overlap: int | None = None,
     annotators: Sequence[User] = (),
     by: User | None = None,
-) -> None:
+) -> Added:
     """More `examples` are drawn at random from those that the first were taken from, or from the `whole_set`.
 
     The session stays a random sample only while every example that it could rate had the same chance.
     """
     claims.lock(session)
-    session.refresh_from_db(fields=["positions", "frame", "sample_seed"])
+    session.refresh_from_db(fields=["positions", "frame", "slice_query", "sample_seed", "sampled_at"])
     if session.state == State.CLOSED:
         raise InputError("This session is closed. Reopen it first.")
     if overlap is not None and overlap < session.overlap:
@@ -149,7 +172,7 @@ def extend(
     before = set(session.positions)
     runs = set(session.runs.all())
     added = set(Runs.of(session.eval_set).choose(systems).values()) - runs if systems else set()
-    all_changed = bool(added) or overlap not in (None, session.overlap)
+    more_raters = (overlap or session.overlap) - session.overlap
     size = protocol_of(session).outputs_per_item
     counts = samples.item_counts(session.eval_set, runs | added, size)
     # Examples that only the new systems make ratable were never in the draw.
@@ -157,16 +180,16 @@ def extend(
         session.sample_seed = session.sampled_at = None
     if examples:
         _add_examples(session, examples, counts > 0 if whole_set else None)
-    session.overlap = overlap or session.overlap
+    session.overlap += more_raters
     session.item_count = int(counts[session.positions].sum())
     plans.check_size(session.item_count, session.overlap)
     changed = ["positions", "frame", "slice_query", "sample_seed", "sampled_at", "overlap", "item_count"]
     session.save(update_fields=changed)
     session.runs.add(*added)
-    team.add_people(session=session, users=annotators, by=by)
-    unclaimed_work.requeue(
-        session, [position for position in session.positions if all_changed or position not in before]
-    )
+    people = team.add_people(session=session, users=annotators, by=by)
+    new = [position for position in session.positions if position not in before]
+    unclaimed_work.requeue(session, session.positions if added or more_raters else new)
+    return Added(len(new), len(added), more_raters, len(people))
 
 
 def _add_examples(session: AnnotationSession, count: int, wider: Mask | None) -> None:

@@ -1,14 +1,18 @@
 """The people of a session: adding them, moving their work, and leaving their ratings out."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from datetime import timedelta
 
 from django.db import transaction
+from django.utils import timezone
 
 from annotations.models import AnnotationSession, Assignment, Participant
 from annotations.sessions import claims, unclaimed_work
 from annotations.sessions.access import leads, sessions_worked_by
-from annotations.sessions.items import items_at
+from annotations.sessions.history import record
+from annotations.sessions.items import items_at, people_lacking
+from annotations.sessions.results.accepted import acceptances_of, set_aside_for
 from annotations.sessions.results.scores import refresh_scores
 from evalhub.accounts.models import User
 from evalhub.accounts.roles import Role
@@ -19,9 +23,22 @@ from scoring.errors import InputError
 _HANDED_OVER_FOR = timedelta(days=1)
 
 
+@dataclass(frozen=True)
+class Moved:
+    """Numbers of examples."""
+
+    to_person: int
+    to_queue: int
+
+    @property
+    def examples(self) -> int:
+        return self.to_person + self.to_queue
+
+
 @transaction.atomic
-def add_people(*, session: AnnotationSession, users: Iterable[User], by: User | None) -> None:
-    """All but the task's managers become its annotators."""
+def add_people(*, session: AnnotationSession, users: Iterable[User], by: User | None) -> list[User]:
+    """Returns those who are new, or had stopped rating. All but the task's managers become its annotators."""
+    added = []
     for user in users:
         if not user.is_active:
             raise InputError(f"The account {user.username!r} cannot sign in.")
@@ -29,7 +46,25 @@ def add_people(*, session: AnnotationSession, users: Iterable[User], by: User | 
             if session.eval_set.hidden_references and not session.eval_set.task.get_kind().gold_apart:
                 raise InputError("Only managers can rate this set: its items would give its hidden references away.")
             add_member(task=session.eval_set.task, user=user, role=Role.ANNOTATOR, by=by)
-        session.participants.get_or_create(user=user)
+        returning = session.participants.filter(user=user, left_at__isnull=False)
+        if returning.update(left_at=None, joined_at=timezone.now()) or session.participants.get_or_create(user=user)[1]:
+            record(session, f"Added {user} to the session {session.name}", by=by)
+            added.append(user)
+    return added
+
+
+@transaction.atomic
+def stop_rating(*, session: AnnotationSession, lead: User) -> bool:
+    """Opens a blind session's results to a lead who rates in it. Returns whether they were rating.
+
+    Their submitted ratings go on counting. Their unfinished work goes back to the queue, and its drafts are kept.
+    """
+    claims.lock(session)
+    if not session.participants.filter(user=lead, left_at=None).update(left_at=timezone.now()):
+        return False
+    reassign(participant=session.participants.get(user=lead))
+    record(session, f"Stopped rating in the session {session.name}", by=lead)
+    return True
 
 
 def get_participant(session: AnnotationSession, name: str) -> Participant:
@@ -40,44 +75,63 @@ def get_participant(session: AnnotationSession, name: str) -> Participant:
 
 
 @transaction.atomic
-def reassign(*, participant: Participant, to: Participant | None = None) -> int:
-    """Gives a person's unfinished work to `to`. What `to` has rated, or everything without `to`, goes to the queue.
-
-    Returns how many examples that concerns.
-    """
+def reassign(*, participant: Participant, to: Participant | None = None) -> Moved:
+    """Gives a person's unfinished work to `to`. What `to` has rated, or everything without `to`, goes to the queue."""
     session = participant.session
     claims.lock(session)
     if to is not None:
         to = session.participants.get(pk=to.pk)
-        if to == participant or to.excluded or not sessions_worked_by(to.user).filter(pk=session.pk).exists():
+        has_access = to.user.is_active and sessions_worked_by(to.user).filter(pk=session.pk).exists()
+        if to == participant or to.excluded or to.left_at or not has_access:
             raise InputError(f"{to} cannot take this work. Choose another rater.")
     begun = claims.release(session, session.assignments.filter(annotator=participant.user_id))
+    reserved = session.unclaimed_work.filter(holder=participant.user_id).order_by("pk")
+    items = items_at(session, begun | {row.position for row in reserved.all()})
+    unfinished = {position for position, own in items.items() if people_lacking(own)}
+    taken: set[int] = set()
     if to is not None:
-        for position, items in sorted(items_at(session, begun).items()):
-            if wanted := [item for item in items if item.wants(to.user_id)]:
-                claims.give(to, position, wanted, _HANDED_OVER_FOR)
+        wanted = {position: [item for item in own if item.wants(to.user_id)] for position, own in items.items()}
+        taken = {position for position in unfinished if wanted[position]}
+        for position in sorted(taken & begun):
+            claims.give(to, position, wanted[position], _HANDED_OVER_FOR)
         to.save(update_fields=["next_order"])
         unclaimed_work.requeue(session, begun)
-    held = list(session.unclaimed_work.filter(holder=participant.user_id).order_by("pk"))
-    unclaimed_work.hand_over(held, to.user_id if to else None)
-    return len(begun | {row.position for row in held})
+        unclaimed_work.hand_over([row for row in reserved.all() if row.position in taken - begun], to.user_id)
+    unclaimed_work.hand_over(reserved.all(), None)
+    return Moved(len(taken), len(unfinished - taken))
 
 
 @transaction.atomic
-def set_excluded(*, participant: Participant, excluded: bool) -> None:
+def set_excluded(
+    *, participant: Participant, excluded: bool, accepted_counts: bool | None = None, by: User | None = None
+) -> bool:
     """An excluded rater gets no more work, their ratings count nowhere, and their items go back in the queue.
 
-    Undoing it withdraws those items from the queue again. One that was rated meanwhile keeps its extra rating.
+    Adjudications that accepted their work count until `accepted_counts` is false. Including the rater again brings
+    all back, and an item that was rated meanwhile keeps its extra rating. Returns whether `excluded` has changed.
     """
     session = participant.session
     claims.lock(session)
     participant.excluded = excluded
-    if not session.participants.filter(pk=participant.pk, excluded=not excluded).update(excluded=excluded):
-        return
-    own = session.assignments.filter(annotator=participant.user_id, purpose=Assignment.Purpose.RATING)
-    if excluded:
-        reassign(participant=participant)
-        own.update(slot=None)
-    if session.state != AnnotationSession.State.CLOSED:
-        unclaimed_work.requeue(session, set(own.values_list("position", flat=True)))
+    if not excluded or accepted_counts is not None:
+        _decide_on_accepted(participant, counts=not excluded or bool(accepted_counts), by=by)
+    changed = session.participants.filter(pk=participant.pk, excluded=not excluded).update(excluded=excluded)
+    if changed:
+        own = session.assignments.filter(annotator=participant.user_id, purpose=Assignment.Purpose.RATING)
+        if excluded:
+            reassign(participant=participant)
+            own.update(slot=None)
+        if session.state != AnnotationSession.State.CLOSED:
+            unclaimed_work.requeue(session, set(own.values_list("position", flat=True)))
+        did = f"Excluded {participant} from" if excluded else f"Included {participant} in"
+        record(session, f"{did} the session {session.name}{'' if excluded else ' again'}", by=by)
     refresh_scores(session=session)
+    return bool(changed)
+
+
+def _decide_on_accepted(participant: Participant, *, counts: bool, by: User | None) -> None:
+    session = participant.session
+    accepted = () if counts else acceptances_of(participant)
+    if set_aside_for(session, participant.user_id, {each.adjudication for each in accepted}):
+        did = "Restored" if counts else "Set aside"
+        record(session, f"{did} the adjudications that accepted work of {participant} in {session.name}", by=by)

@@ -1,7 +1,7 @@
 from django.urls import path
 
 from annotations.sessions import api
-from annotations.sessions.views import lead, raters, setup
+from annotations.sessions.views import lead, people, raters, setup
 
 OF_SET = "tasks/<str:task>/<str:eval_set>/sessions/"
 PAGE = "sessions/<int:id>/"
@@ -16,11 +16,11 @@ urlpatterns = [
     path(PAGE, lead.progress, name="session"),
     path(PAGE + "state/", lead.change_state, name="session-state"),
     path(PAGE + "invitation/", lead.change_invitation, name="session-invitation"),
-    path(PAGE + "take-part/", lead.take_part, name="session-take-part"),
+    path(PAGE + "take-part/", people.take_part, name="session-take-part"),
     path(PAGE + "extend/", lead.extend, name="session-extend"),
     path(PAGE + "describe/", lead.describe, name="session-describe"),
-    path(PAGE + "reassign/", lead.reassign, name="session-reassign"),
-    path(PAGE + "exclude/", lead.exclude, name="session-exclude"),
+    path(PAGE + "reassign/", people.reassign, name="session-reassign"),
+    path(PAGE + "exclude/", people.exclude, name="session-exclude"),
     path("api/v1/sessions/", api.Sessions.as_view(), name="api-sessions"),
     path(REST, api.SessionDetail.as_view(), name="api-session"),
     path(REST + "extend/", api.Extension.as_view(), name="api-session-extend"),

@@ -7,14 +7,14 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
-from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_POST, require_safe
 
 from annotations.models import AnnotationSession
 from annotations.rating.protocols.registry import protocol_of
-from annotations.sessions import invitations, overview, samples, services, team
-from annotations.sessions.access import get_session, leads
+from annotations.sessions import invitations, overview, samples, services
+from annotations.sessions.access import get_session, leads, session_to_change
 from annotations.sessions.forms import DescriptionForm, ExtensionForm
+from annotations.sessions.views.wording import counts_of
 from evalhub.accounts.http import SignedInRequest
 from scoring.errors import InputError
 
@@ -27,13 +27,13 @@ def _page(request: SignedInRequest, session: AnnotationSession, **refused: objec
         "totals": overview.totals(session),
         "people": people,
         "seconds": sum(person.seconds for person in people),
-        "takes_part": any(person.name == request.user.username for person in people),
+        "takes_part": any(person.name == request.user.username and not person.stopped for person in people),
         "warnings": overview.warnings(session),
         "runs": session.runs.select_related("system").defer("report").order_by("system__name", "version"),
         "frame_size": int(samples.frame_of(session).sum()),
         "invitation": invitations.link(request, session),
         "extension": ExtensionForm(None, session),
-        "description": DescriptionForm(initial={"name": session.name, "guidelines": session.guidelines}),
+        "description": DescriptionForm(None, session),
     }
     return render(request, "annotations/sessions/progress.html", context | refused, status=400 if refused else 200)
 
@@ -48,14 +48,14 @@ def progress(request: SignedInRequest, id: int) -> HttpResponse:
 Action = Callable[[SignedInRequest, AnnotationSession], HttpResponse | None]
 
 
-def _action(act: Action) -> Callable[..., HttpResponse]:
+def action(act: Action) -> Callable[..., HttpResponse]:
     """A view for a lead's button. Unless `act` responds, it returns to the progress page, which shows any refusal."""
 
     @login_required
     @require_POST
     @wraps(act)
     def view(request: SignedInRequest, id: int) -> HttpResponse:
-        session = get_session(request.user, id, manage=True)
+        session = session_to_change(request.user, id)
         try:
             return act(request, session) or redirect("session", id)
         except InputError as error:
@@ -65,61 +65,59 @@ def _action(act: Action) -> Callable[..., HttpResponse]:
     return view
 
 
-@_action
+@action
 def change_state(request: SignedInRequest, session: AnnotationSession) -> None:
-    services.set_state(session=session, state=request.POST.get("state", ""))
-    messages.success(request, f"The session is {session.state}.")
+    state, seen = request.POST.get("state", ""), request.POST.get("seen")
+    if services.set_state(session=session, state=state, seen=seen, by=request.user):
+        messages.success(request, f"The session is {state}.")
+    else:
+        messages.info(request, f"The session was {state} already.")
 
 
-@_action
+@action
 def change_invitation(request: SignedInRequest, session: AnnotationSession) -> None:
     if "off" in request.POST:
-        invitations.switch_off(session=session)
-    else:
-        invitations.renew(session=session)
+        invitations.switch_off(session=session, by=request.user)
+        messages.success(request, "The invitation link is switched off. Those who have joined stay.")
+        return
+    seen = request.POST.get("seen", "")
+    invitations.renew(session=session, replacing=seen, by=request.user)
+    messages.success(request, "Made a new link. The earlier one no longer works." if seen else "Made a link.")
 
 
-@_action
-def take_part(request: SignedInRequest, session: AnnotationSession) -> HttpResponse:
-    team.add_people(session=session, users=[request.user], by=request.user)
-    return redirect("session-rating", session.pk)
-
-
-@_action
+@action
 def extend(request: SignedInRequest, session: AnnotationSession) -> HttpResponse | None:
     form = ExtensionForm(request.POST, session)
-    if not form.is_valid():
+    if not form.is_valid() and session.state != AnnotationSession.State.CLOSED:
         return _page(request, session, extension=form)
     was_random = session.sample_seed is not None
     given = {name: value for name, value in form.cleaned_data.items() if value}
-    services.extend(session=session, by=request.user, **given)
-    messages.success(request, f"The session now asks for {session.item_count * session.overlap:,} ratings.")
+    added = services.extend(session=session, by=request.user, **given)
+    what = counts_of(
+        (added.examples, "example", "examples"),
+        (added.systems, "system", "systems"),
+        (added.raters_per_item, "rater per item", "raters per item"),
+        (added.people, "person", "people"),
+    )
+    if not what:
+        messages.info(request, "Nothing was added, since the session has all of that already.")
+        return None
+    messages.success(
+        request, f"Added {what}. The session now asks for {session.item_count * session.overlap:,} ratings."
+    )
     if was_random and session.sample_seed is None:
         messages.warning(request, "It is no longer a random sample, so its report estimates nothing for the whole set.")
     return None
 
 
-@_action
+@action
 def describe(request: SignedInRequest, session: AnnotationSession) -> HttpResponse | None:
-    form = DescriptionForm(request.POST)
+    form = DescriptionForm(request.POST, session)
     if not form.is_valid():
         return _page(request, session, description=form)
-    services.describe(session=session, **form.cleaned_data)
-    messages.success(request, "Saved.")
+    if form.has_changed():
+        services.describe(session=session, **{name: form.cleaned_data[name] for name in form.changed_data})
+        messages.success(request, "Saved.")
+    else:
+        messages.info(request, "There was no change to save.")
     return None
-
-
-@_action
-def reassign(request: SignedInRequest, session: AnnotationSession) -> None:
-    giver = team.get_participant(session, request.POST.get("name", ""))
-    taker = team.get_participant(session, name) if (name := request.POST.get("to")) else None
-    count = team.reassign(participant=giver, to=taker)
-    messages.success(request, f"Took {count} unfinished example{pluralize(count)} from {giver}.")
-
-
-@_action
-def exclude(request: SignedInRequest, session: AnnotationSession) -> None:
-    participant, excluded = team.get_participant(session, request.POST.get("name", "")), "undo" not in request.POST
-    team.set_excluded(participant=participant, excluded=excluded)
-    outcome = "are kept but count nowhere, and others will rate those items" if excluded else "count again"
-    messages.success(request, f"The ratings of {participant} {outcome}.")

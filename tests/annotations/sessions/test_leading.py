@@ -125,7 +125,7 @@ def test_closing_ends_work_and_invitation_and_reopening_loses_nothing(start):
 def test_reassigned_work_comes_next_for_its_new_owner(start):
     study = start()
     item = study.first.next()
-    assert study.post("people/rater1/reassign/", to="rater2").json() == {"examples": 1}
+    assert study.post("people/rater1/reassign/", to="rater2").json() == {"examples": 1, "to_person": 1, "to_queue": 0}
     assert study.first.next()["text"] not in outputs([0])
     assert item["text"] in study.second.rate(3)
 

@@ -86,7 +86,7 @@ def test_every_button_of_the_progress_page_does_its_job(start, signed_in):
     def press(path, **data):
         return lead.post(f"{study.page}{path}/", data, follow=True).text
 
-    assert "Took 1 unfinished example from rater1" in press("reassign", name="rater1", to="rater2")
+    assert "Moved 1 example from rater1 to rater2" in press("reassign", name="rater1", to="rater2")
     assert "Excluded" in press("exclude", name="rater2")
     assert "cannot take this work" in press("reassign", name="rater1", to="rater2")
     assert "Excluded" not in press("exclude", name="rater2", undo="")
