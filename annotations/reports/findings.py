@@ -26,12 +26,12 @@ def findings(report: Report) -> list[Finding]:
 
 def _best_system(report: Report) -> Finding | None:
     systems = report.systems
-    if not systems.cells:
+    if not systems.ranked:
         return None
-    (first, cell), *others = systems.cells.items()
+    (first, cell), *others = ((system, systems.cells[system]) for system in systems.ranked)
     score = f"{systems.measure.label} {cell.text}"
     if not others:
-        return Finding("Only rated system", first, f"{score}.", "better")
+        return Finding(f"Only {'ranked' if systems.partial else 'rated'} system", first, f"{score}.", "better")
     beaten = {name for pair in systems.pairs if pair["better"] == first for name in (pair["a"], pair["b"])}
     rivals = [name for name, _ in others if name not in beaten]
     if not rivals:

@@ -92,6 +92,7 @@ class Report:
             "items": self.figures.items,
             "adjudicated": self.figures.adjudicated,
             "systems": self.systems.to_json(),
+            "partial": list(self.systems.partial),
             "pairs": self.systems.pairs,
             "errors": self.errors.to_json(),
             "agreement": self.agreement.to_json(),

@@ -10,8 +10,8 @@ import numpy as np
 from annotations.reports.sheets import Sheet, coefficient, count
 from annotations.sessions.results.judgements import by_output
 from annotations.sessions.results.ratings import SessionRatings
-from evalhub.benchmarks.loading import load_groups
-from evalhub.presentation.charts import IntervalChart, Series
+from evalhub.benchmarks.loading import load_coverage, load_groups
+from evalhub.presentation.charts import IntervalChart, Series, chart_names
 from evalhub.presentation.scores import axis_title, score_cells
 from evalhub.presentation.tables import Cell, Column
 from scoring.human.metrics.human import Human, human_statistics
@@ -19,6 +19,8 @@ from scoring.human.scores import system_scores, z_scored
 from scoring.stats.bootstrap import ALPHA, FEW_GROUPS, Bootstrap
 from scoring.stats.preference import Preference, bradley_terry, head_to_head
 from scoring.stats.significance import Standing, compare
+
+_UNRANKED = {"best_rank": None, "worst_rank": None, "tied_with": ()}
 
 
 class SystemScores:
@@ -40,9 +42,12 @@ class SystemScores:
             rated |= each.covered
         bootstrap = Bootstrap(rated, load_groups(eval_set))
         self.is_small = 0 < bootstrap.count_groups(rated) < FEW_GROUPS
-        cells = score_cells(bootstrap, self.measure, self.statistics)
+        self.partial = load_coverage(eval_set, {name: ratings.runs[name] for name in values}, ()).partial(rated)
+        cells = score_cells(bootstrap, self.measure, self.statistics, self.partial)
         sign = -1 if self.measure.higher_is_better else 1
-        self.cells = dict(sorted(cells.items(), key=lambda entry: sign * (entry[1].value or 0)))
+        ranked = (system for system in cells if system not in self.partial)
+        self.ranked = sorted(ranked, key=lambda system: sign * (cells[system].value or 0))
+        self.cells = {system: cells[system] for system in (*self.ranked, *self.partial) if system in cells}
         self.unrated = [system for system in ratings.runs if system not in cells]
         self.items = {system: len(values[system]) for system in cells}
         settled = ratings.adjudications.values()
@@ -57,7 +62,7 @@ class SystemScores:
             self.pairs = self._by_bootstrap(bootstrap)
         if "score" in protocol.fields:
             self._add_z_scores(ratings)
-        self.standings = {system: self._standing(system) for system in self.cells}
+        self.standings = {system: self._standing(system) for system in self.ranked}
 
     def _by_bootstrap(self, bootstrap: Bootstrap) -> list[dict[str, Any]]:
         pairs = []
@@ -102,10 +107,10 @@ class SystemScores:
         own = {
             pair["b" if pair["a"] == system else "a"]: pair["better"]
             for pair in self.pairs
-            if system in (pair["a"], pair["b"])
+            if system in (pair["a"], pair["b"]) and not self.partial.keys() & {pair["a"], pair["b"]}
         }
         wins, losses = sum(each == system for each in own.values()), sum(each == name for name, each in own.items())
-        return Standing(1 + losses, len(self.cells) - wins, tuple(name for name, each in own.items() if each is None))
+        return Standing(1 + losses, len(self.ranked) - wins, tuple(name for name, each in own.items() if each is None))
 
     def to_json(self) -> dict[str, Any]:
         rated = {
@@ -116,7 +121,7 @@ class SystemScores:
                 "items": self.items[system],
                 "adjudicated": self.adjudicated[system],
                 **{column.name: cells[system].value for column, cells in self.more.items()},
-                **asdict(self.standings[system]),
+                **(asdict(self.standings[system]) if system in self.standings else _UNRANKED),
             }
             for system, cell in self.cells.items()
         }
@@ -132,7 +137,7 @@ class SystemScores:
         rows: list[list[str | Cell]] = [
             [
                 system,
-                _rank(self.standings[system]),
+                _rank(self.standings[system]) if system in self.standings else "partial",
                 replace(cell, covered=None),
                 *(each[system] for each in more.values()),
             ]
@@ -145,6 +150,8 @@ class SystemScores:
         note += (
             "An adjudicated item counts by its adjudication alone." if self._any_settled else "No adjudication is used."
         )
+        if self.partial:
+            note += " A partial run has no output for some of the rated examples, so it is compared only in pairs."
         if Column("z", "z-score") in self.more:
             note += " A z-score puts each rater's original scores on one scale first."
         return Sheet("systems", "Systems", columns, rows, note)
@@ -189,7 +196,8 @@ class SystemScores:
 
     def chart(self) -> IntervalChart:
         series = [Series(self.measure.label, list(self.cells.values()))]
-        return IntervalChart(f"{self.measure.label} by system", axis_title(self.measure), list(self.cells), series)
+        names = chart_names(self.cells, self.partial)
+        return IntervalChart(f"{self.measure.label} by system", axis_title(self.measure), names, series)
 
 
 def _verdict(p_value: float | None, ahead: str) -> dict[str, Any]:
