@@ -49,6 +49,7 @@ class Supervisor:
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._supervise, name="supervisor")
         self._last_sign_of_life = time.monotonic()
+        self._patience = waits.STALL_SECONDS
         self._next_report = 0.0
 
     def __enter__(self) -> "Supervisor":
@@ -121,4 +122,9 @@ class Supervisor:
         waiting = Job.objects.filter(state=Job.State.QUEUED, queue=self._queue_name).exists()
         if not waiting or Job.objects.filter(worker=self._name, heartbeat__gte=recently).exists():
             self._last_sign_of_life = time.monotonic()
-        return time.monotonic() - self._last_sign_of_life > waits.STALL_SECONDS
+            self._patience = waits.STALL_SECONDS
+        if time.monotonic() - self._last_sign_of_life <= self._patience:
+            return False
+        # The cluster may only be slow to start, as a spawned one is on a busy machine. The next gets more time.
+        self._patience = min(2 * self._patience, waits.LONGEST_STALL_SECONDS)
+        return True

@@ -6,6 +6,7 @@ from django.conf import settings
 
 # It does not follow the lease, since a cluster needs this long to start on a busy machine.
 STALL_SECONDS = 20
+LONGEST_STALL_SECONDS = 320
 
 
 def lease() -> timedelta:

@@ -157,3 +157,7 @@ def test_the_upgrade_keeps_only_a_failure_that_was_the_last_word_on_its_work(tas
     migration = import_module("evalhub.benchmarks.migrations.0011_clear_failed_jobs")
     migration.delete_replaced_failures(apps, SimpleNamespace(connection=connection))
     assert [job.title for job in Job.objects.failed()] == ["kept 2"]
+
+
+def test_the_page_of_all_sets_names_one_whose_scoring_has_failed(failed, manager):
+    assert "Scoring has failed on" in manager.get("/tasks/mt/-/scores/").text
