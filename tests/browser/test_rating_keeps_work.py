@@ -1,7 +1,6 @@
 """Work that is late, refused, changed again or half made is never dropped, and the page tells how it stands."""
 
 import json
-from dataclasses import replace
 
 import pytest
 from playwright.sync_api import expect
@@ -110,17 +109,18 @@ def test_with_full_storage_and_an_expired_login_the_page_holds_the_work(start):
 @pytest.mark.provokes("status of 409")
 def test_two_tabs_that_changed_one_item_offline_overwrite_nothing(start):
     rater = start(slice="index=0")
-    other = rater.other_tab()
+    other, later = rater.other_tab(), rater.other_tab()
     rater.page.context.set_offline(True)
     for tab, keys in ((rater, "ArrowRight g"), (other, "End p")):
         tab.keys(keys)
-        tab.unsaved()
+        expect(tab.page.locator("#unsaved")).to_be_visible()
         tab.page.close()
     rater.page.context.set_offline(False)
 
-    later = replace(rater, page=rater.page.context.new_page()).load()
+    expect(later.page.get_by_text("Some of your work in another tab is not saved.")).to_be_visible()
     later.unsaved()
-    later.load()
+    for _ in range(2):
+        expect(later.load().page.get_by_role("alert")).to_contain_text("Not saved: Example 1")
     click(later.page, "Add my changes")
     later.no_errors()
 

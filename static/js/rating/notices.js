@@ -20,14 +20,15 @@ export function noticeWith(tone, content, actions) {
 
 /** `actionsFor(copy)` gives the buttons for an item that the server refused. */
 export function showSaving(outbox, actionsFor) {
-  const { entries, waiting, refusals, error, isDurable } = outbox;
-  const state = error || refusals.size ? "failed" : entries.length ? "saving" : "saved";
+  const { entries, waiting, refusals, error, isDurable, isStuckElsewhere } = outbox;
+  const state = error || refusals.size || isStuckElsewhere ? "failed" : entries.length ? "saving" : "saved";
   byId("saving").dataset.state = state;
   setText(byId("saving"), { failed: "Not saved", saving: "Saving…", saved: "Saved" }[state]);
   for (const remark of document.querySelectorAll("[data-if-saved]")) remark.hidden = state !== "saved";
 
   const kept = isDurable ? "Your changes are kept in this browser" : "Keep this page open: your changes are only here";
   const when = error?.answer?.code === "closed" ? "if its lead reopens it" : "as soon as that is possible";
+  byId("unsaved-elsewhere").hidden = !isStuckElsewhere || Boolean(error);
   byId("unsaved").hidden = !error;
   setText(byId("unsaved-reason"), error ? `${error.message} ${kept}, and will be sent ${when}.` : "");
   byId("unsaved-items").replaceChildren(...listOfTitles(waiting).filter(Boolean));

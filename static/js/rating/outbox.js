@@ -24,9 +24,16 @@ export class Outbox {
   constructor({ name, ...handlers }) {
     // It takes over what other pages left unsent. Each writes under a key of its own, so none overwrites another's.
     this.#adopted = readStored(name);
-    Object.assign(this, handlers, { key: `${name}${newKey()}`, entries: entriesIn(this.#adopted) });
+    Object.assign(this, handlers, { name, key: `${name}${newKey()}`, entries: entriesIn(this.#adopted) });
     this.#store();
     addEventListener("online", () => this.flush());
+    addEventListener("storage", () => this.onStatus());
+  }
+
+  /** Whether another tab, which may be closed by now, has failed to send something since this page was opened. */
+  get isStuckElsewhere() {
+    const others = [...readStored(this.name)].filter(([key]) => key !== this.key && !this.#adopted.has(key));
+    return entriesIn(new Map(others)).some((entry) => entry.failed);
   }
 
   get waiting() {
@@ -88,6 +95,8 @@ export class Outbox {
     try {
       answer = await this.send(entry);
     } catch (error) {
+      entry.failed = true;
+      this.#store();
       return isRefusal(error) ? this.#setAside(entry, error) : this.#retryLater(error);
     }
     this.entries = this.entries.filter((each) => each !== entry);
