@@ -13,8 +13,9 @@ from django.db.models import QuerySet
 from annotations.labels.services import Draft
 from annotations.models import AnnotationSession, Assignment
 from annotations.rating.protocols.registry import protocol_of
-from annotations.rating.work import Work, own_labels, shown_outputs, store_work, stored_work  # noqa: F401
+from annotations.rating.work import Work, own_labels, store_work, stored_work
 from annotations.sessions import claims, queue
+from annotations.sessions.access import is_unblinded
 from evalhub.accounts.models import User
 from evalhub.api.errors import Conflict
 from scoring.errors import InputError
@@ -32,11 +33,6 @@ class Stale(Conflict):
 class Submitted(Conflict):
     default_code = "submitted"
     default_detail = "This item was submitted already."
-
-
-class Adjudicated(Conflict):
-    default_code = "adjudicated"
-    default_detail = "This item has been adjudicated, so its ratings stay as they are."
 
 
 def draft_of(assignment: Assignment) -> dict[str, Any]:
@@ -110,7 +106,7 @@ def submit_draft(*, assignment: Assignment, response: object = None, seconds: fl
         return
     queue.keep(assignment=assignment)
     if assignment.changes:
-        _refuse_if_adjudicated(assignment)
+        _refuse_if_final(assignment)
         store_work(assignment=assignment, work=Work.from_json(assignment.changes))
         assignment.changes = None
     checked = protocol_of(session).check_response(session, assignment, response or assignment.response)
@@ -136,7 +132,7 @@ def _change(assignment: Assignment, work: Work, *, reopen: bool) -> None:
     if not is_submitted:
         store_work(assignment=assignment, work=work)
     elif not work.says_the_same_as(Work.from_json(stored_work(assignment))):
-        _refuse_if_adjudicated(assignment)
+        _refuse_if_final(assignment)
         changes = _as_it_would_be_stored(assignment, work)
     _save_version(assignment, changes=changes)
 
@@ -156,7 +152,9 @@ def _save_version(assignment: Assignment, *, changes: dict[str, Any] | None) -> 
     assignment.save(update_fields=["changes", "version", "active_seconds"])
 
 
-def _refuse_if_adjudicated(assignment: Assignment) -> None:
+def _refuse_if_final(assignment: Assignment) -> None:
     settled = assignment.session.assignments.filter(purpose=Assignment.Purpose.ADJUDICATION, state=State.SUBMITTED)
     if settled.filter(item=assignment.item).exists():
-        raise Adjudicated
+        raise Conflict("This item has been adjudicated, so its ratings stay as they are.", "adjudicated")
+    if is_unblinded(assignment):
+        raise Conflict("The results have been open to you since you submitted this, so it stays as it is.", "unblinded")
