@@ -26,7 +26,7 @@ def test_an_import_is_recorded_only_if_it_changes_the_gold(eval_set, api, histor
         api("manager").post("/api/v1/tasks/mt/sets/", fields)
     assert history("gold") == [
         ("", "Imported ferry: 4 examples"),
-        ("manager", "Imported ferry: the gold has changed (revision 2), so all systems are scored again"),
+        ("manager", "Imported ferry: the gold has changed in 1 example (revision 2), so all systems are scored again"),
     ]
 
 
