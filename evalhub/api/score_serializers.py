@@ -30,7 +30,7 @@ class ScoresSerializer(serializers.Serializer):
     examples = serializers.IntegerField(help_text="In the slice.")
     revision = serializers.IntegerField(help_text="Of the gold that the scores belong to.")
     systems = serializers.DictField(child=serializers.DictField(child=EstimateSerializer()))
-    partial = NamesField(help_text="The systems that lack an output in the slice. They have no rank; see `common`.")
+    partial = NamesField(help_text="The systems that lack an output in the slice. They have no rank; see `common`.")  # type: ignore[assignment]
     covered = serializers.DictField(help_text="By system and metric, how many examples of the set it has a score for.")
     versions = serializers.DictField(child=serializers.IntegerField())
     ranked_by = serializers.CharField()
@@ -44,7 +44,7 @@ class ScoresSerializer(serializers.Serializer):
 class TagSerializer(serializers.Serializer):
     examples = serializers.IntegerField()
     systems = serializers.DictField(child=EstimateSerializer())
-    partial = NamesField(help_text="The systems that lack an output for an example of this tag.")
+    partial = NamesField(help_text="The systems that lack an output for an example of this tag.")  # type: ignore[assignment]
 
 
 class TagScoresSerializer(serializers.Serializer):

@@ -22,7 +22,7 @@ class TaskScoresSerializer(serializers.Serializer):
         child=serializers.DictField(child=EstimateSerializer()), help_text="By set, then by system."
     )
     covered = serializers.DictField(help_text="Likewise: the examples behind a score that covers only part of its set.")
-    partial = serializers.DictField(child=NamesField(), help_text="By set, the systems that lack an output in it.")
+    partial = serializers.DictField(child=NamesField(), help_text="By set, the systems that lack an output in it.")  # type: ignore[assignment]
     examples = serializers.DictField(child=serializers.IntegerField(), help_text="By set, how many are scored.")
 
 

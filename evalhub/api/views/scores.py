@@ -130,7 +130,7 @@ class TagScores(SliceView):
 
     @extend_schema(parameters=[OpenApiParameter("name", required=True)], responses={204: None})
     def delete(self, request: Request, **slugs: str) -> Response:
-        """Delete a tag that was made from a slice. For managers."""
+        """Delete a tag that came from a file or a slice. For managers."""
         tagging.delete_tag(eval_set=self.get_set(), name=request.query_params.get("name", ""), user=self.user)
         return Response(status=status.HTTP_204_NO_CONTENT)
 

@@ -20,7 +20,7 @@ class VersionSerializer(serializers.Serializer):
     version = serializers.IntegerField()
     name = serializers.CharField(help_text="`SYSTEM@VERSION`, for `systems`, `a` and `b` of the other routes.")
     created_at = serializers.DateTimeField()
-    partial = serializers.BooleanField(help_text="It lacks an output in the slice; see `common`.")
+    partial = serializers.BooleanField(help_text="It lacks an output in the slice; see `common`.")  # type: ignore[assignment]
     scores = serializers.DictField(child=EstimateSerializer())
 
 

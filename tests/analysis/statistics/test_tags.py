@@ -34,7 +34,7 @@ def test_a_files_tag_keeps_its_name_and_its_examples(store, viewer):
 def test_a_search_becomes_a_tag_that_outlasts_imports(eval_set, store, api, viewer):
     made = api("manager").post(f"{SET}tags/?q=um+NEUN&in=references", {"name": " at nine "})
     assert (made.status_code, made.json()) == (201, {"name": "at nine", "examples": 1})
-    store(flat_set(ref_A=["a", "um neun", "c", "d"], tag_topic=["x", "x", "y", "y"]))
+    store(flat_set(ref_A=["a", "um neun", "c", "d"], tag_topic=["x", "x", "y", "y"]), replace_references=True)
     assert indexes(viewer, tag="at nine") == [0]
 
 
@@ -65,7 +65,7 @@ def test_a_tag_that_would_mislead_is_refused(eval_set, api, query, name, cause):
     assert not Tag.objects.filter(origin="user").exists()
 
 
-def test_only_managers_make_and_delete_tags_and_not_those_of_files(eval_set, api, signed_in):
+def test_only_managers_make_and_delete_tags(eval_set, api, signed_in):
     Task.objects.update(public=True)
     names = ("submitter", "viewer", "outsider", "anonymous", "manager")
     made = [api(name).post(f"{SET}tags/?q=ferry", {"name": "new"}).status_code for name in names]
@@ -73,4 +73,5 @@ def test_only_managers_make_and_delete_tags_and_not_those_of_files(eval_set, api
     assert signed_in("viewer").post(f"{PAGE}tags/save/?q=ferry", {"name": "x"}).status_code == 403
     assert signed_in("viewer").post(f"{PAGE}tags/delete/", {"name": "new"}).status_code == 403
     assert [api(name).delete(f"{SET}tags/?name=new").status_code for name in names] == [403, 403, 403, 401, 204]
-    assert api("manager").delete(f"{SET}tags/?name=travel").status_code == 400
+    assert api("manager").delete(f"{SET}tags/?name=travel").status_code == 204
+    assert api("manager").delete(f"{SET}tags/?name=nothing").status_code == 400
