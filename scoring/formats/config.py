@@ -1,5 +1,7 @@
 """A set's optional configuration file: VizSeq's keys, and ours for languages and metric options."""
 
+import json
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -51,6 +53,18 @@ def with_languages(options: ReadOptions, file: InputFile) -> ReadOptions:
     config = _read(file)
     source_lang = options.source_lang or config.get("source_lang", "")
     return replace(options, source_lang=source_lang, lang=options.lang or config.get("lang", ""))
+
+
+def config_text(source_lang: str, metrics: Sequence[str], settings: Settings) -> str:
+    """The configuration file with which an exported set is scored as it is now."""
+    config = {
+        "source_lang": source_lang,
+        "lang": settings.lang,
+        "tokenization": settings.tokenize,
+        "metrics": metrics,
+        "options": settings.options,
+    }
+    return json.dumps({key: value for key, value in config.items() if value}, ensure_ascii=False, indent=2) + "\n"
 
 
 def _read(file: InputFile) -> dict[str, Any]:
