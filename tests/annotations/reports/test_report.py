@@ -150,7 +150,7 @@ def test_agreement_is_undefined_without_shared_items(start, signed_in):
 def test_no_metric_is_named_on_a_handful_of_outputs(start, store, signed_in):
     """Among three outputs, one random order in six is the raters'."""
     references = lines(output(n, 0) + " more" * n for n in range(6))
-    store(numbered_set() | {"numbered/ref_A.txt": references}, metrics=("chrf",))
+    store(numbered_set() | {"numbered/ref_A.txt": references}, metrics=("chrf",), replace_references=True)
     study = start(systems=["Narwhal"], protocol="esa")
     work(study.first, lambda rater, item: {"score": 50 - example_of(item["text"])}, 3)
 
