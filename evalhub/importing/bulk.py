@@ -75,10 +75,6 @@ class BulkWriter:
             self.count(len(chunk))
         refresh_planner_statistics(model._meta.db_table, self._written - before)
 
-    @property
-    def has_written(self) -> bool:
-        return self._written > 0
-
     def count(self, rows: int) -> None:
         self._written += rows
         self._report(self._written)

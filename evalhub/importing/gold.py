@@ -10,8 +10,7 @@ from django.template.defaultfilters import pluralize
 from evalhub.accounts.models import User
 from evalhub.accounts.roles import Right
 from evalhub.benchmarks import access, history
-from evalhub.benchmarks.models import EvalSet
-from evalhub.benchmarks.models.imports import ReplacedGold
+from evalhub.benchmarks.models import EvalSet, ReplacedGold
 from evalhub.benchmarks.search_text import fold_all
 from evalhub.benchmarks.set_updates import GoldMerger
 from evalhub.importing.digests import gold_digest

@@ -9,8 +9,7 @@ from evalhub.accounts.models import User
 from evalhub.accounts.roles import Right
 from evalhub.benchmarks import access, history, media, ownership, submissions
 from evalhub.benchmarks.loading import load_examples, load_outputs
-from evalhub.benchmarks.models import EvalSet, Run, Task
-from evalhub.benchmarks.models.imports import ProvisionalTask
+from evalhub.benchmarks.models import EvalSet, ProvisionalTask, Run, Task
 from evalhub.benchmarks.set_updates import Appender, appender_of
 from evalhub.benchmarks.slugs import make_slug
 from evalhub.importing import gold

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.db.models import QuerySet
 
@@ -17,6 +18,7 @@ from evalhub.importing.file_tags import import_tags
 from evalhub.importing.rating_files import DatasetWithRatings, Publish, RatingsImporter
 from evalhub.registration import registered
 from scoring.data import Dataset, SystemOutputs
+from scoring.errors import InputError
 
 
 class Stage:
@@ -37,7 +39,8 @@ class Stage:
     def __exit__(self, failure: type[BaseException] | None, *exception: object) -> None:
         try:
             discard(Run.objects.filter(pk__in=self._runs), EvalSet.objects.filter(pk__in=self._sets))
-            if failure and self._writer.has_written:
+            # A refusal is routine, and the next import reuses its space.
+            if failure and not issubclass(failure, InputError | PermissionDenied):
                 disk_space.give_back()
         finally:
             self._at_work.__exit__(None, None, None)

@@ -9,8 +9,7 @@ from django.db import transaction
 from evalhub.accounts.models import User
 from evalhub.accounts.roles import Right
 from evalhub.benchmarks import access, tasks
-from evalhub.benchmarks.models import Job, Task
-from evalhub.benchmarks.models.imports import ProvisionalTask
+from evalhub.benchmarks.models import Job, ProvisionalTask, Task
 from evalhub.importing import import_lock
 from evalhub.importing.services import check_import
 from scoring import registry

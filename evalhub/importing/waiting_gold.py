@@ -5,8 +5,7 @@ from dataclasses import replace
 from django.db import transaction
 
 from evalhub.accounts.models import User
-from evalhub.benchmarks.models import EvalSet, WatchedFolder
-from evalhub.benchmarks.models.imports import WaitingGold
+from evalhub.benchmarks.models import EvalSet, WaitingGold, WatchedFolder
 from evalhub.importing import gold
 from evalhub.importing.digests import gold_digest
 from evalhub.importing.gold_copies import pack, unpack

@@ -156,3 +156,10 @@ def test_a_task_whose_sets_were_deleted_is_no_debris(upload, run_jobs):
     tasks.find_task("boats").sets.all().delete()
     clear_debris()
     assert left() == (0, ["boats", "mt"])
+
+
+def test_a_large_upload_has_no_temporary_file_that_a_killed_server_would_leave(rf, settings):
+    settings.FILE_UPLOAD_MAX_MEMORY_SIZE = 10
+    with rf.post("/", {"file": uploaded("large.txt", "a line\n" * 10)}).FILES["file"] as file:
+        assert (file.name, file.size, file.read()) == ("large.txt", 70, b"a line\n" * 10)
+        assert os.fstat(file.fileno()).st_nlink == 0

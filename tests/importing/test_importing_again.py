@@ -16,7 +16,7 @@ from scoring.formats.inputs import ReadOptions
 from scoring.formats.reading import read_files, read_tree, renamed
 from tests.fixtures import oie, ranking
 from tests.fixtures.correction import benchmark
-from tests.fixtures.files import GOOD, POOR, REFERENCES, SOURCES, flat_set, lines, tree, uploaded, zipped
+from tests.fixtures.files import GOOD, POOR, REFERENCES, SOURCES, flat_set, lines, tree, uploaded, write_folder, zipped
 
 SET = "/api/v1/tasks/mt/sets/ferry/"
 OTHER = ["Um neun fährt die Fähre.", "Nimm einen Mantel mit!", "Über Moskaus Straße", "An Bord gibt es Karten."]
@@ -315,3 +315,12 @@ def test_the_pages_offer_to_go_back(two_versions, signed_in, page):
     assert client.get(f"/tasks/mt/ferry/{page}/").text.count('aria-label="Go back to version') == 1
     answer = client.post("/tasks/mt/ferry/versions/restore/", {"system": "mine", "version": "1"}, follow=True)
     assert "Version 3 of mine, with the outputs of version 1, is the newest now." in answer.text
+
+
+def test_the_command_takes_a_changed_reference_only_when_told_to(installation, tmp_path):
+    arguments = ["import", tmp_path / "files/ferry", "--task", "mt"]
+    write_folder(tmp_path / "files", flat_set())
+    installation.run(*arguments)
+    write_folder(tmp_path / "files", flat_set(ref_A=OTHER))
+    assert "4 lines differ" in installation.run(*arguments, status=2).stderr
+    assert "the gold has changed in 4 examples" in installation.run(*arguments, "--replace-references").stdout

@@ -1,3 +1,4 @@
+import errno
 import os
 import shutil
 
@@ -7,7 +8,7 @@ from evalhub.benchmarks.models import EvalSet, Run, System, Task, WatchedFolder
 from evalhub.importing.services import import_runs
 from evalhub.importing.watching import storing
 from evalhub.importing.watching.storing import Watch
-from evalhub.importing.watching.watcher import PATIENT_SECONDS, QUIET_SECONDS, Watcher
+from evalhub.importing.watching.watcher import FULL_DISK_SECONDS, PATIENT_SECONDS, QUIET_SECONDS, Watcher
 from evalhub.scores import scheduling
 from scoring.data import Output, Settings, SystemOutputs
 from tests.fixtures.files import GOOD, POOR, REFERENCES, SOURCES, flat_set, lines, write_folder
@@ -259,6 +260,19 @@ def test_earlier_outputs_written_again_are_no_version(watching):
         watching.wait()
     assert runs() == ["good@1", "poor@1", "poor@2"]
     assert watching.told[-1].endswith("poor is version 1 again; version 2 stays the newest.")
+
+
+def test_a_folder_that_does_not_fit_is_tried_again(rig, monkeypatch):
+    def no_room(rows):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    rig.write(flat_set())
+    with monkeypatch.context() as patch:
+        patch.setattr("evalhub.importing.bulk.require_room", no_room)
+        rig.wait()
+    assert (Task.objects.count(), problems()["ferry"][0][:17]) == (0, "The disk is full.")
+    rig.wait(FULL_DISK_SECONDS)
+    assert (sets(), problems()) == (["ferry/ferry"], {})
 
 
 def test_what_is_deleted_stays_on_the_site(watching):

@@ -5,7 +5,7 @@ from django.views.decorators.http import require_safe
 
 from evalhub.accounts.roles import Right
 from evalhub.benchmarks import access, history
-from evalhub.benchmarks.models.imports import ReplacedGold
+from evalhub.benchmarks.models import ReplacedGold
 
 _PAGE_SIZE = 50
 

@@ -1,5 +1,7 @@
 """What imports leave beside sets and runs."""
 
+from typing import Any
+
 from django.db import models
 
 from evalhub.benchmarks.models.changes import Change
@@ -8,8 +10,8 @@ from evalhub.benchmarks.models.sets import EvalSet
 from evalhub.benchmarks.models.tasks import Task
 
 
-class GoldCopyManager(models.Manager):
-    def get_queryset(self) -> models.QuerySet:
+class GoldCopyManager(models.Manager[Any]):
+    def get_queryset(self) -> models.QuerySet[Any]:
         return super().get_queryset().defer("packed")
 
 

@@ -4,6 +4,7 @@ It polls, since training runs write to network file systems, which tell no other
 """
 
 import logging
+import math
 import os
 import threading
 import time
@@ -28,7 +29,7 @@ PATIENT_SECONDS = 10
 # Looking takes at most this share of the time, however many files there are.
 _BUSY_SHARE = 0.1
 # Each try on a full disk fills it again for a moment.
-_FULL_DISK_SECONDS = 60
+FULL_DISK_SECONDS = 60
 # How long stopping waits for an import to take back what it has written. What is left then is cleared as debris.
 _STOP_SECONDS = 10
 
@@ -46,6 +47,7 @@ class Watcher:
         self._clock = clock
         self._since: dict[PurePosixPath, dict[str, tuple[Files, float]]] = {}
         self._tried: dict[PurePosixPath, Hashable] = {}
+        self._retry_at: dict[PurePosixPath, float] = {}
         self._pause: float = POLL_SECONDS
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._keep_looking, name="watcher", daemon=True)
@@ -72,8 +74,6 @@ class Watcher:
                 break
             except (InputError, DatabaseError, OSError) as error:
                 connection.close()
-                if is_disk_full(error):
-                    self._pause = _FULL_DISK_SECONDS
                 if str(error) != last_failure:
                     self._tell(f"Cannot watch for now, and will keep trying: {error}")
                 last_failure = str(error)
@@ -124,7 +124,8 @@ class Watcher:
         if not complete and folder.path not in self._tried and ages[""] < PATIENT_SECONDS:
             return False
         state = fingerprint(folder.inputs, {name: fingerprint(folder.outputs[name]) for name in ready})
-        if self._tried.get(folder.path) != state:
+        if self._tried.get(folder.path) != state or self._clock() >= self._retry_at.get(folder.path, math.inf):
+            self._retry_at.pop(folder.path, None)
             try:
                 self._store(folder, ready)
             except StillWritten:
@@ -146,9 +147,11 @@ class Watcher:
             raise
         except Exception as error:
             if is_disk_full(error):
-                raise  # It is tried again, since the files themselves are sound.
-            logger.exception("Storing %s crashed.", record)
-            update.problems.append(f"Unexpected {type(error).__name__}. The watcher's log has the details.")
+                self._retry_at[folder.path] = self._clock() + FULL_DISK_SECONDS
+                update.problems.append("The disk is full. A running watcher tries again every minute.")
+            else:
+                logger.exception("Storing %s crashed.", record)
+                update.problems.append(f"Unexpected {type(error).__name__}. The watcher's log has the details.")
         record.problems = [_printable(problem) for problem in update.problems]
         record.save()
         for problem in record.unstored:
