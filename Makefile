@@ -56,6 +56,7 @@ lock:
 test-tools: .venv/installed wordnet
 	sh tools/install_chromium.sh
 	sh tools/install_postgres.sh
+	sh tools/install_deploy_tools.sh
 	sh tools/install_spacy_model.sh $(BIN)/python
 	sh tools/install_spellers.sh $(BIN)/python
 

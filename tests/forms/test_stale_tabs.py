@@ -78,4 +78,4 @@ def test_a_refused_save_shows_the_set_as_it_is_stored_and_keeps_what_was_entered
 
 def test_a_tag_that_is_deleted_from_two_tabs_gets_a_message(eval_set, signed_in):
     answer = signed_in("manager").post("/tasks/mt/ferry/tags/delete/", {"name": "gone"}, follow=True)
-    assert (answer.status_code, "No search was saved as" in answer.text) == (200, True)
+    assert (answer.status_code, "This set has no tag named" in answer.text) == (200, True)
