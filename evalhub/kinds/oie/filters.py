@@ -96,7 +96,7 @@ FILTERS = [
         "outcome",
         _outcome,
         _describe_outcome,
-        "Open IE: sentences with a `correct`, `false` or `missed` tuple, of any chosen system or of `:SYSTEM`.",
+        "Open IE: sentences with a `correct`, `false` or `missed` tuple, of any system or of `:SYSTEM`.",
     ),
     Filter(
         "suggested",

@@ -1,7 +1,7 @@
 """Which matching strategy a visitor has chosen, and the stored counts under it."""
 
 from evalhub.analysis.selection import Selection
-from evalhub.benchmarks.models import EvalSet, Run, Score
+from evalhub.benchmarks.models import EvalSet, Score
 from evalhub.kinds.oie.access import KIND
 from evalhub.scores.matrices import load_statistics
 from scoring.errors import InputError
@@ -29,15 +29,10 @@ def chosen_strategy(selection: Selection) -> str:
     return checked_strategy(selection.eval_set, selection.get("strategy"))
 
 
-def named_runs(selection: Selection, system: str) -> list[Run]:
-    """The run of `system`. Without a name, the runs of the chosen systems."""
-    return [selection.runs.get(system)] if system else list(selection.results.runs.values())
-
-
 def latest_counts(selection: Selection, system: str = "") -> list[Statistics]:
     """Counts for earlier gold are used too, so that a filtered page is not empty for the seconds after an edit."""
     strategy = chosen_strategy(selection)
     if strategy not in selection.eval_set.metrics:
         raise InputError(f"To filter by tuples, add {strategy} to the set's metrics.")
-    scores = Score.objects.filter(run__in=named_runs(selection, system), name=strategy)
+    scores = Score.objects.filter(run__in=selection.runs.named_or_all(system), name=strategy)
     return [load_statistics(score) for score in scores]
