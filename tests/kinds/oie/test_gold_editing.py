@@ -93,7 +93,8 @@ def test_an_edit_during_scoring_is_not_lost(call, relation, eval_set, run_jobs, 
 def test_a_changed_reference_of_a_text_set_ends_equal_to_a_full_rescore(store, run_jobs):
     task = tasks.create_task(name="mt", kind="generation", creator=None)
     store(flat_set(), into=task)
-    assert_equal_to_a_full_rescore(store(flat_set(ref_A=["Das Boot geht.", *REFERENCES[1:]]), into=task), run_jobs)
+    changed = flat_set(ref_A=["Das Boot geht.", *REFERENCES[1:]])
+    assert_equal_to_a_full_rescore(store(changed, into=task, replace_references=True), run_jobs)
 
 
 @pytest.mark.database
@@ -188,7 +189,11 @@ def test_a_set_is_built_from_bare_sentences(call, store, signed_in):
 
 @pytest.fixture
 def import_again(task):
-    return lambda files: import_datasets(task=task, datasets=read_tree(tree(files), ReadOptions()), user=None)[0]
+    def run(files):
+        datasets = read_tree(tree(files), ReadOptions())
+        return import_datasets(task=task, datasets=datasets, user=None, replace_references=True)[0]
+
+    return run
 
 
 @pytest.fixture
@@ -213,7 +218,7 @@ def test_changed_gold_keeps_edits_and_keys_and_says_so(call, relation, edited, i
     assert predicates(call) == ["owned", "sold", "is", "quit"]
     assert relation("sold")["key"] == key
     assert [change[:24] for change in changes] == [
-        "the gold has changed (re",
+        "the gold has changed in ",
         "1 relation that the file",
         "3 relations that people ",
     ]
