@@ -11,7 +11,7 @@ from scoring.oie.matching import STRATEGIES, Targets, clean, match
 from scoring.oie.spans import Locator, Spans
 from scoring.oie.suggestions import suggest
 from scoring.oie.tokens import Token
-from scoring.oie.tuples import named_parts, relations_in
+from scoring.oie.tuples import argument_name, marks_of, named_parts, relations_in
 from scoring.oie.wordings import Facts
 
 # The metrics that judge each tuple. CaRB and OIE2016 give partial or shared credit, so they have no such view.
@@ -30,6 +30,8 @@ class PartView:
     # The words that the sentence lacks, with offsets into `text`.
     inferred: tuple[Token, ...]
     resumed: tuple[Token, ...]
+    # CaRB's `T` or `L`.
+    carb_mark: str = ""
 
     @property
     def role(self) -> str:
@@ -60,8 +62,11 @@ class TupleView:
     def parts(self) -> tuple[PartView, ...]:
         """The parts are located only when asked for, since a page draws few tuples of a very long list."""
         placed = self.locator.locate(self.relation)
+        marks = {argument_name(position): mark for position, mark in enumerate(marks_of(self.relation))}
         return tuple(
-            PartView(name, part.text, placed[name].spans, placed[name].inferred, placed[name].resumed)
+            PartView(
+                name, part.text, placed[name].spans, placed[name].inferred, placed[name].resumed, marks.get(name, "")
+            )
             for name, part in named_parts(self.relation).items()
         )
 

@@ -20,6 +20,8 @@ from scoring.data import Example, Output, Part, Relation, render
 # Keys of `Example.facts`.
 SENTENCE_IDS = "sentence_ids"
 REPLACED = "replaced_in_benchmark"
+# CaRB's gold puts `T: ` before a time and `L: ` before a place. Only the benchmark reading has them, as a word.
+MARKS = ("T", "L")
 
 
 class BenchmarkTuple(NamedTuple):
@@ -68,6 +70,28 @@ def in_benchmark(relation: Relation) -> bool:
     return relation.extra.get("benchmark", True) is not None
 
 
+def texts_of(relation: Relation) -> list[str]:
+    return [part.text for part in (relation.predicate, *relation.arguments)]
+
+
+def benchmark_texts(relation: Relation) -> list[str]:
+    return relation.extra.get("benchmark") or texts_of(relation)
+
+
+def split_mark(text: str) -> tuple[str, str]:
+    """The mark that an argument begins with, if any, and the rest."""
+    return (text[0], text[3:].strip()) if text[:1] in MARKS and text[1:3] == ": " else ("", text)
+
+
+def marks_of(relation: Relation) -> list[str]:
+    """One for each argument; empty where it has none."""
+    readings = [split_mark(text) for text in benchmark_texts(relation)[1:]]
+    if len(readings) != len(relation.arguments):
+        return [""] * len(relation.arguments)
+    pairs = zip(relation.arguments, readings, strict=True)
+    return [mark if rest == argument.text.strip() else "" for argument, (mark, rest) in pairs]
+
+
 def benchmark_gold(example: Example) -> list[BenchmarkTuple]:
     return [] if example.facts.get(REPLACED) else _benchmark_reading(example.relations)
 
@@ -80,6 +104,6 @@ def benchmark_system(output: Output) -> list[BenchmarkTuple]:
 def _benchmark_reading(relations: Iterable[Relation]) -> list[BenchmarkTuple]:
     found = []
     for relation in filter(in_benchmark, relations):
-        texts = relation.extra.get("benchmark") or [part.text for part in (relation.predicate, *relation.arguments)]
+        texts = benchmark_texts(relation)
         found.append(BenchmarkTuple(texts[0], texts[1:], confidence(relation)))
     return found

@@ -26,7 +26,7 @@ class Facts:
         for position, relation in enumerate(relations):
             named.setdefault(relation.fact or position, []).append(position)
         self.wordings = {positions[0]: positions for positions in named.values()}
-        self._slots = [_slots(relation) if relation.arguments else None for relation in relations]
+        self._slots = [slots_of(relation) if relation.arguments else None for relation in relations]
         self._units = {slot: _units(slot) for slot in {slot for slots in self._slots for slot in slots or ()}}
 
     def credits(self, relations: Sequence[Relation]) -> list[int | None]:
@@ -58,10 +58,10 @@ class Facts:
             fact = first(triple, False)
             return next(reversed(self.wordings)) if fact is None else fact
 
-        return [credit(_slots(relation)) for relation in relations]
+        return [credit(slots_of(relation)) for relation in relations]
 
 
-def _slots(relation: Relation) -> tuple[str, str, str]:
+def slots_of(relation: Relation) -> tuple[str, str, str]:
     texts = [argument.text for argument in relation.arguments]
     return "".join(texts[:1]), relation.predicate.text, " ".join(texts[1:])
 

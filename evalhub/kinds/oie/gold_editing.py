@@ -9,6 +9,7 @@ from django.db.models import Max
 from django.http import Http404
 
 from annotations.labels.outputs import get_output
+from annotations.labels.targets import item_at
 from evalhub.accounts.models import User
 from evalhub.api.errors import Conflict
 from evalhub.benchmarks import history
@@ -17,6 +18,7 @@ from evalhub.scores import scheduling
 from scoring.data import Part, Relation, render
 from scoring.errors import InputError
 from scoring.oie import editing, limits
+from scoring.oie.duplicates import are_duplicates
 from scoring.oie.tuples import relations_in
 
 Action = GoldRelation.Action
@@ -28,9 +30,13 @@ class GivenPart:
 
     text: str = ""
     spans: Sequence[Sequence[int]] = ()
+    mark: str | None = None
 
     def in_sentence(self, sentence: str) -> Part:
         return editing.selected_part(sentence, self.spans, self.text)
+
+    def as_argument(self, sentence: str) -> editing.Argument:
+        return editing.Argument(self.in_sentence(sentence), self.mark)
 
 
 class StaleRelation(Conflict):
@@ -60,23 +66,31 @@ def add_relation(
     """The relation, and whether it is new: the same `key` sent again adds no second one."""
     eval_set = _lock(eval_set)
     sentence = _sentence(eval_set, position)
-    parts = [argument.in_sentence(sentence) for argument in arguments]
+    parts = [argument.as_argument(sentence) for argument in arguments]
     relation = editing.gold_relation(sentence, predicate.in_sentence(sentence), parts, fact=fact)
     return _add(eval_set, user, position, relation, key, Action.ADDED)
 
 
 @transaction.atomic
 def promote_tuple(
-    *, eval_set: EvalSet, user: User, position: int, system: str, tuple_index: int, key: UUID
+    *,
+    eval_set: EvalSet,
+    user: User,
+    position: int,
+    system: str,
+    run_version: int | None = None,
+    tuple_index: int,
+    fact: str | None = None,
+    key: UUID,
 ) -> tuple[GoldRelation, bool]:
+    """Without `fact`, the tuple keeps its own if the sentence's gold has a fact of that name."""
     eval_set = _lock(eval_set)
-    tuples = relations_in(get_output(user, eval_set, system, position).to_output())
-    if not 0 <= tuple_index < len(tuples):
-        raise InputError(f"There is no tuple {tuple_index}: there are {len(tuples)}, counted from 0.")
-    relation = editing.promoted(_sentence(eval_set, position), tuples[tuple_index])
-    others = eval_set.relations.filter(position=position, current=True).exclude(key=key)
-    if any(render(other.to_relation()) == render(relation) for other in others):
-        raise InputError(f"{render(relation)} is in the gold already.")
+    found = item_at(
+        relations_in(get_output(user, eval_set, system, position, run_version).to_output()), tuple_index, "tuple"
+    )
+    if fact is None:
+        fact = found.fact if eval_set.relations.filter(position=position, fact=found.fact).exists() else ""
+    relation = replace(editing.promoted(_sentence(eval_set, position), found), fact=fact)
     return _add(eval_set, user, position, relation, key, Action.PROMOTED)
 
 
@@ -97,16 +111,15 @@ def edit_relation(
     if not latest.current:
         raise StaleRelation(latest)
     sentence, old = _sentence(eval_set, latest.position), latest.to_relation()
-    new = editing.gold_relation(
+    new = editing.edited(
         sentence,
+        old if fact is None else replace(old, fact=fact),
         old.predicate if predicate is None else predicate.in_sentence(sentence),
-        old.arguments if arguments is None else [argument.in_sentence(sentence) for argument in arguments],
-        fact=old.fact if fact is None else fact,
+        [editing.Argument(part) for part in old.arguments]
+        if arguments is None
+        else [argument.as_argument(sentence) for argument in arguments],
     )
-    if new == replace(old, key="", extra={}):
-        return latest
-    context = {name: value for name, value in old.extra.items() if name == "context"}
-    return _advance(eval_set, latest, version, user, Action.EDITED, replace(new, extra=context))
+    return latest if new == old else _advance(eval_set, latest, version, user, Action.EDITED, new)
 
 
 @transaction.atomic
@@ -130,6 +143,8 @@ def restore_relation(
         _require_room(eval_set, latest.position)
     elif earlier.to_relation() == latest.to_relation():
         return latest
+    if not _is_as_imported(eval_set, earlier.to_relation()):
+        editing.check_parts(earlier.to_relation())
     return _advance(eval_set, latest, version, user, Action.RESTORED, earlier.to_relation())
 
 
@@ -148,6 +163,18 @@ def _require_room(eval_set: EvalSet, position: int) -> None:
         raise InputError(f"A sentence may have at most {limits.MAX_TUPLES:,} gold relations.")
 
 
+def _is_as_imported(eval_set: EvalSet, relation: Relation) -> bool:
+    imported = eval_set.relations.filter(key=relation.key, action=Action.IMPORTED) if relation.key else ()
+    return any(render(version.to_relation()) == render(relation) for version in imported)
+
+
+def _refuse_duplicate(eval_set: EvalSet, position: int, relation: Relation) -> None:
+    """Copies that a file held count in the published scores, so one that was changed or deleted may come back."""
+    for other in map(GoldRelation.to_relation, eval_set.relations.filter(position=position, current=True)):
+        if are_duplicates(relation, other) and not all(_is_as_imported(eval_set, each) for each in (relation, other)):
+            raise InputError(f"{render(other)} is in the gold already.")
+
+
 def _add(
     eval_set: EvalSet, user: User, position: int, relation: Relation, key: UUID, action: str
 ) -> tuple[GoldRelation, bool]:
@@ -156,6 +183,7 @@ def _add(
             raise Conflict("Another relation has this key.")
         return latest_version(eval_set, key), False
     _require_room(eval_set, position)
+    _refuse_duplicate(eval_set, position, relation)
     last = eval_set.relations.filter(position=position).aggregate(order=Max("order", default=-1))["order"]
     added = eval_set.relations.create(
         position=position, order=last + 1, key=key, action=action, author=user, **GoldRelation.columns_of(relation)
@@ -169,6 +197,8 @@ def _advance(
 ) -> GoldRelation:
     if seen_version not in (None, latest.version):
         raise StaleRelation(latest)
+    if not (latest.current and are_duplicates(relation, latest.to_relation())):
+        _refuse_duplicate(eval_set, latest.position, relation)
     eval_set.relations.filter(pk=latest.pk).update(current=False)
     following = latest.successor(action=action, author=user, **GoldRelation.columns_of(relation))
     following.save()

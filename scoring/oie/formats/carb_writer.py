@@ -5,18 +5,17 @@ from collections.abc import Iterator
 
 from scoring.data import Example, render
 from scoring.errors import InputError
-from scoring.oie.tuples import has_wordings
+from scoring.oie.tuples import benchmark_texts, has_wordings
 
 _BREAK = re.compile(r"[\t\r\n]")
 
 
 def carb_lines(example: Example) -> Iterator[str]:
-    """One line, with its line end, for each relation. `T: ` and `L: ` stay as imported, since CaRB scores them."""
+    """One line, with its line end, for each relation. `T: ` and `L: ` stay, since CaRB scores them."""
     if has_wordings([example]):
         raise InputError("CaRB's format has no place for several wordings of one fact. Export this gold as JSONL.")
     for relation in example.relations:
-        texts = relation.extra.get("benchmark") or [part.text for part in (relation.predicate, *relation.arguments)]
-        cells = [_BREAK.sub(" ", text) for text in (example.sources[0], *texts)]
+        cells = [_BREAK.sub(" ", text) for text in (example.sources[0], *benchmark_texts(relation))]
         if any("C: " in argument for argument in cells[2:]):
             raise InputError(f"CaRB's scorer would drop the argument with 'C: ' from {render(relation)}. Reword it.")
         if not "".join(cells[1:]).strip():

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from scoring.data import Part, Relation
 from scoring.oie.formats.records import Lines, Record, Row, Unreadable, two_readings
+from scoring.oie.tuples import split_mark
 
 _ARROW = " --> "
 
@@ -12,7 +13,7 @@ def read_carb(file: Lines) -> Iterator[Record]:
     for row in _without_header(file):
         sentence, predicate, *cells = (cell.strip() for cell in row.require(2, "sentence, predicate, arguments"))
         arguments = [cell for cell in cells if "C: " not in cell]
-        unmarked = [cell[3:] if cell.startswith(("T: ", "L: ")) else cell for cell in arguments]
+        unmarked = [split_mark(cell)[1] for cell in arguments]
         context = "; ".join(cell.removeprefix("C: ") for cell in cells if "C: " in cell)
         extra = {"context": context} if context else {}
         yield row.record(sentence, two_readings([predicate, *unmarked], [predicate, *arguments], **extra))

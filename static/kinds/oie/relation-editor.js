@@ -7,6 +7,7 @@ import { Words } from "./words.js";
 const PREDICATE = 1;
 const EMPTY = { text: "", spans: [] };
 const nameOf = (slot) => ["Subject", "Predicate", "Object"][slot] ?? `Object ${slot - 1}`;
+const MARKS = { "": "No mark", T: "T: time", L: "L: place" };
 const key = (text) => create("kbd", {}, text);
 
 export class RelationEditor {
@@ -28,7 +29,7 @@ export class RelationEditor {
 
   /** Empty arguments are left out. */
   get values() {
-    const parts = this.slots.map(({ input, spans }) => ({ text: input.value, spans }));
+    const parts = this.slots.map(({ input, spans, marker }) => ({ text: input.value, spans, mark: marker?.value }));
     const [predicate] = parts.splice(PREDICATE, 1);
     return { predicate, arguments: parts.filter(({ text }) => text.trim()) };
   }
@@ -64,13 +65,16 @@ export class RelationEditor {
     this.dialog = create("dialog.gold-editor", { ariaLabel: title }, form);
   }
 
-  #addSlot({ text, spans }) {
+  #addSlot({ text, spans, mark = "" }) {
     const number = this.slots.length;
     const name = nameOf(number);
     const role = number === PREDICATE ? "is-predicate" : "is-argument";
     const input = create("input", { value: text, ariaLabel: `Words of ${name.toLowerCase()}`, dir: "auto", onfocus: () => this.#activate(number, false) });
     const chooser = create("button.button", { type: "button", onclick: () => this.#activate(number) }, name);
-    const slot = { input, chooser, spans, role };
+    const options = Object.entries(MARKS).map(([value, caption]) => new Option(caption, value, false, value === mark));
+    // CaRB marks times and places among the objects. A subject has the choice only if a file gave it a mark.
+    const marker = number > PREDICATE || mark ? create("select", { ariaLabel: `Mark of ${name.toLowerCase()}` }, ...options) : null;
+    const slot = { input, chooser, marker, spans, role };
     const reword = () => {
       slot.wording = new Wording(this.words, { text: input.value, spans: slot.spans });
       slot.places = slot.wording.places;
@@ -86,7 +90,7 @@ export class RelationEditor {
     });
     const clear = create("button.button.quiet", { type: "button", ariaLabel: `Clear ${name.toLowerCase()}`, onclick: empty }, "×");
     this.slots.push(slot);
-    this.rows.append(create(`div.slot.${role}`, {}, chooser, input, clear));
+    this.rows.append(create(`div.slot.${role}`, {}, chooser, input, marker, clear));
   }
 
   #activate(number, toSentence = true) {
@@ -167,7 +171,7 @@ export class RelationEditor {
     if (this.saving) return;
     this.saving = true;
     try {
-      if (this.values.arguments.length && !this.slots[0].input.value.trim()) throw new Error("A relation with objects needs a subject.");
+      if (!this.slots[0].input.value.trim()) throw new Error("A relation needs a subject.");
       await this.save(this.values);
       this.dialog.close();
     } catch (error) {

@@ -3,6 +3,10 @@ import { Words, runsOf } from "./words.js";
 
 const isPunctuation = ({ text }) => !/[\p{L}\p{N}]/u.test(text);
 
+// Brackets that the sentence does not have enclose optional words, or supplied ones.
+const opens = (word) => word?.text === "[" && word.place === undefined;
+const closes = (word) => word?.text === "]" && word.place === undefined;
+
 export class Wording {
   /** `part` is as it was stored or typed. Every selection is applied to that, so a second click undoes the first. */
   constructor(sentence, part) {
@@ -31,7 +35,8 @@ export class Wording {
     if (!added.length && places.size === this.places.size && [...places].every((place) => this.places.has(place))) return this.part;
     const words = this.words.map((word) => ({ ...word }));
     for (const run of runsOf(added)) this.#insert(words, run);
-    const kept = words.filter(({ place }) => place === undefined || places.has(place));
+    const chosen = words.filter(({ place }) => place === undefined || places.has(place));
+    const kept = chosen.filter((word, at) => !(opens(word) && closes(chosen[at + 1])) && !(closes(word) && opens(chosen[at - 1])));
     const text = kept.map((word, at) => (at ? this.#between(kept[at - 1], word) : "") + word.text).join("");
     return { text, spans: this.sentence.spansOf(places) };
   }
@@ -75,6 +80,7 @@ export class Wording {
     const later = placed.find(({ place }) => place > run[0]);
     const follows = earlier && (earlier.place === run[0] - 1 || later?.place !== run.at(-1) + 1);
     let gap = follows ? words.indexOf(earlier) + 1 : later ? words.indexOf(later) : words.length;
+    if (follows ? closes(words[gap]) : opens(words[gap - 1])) gap += follows ? 1 : -1;
     for (const place of follows ? run : run.toReversed()) {
       const beside = words[follows ? gap : gap - 1];
       if (this.#isFree(beside, place)) {
@@ -87,6 +93,7 @@ export class Wording {
   }
 
   #between(first, second) {
+    if (opens(first) || closes(second)) return "";
     if (second.index === first.index + 1) return second.before;
     return second.place === first.place + 1 ? this.sentence.list[second.place].before : " ";
   }

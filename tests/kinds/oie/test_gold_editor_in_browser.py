@@ -14,6 +14,8 @@ GOLD = [
     (SONG, "is the fifth song from", "`` Time ''", "the album"),
     (PRICES, "pay", "The U.S", "fees"),
     ("Ann left Rome , Italy .", "left", "Ann", "Rome Italy"),
+    ("Bo left Oslo in May .", "left", "Bo", "L: Oslo", "T: in May", "C: Cy said"),
+    ("Di sold just the old car .", "sold", "Di", "[the old] car"),
 ]
 
 
@@ -97,3 +99,35 @@ def test_numbers_and_initials_are_one_word_each(page):
     page.get_by_role("button", name="Subject", exact=True).click()
     click(page, "U.S.")
     expect(page.get_by_label("Words of subject")).to_have_value("The")
+
+
+@pytest.mark.provokes("status of 400")
+def test_marks_outlive_an_edit_and_a_duplicate_is_refused(page):
+    edit(page, 4, "Object 2").fill("then")
+    expect(page.get_by_label("Mark of object 2")).to_have_value("T")
+    page.get_by_role("button", name="Save").click()
+
+    expect(page.locator(".gold-column [data-mark]")).to_have_text(["Oslo", "then"])
+    exported = page.request.get("/api/v1/tasks/editing/sets/words/relations/?format=carb&index=4").text()
+    assert exported == "Bo left Oslo in May .\tleft\tBo\tL: Oslo\tT: then\tC: Cy said\n"
+
+    page.goto("/tasks/editing/words/examples/?index=3")
+    page.get_by_role("button", name="Add new OIE relation").click()
+    page.get_by_label("Words of predicate").fill("left")
+    page.get_by_role("button", name="Save").click()
+    expect(page.get_by_role("dialog")).to_contain_text("Not saved. A relation needs a subject.")
+    page.get_by_label("Words of subject").fill("Ann")
+    page.get_by_label("Words of object").fill("Rome, Italy")
+    page.get_by_role("button", name="Save").click()
+    expect(page.get_by_role("dialog")).to_contain_text("(Ann; left; Rome Italy) is in the gold already.")
+
+
+def test_optional_words_stay_in_their_brackets(page):
+    words = edit(page, 5, "Object")
+
+    click(page, "just")
+    expect(words).to_have_value("just [the old] car")
+    click(page, "the")
+    expect(words).to_have_value("just [old] car")
+    click(page, "old")
+    expect(words).to_have_value("just car")

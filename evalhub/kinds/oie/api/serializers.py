@@ -1,11 +1,13 @@
 from typing import Any
 from uuid import uuid4
 
+from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from evalhub.benchmarks.models import GoldRelation
 from evalhub.kinds.oie.gold_editing import GivenPart
 from scoring.oie import limits
+from scoring.oie.tuples import MARKS, marks_of
 
 _MAX_SPANS = 200
 _MAX_NUMBER = 2**31 - 1
@@ -13,6 +15,10 @@ _MAX_NUMBER = 2**31 - 1
 
 def _number(help_text: str, least: int = 0, **options: Any) -> serializers.IntegerField:
     return serializers.IntegerField(min_value=least, max_value=_MAX_NUMBER, help_text=help_text, **options)
+
+
+def _run_version() -> serializers.IntegerField:
+    return _number("The system's version that you saw. By default the newest.", 1, required=False)
 
 
 class PartSerializer(serializers.Serializer):
@@ -30,10 +36,21 @@ class PartSerializer(serializers.Serializer):
         return GivenPart(**super().to_internal_value({"text": data} if isinstance(data, str) else data))
 
 
+class ArgumentSerializer(PartSerializer):
+    """An argument of a gold relation. A plain string stands for its `text`."""
+
+    mark = serializers.ChoiceField(
+        MARKS,
+        required=False,
+        allow_blank=True,
+        help_text="CaRB's `T` for a time or `L` for a place. Left out, an edit keeps it; empty, it is removed.",
+    )
+
+
 class ContentSerializer(serializers.Serializer):
     predicate = PartSerializer(required=False)
     arguments = serializers.ListField(
-        child=PartSerializer(), required=False, max_length=limits.MAX_ARGUMENTS, help_text="The subject first."
+        child=ArgumentSerializer(), required=False, max_length=limits.MAX_ARGUMENTS, help_text="The subject first."
     )
     fact = serializers.CharField(
         required=False, allow_blank=True, max_length=200, help_text="Shared by the wordings of one BenchIE fact."
@@ -46,11 +63,12 @@ class NewRelationSerializer(ContentSerializer):
     example = _number("Its index, from 0.")
     key = serializers.UUIDField(default=uuid4, help_text="Choose one, and a request sent twice adds one relation.")
     system = serializers.CharField(required=False)
+    run_version = _run_version()
     tuple_index = _number("From 0, in the order of the system's file.", required=False)
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
-        given = attrs.keys() - {"example", "key"}
-        if given - {"fact"} != {"predicate", "arguments"} and given != {"system", "tuple_index"}:
+        given = attrs.keys() - {"example", "key", "fact"}
+        if given != {"predicate", "arguments"} and given - {"run_version"} != {"system", "tuple_index"}:
             raise serializers.ValidationError("Give either predicate and arguments, or system and tuple_index.")
         return attrs
 
@@ -72,7 +90,7 @@ class RestoringSerializer(SeenVersionSerializer):
 class RelationSerializer(serializers.ModelSerializer):
     example = serializers.IntegerField(source="position")
     predicate = PartSerializer()
-    arguments = PartSerializer(many=True)
+    arguments = serializers.SerializerMethodField()
     action = serializers.CharField(help_text=f"What made this version: {', '.join(GoldRelation.Action.values)}.")
     author = serializers.SerializerMethodField(help_text="Null for an import, and for readers who are not members.")
 
@@ -80,6 +98,11 @@ class RelationSerializer(serializers.ModelSerializer):
         model = GoldRelation
         fields = ["key", "example", "version", "current", "predicate", "arguments", "fact"]
         fields += ["action", "author", "created_at"]
+
+    @extend_schema_field(ArgumentSerializer(many=True))
+    def get_arguments(self, relation: GoldRelation) -> Any:
+        pairs = zip(relation.arguments, marks_of(relation.to_relation()), strict=True)
+        return ArgumentSerializer([part | {"mark": mark} if mark else part for part, mark in pairs], many=True).data
 
     def get_author(self, relation: GoldRelation) -> str | None:
         return relation.author.get_username() if relation.author and self.context["names_authors"] else None
@@ -94,6 +117,7 @@ class JudgedTupleSerializer(serializers.Serializer):
 
 
 class JudgedOutputSerializer(serializers.Serializer):
+    run_version = serializers.IntegerField()
     tuples = JudgedTupleSerializer(many=True)
     missed = serializers.DictField(child=serializers.CharField(), help_text="The suggested class, by relation key.")
 
@@ -107,11 +131,14 @@ class JudgedSentenceSerializer(serializers.Serializer):
 
 class ClassifyingSerializer(serializers.Serializer):
     system = serializers.CharField()
+    run_version = _run_version()
     example = _number("Its index, from 0.")
     tuple_index = _number("For a system's tuple.", required=False)
     relation_key = serializers.UUIDField(required=False, help_text="For a missed gold relation.")
     strategy = serializers.CharField(default="", help_text="Under which the class is suggested.")
     error_class = serializers.CharField(default="", help_text="By default the suggested one.")
+    text = serializers.CharField(required=False, help_text="The words that you saw there. If they differ now: 400.")
+    suggested = serializers.CharField(required=False, help_text="The suggestion that you saw. If it differs now: 409.")
 
 
 class LeftOutSerializer(serializers.Serializer):
@@ -123,6 +150,6 @@ class LeftOutSerializer(serializers.Serializer):
 
 
 class FileLabelsSerializer(serializers.Serializer):
-    system = serializers.CharField()
+    system = serializers.CharField(help_text="`NAME` for the newest version, or `NAME@VERSION`.")
     added = serializers.IntegerField(read_only=True)
     left_out = serializers.IntegerField(read_only=True, help_text="On missed relations that the gold does not have.")
