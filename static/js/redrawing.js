@@ -1,10 +1,54 @@
-// Parts of a page replace themselves when there is news. That waits while it would undo what someone is doing.
+// Parts of a page replace themselves when there is news. That waits while it would undo what someone is doing, and it
+// leaves the scroll position and the focus where they were.
 
 /** A click is lost if its button is replaced before it is released, and a menu that is replaced closes. */
 export const isInUse = (element) => element.matches(":active, :has(details.menu[open])");
 
+const topOf = (element) => element.getBoundingClientRect().top;
+const isInView = (element) => topOf(element) < innerHeight && element.getBoundingClientRect().bottom > 0;
+
+function idsAround(element) {
+  const holder = element?.closest("[id]");
+  return holder ? [holder.id, ...idsAround(holder.parentElement)] : [];
+}
+
+/** If the element does not come back, what was around it takes the focus. Its neighbour would take keys meant for it. */
+function rememberFocus(element) {
+  const [ids, { tagName, textContent }] = [idsAround(element), element];
+  const alike = (holder) => [...holder.querySelectorAll(tagName)].filter((each) => each.textContent === textContent);
+  const index = alike(element.closest("[id]")).indexOf(element);
+  return () => {
+    if (document.activeElement !== document.body) return;
+    const holder = ids.map((id) => document.getElementById(id)).find(Boolean);
+    if (holder.tabIndex < 0) holder.tabIndex = -1;
+    holder.focus({ preventScroll: true });
+    if (holder.id === ids[0]) alike(holder)[index]?.focus({ preventScroll: true });
+  };
+}
+
+/** What was in view stays at its height, also if something above it has grown. At the top, the page stays at the top. */
+function rememberScroll(landmarks) {
+  const [left, top] = [scrollX, scrollY];
+  const heights = landmarks.filter(isInView).map((element) => ({ id: element.id, height: topOf(element) }));
+  return () => {
+    scrollTo(left, top);
+    const landmark = top && heights.find(({ id }) => document.getElementById(id));
+    if (landmark) scrollBy(0, topOf(document.getElementById(landmark.id)) - landmark.height);
+  };
+}
+
+/** Call the result once `region` has been replaced. */
+export function rememberPlace(region) {
+  const focused = region.contains(document.activeElement) ? document.activeElement : null;
+  const landmarks = [focused?.closest("article [id]"), ...region.querySelectorAll("article[id]")].filter(Boolean);
+  const steps = [focused && rememberFocus(focused), rememberScroll(landmarks)];
+  return () => steps.forEach((step) => step?.());
+}
+
 // The news is not lost: the next poll brings it again.
 document.addEventListener("htmx:beforeSwap", ({ detail }) => {
-  const isPoll = detail.requestConfig.elt.matches('[hx-trigger^="every"]');
-  if (isPoll && isInUse(detail.target)) detail.shouldSwap = false;
+  if (!detail.requestConfig.elt.matches('[hx-trigger^="every"]') || !detail.shouldSwap) return;
+  if (isInUse(detail.target)) return void (detail.shouldSwap = false);
+  // htmx swaps and settles before it returns, so this runs after the page's own scripts have had their turn.
+  queueMicrotask(rememberPlace(detail.target));
 });
