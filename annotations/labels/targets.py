@@ -49,7 +49,8 @@ def marked_text(prediction: Prediction, place: Place, expected: str | None = Non
         raise InputError(f"The target '{place.target}' takes {wanted}, but got {', '.join(sorted(given)) or 'none'}.")
     text = target.read(prediction, place)
     if expected is not None and expected != text:
-        raise InputError(f"The text there is {text!r}, not {expected!r}. Offsets count code points, end exclusive.")
+        why = "It may have been changed." if place.start is None else "Offsets count code points, end exclusive."
+        raise InputError(f"The text there is {text!r}, not {expected!r}. {why}")
     return text
 
 

@@ -5,7 +5,7 @@ from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from evalhub.analysis import extensions, sources
+from evalhub.analysis import extensions, held_page, sources
 from evalhub.analysis.examples import export, load_rows
 from evalhub.analysis.ordering import ordered_positions
 from evalhub.analysis.selection import Selection
@@ -46,9 +46,10 @@ def _sources(request: HttpRequest, selection: Selection) -> HttpResponseBase:
 @require_safe
 def examples(request: HttpRequest, task: str, eval_set: str) -> HttpResponseBase:
     found = access.get_set(request.user, task, eval_set, without_gold=True)
-    selection = Selection(request.user, found, request.GET, without_gold=True)
-    if selection.hides_gold:
-        return _sources(request, selection)
+    asked = Selection(request.user, found, held_page.params_of(request), without_gold=True)
+    if asked.hides_gold:
+        return _sources(request, asked)
+    selection = held_page.with_kept_versions(asked)
     if response := polling.unchanged(request, selection.results):
         return response
     positions = ordered_positions(selection)
@@ -56,7 +57,8 @@ def examples(request: HttpRequest, task: str, eval_set: str) -> HttpResponseBase
         return export(selection, positions, file_format)
     page_size = _page_size(selection.get("page_size"))
     page = Paginator(range(len(positions)), page_size).get_page(selection.get("page"))
-    rows = load_rows(selection, positions[list(page)])
+    matching, kept = positions[list(page)].tolist(), held_page.kept_positions(selection)[:page_size]
+    rows = load_rows(selection, kept or matching)
     sort_key, _, sort_system = selection.get("sort").removeprefix("-").partition(":")
     kind = selection.eval_set.task.kind
     panels = extensions.panels_for(kind)
@@ -67,6 +69,9 @@ def examples(request: HttpRequest, task: str, eval_set: str) -> HttpResponseBase
         "progress": polling.progress_token(selection.results),
         "page": page,
         "rows": rows,
+        "held": bool(kept),
+        "outdated": bool(kept) and (kept != matching or selection is not asked),
+        "has_newer_version": selection is not asked,
         "drawing": extensions.example_view(kind).load(selection, rows),
         "kind_template": extensions.kind_template(kind, "example"),
         "legend_template": extensions.kind_template(kind, "legend"),

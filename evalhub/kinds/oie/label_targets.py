@@ -20,7 +20,7 @@ def _part(prediction: Prediction, place: Place) -> str:
 def _gold_relation(prediction: Prediction, place: Place) -> str:
     gold = GoldRelation.objects.filter(eval_set=prediction.run.eval_set_id, position=prediction.position, current=True)
     if (found := gold.filter(key=str(place.relation_key)).first()) is None:
-        raise InputError(f"This example has no gold relation with the key {place.relation_key}.")
+        raise InputError(f"This example has no gold relation with the key {place.relation_key}. Was it deleted?")
     return render(found.to_relation())
 
 

@@ -10,14 +10,17 @@ from django.db import transaction
 from annotations.labels.queries import label_rows, visible_labels
 from annotations.labels.services import Draft, edit_label
 from annotations.labels.standing_session import label_output
-from annotations.labels.targets import Place
+from annotations.labels.targets import Place, marked_text
 from annotations.models import ErrorLabel
 from annotations.models.labels import LabelQuerySet
 from annotations.taxonomies.queries import standing_taxonomy
 from evalhub.accounts.models import User
+from evalhub.accounts.roles import Right
 from evalhub.analysis.selection import Selection
+from evalhub.api.errors import Conflict
 from evalhub.benchmarks.loading import load_examples
 from evalhub.benchmarks.models import GoldRelation, Prediction, Run
+from evalhub.kinds.oie.filters import class_name
 from evalhub.kinds.oie.matcher import LimitedMatcher
 from scoring.data import Example, render
 from scoring.errors import InputError
@@ -41,6 +44,17 @@ def tuple_labels(selection: Selection, runs: Iterable[Run]) -> LabelQuerySet:
     return visible.filter(prediction__run__in=runs, target__in=_TARGETS)
 
 
+def classes_by_target(selection: Selection, positions: Collection[int]) -> dict[tuple[int, int | str], set[str]]:
+    """The classes on each labelled line, by its prediction's id and its tuple's index or its relation's key."""
+    found: dict[tuple[int, int | str], set[str]] = defaultdict(set)
+    if Right.LABEL in selection.rights:
+        labels = tuple_labels(selection, selection.results.runs.values()).filter(prediction__position__in=positions)
+        rows = labels.values_list("prediction", "tuple_index", "relation_key", "class_links__error_class__slug")
+        for prediction, index, key, slug in rows:
+            found[prediction, str(key) if index is None else index].add(slug)
+    return dict(found)
+
+
 def file_labels(labels: LabelQuerySet, run: Run, positions: Collection[int]) -> dict[int, list[Label]]:
     """By position. A missed relation has its latest words, also if it has left the gold."""
     labels = labels.filter(prediction__run=run, prediction__position__in=positions, target__in=_TARGETS)
@@ -54,12 +68,26 @@ def file_labels(labels: LabelQuerySet, run: Run, positions: Collection[int]) -> 
     return found
 
 
-def classify(*, user: User, prediction: Prediction, place: Place, strategy: str, error_class: str = "") -> ErrorLabel:
+def classify(
+    *,
+    user: User,
+    prediction: Prediction,
+    place: Place,
+    strategy: str,
+    error_class: str = "",
+    seen_text: str | None = None,
+    seen_suggestion: str | None = None,
+) -> ErrorLabel:
     """Confirm the class suggested for an error, or give it another.
 
-    It replaces the class of the user's own label there, or joins its classes if it has several.
+    It replaces the class of the user's own label there, or joins its classes if it has several. It is refused
+    if the gold has since changed the words or the suggestion that the user saw.
     """
+    marked_text(prediction, place, seen_text)
     suggested = _suggestion(prediction, place, strategy)
+    if seen_suggestion not in (None, suggested):
+        now = f"“{class_name(suggested)}”" if suggested else "no class"
+        raise Conflict(f"The gold has changed in the meantime, and {now} is suggested there now.")
     if not (error_class := error_class or suggested):
         raise InputError(f"No class is suggested there under {strategy} matching. Name one.")
     with transaction.atomic():

@@ -6,8 +6,10 @@ from dataclasses import dataclass, field
 from itertools import groupby
 
 from evalhub.analysis.examples import ExampleRow, OutputRow
+from evalhub.analysis.held_page import kept_ids
 from evalhub.analysis.selection import Selection
 from evalhub.kinds.oie.filters import ErrorChoice
+from evalhub.kinds.oie.labels import classes_by_target
 from evalhub.kinds.oie.matcher import LimitedMatcher
 from evalhub.kinds.oie.strategies import chosen_strategy
 from scoring.data import Example, Span
@@ -35,6 +37,7 @@ class Item:
     gold_id: str = ""
     # Whether a filter asks for it.
     wanted: bool = False
+    labelled: bool = False
     # For gold: the systems that find it.
     finders: list[str] = field(default_factory=list)
 
@@ -75,6 +78,9 @@ class _Page:
         self.limit = max(1, share if len(rows) == 1 else min(share, USUAL_LIST))
         self.outcomes = [value.partition(":") for value in selection.getlist("outcome")]
         self.suggested = [ErrorChoice.parse(value) for value in selection.getlist("suggested")]
+        self.confirmed = [ErrorChoice.parse(value) for value in selection.getlist("confirmed")]
+        self.classes = classes_by_target(selection, [row.position for row in rows])
+        self.kept = set(kept_ids(selection))
 
     def sentence(self, row: ExampleRow) -> Sentence:
         locator = Locator(row.example.sources[0], self.comparisons)
@@ -108,17 +114,24 @@ class _Page:
 
     def _item(self, output: OutputRow, name: str, words: TupleView, judged: TupleView, gold: Item | None) -> Item:
         systems = ("", output.system)
+        target = judged.relation.key if judged.outcome == "missed" else judged.index
+        classes = self.classes.get((output.prediction.pk, target), set())
         wanted = any(outcome == judged.outcome and system in systems for outcome, _, system in self.outcomes) or any(
-            each.error_class == judged.suggestion and judged.outcome in each.sides and each.system in systems
-            for each in self.suggested
+            each.error_class in given and judged.outcome in each.sides and each.system in systems
+            for choices, given in ((self.suggested, {judged.suggestion}), (self.confirmed, classes))
+            for each in choices
         )
         number, gold_id = (gold.number, gold.id) if gold else (None, "")
-        return Item(name, words, judged.outcome, judged.suggestion, number, gold_id, wanted)
+        return Item(name, words, judged.outcome, judged.suggestion, number, gold_id, wanted, bool(classes))
 
     def _shortened(self, items: list[Item]) -> list[Item]:
-        """Keeps the items that a filter asks for first, then the correct ones. Their order stays."""
-        ranked = sorted(range(len(items)), key=lambda at: (not items[at].wanted, items[at].outcome != "correct"))
-        return [items[at] for at in sorted(ranked[: self.limit])]
+        """Prefers what a filter asks for, then what is labelled, then what is correct. The order stays.
+
+        A line that someone has worked on is drawn besides.
+        """
+        ranked = sorted(items, key=lambda item: (not item.wanted, not item.labelled, item.outcome != "correct"))
+        drawn = self.kept | {item.id for item in ranked[: self.limit]}
+        return [item for item in items if item.id in drawn]
 
 
 def draw(selection: Selection, rows: Sequence[ExampleRow]) -> dict[int, Sentence]:

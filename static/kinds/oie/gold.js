@@ -3,18 +3,31 @@ import { change, say, sayFailure } from "../../js/labels/changes.js";
 import { create } from "../../js/labels/elements.js";
 import { commandOf } from "../../js/labels/keys.js";
 import { newKey, send } from "../../js/labels/requests.js";
+import { hold } from "./holding.js";
 import { refresh } from "./refreshing.js";
 import { RelationEditor } from "./relation-editor.js";
 import { outputOf } from "./sentence.js";
 
 // It is read once, since an edit may empty a filtered page and its undo must still work.
 const { set_url: setUrl } = JSON.parse(document.querySelector(".label-bar script").textContent);
-const request = (method, path, body) => send(method, setUrl + path, body).finally(() => method === "GET" || void refresh());
+const request = (method, path, body) => send(method, setUrl + path, body);
 const changeNow = (work) => change(work).catch(sayFailure);
 const address = ({ key }) => `relations/${key}/`;
 // The versions that this page made. An undo names them, so that it never overwrites someone else's later change.
 const made = new Map();
+const UNCHANGED = { message: "Nothing has changed." };
 let editor = null;
+
+/** A refusal may mean that the page is out of date, so it is redrawn then too. */
+async function write(method, path, body) {
+  try {
+    const relation = await request(method, path, body);
+    if (relation) hold(`gold-${relation.key}`);
+    return relation;
+  } finally {
+    refresh();
+  }
+}
 
 function note(relation) {
   made.set(relation.key, relation.version);
@@ -22,11 +35,11 @@ function note(relation) {
 }
 
 async function remove(relation, version) {
-  await request("DELETE", `${address(relation)}?version=${version}`);
+  await write("DELETE", `${address(relation)}?version=${version}`);
   return note({ ...relation, version: version + 1, current: false });
 }
 
-const restore = async (relation, version, to_version) => note(await request("POST", `${address(relation)}restore/`, { version, to_version }));
+const restore = async (relation, version, to_version) => note(await write("POST", `${address(relation)}restore/`, { version, to_version }));
 
 /** The outcome of a change to a relation that was gold until then, or was not. */
 function outcome(message, relation, wasGold) {
@@ -66,20 +79,25 @@ function versionRow(version, latest, dialog) {
 const actions = {
   add(button) {
     const draft = { example: outputOf(button).example, key: newKey() };
-    openEditor(button, "Add new OIE relation", null, async (values) => outcome("Relation added.", await request("POST", "relations/", { ...draft, ...values }), false));
+    openEditor(button, "Add new OIE relation", null, async (values) => outcome("Relation added.", await write("POST", "relations/", { ...draft, ...values }), false));
   },
 
   async edit(line) {
     const relation = await request("GET", address({ key: line.dataset.relation }));
+    if (!relation.current) {
+      refresh();
+      return say("This relation has been deleted in the meantime. History can restore it.");
+    }
     // An imported relation has only words, so it starts with the spans that the page shows for them.
     const located = [...line.querySelectorAll(".part")].map((part) => ({ text: part.textContent, spans: JSON.parse(part.dataset.spans) }));
-    const withSpans = (part) => (part.spans.length ? part : (located.find(({ text }) => text === part.text) ?? part));
+    const withSpans = (part) => (part.spans.length ? part : { ...part, ...located.find(({ text }) => text === part.text) });
     const shown = { predicate: withSpans(relation.predicate), arguments: relation.arguments.map(withSpans) };
     let { version } = relation;
     openEditor(line, "Edit gold relation", shown, async (values) => {
-      if (!editor.isDirty) return { message: "Nothing has changed." };
+      if (!editor.isDirty) return UNCHANGED;
       try {
-        return outcome("Relation changed.", await request("PATCH", address(relation), { ...values, version }), true);
+        const changed = await write("PATCH", address(relation), { ...values, version });
+        return changed.version === version ? UNCHANGED : outcome("Relation changed.", changed, true);
       } catch (error) {
         if (error.status !== 409) throw error;
         const latest = await request("GET", address(relation));
@@ -91,14 +109,15 @@ const actions = {
 
   delete(line) {
     const version = Number(line.querySelector("[data-version]").dataset.version);
-    (line.nextElementSibling ?? line.previousElementSibling ?? line.closest(".gold-column").querySelector(".gold-tools button")).focus();
+    const next = line.nextElementSibling ?? line.previousElementSibling ?? line.closest(".gold-column").querySelector(".gold-tools button");
+    next.focus({ preventScroll: true });
     changeNow(async () => outcome("Relation deleted.", await remove({ key: line.dataset.relation }, version), true));
   },
 
   promote(line) {
     const body = { ...outputOf(line), tuple_index: Number(line.dataset.tuple), key: newKey() };
     line.focus({ preventScroll: true });
-    changeNow(async () => outcome("Promoted to gold.", await request("POST", "relations/", body), false));
+    changeNow(async () => outcome("Promoted to gold.", await write("POST", "relations/", body), false));
   },
 
   async history(button) {

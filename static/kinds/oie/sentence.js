@@ -39,9 +39,10 @@ function show(tuple) {
   }
 }
 
-/** The example, and the system if it is not the gold, that an element of the sentence view belongs to. */
+/** The example that an element belongs to. Outside the gold it adds the system, in the version that the page shows. */
 export function outputOf(element) {
-  return { example: Number(element.closest(".tuple-view").dataset.example), system: element.closest("[data-system]")?.dataset.system };
+  const { runs } = JSON.parse(document.querySelector(".label-bar script").textContent);
+  return { example: Number(element.closest(".tuple-view").dataset.example), ...runs[element.closest("[data-run]")?.dataset.run] };
 }
 
 const tupleAt = (element) => element?.closest?.(".tuple-view .tuple") ?? null;

@@ -49,6 +49,7 @@ def _sentence_json(row: ExampleRow, matcher: LimitedMatcher, comparisons: int) -
         views = alignment.system if alignment else unjudged(locator, relations_in(output))
         missed = [view for view in alignment.gold if view.outcome == "missed"] if alignment else []
         systems[each.system] = {
+            "run_version": each.selection.results.runs[each.system].version,
             "tuples": [_tuple_json(view, example) for view in views],
             "missed": {view.relation.key: view.suggestion for view in missed},
         }
@@ -92,9 +93,11 @@ class Classifying(OpenIeView):
         target = ErrorLabel.Target.RELATION if "relation_key" in given else ErrorLabel.Target.TUPLE
         label = labels.classify(
             user=self.user,
-            prediction=get_output(self.user, eval_set, given["system"], given["example"]),
+            prediction=get_output(self.user, eval_set, given["system"], given["example"], given.get("run_version")),
             place=Place(target, tuple_index=given.get("tuple_index"), relation_key=given.get("relation_key")),
             strategy=checked_strategy(eval_set, given["strategy"]),
             error_class=given["error_class"],
+            seen_text=given.get("text"),
+            seen_suggestion=given.get("suggested"),
         )
         return Response(label_row(label))

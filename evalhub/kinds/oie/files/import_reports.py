@@ -25,6 +25,8 @@ class ImportReport:
 
     system: str
     report: dict[str, Any]
+    # It goes on naming this version when the system gets a newer one.
+    version_name: str = ""
 
     def listed(self, name: str) -> list[dict[str, Any]]:
         if name not in LISTS:
@@ -52,7 +54,8 @@ def source_of(user: Visitor, eval_set: EvalSet, system: str) -> ImportReport:
 
 
 def sources_of(user: Visitor, eval_set: EvalSet) -> list[ImportReport]:
+    runs = Runs.of(eval_set, user)
     return [
         ImportReport("", eval_set.report),
-        *(ImportReport(name, run.report) for name, run in Runs.of(eval_set, user).newest.items()),
+        *(ImportReport(name, run.report, runs.name_of(run)) for name, run in runs.newest.items()),
     ]

@@ -14,6 +14,7 @@ from evalhub.kinds.oie.access import require_open_ie
 from evalhub.kinds.oie.files import import_reports
 from evalhub.kinds.oie.files.exports import FORMATS, GOLD_FORMATS
 from evalhub.kinds.oie.labels import adopt_labels
+from scoring.errors import InputError
 
 _LINES_PER_PAGE = 100
 
@@ -54,9 +55,12 @@ def left_out(request: HttpRequest, task: str, eval_set: str) -> HttpResponse:
 @require_POST
 def add_labels(request: SignedInRequest, task: str, eval_set: str) -> HttpResponse:
     found = _get_set(request, task, eval_set, Right.FILES)
-    added, left_out_count = adopt_labels(
-        run=Runs.of(found, request.user).get(request.POST.get("system", "")), user=request.user
-    )
+    try:
+        run = Runs.of(found, request.user).get(request.POST.get("system", ""))
+        added, left_out_count = adopt_labels(run=run, user=request.user)
+    except InputError as error:
+        messages.error(request, f"No label was added. {error}")
+        return redirect("oie-files", task, eval_set)
     messages.success(request, f"Added {added:,} of the file's labels." if added else "No label of the file is new.")
     if left_out_count:
         messages.warning(request, f"Left out {left_out_count:,} on missed relations that this gold does not have.")
