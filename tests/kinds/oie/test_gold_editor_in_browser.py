@@ -34,7 +34,7 @@ def edit(page, index, part):
 
 def click(page, *words):
     for word in words:
-        page.get_by_role("dialog").get_by_role("option", name=word, exact=True).last.click()
+        page.get_by_role("listbox").get_by_role("option", name=word, exact=True).last.click()
 
 
 def test_an_implied_word_outlives_clicks_and_is_saved(page):
@@ -51,7 +51,7 @@ def test_an_implied_word_outlives_clicks_and_is_saved(page):
 
 def test_words_keep_an_order_that_is_not_the_sentences(page):
     words = edit(page, 0, "Subject")
-    expect(page.get_by_role("dialog").get_by_role("option", selected=True)).to_have_text(
+    expect(page.get_by_role("listbox").get_by_role("option", selected=True)).to_have_text(
         ["of", "all", "homes", "15.7", "%"]
     )
 
@@ -91,7 +91,7 @@ def test_a_comma_that_the_text_lacks_is_added_by_one_click(page):
 def test_numbers_and_initials_are_one_word_each(page):
     words = edit(page, 2, "Object")
     offered = "The U.S. did n't pay 3,000 one - year fees at 10:30 , 他 们 说 ."
-    expect(page.get_by_role("dialog").get_by_role("option")).to_have_text(offered.split())
+    expect(page.get_by_role("listbox").get_by_role("option")).to_have_text(offered.split())
 
     click(page, "3,000", "year", "one", "-", "10:30")
 
