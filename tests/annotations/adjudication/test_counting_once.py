@@ -1,6 +1,11 @@
-import pytest
+from importlib import import_module
 
+import pytest
+from django.apps import apps
+
+from annotations.models import Assignment
 from tests.annotations.adjudication.helpers import SET, Desk, rating
+from tests.annotations.sessions.helpers import SYSTEMS
 
 
 @pytest.mark.database
@@ -33,3 +38,17 @@ def test_excluding_a_lead_as_a_rater_keeps_their_adjudications(desk):
     desk.study.patch("people/manager/", excluded=True)
     assert (desk.report()["adjudicated"], desk.report()["ratings"], desk.labels()) == (1, 2, 2 + 2)
     assert [row["annotator"] for row in desk.study.exported() if row["purpose"] == "adjudication"] == ["manager"] * 2
+
+
+def test_an_upgrade_brings_an_excluded_leads_adjudications_into_the_stored_scores(desk, run_jobs):
+    desk.accept("manager", 0)
+    desk.study.patch("people/manager/", excluded=True)
+    # As an earlier release stored it: without the adjudication, only rater1's penalties of 6 are left.
+    adjudication = Assignment.objects.filter(purpose="adjudication")
+    adjudication.update(state="released")
+    run_jobs()
+    adjudication.update(state="submitted")
+
+    import_module("annotations.migrations.0009_rescore_adjudications").queue_scores(apps, None)
+    run_jobs()
+    assert desk.study.lead.get(SET + "scores/").json()["systems"][SYSTEMS[0]]["mqm"]["score"] == (1 + 6) / 2
