@@ -51,6 +51,12 @@ def sessions_for(user: User) -> QuerySet[AnnotationSession]:
     return team_sessions().filter(_works_in(user) | _leads(user))
 
 
+def is_rating(session: AnnotationSession, user: User) -> bool:
+    """Whether they have joined it, still have access, and have not stopped."""
+    joined = sessions_worked_by(user).filter(pk=session.pk)
+    return joined.filter(participants__user=user, participants__left_at=None).exists()
+
+
 def leads(user: User, session: AnnotationSession) -> bool:
     return Right.MANAGE in access.rights_in(user, session.eval_set.task)
 

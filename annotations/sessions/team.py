@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from annotations.models import AnnotationSession, Assignment, Participant
 from annotations.sessions import claims, unclaimed_work
-from annotations.sessions.access import leads, sessions_worked_by
+from annotations.sessions.access import is_rating, leads
 from annotations.sessions.history import record
 from annotations.sessions.items import items_at, people_lacking
 from annotations.sessions.results.accepted import acceptances_of, set_aside_for
@@ -81,8 +81,7 @@ def reassign(*, participant: Participant, to: Participant | None = None) -> Move
     claims.lock(session)
     if to is not None:
         to = session.participants.get(pk=to.pk)
-        has_access = to.user.is_active and sessions_worked_by(to.user).filter(pk=session.pk).exists()
-        if to == participant or to.excluded or to.left_at or not has_access:
+        if to == participant or to.excluded or not (to.user.is_active and is_rating(session, to.user)):
             raise InputError(f"{to} cannot take this work. Choose another rater.")
     begun = claims.release(session, session.assignments.filter(annotator=participant.user_id))
     reserved = session.unclaimed_work.filter(holder=participant.user_id).order_by("pk")

@@ -95,11 +95,8 @@ def _exclude(request: SignedInRequest, session: AnnotationSession) -> HttpRespon
 def _outcome(person: overview.Person) -> str:
     if not person.excluded:
         return f"{person.name} is included again, and their ratings count."
-    one, many = "adjudication that accepted their work", "adjudications that accepted their work"
     facts = [
         (person.done, "rating is kept, but does not count", "ratings are kept, but do not count"),
         (person.adjudicated, "adjudication that they made still counts", "adjudications that they made still count"),
-        (person.accepted, f"{one} still counts", f"{many} still count"),
-        (person.set_aside, f"{one} is set aside", f"{many} are set aside"),
     ]
     return " ".join([f"{person.name} is excluded.", *(f"{counts_of(fact)}." for fact in facts if fact[0])])

@@ -3,31 +3,25 @@
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.forms import AuthenticationForm
-from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_safe
 
-from annotations.models import AnnotationSession
 from annotations.rating.protocols.registry import protocol_of
 from annotations.sessions import invitations, overview, queue
-from annotations.sessions.access import leads, sessions_led_by, sessions_worked_by
+from annotations.sessions.access import is_rating, leads, sessions_led_by, sessions_worked_by
 from evalhub.accounts.forms import SignUpForm
 from evalhub.accounts.http import SignedInRequest, posted
 from evalhub.accounts.models import User
-
-
-def _rated_by(user: User) -> QuerySet[AnnotationSession]:
-    return sessions_worked_by(user).filter(participants__user=user, participants__left_at=None)
 
 
 @login_required
 @require_safe
 def my_sessions(request: SignedInRequest) -> HttpResponse:
     user = request.user
-    own = [(each, protocol_of(each), queue.progress(each, user)) for each in _rated_by(user).order_by("-pk")]
+    own = [(each, protocol_of(each), queue.progress(each, user)) for each in sessions_worked_by(user).order_by("-pk")]
     own.sort(key=lambda row: row[0].state != "open" or not row[2].left)
     running = sessions_led_by(user).exclude(state="closed").order_by("-pk")
     led = [(each, protocol_of(each), overview.totals(each), each.participants.count()) for each in running]
@@ -46,7 +40,7 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
     if not request.user.is_authenticated and form.is_valid():
         user = form.get_user() if isinstance(form, AuthenticationForm) else form.save()
         login(request, user, backend="django.contrib.auth.backends.ModelBackend")
-    if isinstance(request.user, User) and (request.method == "POST" or session in _rated_by(request.user)):
+    if isinstance(request.user, User) and (request.method == "POST" or is_rating(session, request.user)):
         invitations.join(session=session, user=request.user)
         return redirect("session-rating", session.pk)
     context = {"session": session, "protocol": protocol_of(session), "form": form, "signing_in": signing_in}
