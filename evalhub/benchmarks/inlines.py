@@ -16,7 +16,7 @@ class DistinctRows(forms.BaseInlineFormSet):
         if any(self.errors) or not self.instance.pk:
             return
         shown = [form.instance.pk for form in self.initial_forms]
-        others = self.model._default_manager.filter(**{self.fk.name: self.instance}).exclude(pk__in=shown)
+        others = self._stored_rows().exclude(pk__in=shown)
         for form in self.forms:
             value = form.cleaned_data.get(self.distinct_field)
             if self._changes(form) and value and others.filter(**{self.distinct_field: value}).exists():
@@ -24,12 +24,15 @@ class DistinctRows(forms.BaseInlineFormSet):
 
     def save(self, commit: bool = True) -> list[Any]:
         leaving = [form.instance.pk for form in self.initial_forms if self._changes(form) or form in self.deleted_forms]
-        self.vacate(self.model._default_manager.filter(pk__in=leaving))
+        self.vacate(self._stored_rows().filter(pk__in=leaving))
         return super().save(commit)
 
     def vacate(self, rows: QuerySet[Any]) -> None:
         """Free the values of these rows. Saving writes them again, so this suits rows that nothing refers to."""
         rows.delete()
+
+    def _stored_rows(self) -> QuerySet[Any]:
+        return self.fk.model._default_manager.filter(**{self.fk.name: self.instance.pk})
 
     def _changes(self, form: forms.ModelForm) -> bool:
         return self.distinct_field in form.changed_data

@@ -29,7 +29,7 @@ from scoring.human.formats.records import Record
 from scoring.human.formats.sessions import SessionDescription
 from scoring.human.formats.set_description import SetDescription
 from scoring.human.ratings import ErrorSpan, Item, Rating
-from scoring.human.weights import MQM_WEIGHTS, Weights
+from scoring.human.weights import MQM_WEIGHTS, Weights, fold
 
 Purpose = Assignment.Purpose
 _EXAMPLES_AT_ONCE = 100
@@ -160,17 +160,22 @@ def _checks(assignments: QuerySet[Assignment], systems: Mapping[int, str]) -> di
     return found
 
 
-def _weighed(spans: Sequence[ErrorSpan], weights: Weights) -> tuple[ErrorSpan, ...]:
+def _weighed(spans: Sequence[ErrorSpan], weights: TaxonomyWeights) -> tuple[ErrorSpan, ...]:
     """A span states its weight where that differs from standard MQM, so that an import scores it the same."""
 
+    names = {slug: fold(each.name) for slug, each in weights.tree.severities.items()}
+
     def weighed(span: ErrorSpan) -> ErrorSpan:
+        # A slug that reads like the name of another severity would be taken for that one.
+        is_taken = fold(span.severity) in names.values()
+        severity = names[span.severity] if is_taken else span.severity
         own = {
             path: weight
             for path in ("", *span.classes)
-            if (weight := weights.of_class(path, span.severity)) != MQM_WEIGHTS.of_class(path, span.severity)
+            if (weight := weights.of_class(path, span.severity)) != MQM_WEIGHTS.of_class(path, severity)
         }
         stated = {SEVERITY_WEIGHT: own.pop("", None), CLASS_WEIGHTS: own or None}
         stated = {name: value for name, value in stated.items() if value is not None}
-        return replace(span, details={**span.details, **stated}) if stated else span
+        return replace(span, severity=severity, details={**span.details, **stated})
 
     return tuple(map(weighed, spans))

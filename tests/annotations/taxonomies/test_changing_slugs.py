@@ -38,6 +38,7 @@ def test_after_a_swap_labels_keep_their_names_weights_and_history(page, start, a
     assert (label.severity.name, label.severity.slug, label.classes.get().name) == ("Minor", "major", "Punctuation")
     assert {"classes": ["grammar"], "severity": "major"}.items() <= label.revisions.get().content.items()
     assert fates(study.session)["dots"]["kept"] == 1
+    assert b"\tFluency/Punctuation\tMinor\t" in export(study.lead, study.id, "mqm")
     for session in (study.id, imported(api("admin"), earlier_file)):
         assert 0.1 in column(report(api("admin"), session), "mqm").values()
 
