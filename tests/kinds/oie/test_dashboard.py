@@ -102,7 +102,7 @@ def test_tuples_come_with_outcome_partner_and_suggestion(call, relation):
         ("correct", key, ""),
         ("false", None, "wrong"),
     ]
-    assert sentence["wordy"] == {"tuples": [], "missed": {key: "missing"}}
+    assert sentence["wordy"] == {"run_version": 1, "tuples": [], "missed": {key: "missing"}}
 
 
 def test_the_sentence_view_marks_gaps_and_supplied_words_and_keeps_markup_as_text(store, signed_in):
