@@ -56,7 +56,7 @@ def require_distinct(
     The organisers' data may well hold both `online-B` and `ONLINE-B`. So a name that is `given_by_data` has only to
     differ visibly from the organisers' other names.
     """
-    stored = task.systems.filter(runs__version__isnull=False).exclude(pk=renamed.pk if renamed else None)
+    stored = task.systems.filter(runs__version__isnull=False).exclude(pk__in=[renamed.pk] if renamed else [])
     owners = dict(stored.values_list("name", "owner").distinct())
     if not (new := [name for name in dict.fromkeys(names) if name not in owners]):
         return

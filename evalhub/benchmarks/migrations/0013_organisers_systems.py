@@ -46,7 +46,7 @@ def made_by_organiser(system: Any) -> bool:
 
 
 def sort_systems(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
-    systems = apps.get_model("benchmarks", "System").objects.using(schema_editor.connection.alias)
+    systems: Any = apps.get_model("benchmarks", "System").objects.using(schema_editor.connection.alias)
     for system in systems.filter(owner__isnull=False).select_related("task", "owner"):
         for author, published in switched(system)[-1:]:
             system.withdrawn = not system.published and not published and author != system.owner.username

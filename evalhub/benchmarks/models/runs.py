@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.conf import settings
 from django.db import models
 from django.db.models.functions import Coalesce
@@ -60,7 +62,7 @@ class RunQuerySet(models.QuerySet["Run"]):
     def live(self) -> "RunQuerySet":
         return self.filter(version__isnull=False, system__archived=False)
 
-    def with_publication(self) -> "RunQuerySet":
+    def with_publication(self) -> models.QuerySet[Any]:
         """Gives each run the attributes `published` and `withdrawn`."""
         return self.annotate(published=publication_of("published"), withdrawn=publication_of("withdrawn"))
 
