@@ -1,7 +1,9 @@
-"""A label points at its class and severity, but its history and the suggestions name them by slug."""
+"""A label points at its class and severity, but its history, suggestions and unsubmitted changes name them by slug."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
+
+from django.db.models import QuerySet
 
 from annotations.models import Assignment, LabelRevision, Taxonomy
 from scoring.execution.chunks import chunked
@@ -17,14 +19,14 @@ def follow_slugs(*, taxonomy: Taxonomy, classes: Mapping[str, str], severities: 
         return {**label, "classes": [classes.get(slug, slug) for slug in label["classes"]], "severity": severity}
 
     revisions = LabelRevision.objects.filter(label__assignment__session__taxonomy=taxonomy)
-    for chunk in chunked(list(revisions.values_list("pk", flat=True))):
-        stored = LabelRevision.objects.filter(pk__in=chunk).values_list("pk", "content")
-        changed = [LabelRevision(pk=pk, content=new) for pk, old in stored if (new := renamed(old)) != old]
-        LabelRevision.objects.bulk_update(changed, ["content"])
+    assignments = Assignment.objects.filter(session__taxonomy=taxonomy)
+    _rewrite(revisions, "content", renamed)
+    _rewrite(assignments, "suggestions", lambda offers: [{**one, "label": renamed(one["label"])} for one in offers])
+    _rewrite(assignments, "changes", lambda work: {**work, "labels": list(map(renamed, work["labels"]))})
 
-    offered = Assignment.objects.filter(session__taxonomy=taxonomy, suggestions__isnull=False)
-    for chunk in chunked(list(offered.values_list("pk", flat=True))):
-        assignments = list(Assignment.objects.filter(pk__in=chunk).only("suggestions"))
-        for each in assignments:
-            each.suggestions = [{**offer, "label": renamed(offer["label"])} for offer in each.suggestions or ()]
-        Assignment.objects.bulk_update(assignments, ["suggestions"])
+
+def _rewrite(rows: QuerySet[Any], field: str, change: Callable[[Any], Any]) -> None:
+    for chunk in chunked(list(rows.filter(**{f"{field}__isnull": False}).values_list("pk", flat=True))):
+        stored = rows.model.objects.filter(pk__in=chunk).values_list("pk", field)
+        changed = [rows.model(pk=pk, **{field: new}) for pk, old in stored if old and (new := change(old)) != old]
+        rows.model.objects.bulk_update(changed, [field])

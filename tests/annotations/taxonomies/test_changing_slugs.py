@@ -5,6 +5,7 @@ import pytest
 from annotations.models import Assignment, ErrorClass, ErrorLabel, Severity, Taxonomy
 from annotations.rating.suggestions import fates
 from tests.annotations.reports.helpers import column, export, imported, mark, report, work
+from tests.annotations.sessions.helpers import label
 from tests.fixtures.admin_forms import AdminForm
 
 pytestmark = pytest.mark.database
@@ -34,13 +35,24 @@ def test_after_a_swap_labels_keep_their_names_weights_and_history(page, start, a
     swap(page, "classes", "grammar", "punctuation")
 
     assert page.post().status_code == 302
-    label = ErrorLabel.objects.get()
-    assert (label.severity.name, label.severity.slug, label.classes.get().name) == ("Minor", "major", "Punctuation")
-    assert {"classes": ["grammar"], "severity": "major"}.items() <= label.revisions.get().content.items()
+    kept = ErrorLabel.objects.get()
+    assert (kept.severity.name, kept.severity.slug, kept.classes.get().name) == ("Minor", "major", "Punctuation")
+    assert {"classes": ["grammar"], "severity": "major"}.items() <= kept.revisions.get().content.items()
     assert fates(study.session)["dots"]["kept"] == 1
     assert b"\tFluency/Punctuation\tMinor\t" in export(study.lead, study.id, "mqm")
     for session in (study.id, imported(api("admin"), earlier_file)):
         assert 0.1 in column(report(api("admin"), session), "mqm").values()
+
+
+def test_a_change_that_is_not_yet_submitted_follows_a_swap(page, start):
+    rater = start().first
+    item = rater.held()[0]
+    item |= rater.save(item, submit=True).json()
+    assert rater.save(item, [label(severity="minor")], reopen=True).status_code == 200
+    swap(page, "severities", "minor", "major")
+
+    assert page.post().status_code == 302
+    assert [each["severity"] for each in rater.draft(item)["draft"]["labels"]] == ["major"]
 
 
 def test_keys_and_names_can_be_swapped_too(page):
