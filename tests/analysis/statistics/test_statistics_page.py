@@ -124,7 +124,7 @@ def test_waiting_for_scores_leaves_the_counts_of_a_large_set_to_workers(
 
 
 def test_new_references_and_a_new_tokeniser_are_counted_again(eval_set, store, viewer, run_jobs):
-    eval_set = store(flat_set(ref_A=["ab", "cd", "ef", "gh"]))
+    eval_set = store(flat_set(ref_A=["ab", "cd", "ef", "gh"]), replace_references=True)
     assert get(viewer, "stats/")["texts"]["reference.A"]["tokens"] == 4
     scheduling.configure_set(eval_set=eval_set, metrics=["chrf"], settings=Settings(tokenize="char"))
     assert get(viewer, "stats/")["texts"] == {}
@@ -135,7 +135,7 @@ def test_new_references_and_a_new_tokeniser_are_counted_again(eval_set, store, v
 def test_what_was_never_counted_is_queued_when_it_is_looked_at(store, viewer, run_jobs):
     store(flat_set())
     store(flat_set(pred_poor=GOOD))
-    store(flat_set(pred_poor=GOOD, ref_A=GOOD))
+    store(flat_set(pred_poor=GOOD, ref_A=GOOD), replace_references=True)
     assert get(viewer, "stats/", systems="poor@1")["pending"] == 1
     run_jobs()
     assert get(viewer, "stats/", systems="poor@1")["texts"]["output.poor@1"]["empty"] == 1
