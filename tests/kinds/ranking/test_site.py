@@ -145,7 +145,7 @@ def test_a_sessions_relevance_outlasts_new_gold_and_an_archived_system(eval_set,
     session = rate()
     assert System.objects.filter(name="other", pk=session.runs.get().system_id).update(archived=True)
     close(session, run_jobs)
-    store(folder(dense=[{**DENSE[0], "gt_relevance": [0, 1, 0, 0]}], ours=entries(OURS)))
+    store(folder(dense=[{**DENSE[0], "gt_relevance": [0, 1, 0, 0]}], ours=entries(OURS)), replace_references=True)
     assert scores(api)["ndcg"] == pytest.approx(OUR_NDCG)
 
 
