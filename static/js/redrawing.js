@@ -28,12 +28,13 @@ function rememberFocus(element) {
 
 /** What was in view stays at its height, also if something above it has grown. At the top, the page stays at the top. */
 function rememberScroll(landmarks) {
-  const [left, top] = [scrollX, scrollY];
+  const top = scrollY;
   const heights = landmarks.filter(isInView).map((element) => ({ id: element.id, height: topOf(element) }));
   return () => {
-    scrollTo(left, top);
     const landmark = top && heights.find(({ id }) => document.getElementById(id));
-    if (landmark) scrollBy(0, topOf(document.getElementById(landmark.id)) - landmark.height);
+    const drift = landmark ? topOf(document.getElementById(landmark.id)) - landmark.height : top - scrollY;
+    // Even a scroll by nothing would stop one that a finger has begun.
+    if (Math.abs(drift) >= 1) scrollBy(0, drift);
   };
 }
 

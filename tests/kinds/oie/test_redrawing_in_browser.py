@@ -107,7 +107,7 @@ def test_the_confirmed_filter_keeps_the_tuple_that_is_worked_on(page, rest):
     until_scored(page, 2)
     expect(line).to_be_focused()
     expect(page.locator(".chips")).to_contain_text("0 of 3 examples")
-    page.get_by_role("link", name="Show them").first.click()
+    page.get_by_role("link", name="Show it").first.click()
     expect(page.get_by_text("No example matches")).to_be_visible()
 
 
