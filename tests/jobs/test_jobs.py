@@ -93,7 +93,7 @@ def test_a_score_of_gold_that_changed_meanwhile_is_not_written(job, store, monke
 
     def change_gold_first(run):
         monkeypatch.undo()
-        store(flat_set(ref_A=GOOD, pred_poor=None), score=False)
+        store(flat_set(ref_A=GOOD, pred_poor=None), score=False, replace_references=True)
         return load_outputs(run)
 
     monkeypatch.setattr(computing, "load_outputs", change_gold_first)
