@@ -90,7 +90,7 @@ def _adjudications(session: AnnotationSession) -> QuerySet[Assignment]:
 
 
 def adjudication_of(session: AnnotationSession, item: str) -> Assignment | None:
-    """The item's latest adjudication, also if it is set aside."""
+    """The item's adjudication, also if it is set aside."""
     return _adjudications(session).filter(item=item).select_related("annotator").first()
 
 
@@ -192,6 +192,7 @@ def adjudicate(
         raise InputError(f"No rater of this item has a label with the key {unknown[0]}.")
     if any(rivals(by_key[key] for key in keys).values()):
         raise InputError("Two ticked labels have the same span and class, so one error would count twice. Untick one.")
+    _release_adjudications(session, item)
     shown = [output.prediction for output in model.outputs.select_related("prediction")]
     settled = assign(session=session, annotator=user, predictions=shown, purpose=Assignment.Purpose.ADJUDICATION)
     for order, prediction in enumerate(shown):
@@ -217,9 +218,13 @@ def withdraw(*, session: AnnotationSession, item: str, seen: str | None = None) 
     _lock_as_seen(session, item, seen)
     if not adjudication_of(session, item):
         raise Outdated("This item has no adjudication to withdraw.")
+    _release_adjudications(session, item)
+    refresh_scores(session=session)
+
+
+def _release_adjudications(session: AnnotationSession, item: str) -> None:
     settled = session.assignments.filter(item=item, purpose=Assignment.Purpose.ADJUDICATION)
     settled.update(state=Assignment.State.RELEASED)
-    refresh_scores(session=session)
 
 
 def _copy(label: ErrorLabel) -> label_services.Draft:

@@ -32,7 +32,7 @@ def _labels_on(selection: Selection, runs: Iterable[Run]) -> LabelQuerySet:
 
 
 def _deciding(selection: Selection, session_id: str) -> QuerySet[Assignment]:
-    """The work that a session's report rests on: an item's latest adjudication where it has one, else its ratings."""
+    """The work that a session's report rests on: an item's adjudication where it has one, else its ratings."""
     access.require(selection.user, selection.eval_set.task, Right.MANAGE)
     sessions = {str(each.pk): each for each in selection.eval_set.sessions.filter(standing=False).only("eval_set")}
     if session_id not in sessions:

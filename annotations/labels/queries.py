@@ -6,13 +6,13 @@ from typing import Any
 from uuid import UUID
 
 from django.core.exceptions import PermissionDenied
-from django.db.models import BooleanField, Exists, ExpressionWrapper, OuterRef, Q
+from django.db.models import BooleanField, ExpressionWrapper, Q
 from django.shortcuts import get_object_or_404
 
 from annotations.models import Assignment, ErrorLabel, LabelClass
 from annotations.models.labels import LabelQuerySet
 from annotations.sessions.access import withheld_from
-from annotations.sessions.results.counting import counted, is_superseded
+from annotations.sessions.results.counting import is_included, is_superseded
 from evalhub.accounts.models import User, Visitor
 from evalhub.accounts.roles import Right, Rights
 from evalhub.benchmarks import access
@@ -68,8 +68,11 @@ def readable_labels(user: Visitor, eval_set: EvalSet, rights: Rights) -> LabelQu
     allowed = Q(assignment__session__standing=True, assignment__session__eval_set=eval_set)
     if Right.MANAGE in rights:
         teams = eval_set.sessions.exclude(pk__in=withheld_from(user))
-        work = Assignment.objects.filter(pk=OuterRef("assignment")).exclude(purpose=Assignment.Purpose.CHECK)
-        allowed |= Q(assignment__session__in=teams) & Exists(counted(work))
+        allowed |= (
+            Q(assignment__session__in=teams, assignment__state=Assignment.State.SUBMITTED)
+            & ~Q(assignment__purpose=Assignment.Purpose.CHECK)
+            & is_included("assignment__")
+        )
     of_set = ErrorLabel.objects.live().filter(assignment__session__eval_set=eval_set)
     return of_set.filter(
         allowed, access.seen_systems(user, "prediction__run__system"), prediction__run__system__archived=False

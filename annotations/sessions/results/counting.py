@@ -8,39 +8,35 @@ from annotations.rating.protocols.registry import gold_making_protocols
 # In an adjudication's `private`: the ids of the excluded raters on whose account it does not count.
 SET_ASIDE = "set_aside"
 
-_IS_ADJUDICATION = Q(purpose=Assignment.Purpose.ADJUDICATION)
+Purpose, State = Assignment.Purpose, Assignment.State
 
 
 def finished(assignments: QuerySet[Assignment]) -> QuerySet[Assignment]:
-    """Leaves out drafts, work on archived systems, and adjudications that a later one has replaced."""
+    """Leaves out drafts, and work on archived systems. An item has at most one finished adjudication."""
     archived = AssignedOutput.objects.filter(assignment=OuterRef("pk"), prediction__run__system__archived=True)
     is_live = Q(session__protocol__in=gold_making_protocols()) | ~Exists(archived)
-    return assignments.filter(is_live, ~_IS_ADJUDICATION | _is_latest(), state=Assignment.State.SUBMITTED)
+    return assignments.filter(is_live, state=State.SUBMITTED)
 
 
 def counted(assignments: QuerySet[Assignment]) -> QuerySet[Assignment]:
-    """The finished work, without the ratings of excluded raters and the adjudications that were set aside.
+    return finished(assignments).filter(is_included())
+
+
+def is_included(path: str = "") -> Q:
+    """False for the work of an excluded rater, and for an adjudication that is set aside.
 
     Excluding a person is about their work as a rater, so their adjudications stay.
+    `path` leads to the assignment, as in `assignment__`.
     """
-    excluded = Participant.objects.filter(session=OuterRef("session"), user=OuterRef("annotator"), excluded=True)
-    return finished(assignments).filter(
-        (_IS_ADJUDICATION & ~Q(private__has_key=SET_ASIDE)) | (~_IS_ADJUDICATION & ~Exists(excluded))
-    )
+    rater = {"session": OuterRef(f"{path}session"), "user": OuterRef(f"{path}annotator")}
+    is_adjudication = Q(**{f"{path}purpose": Purpose.ADJUDICATION})
+    is_set_aside = Q(**{f"{path}private__has_key": SET_ASIDE})
+    is_excluded = Exists(Participant.objects.filter(**rater, excluded=True))
+    return (is_adjudication & ~is_set_aside) | (~is_adjudication & ~is_excluded)
 
 
 def is_superseded(path: str = "") -> Q:
-    """Whether an adjudication counts in the place of this rating. `path` leads to it, as in `assignment__`."""
-    settled = _adjudications_of_item(path).filter(~Q(private__has_key=SET_ASIDE), _is_latest())
-    return Q(**{f"{path}purpose": Assignment.Purpose.RATING}) & Exists(settled)
-
-
-def _adjudications_of_item(path: str = "") -> QuerySet[Assignment]:
-    same = {name: OuterRef(path + name) for name in ("session", "item")}
-    return Assignment.objects.filter(_IS_ADJUDICATION, state=Assignment.State.SUBMITTED, **same)
-
-
-def _is_latest() -> Q:
-    at = OuterRef("submitted_at")
-    later = Q(submitted_at__gt=at) | Q(submitted_at=at, pk__gt=OuterRef("pk"))
-    return Q(~Exists(_adjudications_of_item().filter(later)))
+    """Whether an adjudication counts in the place of this rating."""
+    item = {"session": OuterRef(f"{path}session"), "item": OuterRef(f"{path}item")}
+    settled = Assignment.objects.filter(**item, purpose=Purpose.ADJUDICATION, state=State.SUBMITTED)
+    return Q(**{f"{path}purpose": Purpose.RATING}) & Exists(settled.exclude(private__has_key=SET_ASIDE))

@@ -31,6 +31,11 @@ def test_of_two_leads_adjudications_only_the_later_counts(desk, signed_in):
     assert desk.labels() == 1 + 3
     assert [row["annotator"] for row in desk.study.exported() if row["purpose"] == "adjudication"] == ["admin"]
 
+    # An earlier release left both submitted.
+    Assignment.objects.filter(purpose="adjudication").update(state="submitted")
+    import_module("annotations.migrations.0010_release_replaced_adjudications").release_replaced(apps, None)
+    assert desk.labels() == 1 + 3
+
 
 @pytest.mark.database
 def test_excluding_a_lead_as_a_rater_keeps_their_adjudications(desk):
