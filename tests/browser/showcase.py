@@ -1,4 +1,4 @@
-"""What the demo lacks for a look at every page: a crowded set, a bare one, hidden references and rated sessions."""
+"""What the demo lacks for a look at every page: a crowded set, a bare one, a partial run, hidden gold and sessions."""
 
 import json
 from urllib.parse import urlsplit
@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 from tests.browser.raters import PASSWORD
 from tests.fixtures.files import flat_set, lines, write_folder
 from tests.fixtures.oie import KEEN, news
+from tests.fixtures.partial_runs import logs
 from tests.fixtures.server import wait_until
 
 RATERS = ("a-rater-with-a-very-long-user-name@translation-quality.example", "rater2")
@@ -67,6 +68,8 @@ def furnish(site, folder):
     """Fills a site that has the demo and watches `watched_files`. Gives the values that addresses need."""
     token = site.run("token", "admin").stdout.strip()
     site.run("import", write_folder(folder, flat_set(pred_good=None, pred_poor=None)), "--task", "bare")
+    predictions = [f"--pred={write_folder(folder / 'logs', logs()) / name}" for name in logs()]
+    site.run("import", *predictions, "--task", "partial", "--set", "logs", "--metrics", "bleu")
     site.json("tasks/", token, data={"name": "empty"})
     raters = [_new_rater(site, name) for name in RATERS]
     for watched in ("crowded/sets/arabic", "hidden/sets/ferry", "tuples/sets/news"):

@@ -87,6 +87,7 @@ TOURS = {
         [
             *stops("/", ". accounts/ accounts/password/ jobs/ jobs/{failed_job}/ sessions/"),
             Stop(HIDDEN),
+            Stop("/tasks/partial/logs/"),
             Stop("/upload/", then=unfold),
             *stops("/tasks/crowded/", ". -/scores/ -/settings/ -/history/"),
         ],
@@ -140,6 +141,7 @@ TOURS = {
         "admin",
         [
             Stop("/sessions/{mqm_rated}/", then=unfold),
+            *stops("/sessions/{mqm_rated}/", f"take-part/ exclude/?name={RATERS[1]}"),
             *stops("/sessions/{oie_open}/", ". report/ adjudicate/"),
             *(Stop(f"/sessions/{{{name}_rated}}/adjudicate/") for name in protocols()),
             *(Stop(f"/sessions/{{{name}_rated}}/report/") for name in protocols()),
@@ -154,9 +156,10 @@ NOT_OUR_PAGES = [
     *under("", "healthz view page_data scores stats ngrams upload"),
     # What forms post to. They answer with a redirect, or with a part of a page.
     *under("accounts/", "logout/ tokens/<token_id>/revoke/"),
-    *under("jobs/<job_id>/", "cancel/ retry/"),
+    *under("jobs/<job_id>/", "cancel/ dismiss/ retry/"),
     *under("tasks/<task>/-/", "members/ members/<membership_id>/remove/"),
     *under(SET, "runs/baseline/ systems/<system_id>/publish/ tags/save/ tags/delete/ files/labels/"),
+    *under(SET, "versions/restore/ replaced-gold/<id>/restore/ waiting-gold/<id>/"),
     *under(SET, "examples/<index>/sources/<place>/translation/ sessions/estimate/"),
-    *under("sessions/<id>/", "state/ invitation/ take-part/ extend/ describe/ reassign/ exclude/"),
+    *under("sessions/<id>/", "state/ invitation/ extend/ describe/ reassign/"),
 ]
