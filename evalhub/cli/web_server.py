@@ -17,8 +17,11 @@ _MAX_CONNECTIONS = 1000
 # Besides its socket, a connection may have a file for its request and one for its response. The rest is for the site.
 _FILES_PER_CONNECTION = 3
 _OPEN_FILES = 8192
-# Even on a full server, a connection has this many seconds to send its next bytes.
+# How long a connection may be silent: usually, and on a full server.
+_SILENT_SECONDS = 120
 _GRACE_SECONDS = 0.5
+# So much of an answer may wait in a temporary file for a slow reader, who meanwhile holds none of the threads.
+_UNREAD_BYTES = 2**30
 
 
 class WebServer:
@@ -38,6 +41,7 @@ class WebServer:
                 port=port,
                 threads=_THREADS,
                 connection_limit=self._limit,
+                outbuf_high_watermark=_UNREAD_BYTES,
                 max_request_body_size=settings.MAX_UPLOAD_BYTES,
                 **(proxy if settings.TRUSTED_PROXY else {}),
             )
@@ -54,16 +58,15 @@ class WebServer:
             while True:
                 # select() fails on a file descriptor above 1023.
                 wasyncore.loop(_GRACE_SECONDS, use_poll=True, map=self._sockets, count=1)
-                if len(self._sockets) >= self._limit:
-                    self._close_longest_silent()
+                self._close_longest_silent(_GRACE_SECONDS if len(self._sockets) >= self._limit else _SILENT_SECONDS)
         finally:
             self._threads.shutdown()
 
-    def _close_longest_silent(self) -> None:
-        """At its limit, waitress would let nobody in until a connection had been silent for two minutes."""
+    def _close_longest_silent(self, patience: float) -> None:
+        """Waitress would wait two minutes even at its limit, and for ever for one that has stopped reading."""
         waiting = [each for each in self._sockets.values() if isinstance(each, HTTPChannel) and not each.requests]
         oldest = min(waiting, key=lambda channel: channel.last_activity, default=None)
-        if oldest is not None and time.time() - oldest.last_activity >= _GRACE_SECONDS:
+        if oldest is not None and time.time() - oldest.last_activity >= patience:
             oldest.handle_close()
 
 

@@ -1,10 +1,14 @@
 """Connections that are held open keep nobody out."""
 
 import socket
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
+from types import SimpleNamespace
 
 import pytest
+from waitress import wasyncore
 
+from evalhub.cli import web_server
 from tests.fixtures.command import QUICK_COMMAND
 from tests.fixtures.server import Installation
 
@@ -53,3 +57,30 @@ def test_a_full_server_closes_the_connection_that_has_been_silent_for_longest(tm
             late[-1].sendall(REQUEST)
             assert late[-1].recv(100).startswith(b"HTTP/1.1 200")
     assert "Traceback" not in site.log.read_text()
+
+
+def test_a_reader_who_stops_in_a_large_answer_holds_no_thread(monkeypatch):
+    def application(environ, start_response):
+        start_response("200 OK", [])
+        return (bytes(2**20) for _ in range(40))
+
+    def ask_twice():
+        with held_open(SimpleNamespace(address=f"127.0.0.1:{server.port}"), 2) as connections:
+            for connection in connections:
+                connection.sendall(REQUEST)
+                assert connection.recv(12) == b"HTTP/1.1 200"
+
+    def loop_until_asked(timeout, **options):
+        if asking.done():
+            raise InterruptedError
+        wasyncore.loop(0.01, **options)
+
+    monkeypatch.setattr(web_server, "application", application)
+    monkeypatch.setattr(web_server, "_THREADS", 1)
+    monkeypatch.setattr(web_server, "wasyncore", SimpleNamespace(loop=loop_until_asked))
+    server = web_server.WebServer("127.0.0.1", 0)
+    with ThreadPoolExecutor() as pool, pytest.raises(InterruptedError):
+        asking = pool.submit(ask_twice)
+        server.run()
+    wasyncore.close_all(server._sockets)
+    asking.result()
