@@ -116,14 +116,16 @@ def _are_lists(stored: Sequence[str], given: Sequence[str]) -> bool:
 def _merge_lists(
     stored: Dataset, given: Dataset, differences: Differences
 ) -> tuple[tuple[str, ...], list[tuple[str, ...]]]:
-    """A text's place in a list means nothing. An example has changed only if one text has gone and another has come."""
+    """A text's place in a list means nothing. One that has gone is only absent if the files have fewer references."""
     names, references = max(stored.reference_names, given.reference_names, key=len), []
+    has_all = len(given.reference_names) == len(names)
     for position, (old, new) in enumerate(zip(stored.examples, given.examples, strict=True)):
         texts = [_text(old, place) for place in range(len(names))]
         gone, come = _places_of_surplus(texts, new.references), _places_of_surplus(new.references, texts)
-        if gone and come:
+        if gone and (come or has_all):
             differences["references"].append(position)
         free = [*sorted(gone, key=lambda place: place not in come), *(at for at, text in enumerate(texts) if not text)]
+        texts = ["" if has_all and place in gone else text for place, text in enumerate(texts)]
         for place, at in zip(free, come, strict=False):
             texts[place] = new.references[at]
         references.append(tuple(texts))

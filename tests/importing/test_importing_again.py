@@ -108,6 +108,15 @@ def test_unnamed_references_are_known_by_their_text(task, rows, expected):
     assert column("references") == expected
 
 
+def test_an_emptied_line_of_a_numbered_reference_is_a_change(task):
+    send(task, flat_set(ref_A=None, ref_1=REFERENCES, ref_2=OTHER))
+    emptied = flat_set(ref_A=None, ref_1=REFERENCES, ref_2=["", *OTHER[1:]])
+    with pytest.raises(GoldChanged, match="1 example differs"):
+        send(task, emptied)
+    send(task, emptied, replace=True)
+    assert references() == {"1": REFERENCES, "2": ["", *OTHER[1:]]}
+
+
 def test_an_unnamed_reference_that_gives_way_to_another_has_changed(task):
     send(task, listed(["a", "b", "c"], ["d"]))
     with pytest.raises(GoldChanged, match="1 example differs"):
