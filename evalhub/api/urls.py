@@ -43,6 +43,7 @@ urlpatterns = [
     path(SET + "versions/restore/", going_back.VersionRestoration.as_view(), name="api-restore-version"),
     path(SET + "replaced-gold/", going_back.ReplacedGoldList.as_view(), name="api-replaced-gold"),
     path(SET + "replaced-gold/<int:id>/restore/", going_back.GoldRestoration.as_view(), name="api-restore-gold"),
+    path(SET + "references/remove/", going_back.ReferenceRemoval.as_view(), name="api-remove-reference"),
     path(SET + "waiting-gold/", going_back.WaitingGoldList.as_view(), name="api-waiting-gold"),
     path(SET + "waiting-gold/<int:id>/", going_back.GoldDecision.as_view(), name="api-decide-gold"),
     path("folders/problems/", versions.FolderProblems.as_view(), name="api-folder-problems"),

@@ -20,6 +20,7 @@ from evalhub.registration import registered
 from evalhub.scores import scheduling
 from scoring.data import JUDGED, Dataset, Example
 from scoring.errors import InputError
+from scoring.evaluation.references import with_references
 
 
 class GoldChanged(InputError):
@@ -67,6 +68,22 @@ def restore_gold(*, replaced: ReplacedGold, user: User) -> list[str]:
     )
     scheduling.start_scoring(eval_set=eval_set)
     return changes
+
+
+@transaction.atomic
+def remove_reference(*, eval_set: EvalSet, name: str, user: User) -> list[str]:
+    """Take one of several references out, and rescore. History can bring it back."""
+    eval_set = lock_set(eval_set, user)
+    others = [each for each in eval_set.reference_names if each != name]
+    if name not in eval_set.reference_names:
+        raise InputError(f"This set has no reference {name!r}. It may have been removed already.")
+    if not others:
+        raise InputError(f"{name!r} is the only reference of this set, so it stays.")
+    stored = load_gold(eval_set)
+    wanted = with_references(stored, others)
+    changes = _Update(eval_set, stored, wanted, {}, relations=()).save(f"Changed {eval_set.name}", user)
+    scheduling.start_scoring(eval_set=eval_set)
+    return changes + [warning.removesuffix(".") for warning in wanted.warnings]
 
 
 def lock_set(eval_set: EvalSet, user: User) -> EvalSet:

@@ -257,5 +257,10 @@ def _publish_set(
     new_settings, warnings = import_settings(eval_set, dataset)
     if not created:
         changes += new_settings
+    if 0 < len(dataset.reference_names) < len(eval_set.reference_names):
+        warnings.append(
+            f"{eval_set.slug}: systems are scored against all stored references "
+            f"({', '.join(eval_set.reference_names)}). A manager can remove one under Settings."
+        )
     told = (changes, published, dataset.warnings + warnings, without_lists(dataset.report))
     return ImportedSet(task.slug, eval_set.slug, eval_set.get_absolute_url(), eval_set.size, created, *told)

@@ -10,5 +10,6 @@ urlpatterns = [
     path(
         "tasks/<str:task>/<str:eval_set>/replaced-gold/<int:id>/restore/", going_back.restore_gold, name="restore-gold"
     ),
+    path("tasks/<str:task>/<str:eval_set>/references/remove/", going_back.remove_reference, name="remove-reference"),
     path("tasks/<str:task>/<str:eval_set>/waiting-gold/<int:id>/", going_back.decide_gold, name="decide-gold"),
 ]

@@ -66,6 +66,7 @@ def test_an_absent_reference_stays_and_scores_the_new_system(task, run_jobs, rep
     again = send(task, flat_set(pred_new=OTHER), replace=replace)
     run_jobs()
     assert again.summary == "ferry: added new."
+    assert "against all stored references (A, B)" in again.warnings[0]
     assert (references(), EvalSet.objects.get().revision, chrf("new")) == ({"A": REFERENCES, "B": OTHER}, 1, 100)
 
 
@@ -168,6 +169,19 @@ def test_replaced_references_are_restored_from_history_and_that_is_undone_in_tur
     restore_newest(api("manager"), "ferry")
     run_jobs()
     assert (references(), chrf("good")) == ({"A": GOOD}, 100)
+
+
+def test_a_manager_removes_a_reference_of_the_first_import_and_can_restore_it(task, api, signed_in, run_jobs):
+    send(task, flat_set(ref_B=OTHER))
+    browser, address = signed_in("manager"), "/tasks/mt/ferry/references/remove/"
+    assert "Remove the reference A" in browser.get("/tasks/mt/ferry/settings/").text
+    browser.post(address, {"name": "A"})
+    run_jobs()
+    assert (references(), chrf("poor")) == ({"B": OTHER}, pytest.approx(CHRF().corpus_score(POOR, [OTHER]).score))
+    assert "removed already" in browser.post(address, {"name": "A", "again": ""}, follow=True).text
+    assert "the only reference" in api("manager").post(f"{SET}references/remove/", {"name": "B"}).json()["detail"]
+    restore_newest(api("manager"), "ferry")
+    assert references() == {"A": REFERENCES, "B": OTHER}
 
 
 def test_a_reference_that_was_added_by_mistake_can_be_taken_out_again(eval_set, task, api):

@@ -1,4 +1,4 @@
-"""Going back to earlier gold or to an earlier version, and deciding about a watched folder's changed gold."""
+"""Going back to earlier gold or an earlier version, removing a reference, and deciding about a folder's gold."""
 
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
@@ -34,6 +34,10 @@ class GoldChangesSerializer(serializers.Serializer):
     changes = NamesField(help_text="In words. Empty if the gold is as it was.")
 
 
+class ReferenceSerializer(serializers.Serializer):
+    name = serializers.CharField(trim_whitespace=False)
+
+
 class EarlierVersionSerializer(serializers.Serializer):
     system = serializers.CharField()
     version = serializers.IntegerField(min_value=1)
@@ -58,6 +62,18 @@ class GoldRestoration(View):
         """Bring all the gold back as it was before that change, and score again. The present gold is kept."""
         replaced = get_object_or_404(self.get_set(Right.MANAGE).replaced_gold, pk=id)
         return Response({"changes": gold.restore_gold(replaced=replaced, user=self.user)})
+
+
+@extend_schema(tags=["sets"])
+class ReferenceRemoval(View):
+    serializer_class = GoldChangesSerializer
+
+    @extend_schema(request=ReferenceSerializer)
+    def post(self, request: Request, **slugs: str) -> Response:
+        """Take one of several references out, and score again. The present gold is kept."""
+        eval_set = self.get_set(Right.MANAGE)
+        given = validated(ReferenceSerializer, request.data).validated_data
+        return Response({"changes": gold.remove_reference(eval_set=eval_set, **given, user=self.user)})
 
 
 @extend_schema(tags=["sets"])

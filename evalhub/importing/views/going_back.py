@@ -1,4 +1,4 @@
-"""The deliberate acts that no import does by itself: going back to gold or to a version, and taking changed gold."""
+"""The deliberate acts that no import does by itself: going back, removing a reference, and taking changed gold."""
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
@@ -20,6 +20,19 @@ def restore_gold(request: SignedInRequest, task: str, eval_set: str, id: int) ->
     changes = gold.restore_gold(replaced=get_object_or_404(found.replaced_gold, pk=id), user=request.user)
     messages.success(request, f"{found.name}: {'; '.join(changes) or 'the gold is already as it was then'}.")
     return redirect("task-history", task)
+
+
+@login_required
+@require_POST
+def remove_reference(request: SignedInRequest, task: str, eval_set: str) -> HttpResponse:
+    found = access.get_set(request.user, task, eval_set, Right.MANAGE)
+    try:
+        changes = gold.remove_reference(eval_set=found, name=request.POST.get("name", ""), user=request.user)
+    except InputError as error:
+        messages.warning(request, str(error))
+    else:
+        messages.success(request, f"{found.name}: {'; '.join(changes)}.")
+    return redirect(found)
 
 
 @login_required
