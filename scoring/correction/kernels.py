@@ -1,15 +1,16 @@
 """Aligns words or characters. No library is used, since scores depend on which of several best paths is taken."""
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
+
+from scoring.execution.compiling import kernel
 
 DIAGONAL, DELETE, INSERT = 0, 1, 2
 _SPACE = 32
 _FAR = 2**30
 
 
-@njit(nogil=True, cache=True)
+@kernel
 def align(a: NDArray[np.uint32], b: NDArray[np.uint32], bound: int, of_words: bool) -> NDArray[np.uint8]:
     """The steps of a cheapest path from `a` to `b`, which costs at most `bound`.
 

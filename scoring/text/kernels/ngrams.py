@@ -7,9 +7,10 @@ those of example i are numbered from `first_reference[i]` up to `first_reference
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numba.extending import register_jitable
 from numpy.typing import NDArray
+
+from scoring.execution.compiling import kernel
 
 Ids = NDArray[np.unsignedinteger]
 Indices = NDArray[np.int64]
@@ -39,7 +40,7 @@ class Workspace(NamedTuple):
     matched: NDArray[np.bool_]
 
 
-@njit(nogil=True, cache=True)
+@kernel
 def count_matches(
     hypotheses: Ids,
     hypothesis_offsets: Indices,

@@ -6,9 +6,10 @@ the time is n log n even on a line that repeats itself, where trying ever longer
 """
 
 import numpy as np
-from numba import njit
 from numba.extending import register_jitable
 from numpy.typing import NDArray
+
+from scoring.execution.compiling import kernel
 
 Codes = NDArray[np.uint32]
 Indices = NDArray[np.int64]
@@ -16,7 +17,7 @@ Indices = NDArray[np.int64]
 NO_PHRASE = 2**62
 
 
-@njit(nogil=True, cache=True)
+@kernel
 def count_rising_pairs(
     hypotheses: Codes,
     hypothesis_offsets: Indices,

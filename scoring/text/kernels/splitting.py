@@ -4,9 +4,10 @@ A word finder returns the words' (start, end) positions in `codes`, and offsets 
 """
 
 import numpy as np
-from numba import njit
 from numba.extending import register_jitable
 from numpy.typing import NDArray
+
+from scoring.execution.compiling import kernel
 
 Codes = NDArray[np.uint32]
 Classes = NDArray[np.uint8]
@@ -21,7 +22,7 @@ DASH = 5  # a word of its own after a digit
 NOTHING = 6  # beyond the ends of a line
 
 
-@njit(nogil=True, cache=True)
+@kernel
 def find_words(codes: Codes, offsets: Indices, classes: Classes, edge: int) -> tuple[Indices, Indices]:
     """The words of the mteval family of tokenisers. The two ends of a line count as characters of class `edge`."""
     spans = np.empty((len(codes) + 1, 2), np.int64)
@@ -66,7 +67,7 @@ def _add_word(spans: Indices, count: int, start: int, end: int) -> int:
     return count + (end > start)
 
 
-@njit(nogil=True, cache=True)
+@kernel
 def detach_symbols(codes: Codes, words: Indices, offsets: Indices, classes: Classes) -> tuple[Indices, Indices]:
     """chrF++'s words: each of `words` loses one symbol, from its end or else from its start."""
     spans = np.empty((2 * len(words) + 1, 2), np.int64)
@@ -86,7 +87,7 @@ def detach_symbols(codes: Codes, words: Indices, offsets: Indices, classes: Clas
     return spans[:count], word_offsets
 
 
-@njit(nogil=True, cache=True)
+@kernel
 def fingerprint(codes: Codes, words: Indices) -> NDArray[np.uint64]:
     """A 64-bit hash of each word, the same in every process."""
     prints = np.empty(len(words), np.uint64)
@@ -99,7 +100,7 @@ def fingerprint(codes: Codes, words: Indices) -> NDArray[np.uint64]:
     return prints
 
 
-@njit(nogil=True, cache=True)
+@kernel
 def keep_characters(codes: Codes, offsets: Indices, classes: Classes, whitespace: bool) -> tuple[Codes, Indices]:
     """The lines again, without their spaces unless `whitespace`."""
     kept = np.empty(len(codes), np.uint32)

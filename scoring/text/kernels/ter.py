@@ -8,9 +8,10 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numba.extending import register_jitable
 from numpy.typing import NDArray
+
+from scoring.execution.compiling import kernel
 
 Words = NDArray[np.uint64]
 Indices = NDArray[np.int64]
@@ -44,7 +45,7 @@ class Alignment(NamedTuple):
     consumed: Indices
 
 
-@njit(nogil=True, cache=True)
+@kernel
 def count_edits(
     hypotheses: Words,
     hypothesis_offsets: Indices,

@@ -7,9 +7,10 @@ a 64-bit fingerprint, which is 0 where the line ends too soon.
 import math
 
 import numpy as np
-from numba import njit
 from numba.extending import register_jitable
 from numpy.typing import NDArray
+
+from scoring.execution.compiling import kernel
 
 Prints = NDArray[np.uint64]
 Indices = NDArray[np.int64]
@@ -17,7 +18,7 @@ Counts = NDArray[np.int32]
 Floats = NDArray[np.float64]
 
 
-@njit(nogil=True, cache=True)
+@kernel
 def fingerprint_ngrams(tokens: Prints, offsets: Indices, orders: int) -> Prints:
     prints = np.zeros((orders, len(tokens)), np.uint64)
     for line in range(len(offsets) - 1):
@@ -30,7 +31,7 @@ def fingerprint_ngrams(tokens: Prints, offsets: Indices, orders: int) -> Prints:
     return prints
 
 
-@njit(nogil=True, cache=True)
+@kernel
 def count_in_lines(prints: Prints, offsets: Indices) -> Counts:
     """How often each n-gram is in its line, written where it first occurs; 0 elsewhere."""
     counts = np.zeros(prints.shape, np.int32)
@@ -49,7 +50,7 @@ def count_in_lines(prints: Prints, offsets: Indices) -> Counts:
     return counts
 
 
-@njit(nogil=True, cache=True)
+@kernel
 def make_table(prints: Prints, counts: Indices) -> tuple[Prints, Counts]:
     """A hash table for `look_up`, in which every other n-gram has the count 1."""
     size = _table_size(len(prints))
@@ -60,7 +61,7 @@ def make_table(prints: Prints, counts: Indices) -> tuple[Prints, Counts]:
     return keys, values
 
 
-@njit(nogil=True, cache=True)
+@kernel
 def look_up(keys: Prints, values: Counts, prints: Prints) -> Counts:
     found = np.ones(prints.shape, np.int32)
     for position in range(prints.shape[1]):
@@ -72,7 +73,7 @@ def look_up(keys: Prints, values: Counts, prints: Prints) -> Counts:
     return found
 
 
-@njit(nogil=True, cache=True)
+@kernel
 def information(frequencies: Counts, tokens: int) -> Floats:
     """The bits that each n-gram's last word adds to its prefix. numpy's logarithm would round ties unlike Python's."""
     bits = np.zeros(frequencies.shape)
@@ -84,7 +85,7 @@ def information(frequencies: Counts, tokens: int) -> Floats:
     return bits
 
 
-@njit(nogil=True, cache=True)
+@kernel
 def weigh_matches(
     hypothesis_prints: Prints,
     hypothesis_counts: Counts,
@@ -115,7 +116,7 @@ def weigh_matches(
     return sums
 
 
-@njit(nogil=True, cache=True)
+@kernel
 def line_norms(values: Floats, offsets: Indices) -> Floats:
     """By line and order, the Euclidean length of `values`."""
     norms = np.empty((len(offsets) - 1, len(values)))

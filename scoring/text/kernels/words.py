@@ -1,16 +1,17 @@
 """Chooses among words and renames them. Lines and references are laid out as in `splitting` and `ngrams`."""
 
 import numpy as np
-from numba import njit
 from numba.extending import register_jitable
 from numpy.typing import NDArray
+
+from scoring.execution.compiling import kernel
 
 Codes = NDArray[np.uint32]
 Prints = NDArray[np.uint64]
 Indices = NDArray[np.int64]
 
 
-@njit(nogil=True, cache=True)
+@kernel
 def keep_words(codes: Codes, words: Indices, offsets: Indices, wanted: NDArray[np.bool_]) -> tuple[Indices, Indices]:
     """The words that hold a `wanted` code point, and the offsets that divide them into lines."""
     kept = np.empty_like(words)
@@ -27,7 +28,7 @@ def keep_words(codes: Codes, words: Indices, offsets: Indices, wanted: NDArray[n
     return kept[:count], kept_offsets
 
 
-@njit(nogil=True, cache=True)
+@kernel
 def number_words(
     hypotheses: Prints,
     hypothesis_offsets: Indices,
