@@ -5,7 +5,6 @@ from django.core.files.storage import InMemoryStorage, default_storage
 
 from evalhub.api.views.media import MAX_RANGE_BYTES
 from evalhub.benchmarks.models import Example, Job, Task
-from evalhub.jobs import queue
 from scoring import InputError
 from tests.fixtures.files import GOOD, SOURCES, uploaded, zipped
 from tests.fixtures.media import CLIPS, SVG, coco_annotations, coco_results, media_set, source_zip
@@ -195,7 +194,7 @@ def test_an_svg_is_served_in_a_sandbox(stored, signed_in):
     assert response["X-Content-Type-Options"] == "nosniff"
 
 
-def test_an_import_job_that_meets_a_full_disk_says_so_and_can_be_retried(api, settings, run_jobs, monkeypatch):
+def test_an_import_job_that_meets_a_full_disk_says_so_and_keeps_no_files(api, settings, run_jobs, monkeypatch):
     def refuse(*arguments):
         raise OSError(errno.ENOSPC, "No space left on device")
 
@@ -204,7 +203,5 @@ def test_an_import_job_that_meets_a_full_disk_says_so_and_can_be_retried(api, se
     with monkeypatch.context() as disk:
         disk.setattr(InMemoryStorage, "_save", refuse)
         run_jobs()
-    assert Job.objects.get(pk=job).reason == "The disk is full. Make room, and retry."
-    queue.retry(job=Job.objects.get(pk=job))
-    run_jobs()
-    assert body(api("viewer").get(CLIP)) == CLIPS[0].encode()
+    assert Job.objects.get(pk=job).reason == "The disk is full. Make room, and upload the files again."
+    assert default_storage.listdir("uploads") == ([], [])
