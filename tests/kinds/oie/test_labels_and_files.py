@@ -8,9 +8,11 @@ from django.template.loader import render_to_string
 
 from annotations.models import ErrorClass, Taxonomy
 from evalhub.benchmarks.loading import load_examples
-from evalhub.benchmarks.models import Prediction
+from evalhub.benchmarks.models import EvalSet, Prediction
 from evalhub.cli import database
 from evalhub.cli.export import export
+from evalhub.scores.scheduling import configure_set
+from scoring.data import Settings
 from tests.fixtures.files import uploaded, zipped
 from tests.fixtures.oie import GOLD, KEEN, LEFT, news, tabbed
 
@@ -111,6 +113,7 @@ def test_a_system_and_its_labels_round_trip(call, labelled, api, run_jobs, route
 
 
 def test_the_whole_set_round_trips_as_one_zip(call, labelled, api, run_jobs):
+    configure_set(eval_set=EvalSet.objects.get(slug="news"), metrics=["containment"], settings=Settings("en"))
     api("manager").post(
         "/api/v1/tasks/ie/sets/", {"file": uploaded("a.zip", call("get", "tuples/?format=zip")), "name": "again"}
     )

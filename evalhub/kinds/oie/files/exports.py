@@ -19,6 +19,7 @@ from evalhub.presentation.exports import Format, by_name, choose
 from evalhub.presentation.tables import csv_lines
 from scoring.errors import InputError
 from scoring.execution.chunks import chunked
+from scoring.formats.config import config_text
 from scoring.formats.zip_writer import zip_chunks
 from scoring.oie.formats import brat_writer, table
 from scoring.oie.formats.carb_writer import carb_lines
@@ -77,17 +78,20 @@ def _write_carb(tuples: _Tuples) -> list[str]:
 
 
 def _write_folder(tuples: _Tuples) -> Iterator[bytes]:
-    """The gold and the systems, laid out so that the zip imports as it is."""
+    """The settings, the gold and the systems, laid out so that the zip imports as it is."""
     paths: dict[str, Run | None] = {"gold": None}
     for system, run in tuples.sources.items():
         path = f"systems/{_file_name(system)}"
         while path.casefold() in map(str.casefold, paths):
             path += "_"
         paths[path] = run
-    return zip_chunks(
-        (f"{tuples.selection.eval_set.slug}/{path}.jsonl", jsonl_lines(sheet for _, sheet in tuples.sheets(run)))
+    eval_set = tuples.selection.eval_set
+    config = config_text(eval_set.source_lang, eval_set.metrics, eval_set.settings)
+    files = (
+        (f"{eval_set.slug}/{path}.jsonl", jsonl_lines(sheet for _, sheet in tuples.sheets(run)))
         for path, run in paths.items()
     )
+    return zip_chunks(chain([(f"{eval_set.slug}/__cfg__.json", [config])], files))
 
 
 def _write_labelled_runs(work: FinishedWork) -> Iterator[bytes]:
