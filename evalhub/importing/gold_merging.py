@@ -54,15 +54,21 @@ def _merge_by_name(
         if at not in places:
             places[at] = len(names)
             names.append(name)
+    labels = [_label(names[places[at]], name) for at, name in enumerate(given.reference_names)]
     references = []
     for position, (old, new) in enumerate(zip(stored.examples, given.examples, strict=True)):
         texts = dict(enumerate(old.references))
         for at, text in enumerate(new.references):
             if texts.get(places[at], text) != text:
-                differences[f"reference {names[places[at]]!r}"].append(position)
+                differences[labels[at]].append(position)
             texts[places[at]] = text
         references.append(tuple(texts.get(place, "") for place in range(max(texts, default=-1) + 1)))
     return tuple(names), references
+
+
+def _label(stored: str, given: str) -> str:
+    guess = f", which the similar {given!r} would replace unless both are sent"
+    return f"reference {stored!r}{'' if _plain_name(stored) == _plain_name(given) else guess}"
 
 
 def _stored_places(stored: Dataset, given: Dataset) -> dict[int, int]:

@@ -84,6 +84,13 @@ def test_a_changed_reference_is_recognised_as_a_single_file_too(eval_set, task, 
         import_datasets(task=task, datasets=renamed([dataset], "ferry"), user=None)
 
 
+def test_a_similar_reference_under_a_new_name_is_added_when_both_are_sent(eval_set, task):
+    with pytest.raises(GoldChanged, match="'A', which the similar 'edited' would replace unless both are sent"):
+        send(task, flat_set(ref_A=None, ref_edited=GOOD))
+    send(task, flat_set(ref_edited=GOOD))
+    assert references() == {"A": REFERENCES, "edited": GOOD}
+
+
 def test_a_renamed_reference_is_not_added_twice(eval_set, task):
     assert send(task, flat_set(ref_A=None, ref_B=OTHER, ref_gold=REFERENCES)).changes[0] == "added the reference 'B'"
     assert references() == {"A": REFERENCES, "B": OTHER}
