@@ -1,5 +1,6 @@
 """`evalhub import`."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -146,6 +147,8 @@ def _import_sets(
 def _import_outputs(inputs: Inputs, task_name: str, set_name: str, hide_references: bool, owner: str) -> "ImportedSet":
     from evalhub.benchmarks import submissions, tasks
     from evalhub.importing.services import import_run_files
+    from evalhub.importing.set_settings import add_metrics
+    from scoring import registry
     from scoring.errors import InputError
 
     task = tasks.find_task(task_name)
@@ -157,8 +160,9 @@ def _import_outputs(inputs: Inputs, task_name: str, set_name: str, hide_referenc
         )
     if hide_references and submissions.set_hidden(eval_set=eval_set, hidden=True, user=None):
         click.echo(f"{eval_set.task.slug}/{eval_set.slug}: its references are hidden.")
-    files = inputs.outputs_alone()
-    return import_run_files(eval_set=eval_set, files=files, options=inputs.options, user=None, owner=owner)
+    files, metrics = inputs.outputs_alone(), registry.metric_names(inputs.options.metrics, eval_set.task.kind)
+    imported = import_run_files(eval_set=eval_set, files=files, options=inputs.options, user=None, owner=owner)
+    return replace(imported, changes=imported.changes + add_metrics(eval_set, metrics))
 
 
 def wait_for_scores(task: "Task", slugs: list[str]) -> None:

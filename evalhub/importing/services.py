@@ -18,7 +18,7 @@ from evalhub.importing.file_tags import import_tags
 from evalhub.importing.outcomes import ImportedRun, ImportedSet, without_lists
 from evalhub.importing.rating_files import DatasetWithRatings, Publish
 from evalhub.importing.same_examples import check_same_examples
-from evalhub.importing.set_settings import import_settings, with_metrics
+from evalhub.importing.set_settings import add_metrics, import_settings
 from evalhub.importing.staging import Stage
 from evalhub.importing.versions import newest_run, publish_run, stage_run
 from evalhub.scores import scheduling
@@ -184,7 +184,7 @@ def _append(
     size, revision, names = eval_set.size, eval_set.revision, [system.name for system in batch.systems]
     earlier = {name: newest_run(eval_set, name) for name in names}
     merged = appender.append(eval_set, batch, user)
-    scheduling.configure_set(eval_set=eval_set, metrics=with_metrics(eval_set, batch), settings=eval_set.settings)
+    add_metrics(eval_set, batch.metrics)
     newest = {name: run for name in names if (run := newest_run(eval_set, name))}
     runs = [
         ImportedRun(name, run.version or 0, run.version or 0, created=run != earlier[name])

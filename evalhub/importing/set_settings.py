@@ -1,6 +1,9 @@
 """What an import does to a set's metrics, languages, tokeniser and metric options."""
 
+from collections.abc import Sequence
 from typing import Any
+
+from django.db import transaction
 
 from evalhub.benchmarks.models import EvalSet
 from evalhub.scores import scheduling
@@ -31,15 +34,26 @@ def import_settings(eval_set: EvalSet, dataset: Dataset) -> tuple[list[str], lis
     before, task = list(eval_set.metrics), eval_set.task
     # A set without gold has no default metrics, and does not get the task's either.
     usual = task.get_kind().default_metrics(dataset.examples)
-    metrics = with_metrics(eval_set, dataset) or (usual and (task.metrics or usual))
+    metrics = _with_metrics(eval_set, dataset.metrics) or (usual and (task.metrics or usual))
     scheduling.configure_set(eval_set=eval_set, metrics=metrics, settings=_settings(values))
-    if eval_set.metrics != before:
-        changes.append(f"it is now scored with {', '.join(eval_set.metrics)}")
-    return changes, warnings
+    return changes + _told(eval_set, before), warnings
 
 
-def with_metrics(eval_set: EvalSet, dataset: Dataset) -> list[str]:
-    return list(dict.fromkeys([*eval_set.metrics, *dataset.metrics]))
+@transaction.atomic
+def add_metrics(eval_set: EvalSet, names: Sequence[str]) -> list[str]:
+    """Queues the scoring, and returns the changes."""
+    eval_set = EvalSet.objects.select_for_update().get(pk=eval_set.pk)
+    before = eval_set.metrics
+    scheduling.configure_set(eval_set=eval_set, metrics=_with_metrics(eval_set, names), settings=eval_set.settings)
+    return _told(eval_set, before)
+
+
+def _with_metrics(eval_set: EvalSet, names: Sequence[str]) -> list[str]:
+    return list(dict.fromkeys([*eval_set.metrics, *names]))
+
+
+def _told(eval_set: EvalSet, before: list[str]) -> list[str]:
+    return [f"it is now scored with {', '.join(eval_set.metrics)}"] if eval_set.metrics != before else []
 
 
 def _flat(source_lang: str, settings: Settings) -> dict[str, Any]:

@@ -354,3 +354,10 @@ def test_the_command_takes_a_changed_reference_only_when_told_to(installation, t
     write_folder(tmp_path / "files", flat_set(ref_A=OTHER))
     assert "4 lines differ" in installation.run(*arguments, status=2).stderr
     assert "the gold has changed in 4 examples" in installation.run(*arguments, "--replace-references").stdout
+
+
+def test_the_command_adds_the_metrics_that_come_with_outputs_alone(installation, tmp_path):
+    folder = write_folder(tmp_path / "files", {**flat_set(), "new.txt": lines(OTHER)})
+    installation.run("import", folder / "ferry", "--task", "mt")
+    told = installation.run("import", "--pred", folder / "new.txt", "--task", "mt", "--metrics", "ter").stdout
+    assert told == "mt/ferry: it is now scored with bleu, chrf, ter; added new.\n"
