@@ -53,11 +53,14 @@ class TextSet(SiteMachine):
 
     @initialize(take=not_the_simplest)
     def begin(self, take):
+        """There is something of each kind to lose from the start."""
         self.import_files({"A": 0, "B": 0}, {"Quokka": 0, "Narwhal": take}, replace=False)
         self.import_files({"A": 0, "B": 0}, {"Quokka": 1}, replace=False)
         self.start_session("mqm")
-        for rater in RATERS:
+        for rater in ("annotator", "annotator", "manager"):
             self._rate(max(self.ledger.sessions), rater, ["major"], submit=True)
+        self._accept(min(self.ledger.work))
+        self.look_at_the_pages_and_the_export()
 
     def _mark(self, severity):
         return Mark(str(uuid4()), len(SYSTEMS[0]), severity, self.unique("remark"))
@@ -187,7 +190,9 @@ class TextSet(SiteMachine):
 
     @step(when=lambda self: any(map(self.ledger.counts, self.ledger.work.values())))
     def adjudicate(self):
-        id = self.pick((id for id, work in self.ledger.work.items() if self.ledger.counts(work)))
+        self._accept(self.pick(id for id, work in self.ledger.work.items() if self.ledger.counts(work)))
+
+    def _accept(self, id):
         work, fields = self.ledger.work[id], {"item": Assignment.objects.get(pk=id).item, "accept": id}
         assert self.browsers["manager"].post(f"/sessions/{work.session}/adjudicate/", fields).status_code == 302
         self.ledger.adjudications[work.session, work.outputs] = Adjudication(work)

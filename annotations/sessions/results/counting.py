@@ -31,7 +31,7 @@ def is_included(path: str = "") -> Q:
     rater = {"session": OuterRef(f"{path}session"), "user": OuterRef(f"{path}annotator")}
     is_adjudication = Q(**{f"{path}purpose": Purpose.ADJUDICATION})
     is_set_aside = Q(**{f"{path}private__has_key": SET_ASIDE})
-    is_excluded = Exists(Participant.objects.filter(**rater, excluded=True))
+    is_excluded = Q(Exists(Participant.objects.filter(**rater, excluded=True)))
     return (is_adjudication & ~is_set_aside) | (~is_adjudication & ~is_excluded)
 
 
@@ -39,4 +39,4 @@ def is_superseded(path: str = "") -> Q:
     """Whether an adjudication counts in the place of this rating."""
     item = {"session": OuterRef(f"{path}session"), "item": OuterRef(f"{path}item")}
     settled = Assignment.objects.filter(**item, purpose=Purpose.ADJUDICATION, state=State.SUBMITTED)
-    return Q(**{f"{path}purpose": Purpose.RATING}) & Exists(settled.exclude(private__has_key=SET_ASIDE))
+    return Q(**{f"{path}purpose": Purpose.RATING}) & Q(Exists(settled.exclude(private__has_key=SET_ASIDE)))
