@@ -12,7 +12,7 @@ from annotations.sessions import claims, unclaimed_work
 from annotations.sessions.access import is_rating, leads
 from annotations.sessions.history import record
 from annotations.sessions.items import items_at, people_lacking
-from annotations.sessions.results.accepted import acceptances_of, set_aside_for
+from annotations.sessions.results.accepted import set_accepted_counts
 from annotations.sessions.results.scores import refresh_scores
 from evalhub.accounts.models import User
 from evalhub.accounts.roles import Role
@@ -130,7 +130,6 @@ def set_excluded(
 
 def _decide_on_accepted(participant: Participant, *, counts: bool, by: User | None) -> None:
     session = participant.session
-    accepted = () if counts else acceptances_of(participant)
-    if set_aside_for(session, participant.user_id, {each.adjudication for each in accepted}):
+    if set_accepted_counts(participant=participant, counts=counts):
         did = "Restored" if counts else "Set aside"
         record(session, f"{did} the adjudications that accepted work of {participant} in {session.name}", by=by)

@@ -1,7 +1,7 @@
 """Whose work an adjudication accepted. That matters once one of those raters is excluded."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from django.db.models import QuerySet
@@ -31,12 +31,17 @@ class Acceptance:
 
 
 def acceptances(session: AnnotationSession, ratings: QuerySet[Assignment]) -> dict[int, list[Acceptance]]:
-    """Of these ratings, by their rater's id and in the order of the examples."""
+    """Of these ratings, by their rater's id and in the order of the examples. Archived systems are left out."""
+    return _acceptances(session, finished(ratings))
+
+
+def _acceptances(session: AnnotationSession, ratings: QuerySet[Assignment]) -> dict[int, list[Acceptance]]:
     ratings = ratings.filter(purpose=Purpose.RATING)
-    settled = finished(session.assignments.filter(purpose=Purpose.ADJUDICATION, item__in=ratings.values("item")))
+    submitted = session.assignments.filter(state=Assignment.State.SUBMITTED)
+    settled = submitted.filter(purpose=Purpose.ADJUDICATION, item__in=ratings.values("item"))
     if not (notes := dict(settled.values_list("pk", "private"))):
         return {}
-    work = finished(session.assignments.filter(item__in=settled.values("item")))
+    work = submitted.filter(item__in=settled.values("item"))
     runs = {pk: str(pk) for pk in session.runs.values_list("pk", flat=True)}
     judgements = load_judgements(work, TaxonomyTree(session.taxonomy), runs)
     originals = defaultdict(list)
@@ -78,8 +83,14 @@ def _answer(protocol: Protocol, judgement: Judgement) -> Response:
     return judgement.response if in_order else protocol.swapped(judgement.response)
 
 
-def set_aside_for(session: AnnotationSession, user_id: int, adjudications: Collection[int]) -> bool:
-    """These adjudications, and no others, stop counting on this rater's account. Returns whether any has changed."""
+def set_accepted_counts(*, participant: Participant, counts: bool) -> bool:
+    """Sets aside the adjudications that accepted this rater's work, or takes that back. Returns whether any changed.
+
+    It covers archived systems too, so that the choice holds when one comes back.
+    """
+    session, user_id = participant.session, participant.user_id
+    accepted = {} if counts else _acceptances(session, session.assignments.filter(annotator=user_id))
+    adjudications = {each.adjudication for each in accepted.get(user_id, ())}
     changed = []
     for each in session.assignments.filter(purpose=Purpose.ADJUDICATION).only("session", "private"):
         before = set(each.private.pop(SET_ASIDE, ()))

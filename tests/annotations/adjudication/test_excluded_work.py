@@ -2,6 +2,7 @@
 
 import pytest
 
+from evalhub.benchmarks.models import System
 from tests.annotations.adjudication.helpers import MINOR, SET, Desk, rating
 from tests.annotations.reports.helpers import export, imported, report
 from tests.annotations.sessions.helpers import SYSTEMS, label
@@ -91,6 +92,15 @@ def test_setting_an_adjudication_aside_does_not_revive_the_one_that_it_replaced(
     Desk(desk.study, signed_in("admin")).accept("manager", 0)
     desk.accept("rater1", 0)
     desk.study.patch("people/rater1/", excluded=True, accepted_counts=False)
+    assert desk.report()["adjudicated"] == 0
+
+
+def test_setting_work_aside_holds_for_a_system_that_comes_back_from_the_archive(desk):
+    desk.accept("rater1", 0)
+    System.objects.update(archived=True)
+    assert desk.study.people()["rater1"]["accepted"] == 0
+    desk.study.patch("people/rater1/", excluded=True, accepted_counts=False)
+    System.objects.update(archived=False)
     assert desk.report()["adjudicated"] == 0
 
 
