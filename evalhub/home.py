@@ -15,24 +15,28 @@ from scoring.errors import InputError
 
 MOVED_MARK = "moved-to-postgres"
 SQLITE_FILE = "evalhub.sqlite3"
+_OWN_FILES = ("secret_key", "secret_key.lock", "in_use.lock", "migrate.lock", MOVED_MARK)
+_OWN_FOLDERS = ("media", "backups")
 _OTHER_USERS = stat.S_IRWXG | stat.S_IRWXO
 
 
 def prepare_home() -> Path:
-    """Makes the folder if need be, and closes it and all that it holds to other users."""
+    """Makes the folder if need be, and closes what EvalHub stores to other users. No other file in it is touched."""
     home = Path(os.environ.get("EVALHUB_HOME") or user_data_path("evalhub")).expanduser().resolve()
     home.mkdir(mode=0o700, parents=True, exist_ok=True)
-    if home.stat().st_mode & stat.S_ISVTX:
-        # A folder like /tmp belongs to everybody, and so may what is in it.
-        paths = [*home.glob(f"{SQLITE_FILE}*"), home / "secret_key", home / "media", home / "backups"]
-    else:
-        # A mounted volume may belong to another user. What is in it is closed all the same.
-        with suppress(OSError):
+    # A mounted volume may belong to another user. What we store in it is closed all the same.
+    with suppress(OSError):
+        if not _has_other_uses(home):
             _close(home, home.stat())
-        paths = list(home.iterdir())
-    for path in paths:
+    for path in [*home.glob(f"{SQLITE_FILE}*"), *(home / name for name in (*_OWN_FILES, *_OWN_FOLDERS))]:
         _close_tree(path)
     return home
+
+
+def _has_other_uses(home: Path) -> bool:
+    """Closing a folder like /tmp, or one that holds somebody's projects, would lock others out of those."""
+    folders = {path.name for path in home.iterdir() if path.is_dir() and not path.name.startswith(".")}
+    return bool(home.stat().st_mode & stat.S_ISVTX or folders - {*_OWN_FOLDERS, "lost+found"})
 
 
 def _close_tree(path: Path) -> None:

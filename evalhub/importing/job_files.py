@@ -1,5 +1,6 @@
 """The uploaded files that wait in the storage for a worker."""
 
+import re
 import uuid
 from contextlib import suppress
 
@@ -9,6 +10,8 @@ from django.core.files.storage import default_storage
 from evalhub.benchmarks.models import Job
 
 _FOLDER = "uploads"
+# The home or the bucket may have had a folder of that name before, with somebody's files in it.
+_OWN_NAME = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 
 
 def keep(content: File) -> str:
@@ -29,7 +32,7 @@ def delete_own(job: Job) -> None:
 def delete_unneeded() -> None:
     """A failed baseline can be tried again, so its files stay. Those of a failed import may be gigabytes, and go."""
     with suppress(FileNotFoundError):
-        stored = {f"{_FOLDER}/{name}" for name in default_storage.listdir(_FOLDER)[1]}
+        stored = {f"{_FOLDER}/{name}" for name in default_storage.listdir(_FOLDER)[1] if _OWN_NAME.match(name)}
         imports = Job.objects.unfinished().filter(action="import")
         baselines = Job.objects.filter(action="baseline").exclude(state=Job.State.DONE)
         for name in stored and stored.difference(*map(_names_in, imports | baselines)):

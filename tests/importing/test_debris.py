@@ -5,6 +5,7 @@ import shutil
 import signal
 import sqlite3
 import subprocess
+import uuid
 from contextlib import closing, contextmanager
 from datetime import timedelta
 
@@ -129,9 +130,17 @@ def left():
 
 
 @pytest.mark.database
+def test_a_file_that_no_upload_has_written_stays(task):
+    name = default_storage.save("uploads/holiday.jpg", ContentFile(b"mine"))
+    clear_debris()
+    assert default_storage.exists(name)
+    default_storage.delete(name)
+
+
+@pytest.mark.database
 def test_a_waiting_upload_stays_until_it_is_cancelled(upload):
     job = upload()
-    default_storage.save("uploads/of-a-killed-request", ContentFile(b"half"))
+    default_storage.save(f"uploads/{uuid.uuid4()}", ContentFile(b"half"))
     clear_debris()
     assert left() == (1, ["boats", "mt"])
     queue.cancel(job=job, by="outsider")

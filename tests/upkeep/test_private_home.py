@@ -70,6 +70,18 @@ def test_in_a_folder_that_all_users_share_only_our_own_files_are_closed(home):
     assert open_to_others(home) == [".", "theirs.txt"]
 
 
+def test_the_users_own_files_keep_their_permissions(home):
+    write_folder(home, {"notes.txt": "mine", "site/index.html": "for all"})
+    prepare_home()
+    assert sorted(open_to_others(home)) == [".", "notes.txt", "site", "site/index.html"]
+
+
+def test_a_stray_file_does_not_keep_the_home_open(home):
+    write_folder(home, {"dump.sql": "references"})
+    prepare_home()
+    assert open_to_others(home) == ["dump.sql"]
+
+
 def test_a_new_home_and_its_backup_are_private_but_an_export_is_not(tmp_path):
     installation = Installation(tmp_path / "home", PLAIN_COMMAND, on_postgres=False, migrated=False)
     installation.run("import", write_folder(tmp_path / "files", media_set()), "--task", "pictures")
