@@ -4,6 +4,8 @@
 /** A click is lost if its button is replaced before it is released, and a menu that is replaced closes. */
 export const isInUse = (element) => element.matches(":active, :has(details.menu[open])");
 
+export const isPoll = (element) => element.matches('[hx-trigger^="every"]');
+
 const topOf = (element) => element.getBoundingClientRect().top;
 const isInView = (element) => topOf(element) < innerHeight && element.getBoundingClientRect().bottom > 0;
 
@@ -48,7 +50,7 @@ export function rememberPlace(region) {
 
 // The news is not lost: the next poll brings it again.
 document.addEventListener("htmx:beforeSwap", ({ detail }) => {
-  if (!detail.requestConfig.elt.matches('[hx-trigger^="every"]') || !detail.shouldSwap) return;
+  if (!isPoll(detail.requestConfig.elt) || !detail.shouldSwap) return;
   if (isInUse(detail.target)) return void (detail.shouldSwap = false);
   // htmx swaps and settles before it returns, so this runs after the page's own scripts have had their turn.
   queueMicrotask(rememberPlace(detail.target));

@@ -3,7 +3,7 @@ import "./chart.js";
 import "./copying.js";
 import "./filters.js";
 import "./forms.js";
-import "./redrawing.js";
+import { isPoll } from "./redrawing.js";
 
 function closeMenus(except) {
   for (const menu of document.querySelectorAll("details.menu[open]")) {
@@ -20,11 +20,14 @@ document.addEventListener("keydown", (event) => {
 
 const offline = document.getElementById("offline");
 document.addEventListener("htmx:sendError", () => (offline.hidden = false));
-document.addEventListener("htmx:afterOnLoad", () => (offline.hidden = true));
+document.addEventListener("htmx:afterOnLoad", ({ detail }) => (offline.hidden = detail.xhr.status < 500));
 
-// An error page has no fragment to swap in, so show it whole.
+// An error page has no fragment to swap in, so show it whole. But a poll outlasts a restart of the server, and a form
+// keeps what was typed in it.
 document.addEventListener("htmx:beforeSwap", ({ detail }) => {
-  if (detail.xhr.status < 400) return;
+  const { xhr, requestConfig } = detail;
+  if (xhr.status < 400) return;
   detail.shouldSwap = false;
-  window.location.assign(detail.xhr.responseURL);
+  const triesAgain = xhr.status >= 500 && isPoll(requestConfig.elt);
+  if (requestConfig.verb === "get" && !triesAgain) window.location.assign(xhr.responseURL);
 });

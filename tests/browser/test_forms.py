@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 
@@ -41,3 +42,17 @@ def test_a_tab_from_before_the_last_sign_in_still_sends_its_form(open_page, site
 
     old.get_by_role("button", name="Make a token").click()
     expect(old.locator("tbody tr")).to_contain_text("typed earlier")
+
+
+@pytest.mark.intercepts
+@pytest.mark.provokes("503")
+def test_a_page_that_polls_outlasts_an_error_of_the_server(page):
+    page.clock.install()
+    page.goto("/jobs/")
+    page.route("**/jobs/", lambda route: route.fulfill(status=503, body="Restarting"))
+    page.clock.run_for(10_000)
+    expect(page.locator("#offline")).to_be_visible()
+    page.unroute("**/jobs/")
+    page.clock.run_for(10_000)
+    expect(page.locator("#offline")).to_be_hidden()
+    expect(page.locator("#jobs")).to_be_visible()
