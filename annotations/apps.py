@@ -25,8 +25,8 @@ class AnnotationsConfig(SiteApp, AppConfig):
 
         return [
             Routes("annotations.urls"),
-            Tab("Labels", "labels", 60, lambda eval_set, rights: Right.LABEL in rights),
-            Tab("Sessions", "set-sessions", 65, lambda eval_set, rights: Right.MANAGE in rights),
+            Tab("Labels", "labels", 60, lambda eval_set, user, rights: Right.LABEL in rights),
+            Tab("Sessions", "set-sessions", 65, lambda eval_set, user, rights: Right.MANAGE in rights),
             panel.PANEL,
             session_panel.PANEL,
             *filters.FILTERS,

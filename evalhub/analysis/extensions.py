@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from evalhub.accounts.models import Visitor
 from evalhub.accounts.roles import Rights
 from evalhub.analysis.examples import ExampleRow
 from evalhub.analysis.selection import Selection
@@ -20,7 +21,7 @@ class Tab:
     label: str
     url_name: str
     order: int
-    shown: Callable[[EvalSet, Rights], bool] = lambda eval_set, rights: True
+    shown: Callable[[EvalSet, Visitor, Rights], bool] = lambda eval_set, user, rights: True
     # Whether those who may not see the gold have it too.
     without_gold: bool = False
 

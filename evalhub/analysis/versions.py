@@ -3,10 +3,12 @@
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
 
+from evalhub.accounts.models import Visitor
 from evalhub.analysis import common
 from evalhub.analysis.leaderboard import table_notes
 from evalhub.analysis.results import Results
 from evalhub.analysis.selection import Selection
+from evalhub.benchmarks import access
 from evalhub.benchmarks.caching import cached
 from evalhub.benchmarks.models import EvalSet, Run, Score
 from evalhub.presentation.history import HistoryChart
@@ -140,5 +142,5 @@ def _change(now: Cell, before: Cell) -> str:
     return f"{now.value - before.value:+z.{now.decimals}f}"
 
 
-def has_versions(eval_set: EvalSet) -> bool:
-    return eval_set.runs.live().filter(version__gt=1).exists() or eval_set.folders.exists()
+def has_versions(eval_set: EvalSet, user: Visitor) -> bool:
+    return eval_set.runs.live().filter(access.seen_systems(user), version__gt=1).exists() or eval_set.folders.exists()

@@ -39,7 +39,7 @@ def set_tabs(context: template.RequestContext, eval_set: EvalSet, rights: Rights
     paths = {
         tab.label: reverse(tab.url_name, args=[eval_set.task.slug, eval_set.slug])
         for tab in sorted(registered(extensions.Tab, eval_set.task.kind), key=lambda tab: tab.order)
-        if (tab.without_gold or sees_gold) and tab.shown(eval_set, rights)
+        if (tab.without_gold or sees_gold) and tab.shown(eval_set, context.request.user, rights)
     }
     here = context.request.get_full_path().partition("?")[0]
     current = max((path for path in paths.values() if here.startswith(path)), key=len, default="")

@@ -201,3 +201,10 @@ def test_a_stale_button_of_an_archived_system_says_so(send, press):
     send("dev")
     System.objects.filter(name="mine").update(archived=True)
     assert "archived or deleted" in press("publish", "dev")
+
+
+def test_a_private_systems_second_version_gives_others_no_versions_tab(send, signed_in):
+    send("dev")
+    send("dev", outputs=REFERENCES)
+    pages = [signed_in(name).get("/tasks/mt/dev/").text for name in ("viewer", "submitter", "manager")]
+    assert ["/tasks/mt/dev/versions/" in page for page in pages] == [False, True, True]
