@@ -1,5 +1,7 @@
 import logging
+from urllib.parse import urlsplit
 
+from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
 from django.db import OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
@@ -30,6 +32,15 @@ class RefusalMiddleware(MiddlewareMixin):
             logger.error("%s %s failed: %s", request.method, request.path, exception)
             return _unavailable(request)
         return None
+
+    def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
+        """After signing in, the sender of a form returns to its page. The form's own address may take only posts."""
+        if request.method != "POST" or not (page := request.headers.get("Referer")):
+            return response
+        if response.get("Location") != redirect_to_login(request.get_full_path())["Location"]:
+            return response
+        messages.warning(request, "You were signed out, so nothing was saved. Sign in, and then try again.")
+        return redirect_to_login(urlsplit(page)._replace(scheme="", netloc="").geturl())
 
 
 def _unavailable(request: HttpRequest) -> HttpResponse:

@@ -1,7 +1,7 @@
 from django.apps import AppConfig
 from django.contrib import admin
 
-from evalhub.forms.editing import EditingForm
+from evalhub.forms.editing import EditingForm, EditingFormSet
 
 
 class AdminPagesConfig(AppConfig):
@@ -22,3 +22,6 @@ def _guard_against_stale_tabs() -> None:
         for editor in (model_admin, *model_admin.inlines):
             if not issubclass(editor.form, EditingForm):
                 editor.form = type(editor.form.__name__, (EditingForm, editor.form), {})
+        for inline in model_admin.inlines:
+            if not issubclass(inline.formset, EditingFormSet):
+                inline.formset = type(inline.formset.__name__, (EditingFormSet, inline.formset), {})

@@ -1,11 +1,14 @@
 """A form that edits something stored saves only what its user changed, however long ago the page was drawn."""
 
 import copy
+import re
 from typing import Any
 
 from django import forms
+from django.http import QueryDict
 
-_CHANGED_MEANWHILE = "This was changed to “{}” after you opened the page. Save again to replace that with your value."
+_CHANGED_MEANWHILE = "This was {} after you opened the page. Save again to replace that with your value."
+_DELETED_MEANWHILE = "A row that you changed was deleted after you opened the page. Save again to go on without it."
 
 
 class EditingForm(forms.BaseForm):
@@ -28,7 +31,7 @@ class EditingForm(forms.BaseForm):
         conflicts = self._catch_up() if self.is_bound else {}
         super().full_clean()
         for name, stored in conflicts.items():
-            self.add_error(name, _CHANGED_MEANWHILE.format(stored))
+            self.add_error(name, _CHANGED_MEANWHILE.format(f"changed to “{stored}”" if stored else "emptied"))
 
     def _catch_up(self) -> dict[str, str]:
         """Make the posted data what a fresh page would have sent. Returns the stored values that both sides changed."""
@@ -43,10 +46,56 @@ class EditingForm(forms.BaseForm):
                 if set(entered) == set(shown):
                     data.setlist(bound.html_name, stored)
                 elif set(stored) not in (set(shown), set(entered)):
-                    conflicts[bound.name] = ", ".join(stored)
+                    conflicts[bound.name] = ", ".join(_labels(bound.field, stored))
             data.setlist(bound.html_initial_name, stored)
         self.data = data
         return conflicts
+
+
+class EditingFormSet(forms.BaseInlineFormSet):
+    """Put it first among a formset's bases. It leaves out the rows that were deleted after the page was drawn.
+
+    Django would refuse each of them for good, with an error that no page shows.
+    """
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self._lost_a_change = False
+        if self.is_bound and (deleted := self._deleted_rows()):
+            self._leave_out(deleted)
+
+    def clean(self) -> None:
+        super().clean()
+        if self._lost_a_change:
+            raise forms.ValidationError(_DELETED_MEANWHILE)
+
+    def _deleted_rows(self) -> set[int]:
+        stored = {str(row.pk) for row in self.get_queryset()}
+        shown = range(min(self.initial_form_count(), self.total_form_count()))
+        return {row for row in shown if self.data.get(f"{self.prefix}-{row}-{self.model._meta.pk.name}") not in stored}
+
+    def _leave_out(self, deleted: set[int]) -> None:
+        posted: Any = self.data
+        data = QueryDict(mutable=True)
+        for key, values in posted.lists():
+            if not (match := re.fullmatch(rf"((?:initial-)?{re.escape(self.prefix)})-(\d+)-(.+)", key)):
+                data.setlist(key, values)
+            elif (row := int(match[2])) not in deleted:
+                data.setlist(f"{match[1]}-{row - sum(each < row for each in deleted)}-{match[3]}", values)
+            elif _texts(values) != _texts(posted.getlist(key.removeprefix("initial-"))):
+                self._lost_a_change = True
+        for count in ("TOTAL_FORMS", "INITIAL_FORMS"):
+            data[f"{self.prefix}-{count}"] = str(self.management_form.cleaned_data[count] - len(deleted))
+        self.data = data
+        del self.management_form
+
+
+def _labels(field: forms.Field, values: list[str]) -> list[str]:
+    """As the page shows them, where they are choices."""
+    if isinstance(field, forms.ModelChoiceField):
+        return [str(each) for each in field.queryset.filter(pk__in=values)]  # type: ignore[union-attr]
+    labels = {str(value): str(label) for value, label in getattr(field, "choices", ())}
+    return [labels.get(value, value) for value in values]
 
 
 def _texts(value: Any) -> list[str]:

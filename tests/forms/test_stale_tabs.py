@@ -48,6 +48,42 @@ def test_an_old_tab_of_the_admin_gives_back_no_rights(task, people, signed_in):
     assert Membership.objects.filter(task__name="Translation").get(user__username="submitter").role == "viewer"
 
 
+def row_of(tab, membership):
+    return tab.page.select_one(f"[name^=memberships-][name$=-id][value='{membership.pk}']")["name"].removesuffix("id")
+
+
+@pytest.mark.parametrize("changes_it", [False, True])
+def test_a_row_that_was_deleted_meanwhile_stays_deleted_and_the_other_changes_are_saved(task, signed_in, changes_it):
+    tab = Tab(signed_in("admin"), in_admin(task))
+    rows = sorted(task.memberships.all(), key=lambda each: row_of(tab, each))
+    gone, _, removed, changed = (row_of(tab, each) for each in rows)
+    entered = {"name": "Translation", f"{removed}DELETE": "on", f"{changed}role": rows[1].role}
+    if changes_it:
+        entered[f"{gone}role"] = rows[1].role
+    rows[0].delete()
+    tab = tab.press("Save", **entered)
+    if changes_it:
+        assert ("was deleted after you opened the page" in tab.text, Task.objects.get().name) == (True, task.name)
+        tab.press("Save")
+    stored = Membership.objects.filter(task__name="Translation").values_list("user", "role")
+    assert set(stored) == {(rows[1].user_id, rows[1].role), (rows[3].user_id, rows[1].role)}
+
+
+def test_a_choice_that_two_people_changed_is_named_as_the_page_shows_it(eval_set, people, signed_in):
+    old = Tab(signed_in("admin"), in_admin(eval_set.task.systems.first()))
+    eval_set.task.systems.update(owner=people["submitter"])
+    assert "changed to “submitter” after" in old.press("Save", owner=people["viewer"].pk).text
+
+
+def test_whoever_was_signed_out_is_told_so_and_returns_to_the_forms_page(task, people, signed_in):
+    client = signed_in("manager")
+    forms = {TASK: Tab(client, TASK).form("Remove"), "/accounts/": Tab(client, "/accounts/").form("Make a token")}
+    client.logout()
+    for page, (address, fields) in forms.items():
+        answer = client.post(address, fields, headers={"Referer": f"http://testserver{page}"}, follow=True)
+        assert ("so nothing was saved" in answer.text, answer.context["next"]) == (True, page)
+
+
 def test_every_form_of_the_admin_is_guarded():
     editors = [editor for each in admin.site._registry.values() for editor in (each, *each.inlines)]
     assert len(editors) > 10
