@@ -70,22 +70,24 @@ class EditingFormSet(forms.BaseInlineFormSet):
             raise forms.ValidationError(_DELETED_MEANWHILE)
 
     def _deleted_rows(self) -> set[int]:
-        stored = {str(row.pk) for row in self.get_queryset()}
+        rows = self.get_queryset()
+        stored, key = {str(row.pk) for row in rows}, rows.model._meta.pk.name
         shown = range(min(self.initial_form_count(), self.total_form_count()))
-        return {row for row in shown if self.data.get(f"{self.prefix}-{row}-{self.model._meta.pk.name}") not in stored}
+        return {row for row in shown if self.data.get(f"{self.prefix}-{row}-{key}", "") not in stored}
 
     def _leave_out(self, deleted: set[int]) -> None:
         posted: Any = self.data
         data = QueryDict(mutable=True)
         for key, values in posted.lists():
-            if not (match := re.fullmatch(rf"((?:initial-)?{re.escape(self.prefix)})-(\d+)-(.+)", key)):
+            if not (match := re.fullmatch(rf"((?:initial-)?{re.escape(str(self.prefix))})-(\d+)-(.+)", key)):
                 data.setlist(key, values)
             elif (row := int(match[2])) not in deleted:
                 data.setlist(f"{match[1]}-{row - sum(each < row for each in deleted)}-{match[3]}", values)
             elif _texts(values) != _texts(posted.getlist(key.removeprefix("initial-"))):
                 self._lost_a_change = True
+        counts: Any = self.management_form.cleaned_data
         for count in ("TOTAL_FORMS", "INITIAL_FORMS"):
-            data[f"{self.prefix}-{count}"] = str(self.management_form.cleaned_data[count] - len(deleted))
+            data[f"{self.prefix}-{count}"] = str(counts[count] - len(deleted))
         self.data = data
         del self.management_form
 
