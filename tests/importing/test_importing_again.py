@@ -8,15 +8,17 @@ from sacrebleu import CHRF
 from evalhub.benchmarks import tagging, tasks
 from evalhub.benchmarks.models import EvalSet, Run, Score
 from evalhub.importing.gold import GoldChanged
+from evalhub.importing.gold_merging import merge_gold
 from evalhub.importing.services import import_datasets
 from evalhub.scores import scheduling
-from scoring.data import Settings
+from scoring.data import Dataset, Example, Settings
 from scoring.formats.files import InputFile
 from scoring.formats.inputs import ReadOptions
 from scoring.formats.reading import read_files, read_tree, renamed
 from tests.fixtures import oie, ranking
 from tests.fixtures.correction import benchmark
 from tests.fixtures.files import GOOD, POOR, REFERENCES, SOURCES, flat_set, lines, tree, uploaded, write_folder, zipped
+from tests.fixtures.media import media_set
 
 SET = "/api/v1/tasks/mt/sets/ferry/"
 OTHER = ["Um neun fährt die Fähre.", "Nimm einen Mantel mit!", "Über Moskaus Straße", "An Bord gibt es Karten."]
@@ -261,6 +263,24 @@ def test_an_absent_source_stays(task):
 
 def tags():
     return {tag.name: tag.positions.tolist() for tag in EvalSet.objects.get().tags.exclude(origin="machine")}
+
+
+def test_absent_media_stay(task, settings, tmp_path):
+    settings.MEDIA_ROOT = tmp_path
+    send(task, media_set())
+    stored = column("media")
+    again = send(task, {name: content for name, content in media_set().items() if "/ref_" in name})
+    assert (again.changes, column("media")) == ([], stored)
+    assert stored[0] and all((tmp_path / medium["path"]).exists() for medium in stored[0])
+
+
+def test_an_absent_group_stays_and_another_is_a_change():
+    def merged(group):
+        stored, given = (Dataset("s", "generation", [Example(group=each)]) for each in ("talk 1", group))
+        gold, differences = merge_gold(stored, given)
+        return gold.examples[0].group, differences
+
+    assert (merged(""), merged("talk 2")) == (("talk 1", {}), ("talk 2", {"group": [0]}))
 
 
 def test_absent_tags_stay_and_so_does_a_managers_own(eval_set, task, people):
