@@ -12,6 +12,7 @@ from datetime import timedelta
 import pytest
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
+from django.db import connection
 from django.utils import timezone
 
 from evalhub.benchmarks import tasks
@@ -147,6 +148,14 @@ def test_a_waiting_upload_stays_until_it_is_cancelled(upload):
     Job.objects.update(finished_at=timezone.now() - timedelta(minutes=1))
     clear_debris()
     assert left() == (0, ["mt"])
+
+
+def test_an_upload_that_waits_in_another_database_stays(upload, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setitem(connection.settings_dict, "NAME", "the-site")
+        upload().task.delete()
+    clear_debris()
+    assert left() == (1, ["mt"])
 
 
 def test_a_failed_upload_keeps_its_reason_but_not_its_files_or_its_tasks_name(upload, run_jobs):
