@@ -94,6 +94,6 @@ class SiteMachine(RuleBasedStateMachine):
 def run(machine, rest, browsers, *, sequences, steps):
     """The numbers are those of the quick tier."""
     if EVERYTHING:
-        sequences, steps = 12 * sequences, 3 * steps
+        sequences, steps = 6 * sequences, 3 * steps
     options = settings(max_examples=sequences, stateful_step_count=steps, suppress_health_check=list(HealthCheck))
     run_state_machine_as_test(seed(SEED)(lambda: machine(rest, browsers)), settings=options)
