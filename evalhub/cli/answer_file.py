@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from evalhub.home import prepare_home
+from evalhub.home import UNFINISHED_FOLDER, prepare_home
 from evalhub.presentation.terminal import warn
 from scoring.baselines import Cache
 
@@ -20,7 +20,7 @@ class AnswerFile(Cache):
 
     @property
     def _path(self) -> Path:
-        return prepare_home() / "unfinished" / f"{self._name}.jsonl"
+        return prepare_home() / UNFINISHED_FOLDER / f"{self._name}.jsonl"
 
     def get_many(self, keys: Sequence[str]) -> Mapping[str, str]:
         answers = {}

@@ -40,7 +40,8 @@ def open_to_others(home):
 
 
 def test_an_existing_home_is_closed_with_all_that_it_holds(home):
-    assert len(open_to_others(home)) == 6
+    write_folder(home, {"backups/before-upgrade.sqlite3": "", "unfinished/answers.jsonl": ""})
+    assert len(open_to_others(home)) == 10
     prepare_home()
     assert open_to_others(home) == []
 
