@@ -126,6 +126,8 @@ class Assignment(models.Model):
     created_at = models.DateTimeField(auto_now_add=True)
     expires_at = models.DateTimeField(null=True, blank=True)
     submitted_at = models.DateTimeField(null=True, blank=True)
+    # Its draft was handed in while the session was paused or closed, and is submitted when the session opens again.
+    postponed_at = models.DateTimeField(null=True, blank=True)
 
     class Meta:
         indexes = [

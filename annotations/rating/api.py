@@ -88,7 +88,8 @@ class AssignmentDraft(RatingView):
         except Conflict as error:
             return _refusal(error, assignment.session)
         progress = {"progress": _progress(assignment.session, self.user)} if arguments["submit"] else {}
-        return Response({"version": assignment.version, **progress})
+        postponed = {"postponed": True} if arguments["submit"] and assignment.postponed_at else {}
+        return Response({"version": assignment.version, **progress, **postponed})
 
     @extend_schema(responses={200: serializers.RatingItemSerializer})
     def delete(self, request: Request, id: int) -> Response:
@@ -112,7 +113,7 @@ class SessionItems(RatingView):
         """Your next items, as the labelling page shows them. Claims more work if you need it."""
         session, have = get_session(request.user, id, manage=False), self.given().validated_data["have"]
         claimed = [*drafts.with_changes(session, self.user), *queue.claim(session=session, user=self.user, ahead=AHEAD)]
-        if session.state != AnnotationSession.State.OPEN:
+        if not queue.is_open(session):
             return _refusal(queue.NotOpen(f"This session is {session.state}."), session)
         tree, items = TaxonomyTree(session.taxonomy), []
         for assignment in claimed[:BATCH]:

@@ -1,14 +1,17 @@
 """A rater's draft of one assignment, under one version, and handing it in.
 
 Until the first submission the draft is the stored work itself. From then on the stored work is the rating that counts,
-and a draft that differs from it waits in `Assignment.changes`.
+and a draft that differs from it waits in `Assignment.changes`. The results of a paused or closed session stand still,
+so a submission to one is refused, or postponed until it opens again.
 """
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 from django.db import transaction
 from django.db.models import QuerySet
+from django.utils import timezone
 
 from annotations.labels.services import Draft
 from annotations.models import AnnotationSession, Assignment
@@ -56,27 +59,60 @@ def add_label(*, assignment: Assignment, draft: Draft) -> tuple[dict[str, Any], 
     if earlier := find():
         return earlier, False
     work = Work.from_json(draft_of(assignment))
+    queue.keep(assignment=assignment)
     _change(assignment, replace(work, labels=[*work.labels, draft]), reopen=False)
     return find() or {}, True
 
 
 @transaction.atomic
 def save_work(
-    *, assignment: Assignment, work: Work, version: int, seconds: float = 0, submit: bool = False, reopen: bool = False
+    *,
+    assignment: Assignment,
+    work: Work,
+    version: int,
+    seconds: float = 0,
+    submit: bool = False,
+    reopen: bool = False,
+    postpone: bool = False,
 ) -> None:
     """Make `work` the draft, all of it or nothing, and hand it in if asked.
 
     Work that is stored already succeeds whatever its version, so a request can be sent again.
-    Only with `reopen` does a submitted assignment begin to take changes.
+    Only with `reopen` does a submitted assignment begin to take changes. Only with `postpone` does a paused or closed
+    session take any.
     """
     _lock(assignment)
+    # A draft that waits to be submitted must not turn into one that is half changed.
+    is_postponed = postpone and not queue.is_open(assignment.session) and (submit or not assignment.postponed_at)
     if not work.says_the_same_as(Work.from_json(draft_of(assignment))):
         if version != assignment.version:
             raise Stale
+        if not is_postponed:
+            queue.keep(assignment=assignment)
         assignment.active_seconds = max(assignment.active_seconds, seconds)
         _change(assignment, work, reopen=reopen)
-    if submit:
+    if submit and is_postponed:
+        _postpone(assignment, work, seconds)
+    elif submit:
         submit_draft(assignment=assignment, seconds=seconds)
+
+
+def _postpone(assignment: Assignment, work: Work, seconds: float) -> None:
+    protocol_of(assignment.session).check_response(assignment.session, assignment, work.response)
+    is_news = assignment.state != State.SUBMITTED or assignment.changes
+    assignment.postponed_at = timezone.now() if is_news else None
+    assignment.active_seconds = max(assignment.active_seconds, seconds)
+    assignment.save(update_fields=["postponed_at", "active_seconds"])
+
+
+def submit_postponed(*, session: AnnotationSession) -> None:
+    """Call it when the session has opened again, with its lock held."""
+    postponed = session.assignments.filter(postponed_at__isnull=False)
+    for assignment in postponed.order_by("postponed_at"):
+        # Changes to an item that was adjudicated meanwhile stay unsubmitted.
+        with suppress(Conflict, InputError):
+            submit_draft(assignment=assignment)
+    postponed.update(postponed_at=None)
 
 
 @transaction.atomic
@@ -86,6 +122,7 @@ def discard_changes(*, assignment: Assignment) -> None:
     if assignment.state != State.SUBMITTED:
         raise Conflict("This item has no submitted rating to go back to.", "not_submitted")
     if assignment.changes:
+        assignment.postponed_at = None
         _save_version(assignment, changes=None)
 
 
@@ -119,7 +156,7 @@ def submit_draft(*, assignment: Assignment, response: object = None, seconds: fl
 def _lock(assignment: Assignment) -> None:
     """Locks the session first, as the queue does, so that the two cannot deadlock."""
     claims.lock(assignment.session)
-    fields = ["state", "expires_at", "response", "suggestions", "changes", "version", "active_seconds"]
+    fields = ["state", "expires_at", "postponed_at", "response", "suggestions", "changes", "version", "active_seconds"]
     assignment.refresh_from_db(fields=fields)
 
 
@@ -127,7 +164,6 @@ def _change(assignment: Assignment, work: Work, *, reopen: bool) -> None:
     is_submitted = assignment.state == State.SUBMITTED
     if is_submitted and not (reopen or assignment.changes):
         raise Submitted
-    queue.keep(assignment=assignment)
     changes = None
     if not is_submitted:
         store_work(assignment=assignment, work=work)
@@ -149,7 +185,7 @@ def _as_it_would_be_stored(assignment: Assignment, work: Work) -> dict[str, Any]
 
 def _save_version(assignment: Assignment, *, changes: dict[str, Any] | None) -> None:
     assignment.changes, assignment.version = changes, assignment.version + 1
-    assignment.save(update_fields=["changes", "version", "active_seconds"])
+    assignment.save(update_fields=["changes", "version", "active_seconds", "postponed_at"])
 
 
 def _refuse_if_final(assignment: Assignment) -> None:

@@ -37,13 +37,17 @@ class SavedWorkSerializer(WorkSerializer):
     reopen = serializers.BooleanField(
         default=False, help_text="Take changes to a submitted item. Its rating stands until they are submitted."
     )
+    postpone = serializers.BooleanField(
+        default=False,
+        help_text="If the session is paused or closed, store it all the same, and submit it when it opens.",
+    )
 
     def arguments(self) -> dict[str, Any]:
         data = self.validated_data
         return {
             "work": Work.from_json(data),
             "seconds": min(MAX_SECONDS, data["seconds"]),
-            **{name: data[name] for name in ("version", "submit", "reopen")},
+            **{name: data[name] for name in ("version", "submit", "reopen", "postpone")},
         }
 
 
@@ -75,6 +79,9 @@ class RatingProgressSerializer(serializers.Serializer):
 class WorkReceiptSerializer(serializers.Serializer):
     version = serializers.IntegerField()
     progress = RatingProgressSerializer(required=False, help_text="After a submission.")
+    postponed = serializers.BooleanField(
+        required=False, help_text="After a submission that counts once the session opens."
+    )
 
 
 class HeldItemsSerializer(serializers.Serializer):

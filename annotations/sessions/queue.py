@@ -14,6 +14,7 @@ from annotations.models import AnnotationSession, Assignment, Participant
 from annotations.sessions import attention_checks, claims, unclaimed_work
 from annotations.sessions.claims import LEASE
 from annotations.sessions.items import counted_ratings, items_at, people_lacking
+from annotations.sessions.results.counting import is_included
 from annotations.sessions.results.scores import refresh_scores
 from evalhub.accounts.models import User
 from evalhub.api.errors import Conflict
@@ -48,14 +49,14 @@ def claim(*, session: AnnotationSession, user: User, ahead: int = 1) -> list[Ass
     the work of others.
     """
     working = _working(session).filter(user=user)
-    if session.state != AnnotationSession.State.OPEN or not working.exists():
+    if not is_open(session) or not working.exists():
         return []
     if len(mine := list(_open(session, user))) > ahead:
         _renew(mine[0])
         return mine
     with transaction.atomic():
         claims.lock(session)
-        if session.state != AnnotationSession.State.OPEN or (participant := working.first()) is None:
+        if not is_open(session) or (participant := working.first()) is None:
             return []
         _prolong(_open(session, user), timezone.now() + LEASE)
         while len(mine := list(_open(session, user))) <= ahead and _claim_example(participant, idle=not mine):
@@ -109,16 +110,16 @@ def keep(*, assignment: Assignment) -> None:
 
     One that was taken back returns to its rater. Whether a submitted one may still change is the caller's rule.
     """
-    _require_open(assignment.session)
+    if not is_open(assignment.session):
+        raise NotOpen(f"This session is {assignment.session.state}.")
     if assignment.state == State.OPEN:
         _renew(assignment)
     elif assignment.state == State.RELEASED:
         _revive(assignment)
 
 
-def _require_open(session: AnnotationSession) -> None:
-    if session.state != AnnotationSession.State.OPEN:
-        raise NotOpen(f"This session is {session.state}.")
+def is_open(session: AnnotationSession) -> bool:
+    return session.state == AnnotationSession.State.OPEN
 
 
 def _renew(assignment: Assignment) -> None:
@@ -164,6 +165,11 @@ def _seconds_on_screen(assignment: Assignment) -> float:
     finished = assignment.session.assignments.filter(annotator=assignment.annotator_id, state=State.SUBMITTED)
     previous = finished.filter(order=assignment.order - 1).aggregate(at=Max("submitted_at"))["at"]
     return min(timezone.now() - max(previous or assignment.created_at, assignment.created_at), LEASE).total_seconds()
+
+
+def postponed_ratings(session: AnnotationSession) -> QuerySet[Assignment]:
+    """Those that will count once the session is open again."""
+    return session.assignments.filter(is_included(), purpose=Purpose.RATING, postponed_at__isnull=False)
 
 
 def progress(session: AnnotationSession, user: User) -> Progress:

@@ -9,6 +9,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from annotations.models import AnnotationSession, Taxonomy
+from annotations.rating.drafts import submit_postponed
 from annotations.rating.protocols.registry import get_protocol, protocol_of
 from annotations.sessions import claims, invitations, plans, samples, team, unclaimed_work
 from annotations.sessions.history import record
@@ -121,6 +122,8 @@ def set_state(*, session: AnnotationSession, state: str, by: User | None = None,
         until = timezone.now() + claims.LEASE
         session.assignments.filter(expires_at__lt=until).update(expires_at=until)
     session.save(update_fields=["state", "closed_at", "item_count"])
+    if state == State.OPEN:
+        submit_postponed(session=session)
     record(session, f"Set the session {session.name} to {state}", by=by)
     refresh_scores(session=session)
     return True

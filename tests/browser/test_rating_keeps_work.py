@@ -57,21 +57,28 @@ def test_offline_work_is_kept_after_its_claims_have_gone_to_another_rater(start,
     assert rater.lead_reads()["ratings"] == {"wanted": 2, "done": 2, "claimed": 0}
 
 
+@OFFLINE
 @pytest.mark.provokes("status of 409")
-def test_work_for_a_closed_session_waits_in_the_browser_until_it_is_reopened(start):
+def test_offline_work_reaches_a_session_that_was_closed_and_counts_once_it_is_reopened(start):
     rater = start()
-    rater.lead_sends(method="PATCH", state="closed")
+    context = rater.page.context
+    context.set_offline(True)
     rater.keys("ArrowRight g Enter")
     rater.unsaved()
+    rater.page.close()
+    rater.lead_sends(method="PATCH", state="closed")
+    context.set_offline(False)
 
+    rater.page = context.new_page()
     rater.page.goto("/sessions/")
     expect(rater.page.get_by_role("alert")).to_contain_text("“Study” is only in this browser: Example 1")
     assert downloaded(rater.page) == [(["Die"], True)]
     click(rater.page, "Open and send")
     expect(rater.page.get_by_role("heading", name="This session is closed")).to_be_visible()
-    expect(rater.page.get_by_text("What you submitted is kept")).to_be_hidden()
+    assert rater.exported("text") == []
+    rater.page.close()
     rater.lead_sends(method="PATCH", state="open")
-    assert rater.exported("text") == [("Die",)]
+    assert rater.team.site.json(f"sessions/{rater.session}/", rater.team.token)["ratings"]["done"] == 1
 
 
 @pytest.mark.provokes("status of 404")

@@ -125,9 +125,10 @@ def test_a_stale_tab_cannot_call_a_submitted_item_free_of_errors(rater):
 
 
 @pytest.mark.provokes("status of 409")
-def test_work_done_during_a_pause_is_saved_after_it(rater):
+def test_work_done_during_a_pause_counts_after_it(rater):
     rater.lead_sends(method="PATCH", state="paused")
     rater.keys("ArrowRight g Enter")
-    expect(rater.page.get_by_role("alert")).to_contain_text("This session is paused.")
+    expect(rater.page.get_by_text("counts once it is open again")).to_be_visible()
+    assert rater.exported("text") == []
     rater.lead_sends(method="PATCH", state="open")
     assert rater.exported("text") == [("Die",)]

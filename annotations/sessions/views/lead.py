@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from annotations.models import AnnotationSession
 from annotations.rating.protocols.registry import protocol_of
-from annotations.sessions import invitations, overview, samples, services
+from annotations.sessions import invitations, overview, queue, samples, services
 from annotations.sessions.access import get_session, leads, session_to_change
 from annotations.sessions.forms import DescriptionForm, ExtensionForm
 from annotations.sessions.views.wording import counts_of
@@ -29,6 +29,7 @@ def _page(request: SignedInRequest, session: AnnotationSession, **refused: objec
         "seconds": sum(person.seconds for person in people),
         "takes_part": any(person.name == request.user.username and not person.stopped for person in people),
         "warnings": overview.warnings(session),
+        "postponed": queue.postponed_ratings(session).count(),
         "runs": session.runs.select_related("system").defer("report").order_by("system__name", "version"),
         "frame_size": int(samples.frame_of(session).sum()),
         "invitation": invitations.link(request, session),

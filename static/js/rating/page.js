@@ -26,13 +26,20 @@ let shown = { at: 0, draft: null };
 const labeller = new ItemLabeller(setup, (item, isUnfinished) => save(item, { delay: isUnfinished ? PAUSE_MS : 0 }));
 const outbox = new Outbox({
   name: setup.outbox,
-  send: ({ id, version, draft, seconds, submit, reopen }) => send("PUT", draftUrl(id), { ...draft, version, seconds, submit, reopen }),
+  send: ({ id, version, draft, seconds, submit, reopen }) => {
+    return send("PUT", draftUrl(id), { ...draft, version, seconds, submit, reopen, postpone: true });
+  },
   onSaved,
   onRefused,
   onStatus: () => showSaving(outbox, actionsFor),
 });
 const queue = new Queue({
-  request: (have) => send("POST", setup.queue_url, { have }),
+  request: async (have) => {
+    const answer = await send("POST", setup.queue_url, { have });
+    // Only an open session hands out items.
+    byId("postponed").hidden = true;
+    return answer;
+  },
   load: (id) => send("GET", draftUrl(id)),
   outbox,
   onChange: () => (queue.items[0] === labeller.item ? showCounts() : showItem()),
@@ -45,11 +52,14 @@ function save(item, { submit = false, delay = 0 } = {}) {
   outbox.put({ id, copy, title, session, version, base, seconds, submit, reopen: Boolean(rating), draft: item.history.draft }, delay);
 }
 
-function onSaved(entry, { version, progress }) {
+function onSaved(entry, { version, progress, postponed }) {
   const item = queue.find(entry.id);
   if (item && copyOf(item) === copyOf(entry) && item.version === entry.version) Object.assign(item, { version, base: entry.draft });
   if (!entry.submit) return;
-  queue.progress = progress;
+  byId("postponed").hidden = !postponed;
+  // The server counts a postponed rating only later, but the rater has done it.
+  if (!postponed) queue.progress = progress;
+  else if (queue.progress && !entry.reopen) queue.progress.done += 1;
   showCounts();
   queue.topUp();
 }
