@@ -2,7 +2,7 @@ from collections import Counter
 from typing import Any
 
 from django import forms
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.db import models
 from django.db.models.functions import Cast, Concat
 from django.forms.utils import flatatt
@@ -171,6 +171,8 @@ class TaxonomyAdmin(admin.ModelAdmin):
         super().save_related(request, form, formsets, change)
         severities, classes = formsets
         follow_slugs(taxonomy=form.instance, classes=classes.new_slugs, severities=severities.new_slugs)
+        if classes.new_slugs or severities.new_slugs:
+            messages.warning(request, "Pages that are open still use the old slugs. Ask those who label to reload.")
         for session in form.instance.sessions.filter(standing=False, eval_set__ready=True):
             refresh_scores(session=session)
 

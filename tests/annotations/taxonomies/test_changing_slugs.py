@@ -53,6 +53,7 @@ def test_a_change_that_is_not_yet_submitted_follows_a_swap(page, start):
 
     assert page.post().status_code == 302
     assert [each["severity"] for each in rater.draft(item)["draft"]["labels"]] == ["major"]
+    assert "Ask those who label to reload" in page.client.get("/admin/").text
 
 
 def test_keys_and_names_can_be_swapped_too(page):
