@@ -55,7 +55,7 @@ def test_an_extra_rating_hides_no_work_that_is_left(start):
     late = study.first.next()
     study.post("people/rater1/reassign/", to="rater2")
     study.second.rate(1)
-    study.first.submit(late)
+    assert study.first.submit(late).status_code == 200
     assert study.third.client.get(study.url).json()["progress"] == {"done": 0, "left": 1}
     assert study.third.rate() == [output(1, 0)]
 
