@@ -55,3 +55,11 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => {
   // htmx swaps and settles before it returns, so this runs after the page's own scripts have had their turn.
   queueMicrotask(rememberPlace(detail.target));
 });
+
+// A late answer for a part that has been replaced would take the preserved elements off the page, such as translations.
+// The listener is on that part itself, whose events no longer reach the document.
+function dropLateAnswer({ currentTarget, detail }) {
+  if (!currentTarget.isConnected) detail.shouldSwap = false;
+}
+
+document.addEventListener("htmx:beforeRequest", ({ detail }) => detail.target.addEventListener("htmx:beforeSwap", dropLateAnswer));

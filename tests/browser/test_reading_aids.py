@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from tests.fixtures.files import GOOD, SOURCES, flat_set, write_folder
 from tests.fixtures.google import refusal, running_google, translated
 from tests.fixtures.neural import SMALL_BERT
-from tests.fixtures.server import Installation
+from tests.fixtures.server import Installation, wait_until
 
 
 @pytest.fixture(scope="module")
@@ -44,6 +44,7 @@ def test_token_similarity_finds_the_one_wrong_word(page, site, tmp_path):
     expect(page.locator("#example-0 .similarity .token").first).to_have_attribute("title", "100 with “Die”")
 
 
+@pytest.mark.intercepts
 def test_a_click_translates_in_place_also_after_a_refusal_and_a_redraw_keeps_it(page, google):
     google.scripted[1] = refusal(403, "Daily Limit Exceeded")
     page.goto("/tasks/mt/ferry/examples/")
@@ -58,7 +59,14 @@ def test_a_click_translates_in_place_also_after_a_refusal_and_a_redraw_keeps_it(
     expect(example.locator(".translated dd")).to_have_text(translated(SOURCES[2]))
     assert google.texts == [SOURCES[2]] * 2
 
+    # An update of the results is still on its way when a search replaces them.
+    held = []
+    page.route("**/examples/?late", lambda route: held.append(route))
+    late = "{ target: '#results', select: '#results', swap: 'outerHTML' }"
+    page.evaluate(f"() => {{ window.late = htmx.ajax('GET', '?late', {late}); }}")
     page.get_by_role("searchbox", name="Search").fill(SOURCES[2])
     page.keyboard.press("Enter")
     expect(page.locator(".example")).to_have_count(1)
+    wait_until(lambda: page.title() and held)[0].continue_()
+    page.evaluate("window.late")
     expect(example.locator(".translated dd")).to_have_text(translated(SOURCES[2]))

@@ -44,9 +44,12 @@ def test_an_open_menu_outlasts_a_change_of_the_gold(page, site, tmp_path):
     page.get_by_text("Export tuples").click()
 
     relation = {"example": 2, "predicate": "left", "arguments": ["Cy"]}
-    site.json("tasks/edited/sets/news/relations/", site.run("token", "admin").stdout.strip(), data=relation)
-    wait_for_news(page)
+    with page.expect_request_finished(lambda request: request.url == page.url):
+        site.json("tasks/edited/sets/news/relations/", site.run("token", "admin").stdout.strip(), data=relation)
+    # A redraw that did not wait would be made before a later request is answered.
+    page.evaluate("fetch('/healthz').then((response) => response.text())")
 
+    expect(page.locator(".gold-column .tuple")).to_have_count(1)
     expect(page.get_by_role("link", name="keen as JSONL")).to_be_visible()
     page.keyboard.press("Escape")
     expect(page.locator(".gold-column .tuple")).to_have_count(2)

@@ -117,7 +117,7 @@ def test_jamspell_trained_on_wikipedia_reaches_the_recorded_score(run, shared_da
         ("seds_from_sec", "sec_ctd needs --dictionary"),
         ("sedw_ood --dictionary dev/sec/notes/corrupt.txt", "line 1: must be a word, a tab"),
         ("sec_jamspell --model words.txt", "JamSpell stopped: the model does not load"),
-        ("sec_neuspell_bert --model dev", "has no model.pth.tar and no vocab.pkl"),
+        ("sec_neuspell_bert --model dev", "has no pytorch_model.bin or model.pth.tar and no vocab.pkl"),
         ("sec_dummy --model dev", "has no option 'model'"),
     ],
 )
