@@ -57,6 +57,7 @@ def test_no_worker_outlives_the_server(installation, ending, status):
 
 
 @pytest.mark.parametrize("victims", [slice(None), slice(2, None)], ids=["the cluster", "its idle workers"])
+@pytest.mark.exhaustive
 def test_scoring_goes_on_after_a_kill(installation, tmp_path, victims):
     with installation.serve() as site:
         for process in descendants(site)[victims]:

@@ -89,6 +89,7 @@ def test_a_kill_during_an_import_and_during_scoring_loses_nothing(installation, 
 
 
 @pytest.mark.database(exhaustive=True)
+@pytest.mark.exhaustive
 def test_a_message_delivered_twice_runs_its_job_once(installation, token, gate):
     with installation.serve() as site:
         first = held_worker(gate)
@@ -107,6 +108,7 @@ def test_a_job_that_kills_its_worker_every_time_fails_with_a_reason(installation
         assert len(list(gate.glob("*.pid"))) == 3
 
 
+@pytest.mark.exhaustive
 def test_a_job_past_the_time_limit_fails_with_that_reason_and_is_not_run_again(installation, token, gate):
     installation.env["EVALHUB_JOB_SECONDS"] = "5"
     with installation.serve() as site:

@@ -46,6 +46,7 @@ def disk(installation, gate):
 
 
 @pytest.mark.database(exhaustive=True)
+@pytest.mark.exhaustive
 def test_a_full_disk_refuses_uploads_and_holds_up_scoring(installation, disk, gate):
     token = import_set(installation, gate)
     folder = write_folder(gate.parent, {"more/ref_A.txt": lines(["some words"] * 1500)}) / "more"

@@ -88,7 +88,7 @@ def backed_up(request, backup_of):
     ("source", "database"),
     [
         ("sqlite", "postgres"),
-        ("postgres", "sqlite"),
+        exhaustive("postgres", "sqlite"),
         exhaustive("sqlite", "sqlite"),
         exhaustive("postgres", "postgres"),
     ],
@@ -106,6 +106,7 @@ def test_a_restored_site_shows_the_same_and_takes_new_work(backup_of, source, da
         assert scores["chrf"]["score"] == pytest.approx(100)
 
 
+@pytest.mark.exhaustive
 def test_media_move_into_a_bucket_and_out_again(backed_up, installation, s3, tmp_path):
     backup, token, shown = backed_up
     bucket = tmp_path.name.replace("_", "-")
@@ -166,6 +167,7 @@ def test_a_backup_overwrites_no_other_file_and_is_never_empty(new_installation, 
     assert sorted(path.name for path in tmp_path.iterdir()) == ["home", "paper.tex"]
 
 
+@pytest.mark.exhaustive
 def test_one_command_moves_sqlite_to_postgresql(installation, tmp_path):
     token = fill(installation, tmp_path)
     moved = Installation(installation.home, on_postgres=True, migrated=False)

@@ -76,6 +76,7 @@ def test_a_backup_leaves_the_file_of_another_that_is_running(tmp_path, monkeypat
     assert (tmp_path / "first.zip").read_bytes() == b"whole"
 
 
+@pytest.mark.exhaustive
 def test_a_stopped_restore_takes_back_its_media_and_no_others(source, installation):
     write_folder(installation.home / "media", {"sets/theirs.txt": "kept"})
     interrupt(installation, "restore._restore_table", signal.SIGTERM, "restore", source[1])

@@ -8,7 +8,7 @@ from tests.annotations.adjudication.helpers import SET, Desk, rating
 from tests.annotations.sessions.helpers import SYSTEMS
 
 
-@pytest.mark.database
+@pytest.mark.database(exhaustive=True)
 def test_an_adjudication_counts_in_place_of_its_ratings(desk):
     assert desk.labels() == 3 + 3
     desk.accept("rater1", 0)
@@ -37,7 +37,7 @@ def test_of_two_leads_adjudications_only_the_later_counts(desk, signed_in):
     assert desk.labels() == 1 + 3
 
 
-@pytest.mark.database
+@pytest.mark.database(exhaustive=True)
 def test_excluding_a_lead_as_a_rater_keeps_their_adjudications(desk):
     desk.accept("rater1", 0)
     desk.study.patch("people/manager/", excluded=True)

@@ -22,7 +22,7 @@ def outcome(desk, run_jobs):
     return read
 
 
-@pytest.mark.database
+@pytest.mark.database(exhaustive=True)
 def test_the_lead_chooses_whether_accepted_work_counts_and_can_take_it_all_back(desk, outcome):
     desk.accept("rater1", 0)
     before = desk.study.exported()

@@ -21,7 +21,7 @@ def test_a_fresh_page_settles_its_item_although_another_has_changed(desk):
     assert desk.score() == (1 + 6) / 2
 
 
-@pytest.mark.database
+@pytest.mark.database(exhaustive=True)
 def test_a_lead_does_not_unknowingly_replace_or_withdraw_anothers_adjudication(desk, signed_in):
     unsettled = opened(desk)
     desk.accept("manager", 0)

@@ -52,6 +52,7 @@ def assert_as_expected(found, expected):
     assert [sum(each[name] for each in found["raters"].values()) for name in ("checks", "checks_passed")] == [48, 41]
 
 
+@pytest.mark.exhaustive
 def test_the_commands_import_and_export_it_and_the_server_reports_it(installation, shared_data, expected, tmp_path):
     installation.run("import", shared_data / FILE, "--task", "wmt", "--set", "first")
     installation.run("export", "--session", 1, "--format", "mqm", "-o", tmp_path / "again.tsv")
@@ -108,6 +109,7 @@ def test_metrics_are_compared_with_the_raters_without_the_reference(admin, conte
 
 
 @pytest.mark.parametrize("file_format", ["jsonl", "csv"])
+@pytest.mark.exhaustive
 def test_its_list_of_labels_imports_again(admin, content, expected, file_format):
     labels = export(admin, imported(admin, content), file_format)
     assert_as_expected(report(admin, imported(admin, labels, f"labels.{file_format}")), expected)

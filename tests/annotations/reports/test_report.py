@@ -26,6 +26,7 @@ from tests.annotations.reports.helpers import (
 from tests.annotations.sessions.helpers import SYSTEMS, example_of, numbered_set, output, system_of
 from tests.fixtures.files import lines
 from tests.fixtures.oie import news
+from tests.fixtures.tiers import exhaustive
 
 SCORES = "/api/v1/tasks/mt/sets/numbered/scores/"
 TWO = {"annotators": ["rater1", "rater2"], "overlap": 2}
@@ -197,7 +198,7 @@ def test_labels_on_tuples_are_scored_and_compared(tuples):
     assert "exact_f1" in found["metrics"]
 
 
-@pytest.mark.parametrize("kind", ["adjudicated", "scored", "compared", "tuples"])
+@pytest.mark.parametrize("kind", ["adjudicated", *map(exhaustive, ["scored", "compared", "tuples"])])
 def test_every_kind_of_session_has_its_page_and_files_and_comes_back_from_them(kind, request, api, signed_in, run_jobs):
     study, admin = request.getfixturevalue(kind), api("admin")
     run_jobs()

@@ -9,7 +9,7 @@ from scoring.oie.tuples import output_of, relation_of
 from scoring.registry import get_kind
 from tests.annotations.sessions.helpers import SYSTEMS, numbered_set, output, outputs
 from tests.fixtures.files import lines
-from tests.fixtures.tiers import cases
+from tests.fixtures.tiers import cases, exhaustive
 
 REAL = outputs(range(6))
 
@@ -32,7 +32,7 @@ def attentive(rater, item, protocol, options):
     [
         ("mqm", {}, {}),
         ("esa", {}, {"score": 80}),
-        ("esa", {"spans": False}, {"score": 80}),
+        exhaustive("esa", {"spans": False}, {"score": 80}),
         ("pairwise", {}, {"preferred": None}),
     ],
 )

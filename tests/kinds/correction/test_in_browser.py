@@ -1,5 +1,6 @@
 """Text correction from an uploaded tree to exported labels."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.raters import Team
@@ -7,6 +8,7 @@ from tests.fixtures.correction import mixed_tree
 from tests.fixtures.files import zipped
 
 
+@pytest.mark.exhaustive
 def test_each_kind_from_upload_to_an_exported_label(site, page, open_page):
     page.goto("/upload/")
     archive = {"name": "tree.zip", "mimeType": "application/zip", "buffer": zipped(mixed_tree())}

@@ -1,11 +1,13 @@
 """Interactive translation from an uploaded log to an exported label."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.raters import Team
 from tests.fixtures.interactive import DOG, LONE, SIR, as_csv, assert_reports, expected_reports
 
 
+@pytest.mark.exhaustive
 def test_from_upload_to_an_exported_label(site, page, open_page):
     page.goto("/upload/")
     log = {"name": "may.csv", "mimeType": "text/csv", "buffer": as_csv(DOG).encode()}

@@ -26,6 +26,7 @@ def test_a_plugin_goes_from_file_to_file_and_is_scored_against_a_brat_folder(run
     assert not new_installation.home.exists()
 
 
+@pytest.mark.exhaustive
 def test_a_plugin_runs_on_a_stored_set(run, tmp_path):
     imported = run("import", write_folder(tmp_path / "files", news()), "--task", "ie")
     assert "keen: 4 tuples read, 0 skipped, 0 outside the set." in imported.stdout

@@ -54,6 +54,7 @@ def bleu_rows(rng, lengths, difficulty):
     return Statistics.complete(np.column_stack([lengths, lengths, matches, totals]))
 
 
+@pytest.mark.exhaustive
 def test_equally_good_systems_are_called_different_about_five_times_in_a_hundred():
     rng, bleu, trials = np.random.default_rng(5), registry.create_metric("bleu").measures[0], 1000
     differences = []
