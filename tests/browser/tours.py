@@ -159,7 +159,7 @@ NOT_OUR_PAGES = [
     *under("jobs/<job_id>/", "cancel/ dismiss/ retry/"),
     *under("tasks/<task>/-/", "members/ members/<membership_id>/remove/"),
     *under(SET, "runs/baseline/ systems/<system_id>/publish/ tags/save/ tags/delete/ files/labels/"),
-    *under(SET, "versions/restore/ replaced-gold/<id>/restore/ waiting-gold/<id>/"),
+    *under(SET, "versions/restore/ references/remove/ replaced-gold/<id>/restore/ waiting-gold/<id>/"),
     *under(SET, "examples/<index>/sources/<place>/translation/ sessions/estimate/"),
     *under("sessions/<id>/", "state/ invitation/ extend/ describe/ reassign/"),
 ]
