@@ -12,7 +12,7 @@ unexport PYTHONDONTWRITEBYTECODE
 # What `make run` installs. The others add torch and the test tools, which take much longer.
 RUN_EXTRAS := ja,ko,charts,postgres,correction,interactive
 
-.PHONY: run test test-all install lint bench lock prepare wordnet kernels test-tools
+.PHONY: run test test-all on-postgres on-sqlite install lint bench lock prepare wordnet kernels test-tools
 
 run: prepare
 	@exec $(BIN)/evalhub serve --demo $(ARGS)
@@ -22,9 +22,17 @@ test-all: export TEST_ALL := 1
 
 test test-all: test-tools kernels
 ifeq ($(ARGS),)
-	TEST_DATABASE=postgres $(PYTEST) -m database
-endif
+	$(MAKE) --no-print-directory --jobs=2 on-postgres on-sqlite
+else
 	$(PYTEST) $(ARGS)
+endif
+
+# This pass is short. In one process beside the other, it loads the tests and migrates only once.
+on-postgres:
+	TEST_DATABASE=postgres $(BIN)/python -m pytest --quiet -m database
+
+on-sqlite:
+	$(PYTEST)
 
 install: .venv/installed prepare
 
