@@ -8,6 +8,8 @@ from playwright.sync_api import expect
 from tests.browser.raters import PASSWORD, RatingPage
 from tests.fixtures.files import flat_set, write_folder
 
+pytestmark = pytest.mark.exhaustive
+
 # By output: the keys of the first rater, and of the second. They differ on the boat, and on a minor error in the last.
 WORK = {
     "Die Fähre legt um neun Uhr ab.": ("", ""),

@@ -5,6 +5,8 @@ from playwright.sync_api import expect
 
 from tests.fixtures.files import flat_set, write_folder
 
+pytestmark = pytest.mark.exhaustive
+
 
 @pytest.fixture(scope="module", autouse=True)
 def ferry(site, tmp_path_factory):

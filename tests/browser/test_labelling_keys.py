@@ -11,6 +11,8 @@ from tests.fixtures.files import flat_set, write_folder
 from tests.fixtures.oie import news
 from tests.fixtures.server import wait_until
 
+pytestmark = pytest.mark.exhaustive
+
 
 @pytest.fixture(scope="module")
 def team(site, tmp_path_factory):

@@ -4,6 +4,8 @@ from playwright.sync_api import expect
 from tests.fixtures.files import write_folder
 from tests.fixtures.media import media_set, silence
 
+pytestmark = pytest.mark.exhaustive
+
 # 19 MB, of which a player is sent 1 MiB at a time.
 SECONDS = 600
 

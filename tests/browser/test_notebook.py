@@ -9,6 +9,8 @@ from sacrebleu import BLEU
 import evalhub.notebook as vizseq
 from tests.fixtures.server import CHECKOUT
 
+pytestmark = pytest.mark.exhaustive
+
 DEMO = CHECKOUT / "evalhub/demo/translation/en-de"
 
 

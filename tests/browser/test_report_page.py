@@ -5,6 +5,8 @@ from playwright.sync_api import expect
 
 from tests.fixtures.files import lines
 
+pytestmark = pytest.mark.exhaustive
+
 ERRORS = [("Accuracy/Mistranslation", "Major"), ("Fluency/Grammar", "Minor"), ("Other", "Minor")]
 
 

@@ -6,6 +6,8 @@ from playwright.sync_api import expect
 from tests.fixtures.files import flat_set, write_folder
 from tests.fixtures.tiers import exhaustive
 
+pytestmark = pytest.mark.exhaustive
+
 SOURCES = ["the cat and the cat", "bathe cats", "word " * 40, "I saw the cat."]
 
 

@@ -5,6 +5,8 @@ from sacrebleu import BLEU
 from tests.fixtures.files import GOOD, POOR, REFERENCES, flat_set, lines, write_folder
 from tests.fixtures.server import Installation, wait_until
 
+pytestmark = pytest.mark.exhaustive
+
 
 @pytest.fixture(scope="module")
 def root(tmp_path_factory):

@@ -1,10 +1,13 @@
 import signal
 import subprocess
 
+import pytest
+
 from tests.fixtures.files import GOOD, POOR, flat_set, lines, write_folder
 from tests.fixtures.server import wait_until
 
 
+@pytest.mark.exhaustive
 def test_watch_follows_a_folder_until_it_is_stopped(installation, tmp_path):
     root, log = write_folder(tmp_path / "runs", flat_set()), tmp_path / "log"
     with log.open("w") as output:

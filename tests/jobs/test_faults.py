@@ -100,6 +100,7 @@ def test_a_message_delivered_twice_runs_its_job_once(installation, token, gate):
         assert {(state, attempt) for _, state, attempt in json.loads(installation.shell(SEND_AGAIN))} == {("done", 1)}
 
 
+@pytest.mark.exhaustive
 def test_a_job_that_kills_its_worker_every_time_fails_with_a_reason(installation, token, gate):
     (gate / "die").touch()
     with installation.serve() as site:
@@ -129,6 +130,7 @@ def test_two_uploads_of_one_system_at_once_make_one_version(installation, token)
 
 
 @ON_POSTGRES
+@pytest.mark.exhaustive
 def test_site_and_workers_outlast_a_crash_of_postgresql(tmp_path, gate):
     with postgres.Postgres() as database:
         installation = prepare(Installation(tmp_path / "home", on_postgres=False), gate)

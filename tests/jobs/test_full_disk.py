@@ -69,6 +69,7 @@ def test_a_full_disk_refuses_uploads_and_holds_up_scoring(installation, disk, ga
 
 
 @pytest.mark.only_on("sqlite")
+@pytest.mark.exhaustive
 def test_files_that_do_not_fit_leave_nothing_behind(installation, disk, gate):
     token, room = import_set(installation, gate), 2**20
     (gate / "open").touch()

@@ -69,6 +69,7 @@ def test_meteor_takes_its_options_and_stays_within_one():
     assert scorer.score(["a b c d"], [["a b c d"]]).corpus_score == pytest.approx(1 - 0.5 * (1 / 4) ** 3)
 
 
+@pytest.mark.exhaustive
 def test_bert_score_gives_the_f1_of_bert_score_for_sentences_and_groups():
     from bert_score import BERTScorer
 

@@ -71,6 +71,7 @@ def test_the_command_line_scores_with_them_and_names_the_broken_one(extended, fo
     assert "No module named 'no_such_library' (broken.py, line 1)" in refusal
 
 
+@pytest.mark.exhaustive
 def test_workers_pages_and_rest_have_them_until_they_are_removed(extended, folder):
     with extended.serve() as site:
         site.run("import", folder, "--task", "mt", "--public", "--metrics", "words,longest")

@@ -31,6 +31,7 @@ def test_its_database_opens(stored, tmp_path):
 
 
 @pytest.mark.parametrize("stored", STORED, ids=lambda path: path.name)
+@pytest.mark.exhaustive
 def test_its_backup_restores_into_postgresql(stored, tmp_path):
     installation = Installation(tmp_path, on_postgres=True)
     installation.run("restore", stored / "backup.zip")

@@ -129,6 +129,7 @@ def test_only_its_owner_can_read_a_backup(backed_up):
     assert stat.S_IMODE(backed_up[0].stat().st_mode) == 0o600
 
 
+@pytest.mark.exhaustive
 def test_restoring_needs_an_empty_installation_that_is_stopped(backed_up, installation):
     with installation.serve("--no-workers"):
         assert "Stop the site" in installation.run("restore", backed_up[0], status=2).stderr

@@ -40,7 +40,7 @@ def results(study):
         ("pairwise", {"response": {"preferred": 0}}, {"response": {"preferred": 1}}),
     ],
 )
-@pytest.mark.database
+@pytest.mark.database(exhaustive=True)
 def test_a_rating_stands_until_its_changes_are_submitted(start, protocol, first, second):
     study = start(protocol=protocol, systems=SYSTEMS[:2], slice="index=0")
     item = study.first.held()[0]
@@ -68,7 +68,7 @@ def test_a_changed_item_goes_to_nobody_else_and_comes_first_for_its_rater(study,
     assert [severities(again[name]["labels"]) for name in ("rating", "draft")] == [["major"], ["minor"]]
 
 
-@pytest.mark.database
+@pytest.mark.database(exhaustive=True)
 def test_discarded_changes_leave_no_trace_in_the_rating(study, item):
     answer = study.first.client.delete(f"/api/v1/assignments/{item['id']}/draft/").json()
     assert severities(answer["draft"]["labels"]) == severities(study.exported()) == ["major"]
@@ -76,7 +76,7 @@ def test_discarded_changes_leave_no_trace_in_the_rating(study, item):
     assert ErrorLabel.objects.get().revisions.count() == 1
 
 
-@pytest.mark.database
+@pytest.mark.database(exhaustive=True)
 def test_changing_it_back_leaves_nothing_to_submit(study, item):
     study.first.save(item, [MAJOR])
     assert study.first.held() == []
@@ -90,7 +90,7 @@ def test_a_script_adds_a_label_to_the_changes_and_submits_them(study, item):
     assert severities(study.exported()) == ["minor", "critical"]
 
 
-@pytest.mark.database
+@pytest.mark.database(exhaustive=True)
 def test_bad_or_stale_changes_are_refused_at_once(study, item):
     assert study.first.save(item, [label(end=999)]).status_code == 400
     assert study.first.save({**item, "version": 1}, [MAJOR], submit=True).json()["code"] == "stale"

@@ -23,7 +23,7 @@ def lead_is_told(study, signed_in):
     )
 
 
-@pytest.mark.database
+@pytest.mark.database(exhaustive=True)
 @pytest.mark.parametrize("states", [["paused"], ["closed"], ["paused", "closed"]])
 def test_it_counts_once_the_session_opens_again_and_the_lead_is_told(study, lead_is_told, states):
     item = study.first.held()[0]

@@ -34,7 +34,7 @@ def test_every_way_into_a_blind_session_warns_its_lead_first(study, lead):
     assert doors(study) == [False, False]
 
 
-@pytest.mark.database
+@pytest.mark.database(exhaustive=True)
 def test_stopping_opens_the_results_and_loses_no_work(study, lead):
     lead.post(study.page + "take-part/")
     own = Rater(study.lead, study.url)

@@ -190,7 +190,7 @@ def test_each_role_gets_through_its_own_routes_and_sees_no_secret(benchmark, sig
     assert {route: odd for route, names in expected.items() if (odd := names ^ through.get(route, set()))} == {}
 
 
-@pytest.mark.parametrize("kind", share(OTHER_KINDS, one_in=2))
+@pytest.mark.parametrize("kind", share(OTHER_KINDS, one_in=4))
 def test_the_other_kinds_show_no_secret_either(kind, benchmark, signed_in):
     benchmark.queries[1:] = share(benchmark.queries[1:], one_in=3, name=lambda query: kind + query)
     through, seen, _ = walk(benchmark, signed_in, ["submitter", "annotator"], OF_A_TASK)

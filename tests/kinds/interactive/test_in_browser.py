@@ -6,8 +6,9 @@ from playwright.sync_api import expect
 from tests.browser.raters import Team
 from tests.fixtures.interactive import DOG, LONE, SIR, as_csv, assert_reports, expected_reports
 
+pytestmark = pytest.mark.exhaustive
 
-@pytest.mark.exhaustive
+
 def test_from_upload_to_an_exported_label(site, page, open_page):
     page.goto("/upload/")
     log = {"name": "may.csv", "mimeType": "text/csv", "buffer": as_csv(DOG).encode()}

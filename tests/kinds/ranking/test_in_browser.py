@@ -10,6 +10,8 @@ from tests.browser.raters import Team
 from tests.fixtures.ranking import DENSE, OURS, dialogs, entries, published
 from tests.fixtures.server import wait_until
 
+pytestmark = pytest.mark.exhaustive
+
 
 def chosen(name, content):
     return {"name": name, "mimeType": "application/json", "buffer": json.dumps(content).encode()}
