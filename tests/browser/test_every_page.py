@@ -1,6 +1,7 @@
 """No page has a serious finding of axe-core, or scrolls sideways: dark on a phone, and light on a laptop."""
 
 import re
+from collections import defaultdict
 from urllib.parse import urlsplit
 
 import pytest
@@ -9,6 +10,7 @@ from django.template.loader import render_to_string
 from django.urls import resolve
 from playwright.sync_api import expect
 
+from evalhub.demo.loading import demos
 from scoring.registry import kinds
 from tests.benchmarks.public.routes import served
 from tests.browser.raters import PASSWORD
@@ -16,7 +18,6 @@ from tests.browser.showcase import furnish, watched_files
 from tests.browser.tours import NOT_OUR_PAGES, TOURS
 from tests.fixtures.files import write_folder
 from tests.fixtures.server import Installation
-from tests.fixtures.tiers import share
 
 PHONE, LAPTOP = {"width": 360, "height": 740}, {"width": 1366, "height": 768}
 # Every default rule. Only an experimental one reads the style sheets, whose imports axe would seek at wrong addresses.
@@ -66,15 +67,12 @@ def faults_in_both_looks(page):
 
 
 REFUSALS = pytest.mark.provokes("status of 400", "status of 403", "status of 404")
-STOPS = [(tour, stop) for tour, (_, stops) in TOURS.items() for stop in stops]
-DRAWN = share(STOPS, one_in=15, name=lambda each: f"{each[0]} {each[1].path}")
 
 
-@pytest.mark.parametrize(
-    "tour", [pytest.param(name, marks=REFUSALS) if name == "errors" else name for name in dict(DRAWN)]
-)
+@pytest.mark.parametrize("tour", [pytest.param(name, marks=REFUSALS) if name == "errors" else name for name in TOURS])
+@pytest.mark.exhaustive
 def test_each_page_is_accessible_and_fits_the_screen(tour, values, site, open_page):
-    user, stops = TOURS[tour][0], [stop for name, stop in DRAWN if name == tour]
+    user, stops = TOURS[tour]
     page, found = open_page(user, site.password if user == "admin" else PASSWORD, viewport=PHONE), []
     for stop in stops:
         path = stop.path.format(**values)
@@ -86,7 +84,8 @@ def test_each_page_is_accessible_and_fits_the_screen(tour, values, site, open_pa
     assert not found, "\n".join(found)
 
 
-@pytest.mark.parametrize("template", share(["500.html", "403_csrf.html", "accounts/locked.html"], one_in=3))
+@pytest.mark.parametrize("template", ["500.html", "403_csrf.html", "accounts/locked.html"])
+@pytest.mark.exhaustive
 def test_so_are_the_pages_that_no_address_leads_to(template, open_page):
     page = open_page(viewport=PHONE)
     page.route("/error/", lambda route: route.fulfill(body=render_to_string(template), content_type="text/html"))
@@ -94,6 +93,7 @@ def test_so_are_the_pages_that_no_address_leads_to(template, open_page):
     assert faults_in_both_looks(page) == []
 
 
+@pytest.mark.exhaustive
 def test_the_wide_tables_of_a_taxonomy_scroll_within_the_admin_page(page):
     page.goto("/admin/annotations/taxonomy/")
     page.locator("#result_list").get_by_role("link", name="MQM").click()
@@ -114,23 +114,16 @@ def test_the_checks_find_what_they_look_for(browser):
     assert found == ["phone, dark: scrolls sideways by 40 px", "phone, dark: color-contrast"]
 
 
-def test_the_tours_reach_every_page_route(values):
+def test_the_tours_reach_every_page_route():
+    values = defaultdict(lambda: 1, dict.fromkeys(demos(), "/tasks/task/set/"), invitation="/join/token/")
     visited = set()
     for _, stops in TOURS.values():
-        paths = (urlsplit(stop.path.format(**values)).path for stop in stops if stop.status == 200)
+        paths = (urlsplit(stop.path.format_map(values)).path for stop in stops if stop.status == 200)
         visited |= {re.sub(r"<\w+:", "<", resolve(path).route) for path in paths}
     assert sorted([*visited, *NOT_OUR_PAGES]) == sorted(route for route in served() if not route.startswith("api/"))
 
 
-def test_every_stop_answers(values, site, open_page):
-    """`make test` draws only a share of them."""
-    for user, stops in TOURS.values():
-        page = open_page(user, site.password if user == "admin" else PASSWORD)
-        for stop in stops:
-            path = stop.path.format(**values)
-            assert page.request.get(path, max_redirects=0).status == stop.status, path
-
-
+@pytest.mark.exhaustive
 def test_the_demos_that_they_visit_have_every_kind_of_task(site):
     tasks = site.json("tasks/")["results"]
     assert {task["kind"] for task in tasks if task["slug"].startswith("demo-")} == set(kinds())

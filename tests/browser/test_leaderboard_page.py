@@ -4,6 +4,8 @@ from playwright.sync_api import expect
 from tests.fixtures.files import GOOD, flat_set, write_folder
 from tests.fixtures.tiers import exhaustive
 
+pytestmark = pytest.mark.exhaustive
+
 MARKUP = "<a href='x'>b<br>%{y}"
 
 

@@ -11,6 +11,8 @@ from tests.browser.raters import Team
 from tests.fixtures.files import flat_set, lines, write_folder
 from tests.fixtures.oie import news
 
+pytestmark = pytest.mark.exhaustive
+
 EMOJI = "Die 👩‍🚒 Fa\u0308hre legt <unk> ab"
 ARABIC = "تغادر العبارة في الساعة التاسعة"
 CHINESE = "渡轮九点出发"

@@ -26,7 +26,6 @@ def two_workers(installation):
     installation.env["EVALHUB_WORKERS"] = "2"
 
 
-@pytest.mark.exhaustive
 def test_the_first_start_scores_the_demo_and_prints_a_password_only_once(tmp_path):
     installation = Installation(tmp_path / "new", PLAIN_COMMAND, migrated=False)
     with installation.serve("--demo") as site:

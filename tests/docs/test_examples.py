@@ -76,7 +76,7 @@ def test_links_lead_to_files_and_headings_that_exist(page):
         assert anchor in [re.sub(r"[^\w -]", "", heading).replace(" ", "-") for heading in headings], target
 
 
-@pytest.mark.parametrize("page", sorted({"README", *share(pages_with(*SHELL), one_in=8)}))
+@pytest.mark.parametrize("page", sorted({"README", *share(pages_with(*SHELL), one_in=20)}))
 def test_the_commands_succeed(page, tmp_path):
     folder = write_folder(tmp_path / "work", files_of(page))
     installation = Installation(tmp_path / "home", cwd=folder, on_postgres=False, migrated=page != "README")

@@ -56,7 +56,7 @@ def kill(processes):
     "victim",
     [
         pytest.param("server", marks=ON_SQLITE),
-        pytest.param("workers", marks=ON_POSTGRES),
+        pytest.param("workers", marks=[ON_POSTGRES, pytest.mark.exhaustive]),
         pytest.param("server", marks=[ON_POSTGRES, pytest.mark.exhaustive]),
         pytest.param("workers", marks=[ON_SQLITE, pytest.mark.exhaustive]),
         pytest.param("cluster", marks=[pytest.mark.database, pytest.mark.exhaustive]),

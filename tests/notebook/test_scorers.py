@@ -97,11 +97,13 @@ def models_asked_for(monkeypatch):
         (REFERENCES, {"lang": "de"}, "google-bert/bert-base-multilingual-cased"),
     ],
 )
+@pytest.mark.exhaustive
 def test_bert_score_takes_the_model_of_the_references_language(models_asked_for, references, extra_args, model):
     scorers.bert_score.BERTScoreScorer(extra_args=extra_args).score(OUTPUTS, [references])
     assert models_asked_for == {model}
 
 
+@pytest.mark.exhaustive
 def test_a_view_says_that_english_without_a_language_gets_the_multilingual_model(models_asked_for):
     assert "come from FacebookAI/roberta-large" in text(vizseq.view_scores(REFERENCES, OUTPUTS, ["bert_score"]))
     assert "No language" not in text(vizseq.view_scores(REFERENCES, OUTPUTS, ["bert_score"], lang="en"))

@@ -23,6 +23,7 @@ WHERE task.slug = 'demo-translation' AND job.action = 'score' AND job.params ->>
 """
 
 
+@pytest.mark.exhaustive
 def test_a_job_whose_message_names_the_earlier_module_runs_without_an_error(tmp_path):
     path = tmp_path / "evalhub.sqlite3"
     path.write_bytes(lzma.decompress((STORED / "database.sqlite3.xz").read_bytes()))

@@ -87,9 +87,9 @@ def backed_up(request, backup_of):
 @pytest.mark.parametrize(
     ("source", "database"),
     [
-        ("sqlite", "postgres"),
+        exhaustive("sqlite", "postgres"),
         exhaustive("postgres", "sqlite"),
-        exhaustive("sqlite", "sqlite"),
+        ("sqlite", "sqlite"),
         exhaustive("postgres", "postgres"),
     ],
 )

@@ -134,7 +134,7 @@ def test_lines_of_sets_that_are_scored_differently_are_refused(rate, admin):
 
 
 @pytest.mark.parametrize(
-    "file_format", ["ratings", "mqm", *(pytest.param(each, marks=pytest.mark.exhaustive) for each in ("jsonl", "csv"))]
+    "file_format", ["ratings", *(pytest.param(each, marks=pytest.mark.exhaustive) for each in ("mqm", "jsonl", "csv"))]
 )
 def test_a_whole_set_comes_back_with_each_of_its_sessions(rate, chinese, admin, run_jobs, file_format):
     studies = [rate("mqm"), rate("pairwise"), rate("esa", options={"spans": False}), rate("mqm", systems=["poor"])]

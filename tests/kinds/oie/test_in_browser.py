@@ -8,6 +8,8 @@ from tests.fixtures.files import write_folder
 from tests.fixtures.oie import news
 from tests.fixtures.server import wait_until
 
+pytestmark = pytest.mark.exhaustive
+
 
 @pytest.fixture(scope="module", autouse=True)
 def sets(site, tmp_path_factory):
