@@ -1,6 +1,6 @@
 """The plain values that every reader yields and every metric takes."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -98,6 +98,21 @@ class Output:
     data: Any = None
 
 
+@dataclass(frozen=True, slots=True)
+class OutsideScore:
+    """What a tool or people elsewhere gave one system: a finite number, or `None`, for each example."""
+
+    name: str
+    values: Sequence[float | None] = ()
+    # In place of `values`, where there is only a score of the whole set.
+    whole: float | None = None
+    # `None` where nobody has said. A score that is stored under this name then keeps its direction.
+    higher_is_better: bool | None = None
+    by_people: bool = False
+    # Where it came from, such as a file's name.
+    origin: str = ""
+
+
 @dataclass(slots=True)
 class SystemOutputs:
     """One system's outputs in the order of the examples; `None` where it does not cover an example."""
@@ -109,6 +124,9 @@ class SystemOutputs:
     warnings: list[str] = field(default_factory=list)
     # The label of the format that its file was read as, by the file's name.
     formats: dict[str, str] = field(default_factory=dict)
+    scores: list[OutsideScore] = field(default_factory=list)
+    # The name of the set's reference that these outputs are, where that is rated like a system.
+    reference: str = ""
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field, replace
 
 from scoring import registry
-from scoring.data import DEFAULT_KIND, Dataset, Example, SystemOutputs
+from scoring.data import DEFAULT_KIND, Dataset, Example, OutsideScore, SystemOutputs
 from scoring.errors import InputError
 from scoring.formats.base import Format, Role
 from scoring.formats.checks import finish
@@ -45,10 +45,12 @@ class Target:
 
 @dataclass(frozen=True)
 class Reading:
-    """Whole sets, or else the outputs for the target's set."""
+    """Whole sets, or else what joins the target's set."""
 
     sets: list[Dataset] = field(default_factory=list)
     systems: list[SystemOutputs] = field(default_factory=list)
+    # For outputs that are already stored, by the name of their system.
+    scores: dict[str, list[OutsideScore]] = field(default_factory=dict)
 
 
 class OutputsAlone(InputError):

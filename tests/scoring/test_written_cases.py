@@ -6,9 +6,11 @@ from statistics import mean
 import pytest
 
 from scoring import registry
+from scoring.data import OutsideScore
 from scoring.formats.inputs import ReadOptions
 from scoring.human.metrics.human import human_statistics
 from scoring.metric import Gold
+from scoring.outside.metrics.outside import outside_statistics
 from tests.fixtures import interactive, oie
 from tests.fixtures.correction import benchmark
 from tests.fixtures.files import lines, tree
@@ -173,9 +175,16 @@ def test_a_human_score_is_the_mean_of_the_rated_examples():
     assert registry.create_metric("human").measures[0].score(human_statistics({0: 5, 3: 1}, examples=4)) == 3
 
 
+def test_an_outside_score_is_the_mean_of_the_given_values():
+    matrix = outside_statistics(OutsideScore("COMET", [0.5, None, 0.0, 1.0]), examples=4)
+
+    assert registry.create_metric("outside").measures[0].score(matrix) == 0.5
+
+
 # These score no files, or need a model, so each has a written case in a test of its own.
 OWN_TESTS = {
     "human": test_a_human_score_is_the_mean_of_the_rated_examples,
+    "outside": test_an_outside_score_is_the_mean_of_the_given_values,
     "bert_score": test_bert_score.test_every_sentence_has_the_precision_recall_and_f1_of_bert_score,
     "embedding": (
         test_sentence_embeddings.test_embedding_is_the_best_cosine_of_mean_pooled_states_under_the_name_of_its_model

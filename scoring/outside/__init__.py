@@ -1,0 +1,1 @@
+"""Scores that were computed elsewhere: their files, their checks and their matrices."""

@@ -1,0 +1,1 @@
+"""Outside scores in the shape of a metric."""

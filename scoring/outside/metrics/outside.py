@@ -1,0 +1,62 @@
+"""A score from elsewhere as a matrix, so that intervals, slices and significance work as for any metric."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from scoring.data import Output, OutsideScore
+from scoring.errors import InputError
+from scoring.metric import Floats, Gold, Mask, Measure, Metric, Statistics, ratio
+from scoring.registry import register_metric
+
+# The key of `Statistics.detail` for a score that was given only for the whole set.
+_WHOLE = "whole"
+
+
+@register_metric
+@dataclass(frozen=True, kw_only=True)
+class Outside(Metric):
+    """The options name and describe the one measure."""
+
+    name = "outside"
+    label = "Outside score"
+    summary = "The mean of a number per example that was computed elsewhere."
+    kinds = ()
+    weighs_all_examples = True
+
+    measure: str = "score"
+    higher_is_better: bool = True
+    by_people: bool = False
+    decimals: int = 2
+
+    @property
+    def measures(self) -> tuple[Measure, ...]:
+        return (Measure(self.measure, self.measure, _mean, _of_row, _of_whole, self.higher_is_better, self.decimals),)
+
+    def statistics(self, gold: Gold, outputs: Sequence[Output], threads: int = 1) -> Statistics:
+        raise InputError("An outside score is brought from elsewhere, and cannot be computed from outputs.")
+
+    def signature(self, gold: Gold) -> str:
+        return f"outside:{self.measure}|mean:examples|better:{'higher' if self.higher_is_better else 'lower'}"
+
+
+def outside_statistics(score: OutsideScore, examples: int) -> Statistics:
+    if score.whole is not None:
+        return Statistics(np.zeros((examples, 2)), np.ones(examples, dtype=bool), {_WHOLE: np.array([score.whole])})
+    if len(score.values) != examples:
+        raise ValueError(f"There are {len(score.values)} values for {examples} examples.")
+    covered = np.array([value is not None for value in score.values], dtype=bool)
+    return Statistics(np.column_stack([[value or 0.0 for value in score.values], covered]), covered)
+
+
+def _mean(totals: Floats) -> Floats:
+    return ratio(totals[..., 0], totals[..., 1])
+
+
+def _of_row(rows: Floats) -> Floats:
+    return np.where(rows[..., 1] > 0, rows[..., 0], np.nan)
+
+
+def _of_whole(statistics: Statistics, mask: Mask) -> float:
+    return float(statistics.detail[_WHOLE][0]) if mask.all() else np.nan
