@@ -1,10 +1,10 @@
 """`read` turns what a user hands over into checked sets or outputs, of any kind. Every door calls it, once."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 
 from scoring import registry
-from scoring.data import DEFAULT_KIND, Dataset, Example, OutsideScore, SystemOutputs
+from scoring.data import DEFAULT_KIND, Dataset, Example, Output, OutsideScore, SystemOutputs
 from scoring.errors import InputError
 from scoring.formats.base import Format, Role
 from scoring.formats.checks import finish
@@ -28,6 +28,10 @@ class Handed:
     # The names that the user gives to the one set, or to the one system, in place of those from the files.
     set_name: str = ""
     system: str = ""
+    # Files of scores from elsewhere, for the systems of the other files or else for those of the target's set.
+    scores: Sequence[InputFile] = ()
+    # The name of the score in files that hold only one, in place of the name that they suggest.
+    score_name: str = ""
 
     @property
     def is_only_outputs(self) -> bool:
@@ -41,6 +45,8 @@ class Target:
     kind: str
     set_name: str = ""
     examples: Callable[[], Sequence[Example]] | None = None
+    # The systems that scores alone may be given to, each with a way to load its newest outputs.
+    outputs: Mapping[str, Callable[[], Sequence[Output | None]]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
