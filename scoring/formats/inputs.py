@@ -30,6 +30,8 @@ class ReadOptions:
     reference: str = ""
     # The references to keep, if not all.
     only_references: tuple[str, ...] = ()
+    # The scores from elsewhere of which less is better.
+    lower_is_better: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
