@@ -18,13 +18,14 @@ from evalhub.accounts.roles import Rights
 from evalhub.analysis.results import Results, Runs
 from evalhub.analysis.search import OUTPUT_OF, describe_field, search
 from evalhub.benchmarks import access, tagging
-from evalhub.benchmarks.loading import TagIndex, load_groups, load_tags
+from evalhub.benchmarks.loading import TagIndex, load_resampling, load_tags
 from evalhub.benchmarks.models import EvalSet, Tag
 from evalhub.registration import registered
 from scoring.errors import InputError
 from scoring.formats.names import spelt_as
 from scoring.metric import Mask
 from scoring.stats.bootstrap import FEW_GROUPS, Bootstrap
+from scoring.stats.units import Resampling
 
 
 @dataclass(frozen=True)
@@ -174,8 +175,12 @@ class Selection:
         return self.results.coverage.partial(self.mask)
 
     @cached_property
+    def resampling(self) -> Resampling:
+        return load_resampling(self.eval_set, self.get("resample"))
+
+    @cached_property
     def bootstrap(self) -> Bootstrap:
-        return Bootstrap(self.mask, load_groups(self.eval_set))
+        return self.resampling.bootstrap(self.mask)
 
     @property
     def group_count(self) -> int:
@@ -189,7 +194,7 @@ class Selection:
     @cached_property
     def stamp(self) -> Hashable:
         """Equal exactly when slice and scores are."""
-        return self.results.stamp, self.mask_digest, self.hides_gold
+        return self.results.stamp, self.mask_digest, self.hides_gold, self.resampling.unit
 
     @cached_property
     def mask_digest(self) -> bytes:
@@ -223,6 +228,7 @@ class Selection:
         if self.query and self.get("in"):
             params["in"] = self.get("in")
         params.setlist("systems", self.getlist("systems"))
+        params.setlist("resample", self.getlist("resample"))
         for name, given in more.items():
             kept = params.getlist(name) if name in ("tag", "common") else []
             values = [*kept, *([given] if isinstance(given, str) else given)]

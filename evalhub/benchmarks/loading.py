@@ -15,6 +15,7 @@ from scoring.execution.sampling import sample
 from scoring.media import Medium
 from scoring.metric import Mask
 from scoring.stats.bootstrap import Groups, number_groups
+from scoring.stats.units import Resampling
 from scoring.text.profiles import SOURCE, Stream
 from scoring.text.streams import reference_text
 
@@ -70,6 +71,17 @@ def load_groups(eval_set: EvalSet) -> Groups | None:
         return number_groups(eval_set.size, examples.order_by("position").values_list("position", "group"))
 
     return cached(("groups", eval_set.stamp), read)
+
+
+def load_resampling(eval_set: EvalSet, asked: str = "") -> Resampling:
+    """How the set is resampled: by the unit that a user `asked` for, or else by its default."""
+
+    def read() -> Resampling:
+        examples = eval_set.examples.filter(position__lt=eval_set.size).exclude(group="", document="")
+        named = examples.order_by("position").values_list("position", "group", "document")
+        return Resampling.of(eval_set.size, named.iterator(), asked)
+
+    return cached(("resampling", eval_set.stamp, asked), read)
 
 
 def load_examples(eval_set: EvalSet, positions: Collection[int] | None = None) -> dict[int, data.Example]:

@@ -1,21 +1,23 @@
 """The paired bootstrap. Every system is resampled with the same seeded draws, so their scores can be subtracted."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from statistics import fmean
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from scoring.metric import Floats, Mask, Measure, Statistics
+from scoring.metric import Floats, Formula, Mask, Measure, Statistics
+from scoring.stats.intervals import ALPHA as ALPHA
+from scoring.stats.intervals import RESAMPLES, Resamples, interval
 
-RESAMPLES = 1000
 SEED = 12345
-ALPHA = 0.05
 # Above this many groups they are summed into random buckets first, so that the cost stops growing.
 MAX_BUCKETS = 2048
-# Below this many groups a bootstrap interval is noticeably too narrow.
+# From fewer groups, no interval holds the true score often enough.
+MIN_GROUPS = 1
 FEW_GROUPS = 30
 
 Groups = NDArray[np.integer[Any]]
@@ -23,11 +25,15 @@ Groups = NDArray[np.integer[Any]]
 
 @dataclass(frozen=True, slots=True)
 class Estimate:
-    """A score with its 95% interval. A measure that cannot be computed from summed rows has no interval."""
+    """A score with its 95% interval. Too few groups give none, nor does a measure that is no function of sums."""
 
     score: float
     low: float | None = None
     high: float | None = None
+
+    @classmethod
+    def of(cls, score: float, resamples: Resamples | None) -> "Estimate":
+        return cls(score, *interval(resamples.around(score))) if resamples else cls(score)
 
 
 def number_groups(size: int, named: Iterable[tuple[int, str]]) -> Groups | None:
@@ -49,65 +55,96 @@ def _weights(buckets: int, seed: int) -> Floats:
 
 
 class _Draws:
-    """Resamples of one non-empty selection of examples."""
+    """Resamples of the mean over some non-empty parts of a set, whose groups are drawn together."""
 
-    def __init__(self, mask: Mask, groups: Groups | None, seed: int) -> None:
-        self._positions = np.flatnonzero(mask)
+    def __init__(self, parts: Sequence[Mask], labels: Groups, seed: int) -> None:
         self._seed = seed
-        labels = self._positions if groups is None else groups[self._positions]
-        distinct, self._bucket_of = np.unique(labels, return_inverse=True)
+        self._positions = [np.flatnonzero(part) for part in parts]
+        distinct = np.unique(labels[np.logical_or.reduce(parts)])
         self._buckets = min(len(distinct), MAX_BUCKETS)
+        bucket_of = np.arange(len(distinct))
         if len(distinct) > MAX_BUCKETS:
-            self._bucket_of = np.random.default_rng(seed).permutation(len(distinct))[self._bucket_of] % MAX_BUCKETS
+            bucket_of = np.random.default_rng(seed).permutation(len(distinct)) % MAX_BUCKETS
+        self._members = [bucket_of[distinct.searchsorted(labels[positions])] for positions in self._positions]
+        self._sizes = np.array([np.bincount(members, minlength=self._buckets) for members in self._members])
 
-    def totals(self, rows: NDArray[Any]) -> Floats:
-        columns = [np.bincount(self._bucket_of, column, self._buckets) for column in rows[self._positions].T]
-        return _weights(self._buckets, self._seed) @ np.column_stack(columns)
+    def resample(self, formula: Formula, rows: NDArray[Any]) -> Resamples | None:
+        """`None` if the score is undefined in some resample."""
+        weights = _weights(self._buckets, self._seed)
+        errors = np.zeros(RESAMPLES)
+        for positions, members, sizes in zip(self._positions, self._members, self._sizes, strict=True):
+            sums = np.column_stack([np.bincount(members, column, self._buckets) for column in rows[positions].T])
+            # Only among overlapping parts can a resample miss a whole part. That part then keeps its score.
+            drawn = weights @ sizes > 0 if len(self._sizes) > 1 else slice(None)
+            errors[drawn] += formula((weights @ sums)[drawn]) - formula(sums.sum(axis=0))
+        shares = (self._sizes / self._sizes.sum(axis=1, keepdims=True)).sum(axis=0)
+        return None if np.isnan(errors).any() else Resamples.of(errors / len(self._sizes), shares)
 
 
 class Bootstrap:
-    """Resamples one slice of a set. `groups` numbers the examples that must be drawn together."""
+    """Scores and resamples one slice of a set. `groups` numbers the examples that must be drawn together.
 
-    def __init__(self, mask: Mask, groups: Groups | None = None, seed: int = SEED) -> None:
-        self.mask = mask
+    With the masks of some tags in `average`, a score is the mean of the scores on those tags, each with one weight.
+    """
+
+    def __init__(
+        self, mask: Mask, groups: Groups | None = None, seed: int = SEED, *, average: Sequence[Mask] = ()
+    ) -> None:
+        self.mask = mask & np.logical_or.reduce(average) if average else mask
         self.groups = groups
+        self.average = average
         self._seed = seed
-        self._draws: dict[bytes, _Draws] = {}
-        self._totals: dict[tuple[Statistics, bytes], Floats] = {}
+        self._draws: dict[bytes, list[_Draws]] = {}
+        self._resamples: dict[tuple[Measure, Statistics, bytes], Resamples | None] = {}
 
     def count_groups(self, mask: Mask) -> int:
         return int(mask.sum()) if self.groups is None else len(np.unique(self.groups[mask]))
 
-    def resample(self, measure: Measure, statistics: Statistics, within: Mask) -> Floats | None:
-        """The score in each resample of `within`, a non-empty part of the slice that the system covers."""
+    def has_enough(self, within: Mask) -> bool:
+        """Whether there are enough groups for an interval. A tag of one group shows nothing of its own spread."""
+        return self.count_groups(within) >= MIN_GROUPS and all(
+            self.count_groups(within & tag) > 1 for tag in self.average
+        )
+
+    def score(self, measure: Measure, statistics: Statistics, within: Mask | None = None) -> float | None:
+        """On the slice, or the part of it `within`. `None` when the system covers nothing of it, or of some tag."""
+        scores = [measure.score(statistics, part) for part in self._parts(self.mask if within is None else within)]
+        known = [score for score in scores if score is not None]
+        return fmean(known) if len(known) == len(scores) else None
+
+    def resample(self, measure: Measure, statistics: Statistics, within: Mask) -> Resamples | None:
+        """`within` is a part of the slice that the system covers. `None` where there can be no interval."""
         if measure.of_totals is None or not measure.adds_up(statistics):
             return None
         selection = np.packbits(within).tobytes()
         if selection not in self._draws:
-            self._draws[selection] = _Draws(within, self.groups, self._seed)
-        if (statistics, selection) not in self._totals:
-            self._totals[statistics, selection] = self._draws[selection].totals(statistics.rows)
-        return measure.of_totals(self._totals[statistics, selection])
+            self._draws[selection] = self._plan(within) if self.has_enough(within) else []
+        key = (measure, statistics, selection)
+        if key not in self._resamples:
+            parts = [draws.resample(measure.of_totals, statistics.rows) for draws in self._draws[selection]]
+            self._resamples[key] = mean_of(parts)
+        return self._resamples[key]
 
     def estimate(self, measure: Measure, statistics: Statistics) -> Estimate | None:
-        """`None` when the system covers nothing of the slice."""
-        score = measure.score(statistics, self.mask)
+        """`None` when the system has no score."""
+        score = self.score(measure, statistics)
         if score is None:
             return None
-        samples = self.resample(measure, statistics, self.mask & statistics.covered)
-        if samples is None or np.isnan(samples).any():
-            return Estimate(score)
-        return Estimate(score, *interval(samples))
+        return Estimate.of(score, self.resample(measure, statistics, self.mask & statistics.covered))
+
+    def _parts(self, within: Mask) -> list[Mask]:
+        return [within & tag for tag in self.average] or [within]
+
+    def _plan(self, within: Mask) -> list[_Draws]:
+        """Each tag is resampled by itself, unless tags share a group: then their errors are not independent."""
+        labels = np.arange(len(within)) if self.groups is None else self.groups
+        parts = self._parts(within)
+        if len(parts) > 1 and sum(map(self.count_groups, parts)) > self.count_groups(within):
+            return [_Draws(parts, labels, self._seed)]
+        return [_Draws([part], labels, self._seed) for part in parts]
 
 
-def interval(samples: Floats) -> tuple[float, float]:
-    """The bounds are order statistics, chosen so that they leave out 0 exactly when `p_value` is below ALPHA."""
-    outside = int(np.ceil(ALPHA / 2 * (len(samples) + 1))) - 2
-    ordered = np.sort(samples)
-    return float(ordered[outside]), float(ordered[-1 - outside])
-
-
-def p_value(differences: Floats) -> float:
-    """Two-sided: twice the share of resamples on the far side of 0. It is never 0, as the resamples are finite."""
-    tail = min(int((differences <= 0).sum()), int((differences >= 0).sum()))
-    return min(1.0, 2 * (tail + 1) / (len(differences) + 1))
+def mean_of(parts: Sequence[Resamples | None]) -> Resamples | None:
+    """The resamples of a mean over independent parts, if all of them have some."""
+    known = [part for part in parts if part]
+    return Resamples.mean(known) if known and len(known) == len(parts) else None

@@ -1,23 +1,23 @@
 """Tests whether one system is better than another, and finds the systems that cannot be told apart."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations
+from statistics import fmean
 
 import numpy as np
 
 from scoring.metric import Floats, Mask, Measure, Statistics
-from scoring.stats.bootstrap import ALPHA, Bootstrap, interval, p_value
-
-# Differences smaller than this are rounding noise of the formulas.
-_DECIMALS = 9
+from scoring.stats.bootstrap import Bootstrap, Estimate, mean_of
+from scoring.stats.intervals import ALPHA, DECIMALS, Resamples, interval, p_value
 
 
 @dataclass(frozen=True, slots=True)
 class Difference:
     """The score of a minus that of b, on the examples that both cover.
 
-    A measure that cannot be computed from summed rows has no test.
+    Too few groups give no test, nor does a measure that cannot be computed from summed rows.
     """
 
     a: float
@@ -35,6 +35,16 @@ class Difference:
     def significant(self) -> bool:
         return self.p_value is not None and self.p_value < ALPHA
 
+    @property
+    def is_tie(self) -> bool:
+        """Whether a test was made, and could not tell the two apart."""
+        return self.p_value is not None and not self.significant
+
+    def reversed(self) -> "Difference":
+        """b minus a."""
+        low, high = (None if bound is None else 0.0 - bound for bound in (self.high, self.low))
+        return Difference(self.b, self.a, self.examples, low, high, self.p_value)
+
 
 @dataclass(frozen=True, slots=True)
 class Standing:
@@ -45,50 +55,137 @@ class Standing:
     tied_with: tuple[str, ...]
 
 
+@dataclass(frozen=True)
+class Gap:
+    """Two systems' scores on the examples that both cover, before they are tested."""
+
+    a: float
+    b: float
+    examples: int
+    resamples: Resamples | None
+    # In how many groups the two systems differ at all.
+    differing: int
+
+    @classmethod
+    def between(cls, bootstrap: Bootstrap, measure: Measure, a: Statistics, b: Statistics) -> "Gap | None":
+        shared = bootstrap.mask & a.covered & b.covered
+        score_a, score_b = bootstrap.score(measure, a, shared), bootstrap.score(measure, b, shared)
+        if score_a is None or score_b is None:
+            return None
+        of_a, of_b = bootstrap.resample(measure, a, shared), bootstrap.resample(measure, b, shared)
+        if of_a is None or of_b is None:
+            return cls(score_a, score_b, int(shared.sum()), None, 0)
+        differs = shared.copy()
+        differs[shared] = (a.rows.compress(shared, axis=0) != b.rows.compress(shared, axis=0)).any(axis=1)
+        return cls(score_a, score_b, int(shared.sum()), of_a - of_b, bootstrap.count_groups(differs))
+
+    @classmethod
+    def mean(cls, gaps: Sequence["Gap"]) -> "Gap":
+        a, b = fmean(gap.a for gap in gaps), fmean(gap.b for gap in gaps)
+        resamples = mean_of([gap.resamples for gap in gaps])
+        return cls(a, b, sum(gap.examples for gap in gaps), resamples, sum(gap.differing for gap in gaps))
+
+    @property
+    def least_p(self) -> float:
+        """By chance alone, k groups that differ all favour one side 2 times in 2^k. Resamples do not show that."""
+        return min(1.0, 2.0 ** (1 - self.differing))
+
+    def test(self) -> Difference:
+        if self.resamples is None:
+            return Difference(self.a, self.b, self.examples)
+        differences = np.round(self.resamples.around(self.a - self.b), DECIMALS)
+        low, high = interval(differences)
+        p = max(p_value(differences), self.least_p)
+        if p >= ALPHA:
+            low, high = min(low, 0.0), max(high, 0.0)
+        return Difference(self.a, self.b, self.examples, low, high, p)
+
+
+@dataclass(frozen=True)
+class Part:
+    """One measure on one slice of a set, with the matrices by system."""
+
+    bootstrap: Bootstrap
+    measure: Measure
+    systems: Mapping[str, Statistics]
+
+
+class MeanScores:
+    """Systems' scores as the mean over one or more parts, such as the sets of a task, each with the same weight.
+
+    Each part is resampled by itself, with the same draws for all systems. A system that lacks a part has no score.
+    """
+
+    def __init__(self, parts: Sequence[Part]) -> None:
+        self.parts = parts
+
+    @cached_property
+    def scores(self) -> dict[str, float]:
+        found: dict[str, list[float]] = {}
+        for part in self.parts:
+            for system, statistics in part.systems.items():
+                if (score := part.bootstrap.score(part.measure, statistics)) is not None:
+                    found.setdefault(system, []).append(score)
+        return {system: fmean(own) for system, own in found.items() if len(own) == len(self.parts)}
+
+    def estimate(self, system: str) -> Estimate | None:
+        if system not in self.scores:
+            return None
+        resamples = [
+            part.bootstrap.resample(part.measure, own, part.bootstrap.mask & own.covered)
+            for part in self.parts
+            for own in [part.systems[system]]
+        ]
+        return Estimate.of(self.scores[system], mean_of(resamples))
+
+    def difference(self, a: str, b: str) -> Difference | None:
+        """`None` when the two share no example of some part."""
+        if a not in self.scores or b not in self.scores:
+            return None
+        gaps = [Gap.between(part.bootstrap, part.measure, part.systems[a], part.systems[b]) for part in self.parts]
+        known = [gap for gap in gaps if gap]
+        return Gap.mean(known).test() if len(known) == len(gaps) else None
+
+    @cached_property
+    def differences(self) -> dict[tuple[str, str], Difference]:
+        """Of every pair that has one, in both orders."""
+        found = {}
+        for a, b in combinations(self.scores, 2):
+            if difference := self.difference(a, b):
+                found[a, b], found[b, a] = difference, difference.reversed()
+        return found
+
+    def beats(self, a: str, b: str) -> bool:
+        """Whether a is significantly better than b."""
+        found = self.differences.get((a, b))
+        return bool(found and found.significant and (found.delta > 0) == self.parts[0].measure.higher_is_better)
+
+    def standings(self) -> dict[str, Standing]:
+        """Only systems with an interval have one. A pair that has no test is neither tied nor apart."""
+        tested = [system for system in self.scores if (own := self.estimate(system)) and own.low is not None]
+
+        def standing(system: str) -> Standing:
+            better = sum(self.beats(other, system) for other in tested)
+            worse = sum(self.beats(system, other) for other in tested)
+            pairs = {other: self.differences.get((system, other)) for other in tested}
+            tied_with = tuple(other for other, difference in pairs.items() if difference and difference.is_tie)
+            return Standing(1 + better, len(self.scores) - worse, tied_with)
+
+        return {system: standing(system) for system in tested}
+
+
 def compare(bootstrap: Bootstrap, measure: Measure, a: Statistics, b: Statistics) -> Difference | None:
     """`None` when the two share no example of the slice."""
-    shared = bootstrap.mask & a.covered & b.covered
-    score_a, score_b = measure.score(a, shared), measure.score(b, shared)
-    if score_a is None or score_b is None:
-        return None
-    samples_a, samples_b = bootstrap.resample(measure, a, shared), bootstrap.resample(measure, b, shared)
-    if samples_a is None or samples_b is None or np.isnan(samples_a - samples_b).any():
-        return Difference(score_a, score_b, int(shared.sum()))
-    differences = np.round(samples_a - samples_b, _DECIMALS)
-    low, high = interval(differences)
-    # With k groups that differ, chance alone makes them all favour one side 2 times in 2^k. The bootstrap
-    # does not know that, and would call two examples proof.
-    differs = shared.copy()
-    differs[shared] = (a.rows.compress(shared, axis=0) != b.rows.compress(shared, axis=0)).any(axis=1)
-    differing = bootstrap.count_groups(differs)
-    p = min(1.0, max(p_value(differences), 2.0 ** (1 - differing)))
-    if p >= ALPHA:
-        low, high = min(low, 0.0), max(high, 0.0)
-    return Difference(score_a, score_b, int(shared.sum()), low, high, p)
+    gap = Gap.between(bootstrap, measure, a, b)
+    return gap.test() if gap else None
+
+
+def standings(bootstrap: Bootstrap, measure: Measure, systems: Mapping[str, Statistics]) -> dict[str, Standing]:
+    """Test every pair on one slice. Empty where there are no tests."""
+    return MeanScores([Part(bootstrap, measure, systems)]).standings()
 
 
 def advantages(measure: Measure, a: Statistics, b: Statistics, mask: Mask) -> Floats:
     """Per example, by how much a is better than b: negative where it is worse, NaN outside the shared slice."""
-    gaps = np.round(measure.sentence_scores(a) - measure.sentence_scores(b), _DECIMALS)
+    gaps = np.round(measure.sentence_scores(a) - measure.sentence_scores(b), DECIMALS)
     return np.where(mask, gaps if measure.higher_is_better else -gaps, np.nan)
-
-
-def standings(bootstrap: Bootstrap, measure: Measure, systems: Mapping[str, Statistics]) -> dict[str, Standing]:
-    """Test every pair. Empty for a measure that has no test."""
-    if not all(measure.adds_up(statistics) for statistics in systems.values()):
-        return {}
-    scored = {name: rows for name, rows in systems.items() if measure.score(rows, bootstrap.mask) is not None}
-    wins, losses = dict.fromkeys(scored, 0), dict.fromkeys(scored, 0)
-    ties: dict[str, list[str]] = {name: [] for name in scored}
-    for a, b in combinations(scored, 2):
-        difference = compare(bootstrap, measure, scored[a], scored[b])
-        if difference is None:
-            continue
-        if difference.significant:
-            winner, loser = (a, b) if (difference.delta > 0) == measure.higher_is_better else (b, a)
-            wins[winner] += 1
-            losses[loser] += 1
-        else:
-            ties[a].append(b)
-            ties[b].append(a)
-    return {name: Standing(1 + losses[name], len(scored) - wins[name], tuple(ties[name])) for name in scored}

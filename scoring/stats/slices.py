@@ -7,11 +7,10 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
 from scoring.metric import Measure, Statistics
-from scoring.stats.bootstrap import ALPHA, RESAMPLES, Bootstrap
-from scoring.stats.significance import Difference, compare
+from scoring.stats.bootstrap import Bootstrap
+from scoring.stats.intervals import ALPHA, RESAMPLES
+from scoring.stats.significance import Difference, Gap
 
 # Fewer independent examples can never be significant, and their gaps would crowd out those that mean something.
 MIN_GROUPS = 6
@@ -30,23 +29,18 @@ def assess_slice(bootstrap: Bootstrap, measure: Measure, a: Statistics, b: Stati
     A correction multiplies small p-values, and counting resamples gives none below 2/1001, nor trustworthy ones on
     a small slice. So the tail comes from Student's t, with the resamples' standard error.
     """
-    shared = bootstrap.mask & a.covered & b.covered
-    groups = bootstrap.count_groups(shared)
-    difference = compare(bootstrap, measure, a, b) if groups >= MIN_GROUPS else None
-    if difference is None:
+    gap = Gap.between(bootstrap, measure, a, b)
+    if gap is None or bootstrap.count_groups(bootstrap.mask & a.covered & b.covered) < MIN_GROUPS:
         return None
-    samples_a, samples_b = bootstrap.resample(measure, a, shared), bootstrap.resample(measure, b, shared)
-    if difference.p_value is None or samples_a is None or samples_b is None:
+    difference = gap.test()
+    if gap.resamples is None or difference.p_value is None:
         return SliceTest(difference, None)
-    error = float(np.std(samples_a - samples_b)) * math.sqrt(groups / (groups - 1))
-    tail = student_p(difference.delta / max(error, 1e-12), groups - 1)
-    if difference.p_value > 2 / (RESAMPLES + 1):
-        return SliceTest(difference, max(tail, difference.p_value))
-    differing = bootstrap.count_groups(shared & (a.rows != b.rows).any(axis=1))
-    return SliceTest(difference, max(tail, 2.0 ** (1 - differing)))
+    tail = student_p(difference.delta / max(gap.resamples.standard_error, 1e-12), gap.resamples.total_freedom)
+    least = difference.p_value if difference.p_value > 2 / (RESAMPLES + 1) else gap.least_p
+    return SliceTest(difference, max(tail, least))
 
 
-def student_p(t: float, freedom: int) -> float:
+def student_p(t: float, freedom: float) -> float:
     """The two-sided p-value of Student's t, by Wallace's (1959) normal approximation."""
     z = (8 * freedom + 1) / (8 * freedom + 3) * math.sqrt(freedom * math.log1p(t * t / freedom))
     return math.erfc(z / math.sqrt(2))
