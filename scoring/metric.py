@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from enum import StrEnum
 from typing import Any, ClassVar, Self, TypeVar
 
 import numpy as np
@@ -15,6 +16,14 @@ Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]
 Formula = Callable[[Floats], Floats]
 T = TypeVar("T")
+
+
+class Need(StrEnum):
+    """What a metric cannot score without. References are a set's gold of any kind, such as relations."""
+
+    REFERENCES = "references"
+    SOURCES = "sources"
+    MODEL = "model"
 
 
 class Gold:
@@ -109,6 +118,8 @@ class Metric(ABC):
     summary: ClassVar[str] = ""
     citation: ClassVar[str] = ""
     kinds: ClassVar[tuple[str, ...]]
+    # Each is a `Need`, or its value. A set offers only the metrics that it can feed.
+    needs: ClassVar[tuple[str, ...]] = (Need.REFERENCES,)
     # True promises that an example is scored without a look at the others, which `rescore` relies on.
     # A metric that takes weights from the whole set (NIST, CIDEr) cannot promise that.
     scores_examples_alone: ClassVar[bool] = False

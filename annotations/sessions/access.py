@@ -1,6 +1,6 @@
 """Who may work in a session, and who may lead it. To everyone else it does not exist."""
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import Http404
 
 from annotations.models import AnnotationSession, Assignment, Participant
@@ -31,7 +31,11 @@ def _works_in(user: User) -> Q:
     joined = Q(pk__in=Participant.objects.filter(user=user).values("session"))
     member = Q(eval_set__task__in=Membership.objects.filter(user=user).values("task"))
     apart = [name for name, kind in registry.kinds().items() if kind.gold_apart]
-    keeps_gold = Q(eval_set__hidden_references=False) | Q(eval_set__task__kind__in=apart) | _leads(user)
+    rates_reference = Exists(
+        AnnotationSession.runs.through.objects.filter(annotationsession=OuterRef("pk"), run__reference__gt="")
+    )
+    shows_no_gold = Q(eval_set__task__kind__in=apart) & ~Q(rates_reference)
+    keeps_gold = Q(eval_set__hidden_references=False) | shows_no_gold | _leads(user)
     return joined if user.is_superuser else joined & member & keeps_gold
 
 

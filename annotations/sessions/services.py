@@ -12,6 +12,7 @@ from annotations.models import AnnotationSession, Taxonomy
 from annotations.rating.drafts import submit_postponed
 from annotations.rating.protocols.registry import get_protocol, protocol_of
 from annotations.sessions import claims, invitations, plans, samples, team, unclaimed_work
+from annotations.sessions.access import leads
 from annotations.sessions.history import record
 from annotations.sessions.results.scores import refresh_scores
 from evalhub.accounts.models import User
@@ -175,6 +176,8 @@ def extend(
     before = set(session.positions)
     runs = set(session.runs.all())
     added = set(Runs.of(session.eval_set).choose(systems).values()) - runs if systems else set()
+    if any(not leads(each.user, session) for each in session.participants.filter(left_at=None)):
+        team.require_no_hidden_reference(session, added)
     more_raters = (overlap or session.overlap) - session.overlap
     size = protocol_of(session).outputs_per_item
     counts = samples.item_counts(session.eval_set, runs | added, size)

@@ -16,6 +16,7 @@ from annotations.sessions.results.accepted import set_accepted_counts
 from annotations.sessions.results.scores import refresh_scores
 from evalhub.accounts.models import User
 from evalhub.accounts.roles import Role
+from evalhub.benchmarks.models import Run
 from evalhub.benchmarks.tasks import add_member
 from scoring.errors import InputError
 
@@ -43,14 +44,27 @@ def add_people(*, session: AnnotationSession, users: Iterable[User], by: User | 
         if not user.is_active:
             raise InputError(f"The account {user.username!r} cannot sign in.")
         if not leads(user, session):
-            if session.eval_set.hidden_references and not session.eval_set.task.get_kind().gold_apart:
-                raise InputError("Only managers can rate this set: its items would give its hidden references away.")
+            _require_gold_stays_hidden(session)
             add_member(task=session.eval_set.task, user=user, role=Role.ANNOTATOR, by=by)
         returning = session.participants.filter(user=user, left_at__isnull=False)
         if returning.update(left_at=None, joined_at=timezone.now()) or session.participants.get_or_create(user=user)[1]:
             record(session, f"Added {user} to the session {session.name}", by=by)
             added.append(user)
     return added
+
+
+def _require_gold_stays_hidden(session: AnnotationSession) -> None:
+    """Before someone other than a manager rates in it."""
+    if session.eval_set.hidden_references and not session.eval_set.task.get_kind().gold_apart:
+        raise InputError("Only managers can rate this set: its items would give its hidden references away.")
+    require_no_hidden_reference(session, session.runs.all())
+
+
+def require_no_hidden_reference(session: AnnotationSession, runs: Iterable[Run]) -> None:
+    if session.eval_set.hidden_references and (names := [run.system.name for run in runs if run.reference]):
+        raise InputError(
+            f"{names[0]} is a hidden reference of this set, so only managers can rate it. Leave it out of the systems."
+        )
 
 
 @transaction.atomic

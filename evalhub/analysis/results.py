@@ -222,7 +222,7 @@ class Results:
 
     @property
     def expected(self) -> int:
-        return len(self._scored) * len(self._computed)
+        return self._progress.expected
 
     @property
     def finished(self) -> int:

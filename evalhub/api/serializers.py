@@ -77,7 +77,7 @@ class RunSerializer(serializers.ModelSerializer):
 
     class Meta:
         model = Run
-        fields = ["system", "version", "published", "created_at"]
+        fields = ["system", "version", "published", "reference", "created_at"]
 
 
 class JobSerializer(serializers.ModelSerializer):

@@ -8,6 +8,7 @@ from tabulate import tabulate
 
 from evalhub.presentation.scores import baseline_note, mark_rivals
 from evalhub.presentation.tables import PARTIAL_HEADING, Cell, Column, Table, split_rows, to_csv, to_latex
+from scoring.evaluation.references import reference_systems
 from scoring.evaluation.report import SetReport
 from scoring.metric import Measure
 
@@ -32,7 +33,15 @@ def print_report(report: SetReport, by_tag: Mapping[str, SetReport], file_format
 
 
 def _covers_part(report: SetReport, system: str) -> bool:
-    return report.covered[system] < report.size
+    is_unscored_reference = not report.covered[system] and system in reference_systems(report.dataset)
+    return report.covered[system] < report.size and not is_unscored_reference
+
+
+def _row_name(report: SetReport, system: str) -> str:
+    notes = ["reference"] if system in reference_systems(report.dataset) else []
+    if _covers_part(report, system):
+        notes.append(f"on {report.covered[system]:,}")
+    return f"{system} ({', '.join(notes)})" if notes else system
 
 
 def _scope(report: SetReport) -> str:
@@ -87,7 +96,7 @@ def _print_rows(report: SetReport, systems: Sequence[str]) -> None:
     cells = [_cells(report, measure) for measure in report.measures]
     rows = [
         [
-            f"{system} (on {report.covered[system]:,})" if _covers_part(report, system) else system,
+            _row_name(report, system),
             *(_text(own[system]) for own in cells),
         ]
         for system in systems

@@ -4,6 +4,7 @@ from evalhub.benchmarks import publishing
 from evalhub.benchmarks.models import EvalSet, Run
 from evalhub.importing.digests import outputs_digest
 from evalhub.importing.outcomes import ImportedRun, without_lists
+from evalhub.importing.reference_runs import mark_as_reference
 from evalhub.importing.staging import Stage
 from scoring.data import SystemOutputs
 
@@ -15,7 +16,10 @@ def newest_run(eval_set: EvalSet, system: str, **matching: object) -> Run | None
 def stage_run(stage: Stage, eval_set: EvalSet, outputs: SystemOutputs, *, going_back: bool = False) -> Run:
     """The stored version with these outputs, or else a staged run."""
     digest = outputs_digest(outputs.outputs)
-    return _holding(eval_set, outputs.name, digest, going_back) or stage.add_run(eval_set, outputs, digest)
+    run = _holding(eval_set, outputs.name, digest, going_back) or stage.add_run(eval_set, outputs, digest)
+    # `publish_run` saves it, so that a stored version changes only if the import succeeds.
+    run.reference = outputs.reference or run.reference
+    return run
 
 
 def publish_run(run: Run, *, going_back: bool = False) -> ImportedRun:
@@ -23,6 +27,8 @@ def publish_run(run: Run, *, going_back: bool = False) -> ImportedRun:
     system, report = run.system.name, without_lists(run.report)
     holding = run if run.version else _holding(run.eval_set, system, run.digest, going_back)
     newest = ((found := newest_run(run.eval_set, system)) and found.version) or 0
+    if run.reference:
+        mark_as_reference(holding or run, run.reference)
     if holding and holding.version:
         return ImportedRun(system, holding.version, newest, False, report, publishing.is_published(holding))
     run.version = newest + 1

@@ -31,7 +31,7 @@ def _still_wanted(job: Job, key: str) -> tuple[Run, Metric] | None:
     """The job's run and metric, or `None` if the gold or the options have changed. That change queued its own job."""
     run = Run.objects.select_related("eval_set").get(jobs=job)
     metric = registry.create_metric(job.params["metric"], run.eval_set.settings)
-    return (run, metric) if scheduling.job_key(run, metric, run.eval_set) == key else None
+    return (run, metric) if scheduling.is_wanted(run, metric, run.eval_set, key) else None
 
 
 def _compute_and_store(lease: queue.Lease, run: Run, named: Metric) -> None:
@@ -45,7 +45,8 @@ def _compute_and_store(lease: queue.Lease, run: Run, named: Metric) -> None:
     columns.update(signature=metric.signature_of(gold, [statistics]), warnings=warnings, revision=eval_set.revision)
     with lease.finishing():
         now = EvalSet.objects.select_for_update().get(pk=eval_set.pk)
-        if now.revision == eval_set.revision and registry.create_metric(named.name, now.settings) == named:
+        run.refresh_from_db(fields=["reference"])
+        if scheduling.is_wanted(run, registry.create_metric(named.name, now.settings), now, lease.job.key):
             Score.objects.update_or_create(run=run, name=named.name, defaults=columns)
 
 

@@ -28,10 +28,14 @@ class Progress:
         whole_set = [action for action, handler in queue.handlers().items() if handler.scores_whole_set]
         relevant = Q(action=scheduling.ACTION) | Q(action__in=whole_set, state=Job.State.FAILED)
         by_key = {job.key: job for job in eval_set.jobs.filter(relevant).exclude(state=Job.State.DONE).order_by("pk")}
+        self.expected = 0
         self.missing: set[Place] = set()
         self.jobs: dict[Place, Job] = {("", job.title): job for job in by_key.values() if job.action in whole_set}
         for metric in metrics:
             for system, run in runs.items():
+                if not run.is_scored_by(metric, eval_set):
+                    continue
+                self.expected += 1
                 place = (system, metric.name)
                 if (run.pk, metric.name) not in stored:
                     self.missing.add(place)

@@ -39,7 +39,13 @@ def is_obsolete(job: Job) -> bool:
     if not (eval_set and run and name in eval_set.metrics):
         return True
     # A metric that is not installed here may be installed on the workers.
-    return any(metric.name == name and job_key(run, metric, eval_set) != job.key for metric in eval_set.get_metrics())
+    named = (metric for metric in eval_set.get_metrics() if metric.name == name)
+    return any(not is_wanted(run, metric, eval_set, job.key) for metric in named)
+
+
+def is_wanted(run: Run, metric: Metric, eval_set: EvalSet, key: str) -> bool:
+    """Whether the job with this key would give the run a score that counts."""
+    return job_key(run, metric, eval_set) == key and run.is_scored_by(metric, eval_set)
 
 
 def _job_title(run: Run, metric: Metric) -> str:
@@ -73,7 +79,7 @@ def start_scoring(*, eval_set: EvalSet, runs: Sequence[Run] | None = None, again
         )
         for metric in eval_set.get_metrics()
         for run in runs
-        if again or is_due(run, metric)
+        if run.is_scored_by(metric, eval_set) and (again or is_due(run, metric))
     ]
     newest = {run.system_id: run for run in sorted(runs, key=lambda run: run.version or 0)}
     token_counts.start_counting(eval_set=eval_set, runs=newest.values())

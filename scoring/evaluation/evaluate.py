@@ -1,15 +1,17 @@
 """The one function that evaluates a set. The commands, the worker, the notebook and `scoring.score` all call it."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
+
+import numpy as np
 
 from scoring.data import Output
 from scoring.errors import InputError
 from scoring.evaluation.unicode_forms import common_form, in_one_form, output_form
 from scoring.execution import progress
 from scoring.execution.threads import available_threads
-from scoring.metric import Gold, Measure, Metric, Statistics
+from scoring.metric import Gold, Measure, Metric, Need, Statistics
 
 # It is given the metric, the system's name, and the share of that system's outputs that is scored.
 ProgressListener = Callable[[Metric, str, float], object]
@@ -48,6 +50,7 @@ def evaluate_set(
     systems: Mapping[str, Sequence[Output | None]],
     *,
     positions: Sequence[int] | None = None,
+    references: Collection[str] = (),
     threads: int | None = None,
     unicode_form: str | None = None,
     on_progress: ProgressListener = lambda metric, system, share: None,
@@ -57,6 +60,7 @@ def evaluate_set(
 
     `gold` keeps what the metrics prepare from the references, so pass the same one for further systems.
     With `positions`, a metric scores only those examples, unless their scores depend on the others.
+    The systems named in `references` are the set's own, so a metric that needs references covers none of their outputs.
     The texts are scored in `unicode_form`, by default the one that suits them. With an empty one they stay as they are.
     By default there is one thread per core. Only slow metrics report their progress.
     A metric that fails raises its `InputError`. With `on_failure` it is reported there instead, and has no result.
@@ -80,6 +84,8 @@ def evaluate_set(
             for name, own in outputs.items():
                 with progress.listening(partial(on_progress, metric, name)):
                     matrices[name] = metric.evaluate(scored_gold, own, threads)
+                if name in references and Need.REFERENCES in metric.needs:
+                    matrices[name] = replace(matrices[name], covered=np.zeros(len(scored_gold), dtype=bool))
         except InputError as error:
             if on_failure is None:
                 raise

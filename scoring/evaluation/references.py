@@ -1,4 +1,4 @@
-"""Narrows a set to some of its references."""
+"""Narrows a set to some of its references, and finds those that are rated like systems."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -6,6 +6,11 @@ from dataclasses import replace
 from scoring.data import Dataset, usable
 from scoring.errors import InputError
 from scoring.formats.names import spelt_as
+
+
+def reference_systems(dataset: Dataset) -> list[str]:
+    """The systems that are references of the set. One whose reference was left out is a system like any other."""
+    return [system.name for system in dataset.systems if system.reference in dataset.reference_names]
 
 
 def with_references(dataset: Dataset, names: Sequence[str]) -> Dataset:

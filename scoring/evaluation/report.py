@@ -13,6 +13,7 @@ from scoring.data import Dataset, Example
 from scoring.errors import InputError
 from scoring.evaluation.coverage import Coverage
 from scoring.evaluation.evaluate import MetricResult, ProgressListener, evaluate_set
+from scoring.evaluation.references import reference_systems
 from scoring.formats.names import spelt_as
 from scoring.human.file_scores import human_scores
 from scoring.human.formats.records import RatedDataset
@@ -112,6 +113,8 @@ class SetReport:
     def scores_json(self) -> dict[str, Any]:
         resampled = self.resampled.to_json() if self.resampled else {}
         coverage = {"partial": list(self.partial), "covered": self.covered}
+        if references := reference_systems(self.dataset):
+            coverage["references"] = references
         return {"examples": self.size, "systems": self.scores, **coverage, **resampled}
 
     def to_json(self) -> dict[str, Any]:
@@ -158,7 +161,14 @@ def score_dataset(
     gold, coverage = Gold(dataset.examples), Coverage.of_outputs(dataset.kind, dataset.outputs_by_system)
     mask = scored_examples(dataset, coverage, common=common)
     results = [MetricResult(human, gold, range(len(gold)), systems) for human, systems in by_people.items()]
-    results += evaluate_set(gold, metrics, dataset.outputs_by_system, threads=threads, on_progress=on_progress)
+    results += evaluate_set(
+        gold,
+        metrics,
+        dataset.outputs_by_system,
+        references=reference_systems(dataset),
+        threads=threads,
+        on_progress=on_progress,
+    )
     partial = coverage.partial(mask)
     headlines = {
         result.measure: {system: matrix for system, matrix in result.systems.items() if system not in partial}

@@ -9,7 +9,7 @@ from evalhub.benchmarks.models.tasks import Task
 from scoring import registry
 from scoring.data import Output
 from scoring.formats.limits import MAX_NAME_CHARACTERS
-from scoring.metric import Metric
+from scoring.metric import Metric, Need
 
 
 class System(models.Model):
@@ -76,6 +76,8 @@ class Run(models.Model):
     version = models.PositiveIntegerField(null=True, editable=False)
     digest = models.CharField(max_length=64, editable=False)
     report = models.JSONField(default=dict, editable=False)
+    # The name of the reference that these outputs are, where that is rated like a system.
+    reference = models.CharField(max_length=MAX_NAME_CHARACTERS, blank=True, editable=False)
     created_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
 
@@ -86,6 +88,10 @@ class Run(models.Model):
 
     def __str__(self) -> str:
         return f"{self.system.name}@{self.version}"
+
+    def is_scored_by(self, metric: Metric, eval_set: EvalSet) -> bool:
+        """A reference is never scored against itself. Once it is taken out of the set, it is a system like any."""
+        return not (self.reference in eval_set.reference_names and Need.REFERENCES in metric.needs)
 
 
 class Prediction(models.Model):

@@ -1,0 +1,24 @@
+"""Runs that are one of their set's references, rated like a system."""
+
+from evalhub.benchmarks.loading import load_column, load_outputs
+from evalhub.benchmarks.models import EvalSet, Run
+from scoring.text.profiles import REFERENCE, Stream
+
+
+def mark_as_reference(run: Run, name: str) -> None:
+    """`name` is what the files call the reference. Call it with the set locked, once its gold is stored."""
+    eval_set = EvalSet.objects.get(pk=run.eval_set_id)
+    if name not in eval_set.reference_names:
+        shares = {each: _common_share(eval_set, run, each) for each in eval_set.reference_names}
+        name = max((each for each in shares if shares[each] > 0.5), key=shares.__getitem__, default=name)
+    run.reference = name
+    run.save(update_fields=["reference"])
+    outdated = [metric.name for metric in eval_set.get_metrics() if not run.is_scored_by(metric, eval_set)]
+    run.scores.filter(name__in=outdated, revision__isnull=False).delete()
+
+
+def _common_share(eval_set: EvalSet, run: Run, reference: str) -> float:
+    """Of the run's outputs, those that are the reference's lines."""
+    pairs = zip(load_outputs(run), load_column(eval_set, Stream(REFERENCE, reference)), strict=True)
+    agreeing = [output.text.strip() == (text or "").strip() for output, text in pairs if output]
+    return sum(agreeing) / len(agreeing) if agreeing else 0
