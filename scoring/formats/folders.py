@@ -28,13 +28,21 @@ def read_tree(tree: Tree, options: ReadOptions) -> list[Dataset]:
     if stated := stated_format(None, options):
         options = replace(options, kind=options.kind or stated.kinds[0])
     owners = {path: each for each in registry.formats() for path in each.laid_out(tree)}
+    placed = {path: kind.name for kind in registry.kinds().values() for path in kind.files.own_paths(tree)}
     if not options.kind:
-        owners = dict(_owners_by_content(tree, options)) | owners
+        unplaced = Tree(tree.name, {path: file for path, file in tree.files.items() if path not in placed})
+        owners = dict(_owners_by_content(unplaced, options)) | owners
     datasets = []
     for kind in [registry.get_kind(options.kind)] if options.kind else registry.kinds().values():
-        own = {path: file for path, file in tree.files.items() if path not in owners or kind.name in owners[path].kinds}
+        own = {
+            path: file
+            for path, file in tree.files.items()
+            if placed.get(path, kind.name) == kind.name and (path not in owners or kind.name in owners[path].kinds)
+        }
         datasets += kind.files.find_sets(Tree(tree.name, own), options)
     if not datasets:
+        if placed:
+            raise _of_another_kind(tree, options)
         _raise_why_unread(tree, options)
         raise _no_set(tree, owners, options)
     _refuse_strays(tree, owners, datasets)
@@ -82,8 +90,7 @@ def _raise_why_unread(tree: Tree, options: ReadOptions) -> None:
 def _no_set(tree: Tree, owners: Mapping[PurePosixPath, Format], options: ReadOptions) -> InputError:
     everyones = {**dict(_owners_by_content(tree, replace(options, kind=""))), **owners}
     if options.kind and any(options.kind not in owner.kinds for owner in everyones.values()):
-        cause = f"holds no set of kind {options.kind}, but sets of another. Choose a new task."
-        return InputError(cause, file=tree.name)
+        return _of_another_kind(tree, options)
     documents = [file for _, file in islice(_documents(tree), _FILES_NAMED + 1)]
     seen = [_seen(file, options) for file in documents[:_FILES_NAMED]] + ["more"] * (len(documents) > _FILES_NAMED)
     layouts = dict.fromkeys(
@@ -94,6 +101,10 @@ def _no_set(tree: Tree, owners: Mapping[PurePosixPath, Format], options: ReadOpt
         "Files of other names can be given one by one, as gold (--gold) and outputs (--pred).",
         file=tree.name,
     )
+
+
+def _of_another_kind(tree: Tree, options: ReadOptions) -> InputError:
+    return InputError(f"holds no set of kind {options.kind}, but sets of another. Choose a new task.", file=tree.name)
 
 
 def _seen(file: InputFile, options: ReadOptions) -> str:

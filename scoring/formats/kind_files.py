@@ -25,6 +25,10 @@ class KindFiles(ABC):
         """The sets in a folder or zip; none if it is not laid out for this kind."""
         return []
 
+    def own_paths(self, tree: Tree) -> set[PurePosixPath]:
+        """Files that are this kind's by their place, whatever they hold. No other kind is shown them."""
+        return set()
+
     def role_of(self, path: PurePosixPath) -> FileRole | None:
         """As far as its name tells. A watcher uses it to take one system's outputs while another's are unfinished."""
         return None

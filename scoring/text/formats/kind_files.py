@@ -16,6 +16,8 @@ from scoring.formats.kind_files import KindFiles
 from scoring.formats.layouts import FoundSet, file_role, find_text_sets
 from scoring.text.formats import reading
 from scoring.text.formats.whole_sets import find_whole_sets
+from scoring.text.wmt.paths import find_layout, is_in_layout
+from scoring.text.wmt.reading import read_layout
 
 
 class GenerationFiles(KindFiles):
@@ -26,9 +28,11 @@ class GenerationFiles(KindFiles):
     )
 
     def find_sets(self, tree: Tree, options: ReadOptions) -> list[Dataset]:
+        layout = find_layout(tree)
+        tree = Tree(tree.name, {path: file for path, file in tree.files.items() if path not in layout.paths})
         aligned = find_text_sets(tree, partial(_has_outputs, options=options))
         documents = find_whole_sets(tree, options, {found.folder for found in aligned})
-        datasets = []
+        datasets = read_layout(layout, options)
         for found in [*aligned, *documents]:
             own = with_languages(options, found.config) if found.config else options
             dataset = self.read_set(found.files, own)
@@ -46,8 +50,11 @@ class GenerationFiles(KindFiles):
             datasets.append(configure(dataset, found.config) if found.config else dataset)
         return datasets
 
+    def own_paths(self, tree: Tree) -> set[PurePosixPath]:
+        return find_layout(tree).paths
+
     def role_of(self, path: PurePosixPath) -> FileRole | None:
-        return file_role(path)
+        return None if is_in_layout(path) else file_role(path)
 
     def read_set(self, files: SetFiles, options: ReadOptions) -> Dataset:
         return reading.read_set(files, options)

@@ -1,0 +1,1 @@
+"""The layout of WMT and mt-metrics-eval (see docs/wmt-layout.md)."""

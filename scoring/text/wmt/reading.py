@@ -1,0 +1,62 @@
+"""Makes a set of each language pair of a layout."""
+
+import re
+from dataclasses import replace
+
+from scoring.data import Dataset, Settings, SystemOutputs
+from scoring.errors import InputError
+from scoring.formats.claims import PLAIN_LINES
+from scoring.formats.documents import with_documents
+from scoring.formats.inputs import ReadOptions, SetFiles
+from scoring.formats.names import spelt_as
+from scoring.text.formats.reading import read_set
+from scoring.text.wmt.paths import DOCUMENTS, OUTPUTS, REFERENCES, SOURCES, Layout, PairFiles
+
+# Earlier years rated a reference under a name such as `Human-A.0` or `ref-A`.
+_NAMED_LIKE_A_REFERENCE = re.compile("ref|human", re.IGNORECASE)
+
+
+def read_layout(layout: Layout, options: ReadOptions) -> list[Dataset]:
+    datasets = [_read_pair(pair, options) for pair in layout.pairs]
+    if datasets:
+        datasets[0].warnings += [
+            f"{file.name}: not read, because its name does not fit the layout of WMT." for file in layout.unread
+        ]
+    return datasets
+
+
+def _read_pair(pair: PairFiles, options: ReadOptions) -> Dataset:
+    if not pair.has_gold:
+        file = next(file for own in pair.files.values() for file in own.values())
+        cause = f"belongs to {pair.pair}, but there is neither {SOURCES}/{pair.pair}.txt nor a reference for that pair."
+        raise InputError(cause, file=file.name)
+    files = SetFiles(
+        pair.name,
+        gold={name or "ref": file for name, file in pair.files[REFERENCES].items()},
+        predictions=pair.files[OUTPUTS],
+        sources={"source": source} if (source := pair.single(SOURCES)) else {},
+        tags={},
+    )
+    # The layout says that they are plain lines, whatever a system has made of them.
+    dataset = read_set(files, replace(options, gold_format=PLAIN_LINES, pred_format=PLAIN_LINES))
+    if documents := pair.single(DOCUMENTS):
+        dataset = with_documents(dataset, documents, options.encoding)
+    source_lang, lang = pair.languages
+    systems = [_with_reference(system, dataset) for system in dataset.systems]
+    return replace(dataset, systems=systems, source_lang=source_lang, settings=Settings(lang))
+
+
+def _with_reference(system: SystemOutputs, dataset: Dataset) -> SystemOutputs:
+    """Marks the copy of a reference. A system under a name of its own may just be right, on a small set."""
+    namesake = spelt_as(system.name, dataset.reference_names)
+    is_named_so = namesake in dataset.reference_names
+    if not (is_named_so or _NAMED_LIKE_A_REFERENCE.match(system.name)):
+        return system
+    texts = [output.text if output else "" for output in system.outputs]
+    for place, name in sorted(enumerate(dataset.reference_names), key=lambda each: each[1] != namesake):
+        if texts == [example.references[place] for example in dataset.examples]:
+            return replace(system, reference=name)
+    if not is_named_so:
+        return system
+    note = f"{dataset.name}: {system.name} differs from the reference of that name, so it is scored like any system."
+    return replace(system, warnings=[*system.warnings, note])
