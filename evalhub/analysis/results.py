@@ -1,87 +1,30 @@
 """A set's runs with their scores, as far as the workers have got. Matrices are loaded only when asked for."""
 
-from collections.abc import Container, Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Hashable, Iterable, Mapping
 from datetime import timedelta
 from functools import cached_property
 
 import numpy as np
 from django.utils import timezone
 
-from evalhub.accounts.models import Visitor
-from evalhub.benchmarks import access
+from evalhub.analysis.outside_columns import outside_columns
 from evalhub.benchmarks.caching import cached
 from evalhub.benchmarks.loading import load_coverage
 from evalhub.benchmarks.models import EvalSet, Job, Run, Score, WatchedFolder
-from evalhub.scores import scheduling
+from evalhub.benchmarks.run_names import Runs as Runs
+from evalhub.scores import outside, scheduling
 from evalhub.scores.matrices import load_statistics
 from evalhub.scores.progress import Place, Progress
 from scoring import registry
 from scoring.errors import InputError
-from scoring.evaluation.coverage import Coverage
+from scoring.evaluation.coverage import Coverage, covering_less
 from scoring.formats.names import spelt_as
-from scoring.metric import Floats, Measure, Metric, Statistics
+from scoring.metric import Floats, Mask, Measure, Metric, Statistics
+from scoring.outside.metrics.outside import Outside
 
 _PICKED_UP_WITHIN = timedelta(seconds=15)
 # Stands in on a set that has neither metrics nor ratings. No system has a score under it.
 NO_MEASURE = Measure("score", "Score")
-
-
-def versioned_name(run: Run, systems: Container[str]) -> str:
-    """Where a system is itself called `X@1`, version 1 of `X` is `X@01`."""
-    number = str(run.version)
-    while f"{run.system.name}@{number}" in systems:
-        number = f"0{number}"
-    return f"{run.system.name}@{number}"
-
-
-@dataclass(frozen=True)
-class Runs:
-    """Every run of a set. `GPT-4` names a system's newest version, `GPT-4@2` a particular one."""
-
-    newest: dict[str, Run]
-    earlier: dict[str, Run]
-
-    @classmethod
-    def of(cls, eval_set: EvalSet, user: Visitor | None = None) -> "Runs":
-        """The runs that `user` may see. Without a user, as for a worker, unpublished ones are included."""
-        runs = eval_set.runs.live().with_publication().select_related("system").defer("report")
-        runs = runs if user is None else runs.filter(access.seen_systems(user))
-        ordered = sorted(runs, key=lambda run: (run.system.name.casefold(), run.version))
-        newest = {run.system.name: run for run in ordered}
-        return cls(newest, {versioned_name(run, newest): run for run in ordered if newest[run.system.name] != run})
-
-    def name_of(self, run: Run) -> str:
-        """The name that goes on meaning this version when a newer one comes."""
-        return versioned_name(run, self.newest)
-
-    def version(self, system: str, version: int) -> Run:
-        for run in self._by_name.values():
-            if (run.system.name, run.version) == (system, version):
-                return run
-        raise InputError(f"The system {system!r} has no version {version} on this set.")
-
-    @cached_property
-    def _by_name(self) -> dict[str, Run]:
-        return {**self.earlier, **{self.name_of(run): run for run in self.newest.values()}, **self.newest}
-
-    @property
-    def names(self) -> list[str]:
-        return [*self.newest, *self.earlier]
-
-    def choose(self, values: Sequence[str]) -> dict[str, Run]:
-        """Each value is a name, or names with commas between. No name at all means every system."""
-        names = [name for value in values for name in ([value] if value in self._by_name else value.split(","))]
-        return {spelt_as(name, self._by_name): self.get(name) for name in names if name.strip()} or self.newest
-
-    def named_or_all(self, name: str) -> list[Run]:
-        """Whose outputs a filter looks at. The chosen systems have no say, so a slice is the same on every page."""
-        return [self.get(name)] if name else list(self.newest.values())
-
-    def get(self, name: str) -> Run:
-        if (name := spelt_as(name.strip(), self._by_name)) not in self._by_name:
-            raise InputError(f"This set has no system named {name!r}. It has: {', '.join(self.newest) or 'none'}.")
-        return self._by_name[name]
 
 
 def shown_metrics(eval_set: EvalSet, *, hides_gold: bool) -> list[Metric]:
@@ -102,7 +45,8 @@ class Results:
         self._computed = {metric.name: metric for metric in shown_metrics(eval_set, hides_gold=hides_gold)}
         self.metrics: dict[str, Metric] = dict(self._computed)
         self._scores: dict[tuple[int, str], Score] = {}
-        for score in Score.objects.filter(run__in=runs.values()).order_by("name"):
+        stored = list(Score.objects.filter(run__in=runs.values()).order_by("name"))
+        for score in (each for each in stored if each.metric != Outside.name):
             if score.revision is None:
                 self.metrics.setdefault(score.name, score.get_metric())
             elif score.name not in self._computed or not scheduling.is_current(
@@ -110,12 +54,17 @@ class Results:
             ):
                 continue
             self._scores[score.run_id, score.name] = score
+        taken = {*self.metrics, *(measure.name for metric in self.metrics.values() for measure in metric.measures)}
+        self.outside = outside_columns((each for each in stored if each.metric == Outside.name), taken)
+        for name, column in self.outside.items():
+            self.metrics[name] = column.metric
+            self._scores.update({(score.run_id, name): score for score in column.scores})
         # The runs whose computed scores are shown.
         self._scored = dict(runs)
         if hides_gold:
             for system in self.coverage.partial(np.ones(eval_set.size, dtype=bool)):
                 run = self._scored.pop(system)
-                for name in self._computed:
+                for name in self._automatic:
                     self._scores.pop((run.pk, name), None)
         shown = (metric.shown_measures(hides_gold=hides_gold) for metric in self.metrics.values())
         self.measures = {measure.name: measure for measures in shown for measure in measures}
@@ -127,8 +76,34 @@ class Results:
 
     @property
     def computed(self) -> list[Measure]:
-        """The headlines of the automatic metrics."""
+        """The headlines of the metrics that are computed here."""
         return [metric.measures[0] for metric in self._computed.values()]
+
+    @property
+    def automatic(self) -> list[Measure]:
+        """The headlines of all but people's scores: those that were computed here, and those from elsewhere."""
+        return [self.metrics[name].measures[0] for name in self._automatic]
+
+    @property
+    def _automatic(self) -> list[str]:
+        return [*self._computed, *(name for name, column in self.outside.items() if not column.metric.by_people)]
+
+    def origin(self, measure: Measure) -> str:
+        """A value of `Score.Origin`."""
+        name = self._metric_of.get(measure.name, "")
+        if name in self._computed:
+            return Score.Origin.COMPUTED
+        return Score.Origin.OUTSIDE if name in self._automatic else Score.Origin.PEOPLE
+
+    def partial(self, measure: Measure, mask: Mask) -> dict[str, int]:
+        """The systems that `measure` does not rank on a slice, with how many of its examples they have scores for.
+
+        Those are the partial runs, and the systems for which an outside score covers less than it does for another.
+        """
+        partial = self.coverage.partial(mask)
+        if self.origin(measure) != Score.Origin.OUTSIDE:
+            return partial
+        return partial | covering_less(self.statistics(measure), mask, partial)
 
     @cached_property
     def coverage(self) -> Coverage:
@@ -150,6 +125,7 @@ class Results:
             self.eval_set.stamp,
             runs,
             tuple(self.measures),
+            tuple(column.metric for column in self.outside.values()),
             frozenset(score.stamp for score in self._scores.values()),
         )
 
@@ -163,6 +139,9 @@ class Results:
                 return self.measures[spelling]
             if spelling in self.metrics:
                 return self.metrics[spelling].measures[0]
+        for spelling in (name, name.replace(" ", "+")):
+            if (known := spelt_as(spelling, self.measures)) in self.measures:
+                return self.measures[known]
         raise InputError(f"This set is not scored with {name!r}. It has: {', '.join(self.measures) or 'no metric'}.")
 
     def score(self, system: str, measure: Measure) -> Score | None:
@@ -198,6 +177,18 @@ class Results:
             if name not in self._computed
         ]
         return list(dict.fromkeys([*absent, *(text for score in self._scores.values() for text in score.warnings)]))
+
+    @cached_property
+    def outdated(self) -> dict[str, list[str]]:
+        """By outside score, the systems whose values were stored before the references changed."""
+        found = {
+            name: [system for system, run in self.runs.items() if self._is_outdated(self._scores.get((run.pk, name)))]
+            for name in self.outside
+        }
+        return {name: systems for name, systems in found.items() if systems}
+
+    def _is_outdated(self, score: Score | None) -> bool:
+        return score is not None and outside.is_for_earlier_references(score, self.eval_set)
 
     @cached_property
     def _progress(self) -> Progress:

@@ -57,7 +57,7 @@ def import_(
     eval_set = tasks.find_set(task, set_name) if task else None
     reading = _read(handed, inputs.options, task, eval_set)
     say_what_was_read(reading)
-    if eval_set and (reading.systems or handed.is_only_outputs):
+    if eval_set and (reading.systems or reading.scores or handed.is_only_outputs):
         imported = [_import_outputs(eval_set, reading, inputs.options.metrics, hide_references, owner)]
     elif owner:
         raise click.UsageError("--owner applies only to outputs alone, which join a stored set.")

@@ -20,7 +20,7 @@ from django.core.files.storage import default_storage
 from django.utils.crypto import salted_hmac
 
 from evalhub.importing import job_files
-from scoring.data import Dataset, Example, Output, Part, Relation, Settings, SystemOutputs
+from scoring.data import Dataset, Example, Output, OutsideScore, Part, Relation, Settings, SystemOutputs
 from scoring.errors import InputError
 from scoring.formats.files import InputFile, Tree
 from scoring.formats.zips import Member
@@ -57,7 +57,9 @@ def load(name: str, key: str, files: Sequence[InputFile]) -> list[Dataset] | Non
 
 def _signature(key: str, content: bytes) -> bytes:
     # An updated checkout may still have the same version, and a pickle gives values to fields by their order.
-    layout = [[field.name for field in fields(cls)] for cls in (Dataset, SystemOutputs, Settings, *_NUMEROUS)]
+    layout = [
+        [field.name for field in fields(cls)] for cls in (Dataset, SystemOutputs, OutsideScore, Settings, *_NUMEROUS)
+    ]
     return salted_hmac(f"{__name__} {__version__} {layout} {key}", content, algorithm="sha256").digest()
 
 

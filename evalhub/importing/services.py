@@ -1,6 +1,6 @@
 """Imports sets and runs. All of an import appears at once, or none of it, and it takes nothing away."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from django.db import transaction
@@ -12,21 +12,26 @@ from evalhub.benchmarks.loading import load_outputs
 from evalhub.benchmarks.models import EvalSet, ProvisionalTask, Run, Task
 from evalhub.benchmarks.set_updates import Appender, appender_of
 from evalhub.benchmarks.slugs import make_slug
-from evalhub.importing import gold
+from evalhub.importing import gold, outside_scores
 from evalhub.importing.bulk import rows_worth
 from evalhub.importing.file_tags import import_tags
 from evalhub.importing.outcomes import ImportedRun, ImportedSet, without_lists
+from evalhub.importing.outside_scores import Packed
 from evalhub.importing.rating_files import DatasetWithRatings, Publish
 from evalhub.importing.same_examples import check_same_examples
+from evalhub.importing.score_targets import find_targets
 from evalhub.importing.set_settings import add_metrics, import_settings
 from evalhub.importing.staging import Stage
 from evalhub.importing.stored_names import with_stored_names, with_stored_system_names
 from evalhub.importing.versions import newest_run, publish_run, stage_run
 from evalhub.scores import scheduling
-from scoring.data import Dataset, SystemOutputs
+from scoring.data import Dataset, OutsideScore, SystemOutputs
 from scoring.errors import InputError
 from scoring.formats.names import spelt_as
 from scoring.formats.reading import Reading
+
+# Storing one outside score takes about as long as storing this many outputs.
+_ROWS_PER_SCORE = 50
 
 
 class _SetAppeared(Exception):
@@ -36,7 +41,13 @@ class _SetAppeared(Exception):
 def count_rows(datasets: Sequence[Dataset]) -> int:
     rated = sum(dataset.ratings.rows for dataset in datasets if isinstance(dataset, DatasetWithRatings))
     copied = sum(rows_worth(file) for dataset in datasets for file in media.files_of(dataset.examples))
-    return rated + copied + sum(len(dataset.examples) * (1 + len(dataset.systems)) for dataset in datasets)
+    scores = sum(len(system.scores) for dataset in datasets for system in dataset.systems)
+    return (
+        rated
+        + copied
+        + scores * _ROWS_PER_SCORE
+        + sum(len(dataset.examples) * (1 + len(dataset.systems)) for dataset in datasets)
+    )
 
 
 def check_import(*, task: Task, datasets: Sequence[Dataset], replace_references: bool = False) -> list[EvalSet | None]:
@@ -88,6 +99,7 @@ def import_datasets(
         ]
     datasets = [_fitted(new, old) for old, new in zip(stored, datasets, strict=True)]
     total = count_rows(datasets)
+    scores = [_packed(dataset.systems) for dataset in datasets]
     try:
         with Stage(task, user, lambda rows: progress(rows / total)) as stage:
             sets = [old or stage.add_set(new, make_slug(new.name)) for old, new in zip(stored, datasets, strict=True)]
@@ -105,7 +117,7 @@ def import_datasets(
                 if user:
                     access.require(user, task, Right.MANAGE)
                 check_names(None, task, [system for dataset in datasets for system in dataset.systems])
-                staged = zip(sets, datasets, runs, rating_steps, strict=True)
+                staged = zip(sets, datasets, runs, scores, rating_steps, strict=True)
                 return [_publish_set(*each, user, hide_references, replace_references) for each in staged]
     except _SetAppeared:
         return import_datasets(
@@ -119,36 +131,53 @@ def import_datasets(
 
 
 def import_onto(*, eval_set: EvalSet, reading: Reading, user: User | None, owner: str = "") -> ImportedSet:
-    """Store what `read_for_set` has made of outputs: versions of systems, or the batch of a log."""
+    """Store what `read_for_set` has made of outputs: versions of systems, their scores, or the batch of a log."""
     if reading.sets:
         return import_datasets(task=eval_set.task, datasets=reading.sets, user=user)[0]
-    return import_runs(eval_set=eval_set, systems=reading.systems, user=user, owner=owner)
+    return import_runs(eval_set=eval_set, systems=reading.systems, scores=reading.scores, user=user, owner=owner)
 
 
 def import_runs(
-    *, eval_set: EvalSet, systems: Sequence[SystemOutputs], user: User | None, owner: str = "", going_back: bool = False
+    *,
+    eval_set: EvalSet,
+    systems: Sequence[SystemOutputs] = (),
+    scores: Mapping[str, Sequence[OutsideScore]] | None = None,
+    user: User | None,
+    owner: str = "",
+    back_to: Run | None = None,
 ) -> ImportedSet:
-    """A manager who means a submitter's system names its `owner`. Only `going_back` repeats earlier outputs."""
+    """Store versions of systems, and `scores` for the stored ones that are named `NAME` or `NAME@2`.
+
+    A manager who adds to a submitter's system names its `owner`. Only going `back_to` a version repeats its outputs.
+    """
     task = eval_set.task
-    systems = with_stored_system_names(task, systems)
+    scored_runs, scored_systems = find_targets(eval_set, scores or {}, user)
+    systems = with_stored_system_names(task, [*systems, *scored_systems])
     check_names(user, task, systems, owner)
+    packed = _packed(systems)
+    for_stored = [(run, outside_scores.pack(own, eval_set.size)) for run, own in scored_runs]
     submitter = user if submissions.rules_apply(user, eval_set) else None
     with Stage(task, user, lambda rows: None) as stage:
-        runs = [stage_run(stage, eval_set, outputs, going_back=going_back) for outputs in systems]
+        runs = [stage_run(stage, eval_set, outputs, back_to=back_to) for outputs in systems]
         with transaction.atomic():
             _lock(task)
             check_names(user, task, systems, owner)  # Someone may have taken a name meanwhile.
             eval_set.refresh_from_db()
             if submitter:
                 submissions.require_allowance(submitter, eval_set, sum(run.version is None for run in runs))
-            published = [publish_run(run, going_back=going_back) for run in runs]
+            published = [publish_run(run, own, back_to=back_to) for run, own in zip(runs, systems, strict=True)]
+            changes = outside_scores.publish_scores(
+                eval_set, [*_scored(eval_set, published, packed), *for_stored], user
+            )
+            if back_to and (newest := newest_run(eval_set, back_to.system.name)):
+                outside_scores.copy_scores(back_to, newest)
             scheduling.start_scoring(eval_set=eval_set)
     warnings = [warning for system in systems for warning in system.warnings]
     if access.hides_gold(user, eval_set):
         # A reader's counts and warnings may come from comparing the file with the hidden gold.
         published, warnings = [replace(run, report={}) for run in published], []
     url = eval_set.get_absolute_url()
-    return ImportedSet(task.slug, eval_set.slug, url, eval_set.size, runs=published, warnings=warnings)
+    return ImportedSet(task.slug, eval_set.slug, url, eval_set.size, changes=changes, runs=published, warnings=warnings)
 
 
 def restore_version(*, eval_set: EvalSet, system: str, version: int, user: User) -> ImportedRun:
@@ -162,7 +191,7 @@ def restore_version(*, eval_set: EvalSet, system: str, version: int, user: User)
     if access.hides_gold(user, eval_set):
         submissions.require_whole([outputs])
     owner = run.system.owner.username if run.system.owner else ""
-    return import_runs(eval_set=eval_set, systems=[outputs], user=user, owner=owner, going_back=True).runs[0]
+    return import_runs(eval_set=eval_set, systems=[outputs], user=user, owner=owner, back_to=run).runs[0]
 
 
 @transaction.atomic
@@ -170,6 +199,8 @@ def _append(
     appender: Appender, eval_set: EvalSet, batch: Dataset, user: User | None, hide_references: bool
 ) -> ImportedSet:
     task = eval_set.task
+    if any(system.scores for system in batch.systems):
+        raise InputError(outside_scores.NOT_FOR_LOGS)
     _lock(task)
     eval_set = task.sets.select_for_update().get(pk=eval_set.pk)
     size, revision, names = eval_set.size, eval_set.revision, [system.name for system in batch.systems]
@@ -189,6 +220,19 @@ def _append(
         changes += _hide(eval_set, user)
     told = (changes, runs, batch.warnings + merged.warnings, merged.report)
     return ImportedSet(task.slug, eval_set.slug, eval_set.get_absolute_url(), eval_set.size, False, *told)
+
+
+def _packed(systems: Sequence[SystemOutputs]) -> list[list[Packed]]:
+    return [outside_scores.pack(system.scores, len(system.outputs)) for system in systems]
+
+
+def _scored(
+    eval_set: EvalSet, published: Sequence[ImportedRun], scores: Sequence[list[Packed]]
+) -> Iterable[tuple[Run, list[Packed]]]:
+    """Scores go to the version that holds their outputs, which may be an earlier one."""
+    runs = eval_set.runs.select_related("system").defer("report")
+    pairs = zip(published, scores, strict=True)
+    return [(runs.get(system__name=run.system, version=run.version), own) for run, own in pairs if own]
 
 
 def _lock(task: Task) -> None:
@@ -216,6 +260,7 @@ def _publish_set(
     eval_set: EvalSet,
     dataset: Dataset,
     runs: Sequence[Run],
+    scores: Sequence[list[Packed]],
     publish_ratings: Publish | None,
     user: User | None,
     hide_references: bool,
@@ -240,7 +285,8 @@ def _publish_set(
     eval_set.ready = True
     eval_set.description = eval_set.description or dataset.description
     eval_set.save()
-    published = [publish_run(run) for run in runs]
+    published = [publish_run(run, own) for run, own in zip(runs, dataset.systems, strict=True)]
+    changes += outside_scores.publish_scores(eval_set, _scored(eval_set, published, scores), user)
     if publish_ratings and not all(run.version for run in runs):
         raise _SetAppeared
     if publish_ratings:

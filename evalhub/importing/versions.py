@@ -5,6 +5,7 @@ from evalhub.benchmarks.models import EvalSet, Run
 from evalhub.importing.digests import outputs_digest
 from evalhub.importing.outcomes import ImportedRun, without_lists
 from evalhub.importing.reference_runs import mark_as_reference
+from evalhub.importing.score_targets import differ_in_scores_alone, is_only_scores, version_for_scores
 from evalhub.importing.staging import Stage
 from scoring.data import SystemOutputs
 
@@ -13,19 +14,19 @@ def newest_run(eval_set: EvalSet, system: str, **matching: object) -> Run | None
     return eval_set.runs.live().filter(system__name=system, **matching).order_by("version").last()
 
 
-def stage_run(stage: Stage, eval_set: EvalSet, outputs: SystemOutputs, *, going_back: bool = False) -> Run:
+def stage_run(stage: Stage, eval_set: EvalSet, outputs: SystemOutputs, *, back_to: Run | None = None) -> Run:
     """The stored version with these outputs, or else a staged run."""
     digest = outputs_digest(outputs.outputs)
-    run = _holding(eval_set, outputs.name, digest, going_back) or stage.add_run(eval_set, outputs, digest)
+    run = _holding(eval_set, outputs, digest, back_to) or stage.add_run(eval_set, outputs, digest)
     # `publish_run` saves it, so that a stored version changes only if the import succeeds.
     run.reference = outputs.reference or run.reference
     return run
 
 
-def publish_run(run: Run, *, going_back: bool = False) -> ImportedRun:
+def publish_run(run: Run, outputs: SystemOutputs, *, back_to: Run | None = None) -> ImportedRun:
     """Call it with the task locked."""
     system, report = run.system.name, without_lists(run.report)
-    holding = run if run.version else _holding(run.eval_set, system, run.digest, going_back)
+    holding = run if run.version else _holding(run.eval_set, outputs, run.digest, back_to)
     newest = ((found := newest_run(run.eval_set, system)) and found.version) or 0
     if run.reference:
         mark_as_reference(holding or run, run.reference)
@@ -37,6 +38,10 @@ def publish_run(run: Run, *, going_back: bool = False) -> ImportedRun:
     return ImportedRun(system, run.version, run.version, True, report, publishing.is_published(run))
 
 
-def _holding(eval_set: EvalSet, system: str, digest: str, going_back: bool) -> Run | None:
-    run = newest_run(eval_set, system, digest=digest)
-    return None if going_back and run != newest_run(eval_set, system) else run
+def _holding(eval_set: EvalSet, outputs: SystemOutputs, digest: str, back_to: Run | None) -> Run | None:
+    if is_only_scores(outputs):
+        return version_for_scores(eval_set, outputs, digest)
+    run = newest_run(eval_set, outputs.name, digest=digest)
+    if back_to is None or run is None:
+        return run
+    return run if run == newest_run(eval_set, outputs.name) and not differ_in_scores_alone(run, back_to) else None

@@ -1,6 +1,6 @@
 """What makes a run partial. The site, the commands and the notebook all ask here."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -8,7 +8,7 @@ import numpy as np
 
 from scoring import registry
 from scoring.data import Output
-from scoring.metric import Mask
+from scoring.metric import Mask, Statistics
 
 
 @dataclass(frozen=True)
@@ -42,3 +42,13 @@ class Coverage:
     def common(self, mask: Mask) -> Mask:
         """The part of a slice that all systems cover, on which none is partial."""
         return np.all([mask, *self.answered.values()], axis=0)
+
+
+def covering_less(systems: Mapping[str, Statistics], mask: Mask, partial: Container[str] = ()) -> dict[str, int]:
+    """The systems that an outside score covers on fewer examples of a slice than another, with how many those are.
+
+    The tool may have failed on the hard ones. Examples that it leaves out for every system count against none.
+    """
+    counts = {system: int((each.covered & mask).sum()) for system, each in systems.items()}
+    most = max((count for system, count in counts.items() if system not in partial), default=0)
+    return {system: count for system, count in counts.items() if count < most}

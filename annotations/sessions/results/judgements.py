@@ -12,8 +12,8 @@ from annotations.models import AssignedOutput, Assignment, ErrorLabel, LabelClas
 from annotations.rating.protocols.base import Protocol
 from annotations.sessions.rater_names import rater_names
 from annotations.taxonomies.tree import TaxonomyTree
-from evalhub.analysis.results import versioned_name
 from evalhub.benchmarks.models import Run
+from evalhub.benchmarks.run_names import versioned_name
 from scoring.human.ratings import COMPARISONS, PLACE, SOURCE, TARGET, ErrorSpan, Item, Rating
 
 # In an imported label's `extra`: its row marked no text, and was no marker of missing content either.

@@ -74,7 +74,7 @@ def _store(lease: queue.Lease) -> None:
         kept = columns if shows_scores(session) else {}
         _stored(session).exclude(run__in=kept).delete()
         for run, own in kept.items():
-            defaults = {**own, "signature": signature, "revision": None}
+            defaults = {**own, "signature": signature, "revision": None, "origin": Score.Origin.PEOPLE}
             Score.objects.update_or_create(run=run, name=_name(session), defaults=defaults)
     # A refresh that was asked for while this job ran queued no new job, so check for changes.
     if SessionRatings(session).stamp() != stamp or session.eval_set.size != eval_set.size:

@@ -8,6 +8,7 @@ class Change(models.Model):
 
     class Subject(models.TextChoices):
         GOLD = "gold"
+        SCORES = "scores"
         MEMBERS = "members"
         ACCESS = "access"
 

@@ -121,9 +121,16 @@ class ScoreManager(models.Manager["Score"]):
 class Score(models.Model):
     """One run under one metric. The columns hold the headline measure; all else follows from the matrix."""
 
+    class Origin(models.TextChoices):
+        COMPUTED = "computed"
+        OUTSIDE = "outside"
+        PEOPLE = "people"
+
     run = models.ForeignKey(Run, models.CASCADE, related_name="scores", db_index=False)
     # The metric's name, unless one metric gives a run several scores (as human ratings do, one per session).
-    name = models.CharField(max_length=MAX_NAME_CHARACTERS)
+    # There is room for a prefix before the name of an outside score.
+    name = models.CharField(max_length=MAX_NAME_CHARACTERS + 20)
+    origin = models.CharField(max_length=10, choices=Origin.choices, default=Origin.COMPUTED)
     metric = models.CharField(max_length=MAX_NAME_CHARACTERS)
     options = models.JSONField(default=dict)
     signature = models.TextField()
@@ -137,6 +144,12 @@ class Score(models.Model):
     # Replaced with every new matrix. Every cache of it is keyed by this.
     stamp = models.UUIDField()
     updated_at = models.DateTimeField(auto_now=True)
+    # Only a score that was brought from elsewhere has these: see `evalhub.scores.outside`.
+    note = models.TextField("where it came from", blank=True)
+    is_whole = models.BooleanField("given only for the whole set", default=False)
+    digest = models.CharField(max_length=64, blank=True)
+    references_digest = models.CharField(max_length=64, blank=True)
+    created_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+")
     # Last, since SQLite reads through a blob to reach the columns after it.
     matrix = models.BinaryField()
 

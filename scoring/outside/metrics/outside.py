@@ -12,6 +12,7 @@ from scoring.registry import register_metric
 
 # The key of `Statistics.detail` for a score that was given only for the whole set.
 _WHOLE = "whole"
+SELF_REPORTED = " (self-reported)"
 
 
 @register_metric
@@ -29,16 +30,24 @@ class Outside(Metric):
     higher_is_better: bool = True
     by_people: bool = False
     decimals: int = 2
+    # True for what a submitter to a benchmark says of their own system.
+    self_reported: bool = False
 
     @property
     def measures(self) -> tuple[Measure, ...]:
-        return (Measure(self.measure, self.measure, _mean, _of_row, _of_whole, self.higher_is_better, self.decimals),)
+        is_unmarked = self.self_reported and not self.measure.endswith(SELF_REPORTED)
+        label = self.measure + SELF_REPORTED if is_unmarked else self.measure
+        return (Measure(self.measure, label, _mean, _of_row, _of_whole, self.higher_is_better, self.decimals),)
+
+    @property
+    def direction(self) -> str:
+        return "higher" if self.higher_is_better else "lower"
 
     def statistics(self, gold: Gold, outputs: Sequence[Output], threads: int = 1) -> Statistics:
         raise InputError("An outside score is brought from elsewhere, and cannot be computed from outputs.")
 
     def signature(self, gold: Gold) -> str:
-        return f"outside:{self.measure}|mean:examples|better:{'higher' if self.higher_is_better else 'lower'}"
+        return f"outside:{self.measure}|mean:examples|better:{self.direction}"
 
 
 def outside_statistics(score: OutsideScore, examples: int) -> Statistics:
@@ -48,6 +57,11 @@ def outside_statistics(score: OutsideScore, examples: int) -> Statistics:
         raise ValueError(f"There are {len(score.values)} values for {examples} examples.")
     covered = np.array([value is not None for value in score.values], dtype=bool)
     return Statistics(np.column_stack([[value or 0.0 for value in score.values], covered]), covered)
+
+
+def whole_score(statistics: Statistics) -> float | None:
+    """`None` if there is a value per example."""
+    return float(statistics.detail[_WHOLE][0]) if _WHOLE in statistics.detail else None
 
 
 def _mean(totals: Floats) -> Floats:
