@@ -109,6 +109,18 @@ class Part:
     measure: Measure
     systems: Mapping[str, Statistics]
 
+    @cached_property
+    def scores(self) -> dict[str, float]:
+        found = {system: self.bootstrap.score(self.measure, own) for system, own in self.systems.items()}
+        return {system: score for system, score in found.items() if score is not None}
+
+    def resample(self, system: str) -> Resamples | None:
+        own = self.systems[system]
+        return self.bootstrap.resample(self.measure, own, self.bootstrap.mask & own.covered)
+
+    def gap(self, a: str, b: str) -> Gap | None:
+        return Gap.between(self.bootstrap, self.measure, self.systems[a], self.systems[b])
+
 
 class MeanScores:
     """Systems' scores as the mean over one or more parts, such as the sets of a task, each with the same weight.
@@ -123,26 +135,20 @@ class MeanScores:
     def scores(self) -> dict[str, float]:
         found: dict[str, list[float]] = {}
         for part in self.parts:
-            for system, statistics in part.systems.items():
-                if (score := part.bootstrap.score(part.measure, statistics)) is not None:
-                    found.setdefault(system, []).append(score)
+            for system, score in part.scores.items():
+                found.setdefault(system, []).append(score)
         return {system: fmean(own) for system, own in found.items() if len(own) == len(self.parts)}
 
     def estimate(self, system: str) -> Estimate | None:
         if system not in self.scores:
             return None
-        resamples = [
-            part.bootstrap.resample(part.measure, own, part.bootstrap.mask & own.covered)
-            for part in self.parts
-            for own in [part.systems[system]]
-        ]
-        return Estimate.of(self.scores[system], mean_of(resamples))
+        return Estimate.of(self.scores[system], mean_of([part.resample(system) for part in self.parts]))
 
     def difference(self, a: str, b: str) -> Difference | None:
         """`None` when the two share no example of some part."""
         if a not in self.scores or b not in self.scores:
             return None
-        gaps = [Gap.between(part.bootstrap, part.measure, part.systems[a], part.systems[b]) for part in self.parts]
+        gaps = [part.gap(a, b) for part in self.parts]
         known = [gap for gap in gaps if gap]
         return Gap.mean(known).test() if len(known) == len(gaps) else None
 
