@@ -1,20 +1,24 @@
 """Tables of scores, and how they leave as CSV and LaTeX."""
 
 import csv
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import astuple, dataclass, replace
 from io import StringIO
+from itertools import pairwise
 
 from tabulate import LATEX_ESCAPE_RULES
 
 from scoring.stats.bootstrap import ALPHA
 
 _LATEX_ESCAPES = str.maketrans(
-    {**LATEX_ESCAPE_RULES, "|": r"\textbar{}", "[": "{[}", "]": "{]}", "*": "{*}", "\n": " ", "\r": " ", "\0": "?"}
+    {**LATEX_ESCAPE_RULES, "|": r"\textbar{}", "[": "{[}", "]": "{]}", "*": "{*}", "–": "--"}
+    | {"\n": " ", "\r": " ", "\0": "?"}
 )
 _LATEX_TIES = r"% $\approx$ marks a score that is tied with the best: a paired bootstrap gives p >= 0.05."
 _LATEX_PARTIAL = "% n is the number of examples behind a score that does not cover them all."
 _LATEX_UNRANKED = "% Parentheses hold the score of a partial run, which lacks some outputs and is not ranked."
+_LATEX_RANKS = "% A rank spans the systems that a paired bootstrap cannot tell apart (p >= 0.05)."
+_LATEX_CLUSTERS = "% Every system above a rule is significantly better than every system below it."
 PARTIAL_HEADING = "Partial runs, not ranked"
 
 
@@ -36,10 +40,12 @@ class Cell:
     p_value: float | None = None
     # The run is partial here, so the score is held against no other.
     partial: bool = False
+    # The verdict of a test whose p-value is not given.
+    significant: bool = False
 
     @property
     def differs_from_baseline(self) -> bool:
-        return self.p_value is not None and self.p_value < ALPHA
+        return self.significant or (self.p_value is not None and self.p_value < ALPHA)
 
     @property
     def text(self) -> str:
@@ -63,12 +69,40 @@ class Column:
 
 
 @dataclass(frozen=True, slots=True)
+class Rank:
+    """The ranks that a system may hold, and its cluster. Without tests it has neither."""
+
+    best_rank: int | None = None
+    worst_rank: int | None = None
+    cluster: int | None = None
+
+    @property
+    def text(self) -> str:
+        return "–".join(str(rank) for rank in dict.fromkeys((self.best_rank, self.worst_rank)) if rank)
+
+
+def cluster_starts(ranks: Sequence[Rank]) -> set[int]:
+    """The rows that get a line above them."""
+    return {
+        at
+        for at, (above, rank) in enumerate(pairwise(ranks), 1)
+        if above.cluster and rank.cluster and above.cluster != rank.cluster
+    }
+
+
+@dataclass(frozen=True, slots=True)
 class Table:
     columns: Sequence[Column]
     rows: Sequence[Sequence[str | Cell]]
     notes: Sequence[str] = ()
     # The rows of partial runs, which stand apart below the others.
     partial_rows: Sequence[Sequence[str | Cell]] = ()
+    # What those rows are called, for readers and in CSV.
+    apart: Column = Column("partial", PARTIAL_HEADING)
+    # One for each of `rows`, if the table shows ranks.
+    ranks: Sequence[Rank] = ()
+    # The rows that start a cluster.
+    rules: Collection[int] = ()
 
     @property
     def all_rows(self) -> list[Sequence[str | Cell]]:
@@ -124,7 +158,8 @@ def to_csv(table: Table) -> str:
     """
     cells = table.cells
     partial = {"_n": "covered"} if any(cell.covered for cell in cells) else {}
-    if not table.partial_rows and any(cell.partial for cell in cells):
+    marks_rows = table.partial_rows and table.apart.name == "partial"
+    if not marks_rows and any(cell.partial for cell in cells):
         partial["_partial"] = "partial"
     tested = {"_p": "p_value"} if any(cell.p_value is not None for cell in cells) else {}
     estimate = {"": "value", "_low": "low", "_high": "high", **partial, **tested}
@@ -134,10 +169,26 @@ def to_csv(table: Table) -> str:
         [_csv_value(cell, field) for cell, own in zip(row, fields, strict=True) for field in own.values()]
         for row in table.all_rows
     ]
+    if table.ranks:
+        header += ["best_rank", "worst_rank", "cluster"]
+        rows = [[*row, *astuple(rank)] for row, rank in zip(rows, _padded_ranks(table), strict=True)]
     if table.partial_rows:
-        header.append("partial")
+        header.append(table.apart.name)
         rows = [[*row, number >= len(table.rows)] for number, row in enumerate(rows)]
     return "".join(csv_lines([header, *rows]))
+
+
+def _padded_ranks(table: Table) -> list[Rank]:
+    return [*table.ranks, *(Rank() for _ in table.partial_rows)]
+
+
+def with_rank_column(table: Table) -> Table:
+    """For readers, the ranks are a first column."""
+    if not any(rank.text for rank in table.ranks):
+        return table
+    rows = [[rank.text, *row] for rank, row in zip(_padded_ranks(table), table.all_rows, strict=True)]
+    columns, ranked = [Column("rank", "Rank"), *table.columns], len(table.rows)
+    return replace(table, columns=columns, rows=rows[:ranked], partial_rows=rows[ranked:])
 
 
 def _csv_value(cell: str | Cell, field: str) -> object:
@@ -148,10 +199,11 @@ def _csv_value(cell: str | Cell, field: str) -> object:
 
 def to_latex(table: Table) -> str:
     """A booktabs table. tabulate cannot mix escaped text with bold cells, so only its escapes are used."""
+    table = with_rank_column(table)
     first_row, cells = next(iter(table.all_rows), ["" for _ in table.columns]), table.cells
     apart = [
         *([r"\midrule"] if table.rows else []),
-        rf"\multicolumn{{{len(first_row)}}}{{l}}{{\textit{{{PARTIAL_HEADING}}}}} \\",
+        rf"\multicolumn{{{len(first_row)}}}{{l}}{{\textit{{{table.apart.label}}}}} \\",
     ]
     heading = r"% Needs \usepackage{booktabs}."
     if any(cell.interval for cell in cells):
@@ -161,12 +213,14 @@ def to_latex(table: Table) -> str:
         *([_LATEX_TIES] if any(cell.tied_with_best for cell in cells) else []),
         *([_LATEX_PARTIAL] if any(cell.covered is not None for cell in cells) else []),
         *([_LATEX_UNRANKED] if any(cell.partial for cell in cells) else []),
+        *([_LATEX_RANKS] if any(rank.text for rank in table.ranks) else []),
+        *([_LATEX_CLUSTERS] if table.rules else []),
         *(f"% {' '.join(note.split())}" for note in table.notes),
         rf"\begin{{tabular}}{{{''.join('l' if isinstance(cell, str) else 'r' for cell in first_row)}}}",
         r"\toprule",
         _latex_row([column.label for column in table.columns]),
         r"\midrule",
-        *map(_latex_row, table.rows),
+        *(("\\midrule\n" if at in table.rules else "") + _latex_row(row) for at, row in enumerate(table.rows)),
         *(apart if table.partial_rows else []),
         *map(_latex_row, table.partial_rows),
         r"\bottomrule",
