@@ -26,6 +26,7 @@ _ARGUMENTS = (
     _files("--pred", "A system's outputs, named after the file."),
     _files("--source", "Inputs: text, a zip, or a folder of the media that another file names."),
     _files("--tags", "A tag per line."),
+    click.option("--documents", type=Path, metavar="FILE", help="A document's name per line, or WMT's .docs file."),
     _files("--dense", "Dense relevance annotations for VisDial dialogs."),
     click.option("--metrics", default="", metavar="A,B", help="By default those of the set's configuration file."),
     click.option("--only-references", default="", metavar="A,B", help="Leave out the set's other references."),
@@ -64,6 +65,7 @@ class Inputs:
     source: tuple[Path, ...]
     tags: tuple[Path, ...]
     dense: tuple[Path, ...]
+    documents: Path | None
     metrics: str
     only_references: str
     lang: str
@@ -78,6 +80,8 @@ class Inputs:
     reference: str
 
     def __post_init__(self) -> None:
+        if self.documents and not self.path:
+            return
         if bool(self.path) == bool(self.gold or self.pred or self.source or self.tags or self.dense):
             raise click.UsageError("Give either a folder, zip or file, or single files with --gold and --pred.")
 
@@ -96,12 +100,13 @@ class Inputs:
         from scoring.formats.files import InputFile, Tree
         from scoring.formats.reading import Handed
 
+        documents = InputFile.from_path(self.documents) if self.documents else None
         if self.path:
             whole = InputFile.from_path(self.path) if self.path.is_file() else Tree.from_path(self.path)
-            return Handed(whole, set_name=set_name)
+            return Handed(whole, set_name=set_name, documents=documents)
         roles = (self.gold, self.pred, self.source, self.tags, self.dense)
         gold, predictions, sources, tags, dense = ([_input(path) for path in paths] for paths in roles)
-        return Handed(None, gold, predictions, sources, tags, dense, set_name)
+        return Handed(None, gold, predictions, sources, tags, dense, set_name, documents=documents)
 
 
 def say_what_was_read(reading: "Reading") -> None:

@@ -10,7 +10,7 @@ import tempfile
 import unicodedata
 import weakref
 import zlib
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Container, Hashable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
@@ -266,6 +266,9 @@ class Tree:
                 found[inner] = found.pop(path)
         check_text_size(name, (file for file in found.values() if file.suffix in _TEXT_SUFFIXES))
         return cls(name, dict(sorted(found.items())))
+
+    def without(self, paths: Container[PurePosixPath]) -> "Tree":
+        return Tree(self.name, {path: file for path, file in self.files.items() if path not in paths})
 
     @classmethod
     def from_path(cls, path: Path) -> "Tree":

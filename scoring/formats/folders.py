@@ -13,6 +13,7 @@ from scoring.formats.base import FileFormat, Format
 from scoring.formats.claims import formats_of_unnamed, stated_format
 from scoring.formats.config import CONFIG_NAMES
 from scoring.formats.files import InputFile, Tree
+from scoring.formats.folder_documents import find_documents, with_their_documents
 from scoring.formats.inputs import ReadOptions, SetFiles
 from scoring.media import content_type
 
@@ -27,11 +28,12 @@ def names_its_kinds(tree: Tree) -> bool:
 def read_tree(tree: Tree, options: ReadOptions) -> list[Dataset]:
     if stated := stated_format(None, options):
         options = replace(options, kind=options.kind or stated.kinds[0])
-    owners = {path: each for each in registry.formats() for path in each.laid_out(tree)}
     placed = {path: kind.name for kind in registry.kinds().values() for path in kind.files.own_paths(tree)}
+    documents = find_documents(tree.without(placed), options.encoding)
+    tree = tree.without(documents)
+    owners = {path: each for each in registry.formats() for path in each.laid_out(tree)}
     if not options.kind:
-        unplaced = Tree(tree.name, {path: file for path, file in tree.files.items() if path not in placed})
-        owners = dict(_owners_by_content(unplaced, options)) | owners
+        owners = dict(_owners_by_content(tree.without(placed), options)) | owners
     datasets = []
     for kind in [registry.get_kind(options.kind)] if options.kind else registry.kinds().values():
         own = {
@@ -46,7 +48,7 @@ def read_tree(tree: Tree, options: ReadOptions) -> list[Dataset]:
         _raise_why_unread(tree, options)
         raise _no_set(tree, owners, options)
     _refuse_strays(tree, owners, datasets)
-    return datasets
+    return with_their_documents(datasets, documents, tree, options.encoding)
 
 
 def _owners_by_content(tree: Tree, options: ReadOptions) -> Iterator[tuple[PurePosixPath, Format]]:

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
+from scoring.data import Dataset
 from scoring.formats.files import InputFile
 
 
@@ -59,3 +60,8 @@ class FileRole:
     system: str = ""
     # How many folders lie between the file and its set's.
     depth: int = 0
+
+
+@dataclass(slots=True)
+class Additions(Dataset):
+    """Outputs or documents that came without sources and references, so they can only join a stored set."""

@@ -9,6 +9,7 @@ from scoring.errors import InputError
 from scoring.formats.base import Format, Role
 from scoring.formats.checks import finish
 from scoring.formats.claims import choose_format, stated_format
+from scoring.formats.documents import Place, read_documents, with_documents
 from scoring.formats.files import InputFile, Tree
 from scoring.formats.folders import names_its_kinds, read_tree
 from scoring.formats.inputs import ReadOptions, SetFiles
@@ -32,6 +33,8 @@ class Handed:
     scores: Sequence[InputFile] = ()
     # The name of the score in files that hold only one, in place of the name that they suggest.
     score_name: str = ""
+    # A file that names each example's document, for the one set of the other files or else for the target's set.
+    documents: InputFile | None = None
 
     @property
     def is_only_outputs(self) -> bool:
@@ -57,6 +60,7 @@ class Reading:
     systems: list[SystemOutputs] = field(default_factory=list)
     # For outputs that are already stored, by the name of their system.
     scores: dict[str, list[OutsideScore]] = field(default_factory=dict)
+    documents: list[Place] = field(default_factory=list)
 
 
 class OutputsAlone(InputError):
@@ -70,6 +74,8 @@ def read(handed: Handed, options: ReadOptions, onto: Target | None = None) -> Re
 
 def parse(handed: Handed, options: ReadOptions, onto: Target | None = None) -> Reading:
     """The slow half of `read`. A door that keeps its sets can finish them again for other metrics or another name."""
+    if handed.documents:
+        return _with_documents(replace(handed, documents=None), handed.documents, options, onto)
     whole, options = handed.whole, _for_parsing(options)
     if isinstance(whole, InputFile) and (whole.is_folder or whole.suffix == ".zip"):
         whole = Tree.from_zipped(whole)
@@ -105,6 +111,19 @@ def parse_key(handed: Handed, options: ReadOptions) -> object:
     readers = [kind.files for kind in registry.kinds().values()]
     systems = [list(reader.by_system([file], name)) for reader in readers for file in handed.predictions]
     return [asdict(_for_parsing(options)), systems]
+
+
+def _with_documents(others: Handed, file: InputFile, options: ReadOptions, onto: Target | None) -> Reading:
+    has_others = others.whole or others.gold or others.sources or others.predictions or others.scores
+    reading = parse(others, options, onto) if has_others else Reading()
+    if len(reading.sets) > 1:
+        cause = f"names the documents of one set, but there are {len(reading.sets)}. Put it in that set's folder."
+        raise InputError(cause, file=file.name)
+    if reading.sets:
+        return replace(reading, sets=[with_documents(reading.sets[0], file, options.encoding)])
+    if not (onto and onto.examples):
+        raise OutputsAlone("names documents, which make no set alone. Give it with the set's files.", file=file.name)
+    return replace(reading, documents=read_documents(file, onto.examples(), options.encoding, []))
 
 
 def _for_parsing(options: ReadOptions) -> ReadOptions:

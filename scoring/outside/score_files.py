@@ -51,7 +51,12 @@ def needed(files: Iterable[InputFile]) -> list[InputFile]:
 
 
 def read_score_file(
-    file: InputFile, examples: Sequence[Example], systems: Collection[str], encoding: str = ""
+    file: InputFile,
+    examples: Sequence[Example],
+    systems: Collection[str],
+    encoding: str = "",
+    *,
+    any_system: bool = False,
 ) -> dict[str, OutsideScore]:
     """The score of each system that has one, under its spelling in `systems`.
 
@@ -63,7 +68,9 @@ def read_score_file(
     domains: set[tuple[str, str]] = set()
     for line, domain, system, value in _rows(file, named.level, encoding):
         if system not in spellings:
-            spellings[system] = known_system(system, systems, file.name, line)
+            spellings[system] = (
+                spelt_as(system, systems) if any_system else known_system(system, systems, file.name, line)
+            )
         if domain and (domain, spellings[system]) in domains:
             raise InputError(f"has a second score for {system} in the domain {domain}.", file=file.name, line=line)
         domains.add((domain, spellings[system]))

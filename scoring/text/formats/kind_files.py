@@ -11,6 +11,7 @@ from scoring.formats.base import FileFormat
 from scoring.formats.claims import formats_of_unnamed
 from scoring.formats.config import configure, with_languages
 from scoring.formats.files import InputFile, Tree
+from scoring.formats.folder_documents import names_documents
 from scoring.formats.inputs import FileRole, ReadOptions, SetFiles
 from scoring.formats.kind_files import KindFiles
 from scoring.formats.layouts import FoundSet, file_role, find_text_sets
@@ -29,7 +30,7 @@ class GenerationFiles(KindFiles):
 
     def find_sets(self, tree: Tree, options: ReadOptions) -> list[Dataset]:
         layout = find_layout(tree)
-        tree = Tree(tree.name, {path: file for path, file in tree.files.items() if path not in layout.paths})
+        tree = tree.without(layout.paths)
         aligned = find_text_sets(tree, partial(_has_outputs, options=options))
         documents = find_whole_sets(tree, options, {found.folder for found in aligned})
         datasets = read_layout(layout, options)
@@ -54,7 +55,9 @@ class GenerationFiles(KindFiles):
         return find_layout(tree).paths
 
     def role_of(self, path: PurePosixPath) -> FileRole | None:
-        return None if is_in_layout(path) else file_role(path)
+        if is_in_layout(path):
+            return None
+        return FileRole() if names_documents(path) else file_role(path)
 
     def read_set(self, files: SetFiles, options: ReadOptions) -> Dataset:
         return reading.read_set(files, options)

@@ -3,14 +3,16 @@
 import re
 from dataclasses import replace
 
-from scoring.data import Dataset, Settings, SystemOutputs
-from scoring.errors import InputError
+from scoring.data import DEFAULT_KIND, Dataset, Example, Output, Settings, SystemOutputs
+from scoring.formats.aligned import read_aligned
 from scoring.formats.claims import PLAIN_LINES
 from scoring.formats.documents import with_documents
-from scoring.formats.inputs import ReadOptions, SetFiles
+from scoring.formats.inputs import Additions, ReadOptions, SetFiles
 from scoring.formats.names import spelt_as
+from scoring.text.formats.lines import Text
 from scoring.text.formats.reading import read_set
 from scoring.text.wmt.paths import DOCUMENTS, OUTPUTS, REFERENCES, SOURCES, Layout, PairFiles
+from scoring.text.wmt.scores import count_segments, score_files, with_scores
 
 # Earlier years rated a reference under a name such as `Human-A.0` or `ref-A`.
 _NAMED_LIKE_A_REFERENCE = re.compile("ref|human", re.IGNORECASE)
@@ -26,10 +28,16 @@ def read_layout(layout: Layout, options: ReadOptions) -> list[Dataset]:
 
 
 def _read_pair(pair: PairFiles, options: ReadOptions) -> Dataset:
-    if not pair.has_gold:
-        file = next(file for own in pair.files.values() for file in own.values())
-        cause = f"belongs to {pair.pair}, but there is neither {SOURCES}/{pair.pair}.txt nor a reference for that pair."
-        raise InputError(cause, file=file.name)
+    dataset = _read_texts(pair, options) if pair.has_gold else _read_additions(pair, options)
+    if documents := pair.single(DOCUMENTS):
+        dataset = with_documents(dataset, documents, options.encoding)
+    source_lang, lang = pair.languages
+    systems = [_with_reference(system, dataset) for system in dataset.systems]
+    dataset = replace(dataset, systems=systems, source_lang=source_lang, settings=Settings(lang))
+    return with_scores(dataset, pair, options.encoding)
+
+
+def _read_texts(pair: PairFiles, options: ReadOptions) -> Dataset:
     files = SetFiles(
         pair.name,
         gold={name or "ref": file for name, file in pair.files[REFERENCES].items()},
@@ -38,12 +46,22 @@ def _read_pair(pair: PairFiles, options: ReadOptions) -> Dataset:
         tags={},
     )
     # The layout says that they are plain lines, whatever a system has made of them.
-    dataset = read_set(files, replace(options, gold_format=PLAIN_LINES, pred_format=PLAIN_LINES))
-    if documents := pair.single(DOCUMENTS):
-        dataset = with_documents(dataset, documents, options.encoding)
-    source_lang, lang = pair.languages
-    systems = [_with_reference(system, dataset) for system in dataset.systems]
-    return replace(dataset, systems=systems, source_lang=source_lang, settings=Settings(lang))
+    return read_set(files, replace(options, gold_format=PLAIN_LINES, pred_format=PLAIN_LINES))
+
+
+def _read_additions(pair: PairFiles, options: ReadOptions) -> Dataset:
+    """Further outputs, documents or scores for a stored set. Scores alone may also make a set."""
+    outputs, warnings = pair.files[OUTPUTS], list[str]()
+    aligned = [*outputs.values(), *pair.files[DOCUMENTS].values()]
+    streams = read_aligned(aligned, options.encoding, warnings) if aligned else []
+    size = len(streams[0]) if streams else count_segments(pair, options.encoding)
+    systems = [
+        SystemOutputs(name, list(map(Output, lines)), formats={file.name: Text.label})
+        for (name, file), lines in zip(outputs.items(), streams, strict=False)
+    ]
+    is_table_of_scores = not outputs and any(score_files(pair))
+    made = Dataset if is_table_of_scores else Additions
+    return made(pair.name, DEFAULT_KIND, [Example()] * size, systems, warnings=warnings)
 
 
 def _with_reference(system: SystemOutputs, dataset: Dataset) -> SystemOutputs:
