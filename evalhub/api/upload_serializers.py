@@ -76,6 +76,17 @@ class NewImportSerializer(UploadSerializer):
     public = serializers.BooleanField(default=False)
 
 
+class AdditionSerializer(serializers.Serializer):
+    gold = _files("Reference or gold files, in the order of the set's examples.")
+    source = _files("Sources for a set that has none, or media, loose or zipped.")  # type: ignore[assignment]
+    encoding = optional_text("By default UTF-8.")
+    gold_format = optional_text("Needed only where the content leaves a doubt.")
+    columns = optional_text("Roles for the columns of a table, as in `ref=German`.")
+    replace_references = serializers.BooleanField(
+        default=False, help_text="Take references or gold that differ from the stored ones, which can be restored."
+    )
+
+
 class NewRunSerializer(ReadingSerializer):
     file = serializers.FileField(allow_empty_file=True)
     system = optional_text("By default the file's name.")

@@ -4,7 +4,9 @@ from drf_spectacular.views import SpectacularSwaggerSplitView
 from rest_framework.negotiation import DefaultContentNegotiation
 
 from evalhub.api.views import across, baselines, going_back, media, scores, statistics, tasks, translation, versions
+from evalhub.api.views.additions import Addition
 from evalhub.api.views.benchmarks import History, Publication
+from evalhub.api.views.metrics import Metrics
 from evalhub.api.views.rescoring import Rescoring
 from evalhub.api.views.schema import Schema
 
@@ -26,6 +28,8 @@ urlpatterns = [
     path("tasks/<str:task>/sets/", tasks.Sets.as_view(), name="api-sets"),
     path(SET, tasks.SetDetail.as_view(), name="api-set"),
     path(SET + "runs/", tasks.Runs.as_view(), name="api-runs"),
+    path(SET + "add/", Addition.as_view(), name="api-add-to-set"),
+    path(SET + "metrics/", Metrics.as_view(), name="api-metrics"),
     path(SET + "rescore/", Rescoring.as_view(), name="api-rescore"),
     path(SET + "baselines/", baselines.Baselines.as_view(), name="api-baselines"),
     path(SET + "scores/", scores.Scores.as_view(), name="api-scores"),

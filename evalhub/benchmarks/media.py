@@ -37,7 +37,7 @@ def files_of(examples: Sequence[Example]) -> set[InputFile]:
 
 
 def store_media(
-    eval_set: EvalSet, examples: Sequence[Example], report: Callable[[InputFile], None]
+    eval_set: EvalSet, examples: Sequence[Example], report: Callable[[InputFile], None], prefix: str = ""
 ) -> Iterator[list[Medium]]:
     """Copies the files, and yields each example's media as stored. `report` hears of each file."""
     stored: dict[InputFile, Medium] = {}
@@ -45,7 +45,7 @@ def store_media(
     def store(medium: Medium) -> Medium:
         if medium.file and medium.file not in stored:
             # Users' names never reach the storage.
-            path = f"{_folder(eval_set)}/{len(stored)}{PurePosixPath(medium.name).suffix.lower()}"
+            path = f"{_folder(eval_set)}/{prefix}{len(stored)}{PurePosixPath(medium.name).suffix.lower()}"
             stored[medium.file] = Medium(path=_copy(medium.file, path), checksum=medium.file.checksum())
             report(medium.file)
         return replace(stored[medium.file], name=medium.name) if medium.file else medium
@@ -64,9 +64,9 @@ def _copy(file: InputFile, path: str) -> str:
 
 
 def are_same(stored: Sequence[Medium], read: Sequence[Medium]) -> bool:
-    """A name alone, as in COCO JSON sent without its images, stands for the stored file."""
+    """A name alone, as in COCO JSON sent without its images, stands for the stored file, and the other way round."""
     return len(stored) == len(read) and all(
-        old.name == new.name and (not new.file or old.checksum == new.file.checksum())
+        old.name == new.name and (not (new.file and old.path) or old.checksum == new.file.checksum())
         for old, new in zip(stored, read, strict=True)
     )
 

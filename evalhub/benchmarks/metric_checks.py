@@ -1,11 +1,28 @@
-"""Refuses to give a stored set a metric that does not suit its gold."""
+"""Which metrics a stored set can be given: those that it can feed, and that suit its gold."""
 
 from collections.abc import Sequence
 
 from evalhub.benchmarks.loading import load_examples
 from evalhub.benchmarks.models import EvalSet
+from scoring.evaluation import needs
+from scoring.metric import Metric, Need
+
+
+def has_gold(eval_set: EvalSet) -> bool:
+    """Whether it has references or relations."""
+    return bool(eval_set.reference_names) or eval_set.relations.filter(current=True).exists()
+
+
+def set_lacks(eval_set: EvalSet) -> set[Need]:
+    has_sources = bool(eval_set.source_names or eval_set.media_names)
+    return needs.lacks(eval_set.task.kind, has_gold=has_gold(eval_set), has_sources=has_sources)
+
+
+def offered_metrics(eval_set: EvalSet) -> dict[str, type[Metric]]:
+    return needs.offered(eval_set.task.kind, set_lacks(eval_set))
 
 
 def check_added_metrics(eval_set: EvalSet, names: Sequence[str]) -> None:
-    added = [name for name in names if name not in eval_set.metrics]
-    eval_set.task.get_kind().metric_choice.check(added, lambda: [*load_examples(eval_set).values()])
+    if added := [name for name in names if name not in eval_set.metrics]:
+        needs.check_fed(added, eval_set.task.kind, set_lacks(eval_set), eval_set.slug)
+        eval_set.task.get_kind().metric_choice.check(added, lambda: [*load_examples(eval_set).values()])

@@ -11,6 +11,7 @@ from evalhub.accounts.models import User
 from evalhub.accounts.roles import Right
 from evalhub.benchmarks import access, ownership
 from evalhub.benchmarks.forms import TOKENIZER_CHOICES, metric_choices
+from evalhub.benchmarks.metric_checks import set_lacks
 from evalhub.benchmarks.models import EvalSet
 from evalhub.benchmarks.models.tasks import kind_choices
 from evalhub.benchmarks.set_updates import appender_of
@@ -23,6 +24,7 @@ from scoring.errors import InputError
 from scoring.formats.base import Role
 from scoring.formats.inputs import ReadOptions
 from scoring.formats.limits import MAX_LANGUAGE_CHARACTERS, MAX_NAME_CHARACTERS
+from scoring.metric import Need
 
 
 def _as_choice(label: str) -> str:
@@ -137,6 +139,38 @@ UPLOAD_FIELDS |= {option: UPLOAD_FIELDS[name] for option, name in FIELD_NAMES.it
 def as_on_upload_page(message: str) -> str:
     """For a message about an upload that another page shows."""
     return with_labels(message, UPLOAD_FIELDS, "on the upload page")
+
+
+class _SeveralFiles(forms.FileInput):
+    allow_multiple_selected = True
+
+
+class AdditionForm(ReadingForm):
+    """A field for files is named after their role. The files themselves are read from the request."""
+
+    gold = forms.Field(label="References", required=False, widget=_SeveralFiles)
+    source = forms.Field(label="Sources or media", required=False, widget=_SeveralFiles)
+    replace_references = UploadForm.base_fields["replace_references"]
+    field_order = ["gold", "source", "replace_references", "gold_format", "encoding", "columns"]
+
+    def __init__(self, eval_set: EvalSet, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        choices = _format_choices(Role.GOLD, eval_set.task.kind)
+        self.fields["gold_format"] = forms.ChoiceField(label="Format", required=False, choices=choices)
+        self.fields["gold"].help_text = f"For the set's {eval_set.size:,} examples, in their order."
+        self.fields["source"].help_text = (
+            "The images, audio or video that the set names, loose or zipped."
+            if eval_set.media_names
+            else "A text file with a line for each example. If its lines name images, audio or video, add those too."
+        )
+        self.fields["columns"].widget.attrs["placeholder"] = "ref=German"
+        del self.fields["pred_format"]
+        if "csv" not in dict(choices):
+            del self.fields["columns"]
+        if Need.REFERENCES in set_lacks(eval_set):
+            self.fields["gold"].help_text += " All systems are then scored with the usual metrics."
+            del self.fields["replace_references"]
+        self.order_fields(self.field_order)
 
 
 class RunForm(ReadingForm):

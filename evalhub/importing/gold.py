@@ -16,6 +16,7 @@ from evalhub.benchmarks.set_updates import GoldMerger
 from evalhub.importing.digests import gold_digest
 from evalhub.importing.gold_copies import load_gold, pack, unpack
 from evalhub.importing.gold_merging import Differences, merge_gold
+from evalhub.importing.reference_runs import mark_namesakes
 from evalhub.registration import registered
 from evalhub.scores import scheduling
 from scoring.data import JUDGED, Dataset, Example
@@ -146,6 +147,7 @@ class _Update:
         )
         eval_set.reference_names, eval_set.report = wanted.reference_names, wanted.report
         eval_set.save()
+        mark_namesakes(eval_set, [name for name in wanted.reference_names if name not in self._stored.reference_names])
         changes = [*self._news(), *(note for merge in self._merges for note in merge.save())]
         change = history.record(eval_set.task, history.Subject.GOLD, f"{title}: {'; '.join(changes)}", by=user)
         # A set that had no gold to score against has nothing to go back to.
@@ -156,6 +158,8 @@ class _Update:
     def _news(self) -> list[str]:
         before, now = self._stored.reference_names, self._wanted.reference_names
         count = len(self._changed)
+        if now and not before:
+            return [f"added the reference {name!r}" for name in now]
         return [
             *(f"added the reference {name!r}" for name in now if name not in before),
             *(f"took out the reference {name!r}" for name in before if name not in now),

@@ -8,9 +8,10 @@ from evalhub.benchmarks.loading import load_examples
 from evalhub.benchmarks.models import EvalSet
 from evalhub.benchmarks.set_updates import appender_of
 from evalhub.importing.rating_files import for_storing
-from scoring.data import Example
+from scoring.data import Dataset, Example
 from scoring.formats.inputs import ReadOptions
 from scoring.formats.reading import Handed, Reading, Target, read
+from scoring.formats.sources import holds_only_media, with_media_named_in
 
 
 def read_to_store(handed: Handed, options: ReadOptions, onto: Target | None = None) -> Reading:
@@ -25,6 +26,9 @@ def read_for_set(eval_set: EvalSet, handed: Handed, options: ReadOptions, user: 
         named = replace(handed, set_name=eval_set.slug) if handed.is_only_outputs else handed
         return read_to_store(named, options, Target(task.kind))
 
+    if eval_set.media_names and not is_hidden and any(map(holds_only_media, handed.sources)):
+        return _with_named_media(eval_set, handed, options)
+
     def examples() -> list[Example]:
         stored = load_examples(eval_set).values()
         return list(map(task.get_kind().without_gold, stored) if is_hidden else stored)
@@ -35,3 +39,16 @@ def read_for_set(eval_set: EvalSet, handed: Handed, options: ReadOptions, user: 
         # A reader's warnings may come from comparing the file with the hidden gold.
         return replace(reading, systems=[replace(system, warnings=[]) for system in reading.systems])
     return reading
+
+
+def _with_named_media(eval_set: EvalSet, handed: Handed, options: ReadOptions) -> Reading:
+    """Media that come without a list of their names are those that the stored set names."""
+    media = [file for file in handed.sources if holds_only_media(file)]
+    rest = replace(handed, sources=[file for file in handed.sources if file not in media])
+    stored, onto = list(load_examples(eval_set).values()), Target(eval_set.task.kind)
+    dataset = Dataset(eval_set.slug, onto.kind, [Example(facts=each.facts) for each in stored])
+    if rest.gold or rest.sources or rest.predictions or rest.tags:
+        (dataset,) = read_to_store(rest, options, onto).sets
+        if dataset.media_names or len(dataset.examples) != len(stored):
+            return read_to_store(handed, options, onto)
+    return Reading([with_media_named_in(dataset, stored, eval_set.media_names, media)])

@@ -1,7 +1,11 @@
 """Runs that are one of their set's references, rated like a system."""
 
+import re
+from collections.abc import Sequence
+
 from evalhub.benchmarks.loading import load_column, load_outputs
 from evalhub.benchmarks.models import EvalSet, Run
+from scoring.formats.names import name_key
 from scoring.text.profiles import REFERENCE, Stream
 
 
@@ -15,6 +19,19 @@ def mark_as_reference(run: Run, name: str) -> None:
     run.save(update_fields=["reference"])
     outdated = [metric.name for metric in eval_set.get_metrics() if not run.is_scored_by(metric, eval_set)]
     run.scores.filter(name__in=outdated, revision__isnull=False).delete()
+
+
+def mark_namesakes(eval_set: EvalSet, added: Sequence[str]) -> None:
+    """A stored system with the name and the text of a new reference is that reference."""
+    references = {_bare_name(name): name for name in added}
+    for run in eval_set.runs.live().filter(reference="").select_related("system") if added else ():
+        if (name := references.get(_bare_name(run.system.name))) and _common_share(eval_set, run, name) > 0.5:
+            mark_as_reference(run, name)
+
+
+def _bare_name(name: str) -> str:
+    """`en-cs.refA`, `ref_A` and `A` are one name."""
+    return re.sub(r"^(.*\.)?(ref(erence)?s?[_-]?)?", "", name_key(name))
 
 
 def _common_share(eval_set: EvalSet, run: Run, reference: str) -> float:

@@ -16,13 +16,14 @@ T = TypeVar("T")
 
 
 def check_same_examples(eval_set: EvalSet, dataset: Dataset) -> None:
-    """The files may leave out sources, but may not contradict the stored ones."""
+    """The files may leave out sources, or bring those that the set lacks, but may not contradict the stored ones."""
     advice = "To keep both, give the new one another name (--set)."
     if len(dataset.examples) != eval_set.size:
         cause = f"has {len(dataset.examples)} examples, but the stored set {eval_set.slug!r} has {eval_set.size}."
         raise InputError(f"{cause} {advice}", file=dataset.name)
     if not dataset.source_names and not dataset.media_names and not have_ids(dataset.examples):
         return
+    both_have_texts = dataset.source_names and eval_set.source_names
     fixed_facts = [fact.name for fact in registered(FixedFact, eval_set.task.kind)]
     stored = eval_set.examples.order_by("position").values_list("sources", "media", "facts").iterator()
     for number, ((sources, files, facts), example) in enumerate(zip(stored, dataset.examples, strict=True), 1):
@@ -32,10 +33,8 @@ def check_same_examples(eval_set: EvalSet, dataset: Dataset) -> None:
             cause = f"has another id than the stored set {eval_set.slug!r}. Outputs alone may come in any order."
         elif other := [name for name in fixed_facts if facts.get(name) != example.facts.get(name)]:
             cause = f"has other {other[0]} than the stored set {eval_set.slug!r}."
-        elif any(new.file and not old.path for old, new in zip(kept, example.media, strict=False) if old.name):
-            cause = f"has media, but the set {eval_set.slug!r} was stored without them."
-        elif (dataset.source_names and _trimmed(texts) != _trimmed(example.sources)) or not media.are_same(
-            kept, example.media
+        elif (both_have_texts and _trimmed(texts) != _trimmed(example.sources)) or (
+            eval_set.media_names and not media.are_same(kept, example.media)
         ):
             cause = f"has another source than the stored set {eval_set.slug!r}."
         else:

@@ -9,10 +9,12 @@ from evalhub.accounts.models import User
 from evalhub.accounts.roles import Right
 from evalhub.benchmarks import access, history, media, ownership, submissions
 from evalhub.benchmarks.loading import load_outputs
+from evalhub.benchmarks.metric_checks import has_gold
 from evalhub.benchmarks.models import EvalSet, ProvisionalTask, Run, Task
 from evalhub.benchmarks.set_updates import Appender, appender_of
 from evalhub.benchmarks.slugs import make_slug
 from evalhub.importing import gold, outside_scores
+from evalhub.importing.added_inputs import AddedInputs
 from evalhub.importing.bulk import rows_worth
 from evalhub.importing.file_tags import import_tags
 from evalhub.importing.outcomes import ImportedRun, ImportedSet, without_lists
@@ -107,6 +109,7 @@ def import_datasets(
                 [stage_run(stage, eval_set, outputs) for outputs in dataset.systems]
                 for eval_set, dataset in zip(sets, datasets, strict=True)
             ]
+            inputs = [old and stage.add_inputs(old, new) for old, new in zip(stored, datasets, strict=True)]
             rating_steps = [
                 stage.add_ratings(dataset, eval_set, own) if isinstance(dataset, DatasetWithRatings) else None
                 for eval_set, dataset, own in zip(sets, datasets, runs, strict=True)
@@ -117,7 +120,7 @@ def import_datasets(
                 if user:
                     access.require(user, task, Right.MANAGE)
                 check_names(None, task, [system for dataset in datasets for system in dataset.systems])
-                staged = zip(sets, datasets, runs, scores, rating_steps, strict=True)
+                staged = zip(sets, datasets, runs, scores, inputs, rating_steps, strict=True)
                 return [_publish_set(*each, user, hide_references, replace_references) for each in staged]
     except _SetAppeared:
         return import_datasets(
@@ -261,6 +264,7 @@ def _publish_set(
     dataset: Dataset,
     runs: Sequence[Run],
     scores: Sequence[list[Packed]],
+    inputs: AddedInputs | None,
     publish_ratings: Publish | None,
     user: User | None,
     hide_references: bool,
@@ -269,6 +273,7 @@ def _publish_set(
     task = eval_set.task
     eval_set = task.sets.select_for_update().get(pk=eval_set.pk)
     created, changes = not eval_set.ready, []
+    had_gold = has_gold(eval_set)
     if created and task.sets.filter(ready=True, slug=eval_set.slug).exists():
         raise _SetAppeared
     if created:
@@ -277,6 +282,7 @@ def _publish_set(
         if eval_set.hidden_references:
             history.record(task, history.Subject.ACCESS, f"Hid the references of {eval_set.name}", by=user)
     else:
+        changes += inputs.publish(eval_set, user) if inputs else []
         changes += gold.import_gold(eval_set, dataset, user, replace_references=replace_references)
         if import_tags(eval_set, dataset.examples):
             changes.append("the tags have changed")
@@ -291,7 +297,7 @@ def _publish_set(
         raise _SetAppeared
     if publish_ratings:
         changes += publish_ratings()
-    new_settings, warnings = import_settings(eval_set, dataset)
+    new_settings, warnings = import_settings(eval_set, dataset, is_first_gold=has_gold(eval_set) and not had_gold)
     if not created:
         changes += new_settings
     if 0 < len(dataset.reference_names) < len(eval_set.reference_names):

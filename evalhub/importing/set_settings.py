@@ -6,14 +6,17 @@ from typing import Any
 from django.db import transaction
 
 from evalhub.benchmarks.flat_settings import flatten, unflatten
+from evalhub.benchmarks.metric_checks import set_lacks
 from evalhub.benchmarks.models import EvalSet
 from evalhub.scores import scheduling
+from scoring import registry
 from scoring.data import Dataset, Settings
+from scoring.evaluation.needs import can_feed
 
 _LABELS = {"source_lang": "the source language", "lang": "the output language", "tokenize": "the tokeniser"}
 
 
-def import_settings(eval_set: EvalSet, dataset: Dataset) -> tuple[list[str], list[str]]:
+def import_settings(eval_set: EvalSet, dataset: Dataset, *, is_first_gold: bool) -> tuple[list[str], list[str]]:
     """Queues the scoring, and returns the changes and the warnings. Call it with the set locked.
 
     Metrics are only added. A setting that a manager has changed gives way only to a value that no import stated before.
@@ -32,10 +35,9 @@ def import_settings(eval_set: EvalSet, dataset: Dataset) -> tuple[list[str], lis
     eval_set.source_lang = values.get("source_lang", "")
     eval_set.save(update_fields=["source_lang", "imported_settings"])
 
-    before, task = list(eval_set.metrics), eval_set.task
-    # A set without gold has no default metrics, and does not get the task's either.
-    usual = task.get_kind().default_metrics(dataset.examples)
-    metrics = _with_metrics(eval_set, dataset.metrics) or (usual and (task.metrics or usual))
+    before = list(eval_set.metrics)
+    begins = is_first_gold or not eval_set.metrics
+    metrics = _with_metrics(eval_set, dataset.metrics or (_defaults(eval_set, dataset) if begins else ()))
     scheduling.configure_set(eval_set=eval_set, metrics=metrics, settings=unflatten(values))
     if reasons := eval_set.reasons_to_announce:
         warnings.append(
@@ -52,6 +54,13 @@ def add_metrics(eval_set: EvalSet, names: Sequence[str]) -> list[str]:
     before = eval_set.metrics
     scheduling.configure_set(eval_set=eval_set, metrics=_with_metrics(eval_set, names), settings=eval_set.settings)
     return _told(eval_set, before)
+
+
+def _defaults(eval_set: EvalSet, dataset: Dataset) -> Sequence[str]:
+    """Those of the task's metrics that the set can feed, or else its kind's."""
+    task, known, lacking = eval_set.task, registry.metrics(), set_lacks(eval_set)
+    fed = [name for name in task.metrics if name not in known or can_feed(known[name], lacking)]
+    return fed or task.get_kind().default_metrics(dataset.examples)
 
 
 def _with_metrics(eval_set: EvalSet, names: Sequence[str]) -> list[str]:

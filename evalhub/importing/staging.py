@@ -12,6 +12,7 @@ from evalhub.benchmarks.media import discard_media, store_media
 from evalhub.benchmarks.models import EvalSet, Example, GoldRelation, Prediction, Run, System, Task
 from evalhub.benchmarks.search_text import fold, fold_all
 from evalhub.importing import disk_space, import_lock
+from evalhub.importing.added_inputs import AddedInputs
 from evalhub.importing.bulk import CHUNK_ROWS, BulkWriter, rows_worth
 from evalhub.importing.digests import gold_digest
 from evalhub.importing.file_tags import import_tags
@@ -32,6 +33,7 @@ class Stage:
         self._writer = BulkWriter(report)
         self._sets: list[int] = []
         self._runs: list[int] = []
+        self._inputs: list[AddedInputs] = []
         self._at_work = import_lock.at_work()
 
     def __enter__(self) -> "Stage":
@@ -41,6 +43,8 @@ class Stage:
     def __exit__(self, failure: type[BaseException] | None, *exception: object) -> None:
         try:
             discard(Run.objects.filter(pk__in=self._runs), EvalSet.objects.filter(pk__in=self._sets))
+            for inputs in self._inputs if failure else ():
+                inputs.discard_files()
             # A refusal is routine, and the next import reuses its space.
             if failure and not issubclass(failure, InputError | PermissionDenied):
                 disk_space.give_back()
@@ -83,6 +87,13 @@ class Stage:
             GoldRelation.objects.bulk_create(relations[start : start + CHUNK_ROWS])
         import_tags(eval_set, dataset.examples)
         return eval_set
+
+    def add_inputs(self, eval_set: EvalSet, dataset: Dataset) -> AddedInputs:
+        """For a stored set."""
+        inputs = AddedInputs(eval_set, dataset)
+        self._inputs.append(inputs)
+        inputs.copy_files(lambda file: self._writer.count(rows_worth(file)))
+        return inputs
 
     def add_run(self, eval_set: EvalSet, outputs: SystemOutputs, digest: str) -> Run:
         fields = ownership.new_system(self._user, eval_set)

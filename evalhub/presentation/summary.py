@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import PurePath
 
 from scoring import registry
-from scoring.data import Dataset, SystemOutputs
+from scoring.data import DEFAULT_KIND, Dataset, SystemOutputs
 from scoring.text.detection import splitting_of
 
 _NAMES_SHOWN = 8
@@ -34,6 +34,7 @@ class Summary:
     def lines(self) -> list[str]:
         parts = [_counted(self.examples, "example")]
         parts += [_named(names, noun) for names, noun in self._streams if names]
+        parts += ["no references"] if self.kind == DEFAULT_KIND and not self.references else []
         parts += [_counted(count, noun) for count, noun in ((self.documents, "document"), (self.tags, "tag")) if count]
         if self.tokenizer:
             told = " (from its script)" if self.detected else ""

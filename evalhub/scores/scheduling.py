@@ -8,7 +8,7 @@ from typing import Any
 from django.db import transaction
 
 from evalhub.benchmarks.loading import load_groups, load_sample
-from evalhub.benchmarks.metric_checks import check_added_metrics
+from evalhub.benchmarks.metric_checks import check_added_metrics, set_lacks
 from evalhub.benchmarks.models import EvalSet, Job, Run, Score
 from evalhub.jobs import queue
 from evalhub.scores import matrices, old_defaults, token_counts
@@ -17,7 +17,7 @@ from scoring.data import Settings
 from scoring.errors import InputError
 from scoring.formats.checks import checked_settings
 from scoring.formats.scripts import reference_sample
-from scoring.metric import Metric, Statistics
+from scoring.metric import Metric, Need, Statistics
 from scoring.stats.bootstrap import Bootstrap
 from scoring.text.detection import with_detected_language
 from scoring.text.token_metric import TokenMetric
@@ -91,7 +91,7 @@ def configure_set(*, eval_set: EvalSet, metrics: Sequence[str], settings: Settin
     """Change how a set is scored, and queue whatever that outdates."""
     kind = eval_set.task.kind
     names = registry.metric_names(metrics, kind)
-    if not names and eval_set.metrics:
+    if not names and eval_set.metrics and Need.REFERENCES not in set_lacks(eval_set):
         raise InputError("A set needs at least one metric.")
     settings = checked_settings(settings, names, kind)
     check_added_metrics(eval_set, names)

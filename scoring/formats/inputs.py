@@ -60,6 +60,8 @@ class FileRole:
     system: str = ""
     # How many folders lie between the file and its set's.
     depth: int = 0
+    # Whether it holds sources, which make a set where there is no gold.
+    sources: bool = False
 
 
 @dataclass(slots=True)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
@@ -11,6 +11,7 @@ from scoring.formats.config import CONFIG_NAMES
 from scoring.formats.files import InputFile, Tree
 from scoring.formats.inputs import FileRole, SetFiles
 from scoring.formats.names import REFERENCE_FILE
+from scoring.formats.rows import TABLE_SUFFIXES
 from scoring.media import content_type
 
 _ROLES = {
@@ -29,6 +30,7 @@ _FILE_NAME = re.compile(
 # Beside references, these are outputs too. They keep their whole stem as a name, as they do when given alone.
 _HYPOTHESES = re.compile(r"hyp(?:o|othes[ie]s)?s?(?:[_-].+|[0-9]+)?\.(?:txt|trn)", re.IGNORECASE)
 _TABLE_NAME = re.compile(r"pred(?:iction)?s?[_-](?P<name>.+)\.(?:[ct]sv|jsonl?|parquet|xlsx)", re.IGNORECASE)
+_DATA_SUFFIXES = (".txt", *TABLE_SUFFIXES)
 
 
 @dataclass
@@ -54,7 +56,8 @@ class FoundSet:
 
     def unread_references(self) -> list[InputFile]:
         """Files that are named like references, such as `ref_B.de`, but for copies such as `ref_A.txt.bak`."""
-        gold = [PurePosixPath(file.name) for file in self.files.gold.values()]
+        if not (gold := [PurePosixPath(file.name) for file in self.files.gold.values()]):
+            return []
         return [
             file
             for file in self.ignored
@@ -76,7 +79,7 @@ def file_role(path: PurePosixPath) -> FileRole | None:
             return FileRole(system=system)
         return FileRole() if path.name.lower() in CONFIG_NAMES else None
     if _role(match) != "prediction":
-        return FileRole(gold=_role(match) == "reference")
+        return FileRole(gold=_role(match) == "reference", sources=_role(match) == "source")
     nested = _is_bare(match) and bool(path.parent.name)
     return FileRole(system=path.parent.name if nested else match["name"] or _bare_name(match, path), depth=int(nested))
 
@@ -84,6 +87,7 @@ def file_role(path: PurePosixPath) -> FileRole | None:
 def find_text_sets(tree: Tree, has_outputs: Callable[[InputFile], bool]) -> list[FoundSet]:
     folders = _sort_into_folders(tree)
     sets = {path: folder for path, folder in folders.items() if folder.streams["reference"]}
+    sets |= _without_references(tree, folders, sets)
     for path, file in tree.files.items():
         system, home = outputs_in_table(path), sets.get(path.parent)
         if home and system and system not in home.streams["prediction"] and has_outputs(file):
@@ -94,7 +98,7 @@ def find_text_sets(tree: Tree, has_outputs: Callable[[InputFile], bool]) -> list
             continue
         if predictions := folder.streams["prediction"]:
             raise InputError(
-                "has no reference file (ref_NAME.txt or reference_NAME.txt) beside it.",
+                "has no reference file (ref_NAME.txt) beside it, and no sources (src_NAME.txt).",
                 file=next(iter(predictions.values())).name,
             )
         if path.parent in sets:
@@ -118,6 +122,27 @@ def find_text_sets(tree: Tree, has_outputs: Callable[[InputFile], bool]) -> list
     ]
 
 
+def _without_references(
+    tree: Tree, folders: Mapping[PurePosixPath, _Folder], sets: Mapping[PurePosixPath, _Folder]
+) -> dict[PurePosixPath, _Folder]:
+    """The folders with sources and outputs. Sources alone count only where they are all that the tree has."""
+    with_tables = {path.parent for path in tree.files if outputs_in_table(path)}
+    # References in the folder above or below are more likely misplaced than another set's.
+    near = {path.parent for path, folder in sets.items() if not folder.streams["prediction"]}
+    has_only_sources = not sets and not any(
+        file.suffix in _DATA_SUFFIXES and file.stem.lower() not in ("readme", "documents")
+        for folder in folders.values()
+        for file in folder.ignored
+    )
+    return {
+        path: folder
+        for path, folder in folders.items()
+        if folder.streams["source"]
+        and (folder.streams["prediction"] or path in with_tables or has_only_sources)
+        and not (path in sets or path in near or path.parent in sets)
+    }
+
+
 def files_below(tree: Tree, folder: PurePosixPath, but: Collection[InputFile] = ()) -> dict[PurePosixPath, InputFile]:
     """The media and zips, by their path from `folder`."""
     depth = len(folder.parts)
@@ -131,16 +156,21 @@ def files_below(tree: Tree, folder: PurePosixPath, but: Collection[InputFile] = 
 def _sort_into_folders(tree: Tree) -> dict[PurePosixPath, _Folder]:
     matches = {path: _FILE_NAME.fullmatch(path.name) for path in tree.files}
     with_references = {path.parent for path, match in matches.items() if match and _role(match) == "reference"}
+    with_sources = {path.parent for path, match in matches.items() if match and _role(match) == "source"}
+    # A system's folder may hold a copy of the sources.
+    homes = with_references | {
+        path for path in with_sources if path.parent not in (with_references | with_sources) - {path}
+    }
     folders: dict[PurePosixPath, _Folder] = defaultdict(_Folder)
     for path, file in tree.files.items():
         match = matches[path]
         if path.name.lower() in CONFIG_NAMES:
             folders[path.parent].config = file
-        elif _HYPOTHESES.fullmatch(path.name) and path.parent in with_references:
+        elif _HYPOTHESES.fullmatch(path.name) and path.parent in homes:
             folders[path.parent].add("prediction", path.stem, file)
         elif not match or (file.suffix == ".zip" and _role(match) != "source"):
             folders[path.parent].ignored.append(file)
-        elif _role(match) == "prediction" and _is_bare(match) and path.parent not in with_references:
+        elif _role(match) == "prediction" and _is_bare(match) and path.parent not in homes:
             folders[path.parent.parent].add("prediction", path.parent.name, file)
         else:
             folders[path.parent].add(_role(match), match["name"] or _bare_name(match, path), file)

@@ -151,7 +151,7 @@ def _read_outputs(handed: Handed, set_name: str, examples: Sequence[Example], op
 def _read_set(handed: Handed, options: ReadOptions) -> Dataset:
     """It is named after its first gold file."""
     if not handed.gold and not handed.sources:
-        raise InputError("A set needs a gold or reference file (--gold).")
+        raise InputError("A set needs references or other gold (--gold), or sources (--source).")
     options = replace(options, kind=options.kind or _kind_of(handed, options))
     reader = registry.get_kind(options.kind).files
     if handed.dense and not reader.takes_dense:

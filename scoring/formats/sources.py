@@ -3,14 +3,14 @@
 import os
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import islice
 from pathlib import Path, PurePosixPath
 
-from scoring.data import Dataset
+from scoring.data import Dataset, Example
 from scoring.errors import InputError
 from scoring.formats import limits
 from scoring.formats.files import InputFile, Tree
@@ -131,9 +131,7 @@ def with_media(
         raise InputError(cause, file=sources.unindexed[0].name)
     if not media:
         return dataset
-    files = {medium.file for column in media.values() for medium in column if medium.file}
-    if sum(file.size for file in files) > limits.MAX_MEDIA_BYTES:
-        raise InputError(f"has more than {limits.MAX_MEDIA_BYTES // 2**30} GB of media, the limit.", file=dataset.name)
+    _check_size({medium.file for column in media.values() for medium in column if medium.file}, dataset)
     examples = [
         replace(
             example,
@@ -145,6 +143,35 @@ def with_media(
     return replace(dataset, examples=examples, source_names=tuple(texts), media_names=tuple(media))
 
 
+def holds_only_media(file: InputFile) -> bool:
+    """Whether a source brings media without a list of their names."""
+    return bool(Sources.of({file.stem: file}).unindexed)
+
+
+def with_media_named_in(
+    dataset: Dataset, stored: Sequence[Example], streams: Sequence[str], files: Sequence[InputFile]
+) -> Dataset:
+    """Give a dataset the media of its `stored` examples, from `files`. Each stream is found whole or not at all."""
+    library = Library(Sources.of({str(place): file for place, file in enumerate(files)}).media)
+    names = [[example.media[place].name for example in stored] for place in range(len(streams))]
+    columns = [_media_of(own, library, files[0], required=False) for own in names]
+    found = {medium.file for column in columns for medium in column if medium.file}
+    if not found:
+        first = next(filter(None, names[0]))
+        raise InputError(f"has none of the media that the set names, such as {first!r}.", file=files[0].name)
+    _check_size(found, dataset)
+    examples = [
+        replace(each, media=own) for each, own in zip(dataset.examples, zip(*columns, strict=True), strict=True)
+    ]
+    formats = dataset.formats | {file.name: "media" for file in files}
+    return replace(dataset, examples=examples, media_names=tuple(streams), formats=formats)
+
+
+def _check_size(files: Iterable[InputFile], dataset: Dataset) -> None:
+    if sum(file.size for file in files) > limits.MAX_MEDIA_BYTES:
+        raise InputError(f"has more than {limits.MAX_MEDIA_BYTES // 2**30} GB of media, the limit.", file=dataset.name)
+
+
 def _are_file_names(values: Sequence[str]) -> bool:
     """Whether most of the first values name media. One is not enough, since a sentence may end in a file's name."""
     sample = list(islice(filter(None, values), _SAMPLED_NAMES))
@@ -152,7 +179,7 @@ def _are_file_names(values: Sequence[str]) -> bool:
 
 
 def _media_of(names: Sequence[str], library: Library, index: InputFile, *, required: bool) -> list[Medium]:
-    """Require all of the files or none of them, since a set's sources never change and a gap could not be filled."""
+    """Require all of the files or none of them, since a gap is far more often a mistake than meant."""
     found = {name: library.find(name) if content_type(name) else [] for name in dict.fromkeys(names) if name}
     if required or any(found.values()):
         for name, fault in _faults(found):

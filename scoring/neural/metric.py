@@ -10,7 +10,7 @@ import numpy as np
 
 from scoring.data import Output
 from scoring.errors import Unavailable
-from scoring.metric import Gold, Metric, Statistics
+from scoring.metric import Gold, Metric, Need, Statistics
 from scoring.text import options
 from scoring.text.signature import tool_signature
 from scoring.text.token_metric import rows_for_mean
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 @dataclass(frozen=True, kw_only=True)
 class NeuralMetric(Metric):
     kinds = ("generation",)
+    needs = (Need.REFERENCES, Need.MODEL)
     scores_examples_alone = True
     neural = True
 

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+from scoring.metric import Need
 from scoring.plugins import tables
 from scoring.plugins.adapter import OwnMetric
 from scoring.plugins.scorer import VizSeqScorer
@@ -18,6 +19,7 @@ def register_scorer(
     *,
     higher_is_better: bool = True,
     decimals: int = 3,
+    needs_references: bool = True,
     neural: bool = False,
     weighs_all_examples: bool = False,
 ) -> Callable[[S], S]:
@@ -29,6 +31,8 @@ def register_scorer(
     if not re.fullmatch(r"[^\W_].{0,49}", name):
         raise ValueError(f"A metric's name starts with a letter or digit and has at most 50 characters: {scorer_id!r}.")
 
+    needs = {Need.REFERENCES: needs_references, Need.MODEL: neural}
+
     def register(scorer: S) -> S:
         if not (issubclass(scorer, VizSeqScorer) if isinstance(scorer, type) else callable(scorer)):
             raise ValueError(f"The scorer {scorer_id!r} must be a subclass of VizSeqScorer or a function.")
@@ -39,6 +43,7 @@ def register_scorer(
             "scorer": scorer,
             "higher_is_better": higher_is_better,
             "decimals": decimals,
+            "needs": tuple(need for need, is_needed in needs.items() if is_needed),
             "neural": neural,
             "weighs_all_examples": weighs_all_examples,
         }

@@ -123,7 +123,7 @@ TOURS = {
         "admin",
         [
             *stops("/tasks/empty/", ". -/scores/"),
-            *stops(BARE, ". examples/ compare/ stats/ ngrams/ versions/ labels/ runs/ sessions/ sessions/new/"),
+            *stops(BARE, ". examples/ compare/ stats/ ngrams/ versions/ labels/ runs/ add/ sessions/ sessions/new/"),
         ],
     ),
     "kinds": (

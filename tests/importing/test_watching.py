@@ -157,7 +157,8 @@ def test_files_that_keep_growing_hold_up_no_other_system(watching):
 
 @pytest.mark.database
 def test_a_bad_file_and_a_bad_folder_stop_nothing_else_and_say_why(rig):
-    rig.write(flat_set(pred_poor=POOR[:3]) | flat_set("bad", src_en=SOURCES[:2]) | flat_set("bare", ref_A=None))
+    rig.write(flat_set(pred_poor=POOR[:3]) | flat_set("bad", src_en=SOURCES[:2]))
+    rig.write(flat_set("bare", ref_A=None, src_en=None))
     rig.write(nested("news/dev") | nested("news/test") | {"news/test/reference_A.txt": b"\xff\n"})
     rig.wait()
     assert (sets(), runs()) == (["ferry/ferry", "news/dev"], ["big@1", "good@1"])

@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.db.models import QuerySet
 from rest_framework.generics import GenericAPIView
 from rest_framework.response import Response
@@ -23,5 +25,5 @@ class View(GenericAPIView):
         task, slug = self.kwargs["task"], self.kwargs["set"]
         return access.get_set(self.request.user, task, slug, right, without_gold=self.without_gold)
 
-    def paged(self, items: QuerySet) -> Response:
+    def paged(self, items: QuerySet | list[Any]) -> Response:
         return self.get_paginated_response(self.get_serializer(self.paginate_queryset(items), many=True).data)

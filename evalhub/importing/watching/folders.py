@@ -58,11 +58,15 @@ def fingerprint(files: Mapping[PurePosixPath, Stamp | None], *more: object) -> s
 
 
 def find_folders(root: Path) -> list[Folder]:
-    """A folder with gold is a set, and owns what lies below it. Any other file goes to the top folder that it is in."""
+    """A folder with gold or sources is a set, and owns what lies below it. Any other file goes to its top folder."""
     if not root.is_dir():
         raise InputError("there is no such folder.", file=str(root))
     roles = {path: _role(path) for path in _walk(root)}
     homes = {path.parents[role.depth] for path, role in roles.items() if role and role.gold}
+    with_sources = {path.parent for path, role in roles.items() if role and role.sources}
+    homes |= {folder for folder in with_sources if (homes | with_sources).isdisjoint(folder.parents)} - {
+        parent for home in homes for parent in home.parents
+    }
     tops = {_top(home) for home in homes}
     folders: dict[PurePosixPath, Folder] = {}
     for path, role in roles.items():

@@ -6,6 +6,7 @@ from pathlib import PurePosixPath
 
 from scoring.data import Dataset, Example, SystemOutputs
 from scoring.errors import InputError
+from scoring.formats import limits
 from scoring.formats.aligned import read_aligned, read_lines_for
 from scoring.formats.base import FileFormat
 from scoring.formats.claims import formats_of_unnamed
@@ -15,6 +16,8 @@ from scoring.formats.folder_documents import names_documents
 from scoring.formats.inputs import FileRole, ReadOptions, SetFiles
 from scoring.formats.kind_files import KindFiles
 from scoring.formats.layouts import FoundSet, file_role, find_text_sets
+from scoring.formats.missed_references import is_named_like_references, reads_like_references
+from scoring.media import content_type
 from scoring.text.formats import reading
 from scoring.text.formats.whole_sets import find_whole_sets
 from scoring.text.wmt.paths import find_layout, is_in_layout
@@ -24,8 +27,8 @@ from scoring.text.wmt.reading import read_layout
 class GenerationFiles(KindFiles):
     outputs_help = "A text file has one line per example, in their order. An empty line is an empty output."
     layout_help = (
-        "Translations or summaries need ref_NAME.txt and pred_SYSTEM.txt, or a table with the columns `reference` "
-        "and `prediction`."
+        "Translations or summaries need ref_NAME.txt or src_NAME.txt, and pred_SYSTEM.txt; or a table with the "
+        "columns `reference` or `source`, and `prediction`."
     )
 
     def find_sets(self, tree: Tree, options: ReadOptions) -> list[Dataset]:
@@ -37,6 +40,8 @@ class GenerationFiles(KindFiles):
         for found in [*aligned, *documents]:
             own = with_languages(options, found.config) if found.config else options
             dataset = self.read_set(found.files, own)
+            if not dataset.reference_names and dataset.systems:
+                _refuse_misnamed_references(found, dataset, options)
             if not options.only_references:
                 _refuse_unread_references(found, len(dataset.examples), options)
             dataset.warnings += [
@@ -84,6 +89,33 @@ def _refuse_unread_references(found: FoundSet, count: int, options: ReadOptions)
             "without it, name the references to keep (--only-references)."
         )
         raise InputError(cause, file=file.name)
+
+
+def _refuse_misnamed_references(found: FoundSet, dataset: Dataset, options: ReadOptions) -> None:
+    """Otherwise a slip in a file's name would make a set without references."""
+    outputs = [[output.text if output else "" for output in system.outputs] for system in dataset.systems]
+    sources = list(zip(*(example.sources for example in dataset.examples), strict=True))
+    beside = {PurePosixPath(file.name).parent for file in (*found.files.sources.values(), *found.files.gold.values())}
+
+    def has_such_lines(file: InputFile) -> bool:
+        try:
+            lines = read_lines_for(file, len(dataset.examples), options.encoding, [])
+        except InputError:
+            return False
+        return reads_like_references(lines, outputs, sources)
+
+    for file in (*found.ignored, *found.unrecognised):
+        path = PurePosixPath(file.name)
+        if content_type(file.name) or file.suffix == ".score" or file.size > limits.MAX_TEXT_FILE_BYTES:
+            continue
+        if is_named_like_references(
+            path.name if path.parent in beside else f"{path.parent.name} {path.name}"
+        ) or has_such_lines(file):
+            cause = (
+                "may hold the references, and the set has no others. To have it read, name it ref_NAME.txt and put it "
+                "beside the sources. For a set without references, take it out of the folder."
+            )
+            raise InputError(cause, file=file.name)
 
 
 def _has_outputs(file: InputFile, options: ReadOptions) -> bool:

@@ -40,10 +40,10 @@ class Text(FileFormat):
         groups = [list(files.sources.values()), gold, list(files.tags.values()), predictions]
         streams = iter(read_aligned([file for group in groups for file in group], options.encoding, warnings))
         source_lines, gold_lines, tag_lines, output_lines = ([next(streams) for _ in group] for group in groups)
-        if not options.gold_format and len(gold) + len(predictions) > 1:
+        if gold and not options.gold_format and len(gold) + len(predictions) > 1:
             lookalikes.check_no_header(gold[0], [*gold_lines, *output_lines])
         references = dict(zip(files.gold, gold_lines, strict=True))
-        if options.num_refs > 1:
+        if gold and options.num_refs > 1:
             references = _between_tabs(files, len(gold_lines[0]), options)
         if options.remove_bpe:
             references = {name: subwords.joined(lines) for name, lines in references.items()}
@@ -53,9 +53,9 @@ class Text(FileFormat):
                 references=tuple(lines[position] for lines in references.values()),
                 tags=tuple(dict.fromkeys(lines[position] for lines in tag_lines if lines[position])),
             )
-            for position in range(len(gold_lines[0]))
+            for position in range(len([*source_lines, *gold_lines, *output_lines][0]))
         ]
-        warnings += _missing_references(examples, gold[0])
+        warnings += _missing_references(examples, gold[0]) if gold else []
         systems = [
             SystemOutputs(name, [Output(line) for line in lines])
             for name, lines in zip(files.predictions, output_lines, strict=True)
@@ -81,7 +81,7 @@ def _check_plain(gold: Sequence[InputFile], predictions: Sequence[InputFile], op
         for file in gold:
             lookalikes.check_references(file, options)
     if not options.pred_format:
-        references = [] if options.num_refs > 1 else lookalikes.first_lines(gold[0], options)
+        references = [] if options.num_refs > 1 or not gold else lookalikes.first_lines(gold[0], options)
         for file in predictions:
             lookalikes.check_outputs(file, options, references)
 

@@ -4,13 +4,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import cast
 
+from scoring import registry
 from scoring.data import DEFAULT_KIND, Dataset, Example, SystemOutputs
 from scoring.errors import InputError
 from scoring.formats.aligned import read_lines_for
 from scoring.formats.base import FileFormat, Role
-from scoring.formats.claims import choose_format
+from scoring.formats.claims import PLAIN_LINES, choose_format
 from scoring.formats.files import InputFile
 from scoring.formats.inputs import ReadOptions, SetFiles
+from scoring.formats.rows import TABLE_SUFFIXES
 from scoring.formats.sources import Sources, with_media
 from scoring.formats.tables import refuse_absent_columns
 from scoring.text.formats.lines import Text
@@ -23,8 +25,9 @@ def format_of(file: InputFile, role: Role, options: ReadOptions) -> FileFormat:
 
 
 def read_set(files: SetFiles, options: ReadOptions) -> Dataset:
-    gold_format, gold = _gold(files, options)
+    files = _with_table_as_gold(files, options)
     sources = Sources.of(files.sources)
+    gold_format, gold = _gold(files, options) if files.gold else _first_source(sources, options)
     formats = {name: format_of(file, Role.OUTPUTS, options) for name, file in files.predictions.items()}
     refuse_absent_columns(
         [(gold, gold_format), *((files.predictions[name], formats[name]) for name in formats)], options
@@ -57,10 +60,27 @@ def read_outputs(name: str, file: InputFile, examples: Sequence[Example], option
     return replace(system, formats={file.name: str(found)})
 
 
+def _with_table_as_gold(files: SetFiles, options: ReadOptions) -> SetFiles:
+    """Without references, a table of sources says which examples there are, as the gold does otherwise."""
+    for name, file in () if files.gold else files.sources.items():
+        if file.suffix in TABLE_SUFFIXES and options.gold_format != PLAIN_LINES:
+            others = {each: source for each, source in files.sources.items() if each != name}
+            return replace(files, gold={name: file}, sources=others)
+    return files
+
+
+def _first_source(sources: Sources, options: ReadOptions) -> tuple[FileFormat, InputFile]:
+    """What stands in for the gold in a set without references."""
+    if not sources.lines:
+        cause = "holds media, but nothing says whose they are. Add a .txt file with a file name per example."
+        raise InputError(cause, file=sources.unindexed[0].name)
+    return cast(FileFormat, registry.get_format(PLAIN_LINES, Role.GOLD, DEFAULT_KIND)), next(
+        iter(sources.lines.values())
+    )
+
+
 def _gold(files: SetFiles, options: ReadOptions) -> tuple[FileFormat, InputFile]:
     """The one format of the gold files, and the file that messages name."""
-    if not files.gold:
-        raise InputError("A set needs at least one reference file (--gold).")
     by_format = {format_of(file, Role.GOLD, options): file for file in files.gold.values()}
     gold_format = min(by_format, key=lambda each: isinstance(each, Text))
     if len(by_format) > 1 or (len(files.gold) > 1 and not gold_format.reads_together):

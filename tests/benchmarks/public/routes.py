@@ -25,7 +25,7 @@ AUDIENCES = {
         *under("tasks/<task>/", ". -/scores/ -/dashboard/"),
         *under(REST_TASK, ". scores/ sets/ dashboard/"),
         *under(SET, ". examples/"),
-        *under(REST_SET, ". scores/ runs/ examples/ examples/<index>/media/<place>/"),
+        *under(REST_SET, ". scores/ metrics/ runs/ examples/ examples/<index>/media/<place>/"),
     ],
     # For what is their own.
     OUTSIDERS[1:]: [
@@ -56,8 +56,8 @@ AUDIENCES = {
         *under(REST_SET, "examples/<index>/sources/<place>/translation/ dashboard/ files/left-out/ files/labels/"),
         *under(REST_SET, "relations/ relations/<key>/ relations/<key>/restore/ tuples/ tuples/classify/"),
         *under(REST_SET, "labels/ labels/<key>/ labels/<key>/restore/ labels/<key>/history/"),
-        *under(SET, "replaced-gold/<id>/restore/ waiting-gold/<id>/ references/remove/ rescore/"),
-        *under(REST_SET, "references/remove/ rescore/"),
+        *under(SET, "replaced-gold/<id>/restore/ waiting-gold/<id>/ references/remove/ rescore/ add/"),
+        *under(REST_SET, "references/remove/ rescore/ add/"),
         *under(REST_SET, "replaced-gold/ replaced-gold/<id>/restore/ waiting-gold/ waiting-gold/<id>/"),
         *under("sessions/<id>/", "state/ invitation/ take-part/ extend/ describe/ reassign/ exclude/"),
         *under("sessions/<id>/", "adjudicate/ report/"),

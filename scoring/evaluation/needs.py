@@ -1,0 +1,47 @@
+"""Which metrics a set can feed. Whether a model can be loaded shows only where the metric runs."""
+
+from collections.abc import Collection, Iterable
+
+from scoring import registry
+from scoring.data import Dataset
+from scoring.errors import InputError
+from scoring.metric import Metric, Need
+
+_HOW_TO_ADD = {Need.REFERENCES: "--gold", Need.SOURCES: "--source"}
+_IN_WORDS = {Need.SOURCES: "sources", Need.MODEL: "a model"}
+
+
+def lacks(kind: str, *, has_gold: bool, has_sources: bool) -> set[Need]:
+    """`has_gold` is about references and relations. A kind that keeps its gold elsewhere always has it."""
+    has = {Need.REFERENCES: has_gold or not registry.get_kind(kind).gold_apart, Need.SOURCES: has_sources}
+    return {need for need, is_there in has.items() if not is_there}
+
+
+def dataset_lacks(dataset: Dataset) -> set[Need]:
+    has_gold = any(example.references or example.relations for example in dataset.examples)
+    return lacks(dataset.kind, has_gold=has_gold, has_sources=bool(dataset.source_names or dataset.media_names))
+
+
+def can_feed(metric: type[Metric], lacking: Collection[Need]) -> bool:
+    return not any(need in metric.needs for need in lacking)
+
+
+def offered(kind: str, lacking: Collection[Need]) -> dict[str, type[Metric]]:
+    return {name: metric for name, metric in registry.metrics(kind).items() if can_feed(metric, lacking)}
+
+
+def check_fed(names: Iterable[str], kind: str, lacking: Collection[Need], set_name: str) -> None:
+    known = registry.metrics(kind)
+    for need in sorted(lacking):
+        if unfed := [name for name in names if name in known and need in known[name].needs]:
+            others = ", ".join(offered(kind, lacking))
+            instead = f", or choose from: {others}" if others else ", or name no metric"
+            verb = "needs" if len(unfed) == 1 else "need"
+            cause = f"has no {need}, which {' and '.join(unfed)} {verb}. Add them ({_HOW_TO_ADD[need]}){instead}."
+            raise InputError(cause, file=set_name)
+
+
+def in_words(metric: type[Metric]) -> str:
+    """As in "needs a model". References are named only where they are not needed, since most metrics need them."""
+    more = [_IN_WORDS[Need(need)] for need in metric.needs if need != Need.REFERENCES]
+    return f"needs {' and '.join(more if Need.REFERENCES in metric.needs else [*more, 'no references'])}"
