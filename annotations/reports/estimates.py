@@ -10,8 +10,9 @@ from annotations.reports.systems import SystemScores
 from annotations.sessions.results.ratings import SessionRatings
 from annotations.sessions.samples import frame_of
 from evalhub.analysis.results import Results
+from evalhub.benchmarks.loading import load_answered
 from evalhub.presentation.tables import Cell, Column
-from scoring.metric import Measure
+from scoring.metric import Floats, Mask, Measure
 from scoring.stats.bootstrap import Estimate
 from scoring.stats.prediction_powered import MIN_LABELS, PoweredMean, prediction_powered_mean
 
@@ -35,6 +36,8 @@ class WholeSetEstimates:
         sample[session.positions] = True
         for system in human.cells:
             scores, rated = results.sentence_scores(system, measure), human.statistics[system]
+            if scores is not None and measure.name in results.outside:
+                scores = _filled(scores, load_answered(session.eval_set, results.runs[system]))
             # The queue serves examples in order, so a part of the sample is not itself a random one.
             if scores is not None and rated.covered[sample & np.isfinite(scores)].all():
                 labels = np.where(sample, human.measure.sentence_scores(rated), np.nan)
@@ -70,3 +73,9 @@ class WholeSetEstimates:
             "metric, the narrower its interval."
         )
         return Sheet("estimates", f"Estimate for all {self.examples:,} examples", columns, rows, note)
+
+
+def _filled(scores: Floats, answered: Mask) -> Floats:
+    """An output that an outside score lacks gets its mean. The ratings correct that guess as they do any other."""
+    is_known = np.isfinite(scores)
+    return np.where(answered & ~is_known, scores[is_known].mean(), scores) if is_known.any() else scores

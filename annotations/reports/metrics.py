@@ -23,7 +23,7 @@ _MOST_POINTS = 3000
 class MetricCorrelations:
     def __init__(self, ratings: SessionRatings, human: SystemScores, results: Results) -> None:
         self._human, self._results = human, results
-        self.measures = [measure for measure in results.computed if results.statistics(measure)]
+        self.measures = [each for each in results.automatic if not results.is_whole(each) and results.statistics(each)]
         # A metric gives a reference full marks against itself, which says nothing about the metric.
         self.left_out = _references_among(ratings) if self.measures and ratings.protocol.rates_outputs else []
         self._rated = {name: rows for name, rows in human.statistics.items() if name not in self.left_out}

@@ -54,7 +54,7 @@ class Report:
             ("report metrics", stamp, self.results.stamp),
             lambda: MetricCorrelations(ratings, self.systems, self.results),
         )
-        known = [each.name for each in self.results.computed]
+        known = [each.name for each in self.results.automatic]
         name = self.results.measure(metric).name if metric else ""
         if name not in ("", *known):
             raise InputError(

@@ -9,7 +9,7 @@ class AnalysisConfig(SiteApp, AppConfig):
     name = "evalhub.analysis"
 
     def parts(self) -> Iterable[object]:
-        from evalhub.analysis import common, similarity, text_filters, versions
+        from evalhub.analysis import common, scored_examples, similarity, text_filters, versions
         from evalhub.analysis.extensions import Tab
 
         return [
@@ -20,6 +20,7 @@ class AnalysisConfig(SiteApp, AppConfig):
             Tab("Statistics", "stats", 34),
             Tab("N-grams", "ngrams", 35),
             common.FILTER,
+            scored_examples.FILTER,
             *text_filters.FILTERS,
             similarity.PANEL,
         ]

@@ -103,7 +103,7 @@ class Comparison:
         positions = [position for position in np.argsort(-lead, kind="stable")[:count] if lead[position] > 0]
         return [
             Diff(row, list(zip(row.outputs, word_diff(*(side.prediction.text for side in row.outputs)), strict=True)))
-            for row in load_rows(self.selection, positions)
+            for row in load_rows(self.selection, positions, outside=[self.measure])
         ]
 
     def table(self) -> Table:

@@ -49,15 +49,20 @@ class ExampleRow:
     machine_tags: Sequence[str] = ()
 
 
-def load_rows(selection: Selection, positions: Sequence[int] | Positions) -> list[ExampleRow]:
-    """Costs the same few queries for any number of examples and systems."""
+def load_rows(
+    selection: Selection, positions: Sequence[int] | Positions, outside: Sequence[Measure] | None = None
+) -> list[ExampleRow]:
+    """Costs the same few queries for any number of examples and systems. A page names the `outside` scores it shows."""
     eval_set, results = selection.eval_set, selection.results
     wanted = [int(position) for position in positions]
     examples, tags = load_examples(eval_set, wanted), selection.tags.names_at(wanted)
     machine_tags = selection.tags.names_at(wanted, machine=True)
     stored = Prediction.objects.filter(run__in=results.runs.values(), position__in=wanted).defer("folded")
     predictions = {(prediction.run_id, prediction.position): prediction for prediction in stored}
-    cells = {name: _sentence_cells(selection, measure, wanted) for name, measure in results.measures.items()}
+    unused = () if outside is None else results.outside.keys() - {measure.name for measure in outside}
+    cells = {
+        name: _sentence_cells(selection, each, wanted) for name, each in results.measures.items() if name not in unused
+    }
     rows = []
     for at, position in enumerate(wanted):
         example = examples[position]

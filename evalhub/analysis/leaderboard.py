@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from evalhub.analysis.selection import Selection
+from evalhub.analysis.sort_keys import SortKey
 from evalhub.benchmarks.caching import cached
 from evalhub.benchmarks.models import Run
 from evalhub.presentation.charts import IntervalChart, Series, partial_name
@@ -26,6 +27,8 @@ class Row:
     states: dict[str, str]
     # How many examples of the slice it covers, if it is partial there.
     covered: int | None
+    # True if it has all the outputs, and is partial only under the outside score that the rows are sorted by.
+    lacks_scores: bool = False
 
     @property
     def is_partial(self) -> bool:
@@ -50,6 +53,11 @@ class Leaderboard:
     @property
     def partial_rows(self) -> list[Row]:
         return [row for row in self.rows if row.is_partial]
+
+    @property
+    def lacks_scores(self) -> bool:
+        """Whether a system is unranked because an outside score covers less of it than of another."""
+        return any(row.lacks_scores for row in self.rows)
 
     @property
     def has_scores(self) -> bool:
@@ -84,7 +92,7 @@ def baseline_of(selection: Selection) -> str:
 
 def slice_cells(selection: Selection, bootstrap: Bootstrap, measure: Measure) -> dict[str, Cell]:
     systems = selection.results.statistics(measure)
-    cells = cells_with_ties(bootstrap, measure, systems, selection.results.coverage.partial(bootstrap.mask))
+    cells = cells_with_ties(bootstrap, measure, systems, selection.results.partial(measure, bootstrap.mask))
     return tested_against(baseline_of(selection), cells, bootstrap, measure, systems)
 
 
@@ -97,8 +105,8 @@ def measure_cells(selection: Selection, measure: Measure) -> dict[str, Cell]:
 
 
 def _ranked(selection: Selection, measure: Measure) -> dict[str, Statistics]:
-    systems = selection.results.statistics(measure)
-    return {system: matrix for system, matrix in systems.items() if system not in selection.partial}
+    systems, partial = selection.results.statistics(measure), selection.results.partial(measure, selection.mask)
+    return {system: matrix for system, matrix in systems.items() if system not in partial}
 
 
 def _rounded(cell: Cell) -> Cell:
@@ -109,10 +117,10 @@ def _rounded(cell: Cell) -> Cell:
 
 def build_leaderboard(selection: Selection, *, all_measures: bool = True) -> Leaderboard:
     results, sort = selection.results, selection.get("sort")
-    key = sort.removeprefix("-")
+    key = SortKey.of(sort, results.measures).key
     focus = results.measure(selection.get("metric") if key in ("", "system") else key)
-    shown = {measure.name for measure in (*results.headlines, focus)}
-    measures = [measure for measure in results.measures.values() if all_measures or measure.name in shown] or [focus]
+    measures = (list(results.measures.values()) if all_measures else results.featured(focus)) or [focus]
+    covered = results.partial(focus, selection.mask)
     columns = {measure.name: measure_cells(selection, measure) for measure in measures}
     ranks = cached(
         ("standings", selection.stamp, focus.name),
@@ -125,7 +133,8 @@ def build_leaderboard(selection: Selection, *, all_measures: bool = True) -> Lea
             ranks.get(system),
             {name: column.get(system, Cell()) for name, column in columns.items()},
             {measure.name: results.state(system, measure) for measure in measures},
-            selection.partial.get(system),
+            covered.get(system),
+            system in covered and system not in selection.partial,
         )
         for system, run in results.runs.items()
     ]
@@ -145,6 +154,7 @@ def find_disagreements(selection: Selection) -> list[Disagreement]:
 
     def compute() -> list[Disagreement]:
         measures = [metric.measures[0] for metric in results.metrics.values() if not metric.diagnostic]
+        measures = [measure for measure in results.featured() if measure in measures]
         matrices = {measure: _ranked(selection, measure) for measure in measures}
         return selection.eval_set.task.get_kind().metric_choice.disagreements(selection.bootstrap, matrices)
 
@@ -152,7 +162,7 @@ def find_disagreements(selection: Selection) -> list[Disagreement]:
 
 
 def _sorted(rows: list[Row], sort: str, focus: Measure) -> list[Row]:
-    falling = sort.startswith("-")
+    falling = SortKey.of(sort, [focus.name]).falling
     if sort.removeprefix("-") == "system":
         return sorted(rows, key=lambda row: row.system.casefold(), reverse=falling)
 

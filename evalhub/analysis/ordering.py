@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from evalhub.analysis.results import Results
 from evalhub.analysis.selection import Selection
+from evalhub.analysis.sort_keys import SortKey
 from evalhub.benchmarks.caching import cached
 from evalhub.benchmarks.models import EvalSet
 from scoring.errors import InputError
@@ -41,18 +42,21 @@ def ordered_positions(selection: Selection) -> Positions:
     """Equal values keep the set's order, and examples without a value come last, in either direction."""
     sort, against, seed = selection.get("sort") or "index", selection.get("against"), selection.get("seed")
 
+    parts = SortKey.of(sort, selection.results.measures)
+
     def compute() -> Positions:
         positions = np.flatnonzero(selection.mask)
-        values = _values(selection, sort.removeprefix("-"), against, seed)[positions]
-        return positions[np.argsort(-values if sort.startswith("-") else values, kind="stable")]
+        values = _values(selection, parts, against, seed)[positions]
+        return positions[np.argsort(-values if parts.falling else values, kind="stable")]
 
     # A system to sort by need not be among those shown, so its scores are not part of the selection's stamp.
-    is_plain = sort.removeprefix("-") in PLAIN_SORTS
+    is_plain = parts.key in PLAIN_SORTS and not parts.system
     return cached(("order", selection.stamp, sort, seed), compute) if is_plain else compute()
 
 
-def _values(selection: Selection, key: str, against: str, seed: str) -> NDArray[Any]:
-    eval_set = selection.eval_set
+def _values(selection: Selection, parts: SortKey, against: str, seed: str) -> NDArray[Any]:
+    eval_set, name, system = selection.eval_set, parts.key, parts.system
+    key = f"{name}:{system}" if system else name
     if key == "index":
         return np.arange(eval_set.size)
     if key == "random":
@@ -61,7 +65,6 @@ def _values(selection: Selection, key: str, against: str, seed: str) -> NDArray[
         return np.random.default_rng(int(seed or 0)).permutation(eval_set.size)
     if key in _BY_TEXT:
         return cached(("sort values", eval_set.stamp, key), lambda: _text_values(eval_set, key))
-    name, _, system = key.partition(":")
     try:
         measure = selection.results.measure(name)
     except InputError as error:

@@ -1,14 +1,16 @@
 """The outside scores of some runs as columns: one metric for each name, under a name that nothing else has."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from evalhub.benchmarks.models import Score
+from evalhub.benchmarks.models import EvalSet, Score
 from evalhub.scores import outside
 from scoring.formats.names import name_key
 from scoring.outside.metrics.outside import SELF_REPORTED, Outside
 from scoring.outside.numbers import decimals_for
+
+_NAMED = 3
 
 
 @dataclass(frozen=True)
@@ -16,8 +18,30 @@ class OutsideColumn:
     metric: Outside
     scores: list[Score]
 
+    @property
+    def notes(self) -> list[str]:
+        """Where its values came from."""
+        return sorted({score.note for score in self.scores} - {""})
 
-def outside_columns(scores: Iterable[Score], taken: Collection[str]) -> dict[str, OutsideColumn]:
+    @property
+    def is_whole(self) -> bool:
+        """Whether it was given only for the whole set, so that it has no slices and no intervals."""
+        return all(score.is_whole for score in self.scores)
+
+    def signature(self, *, is_outdated: bool, with_notes: bool) -> str:
+        parts = [self.scores[0].signature]
+        if self.is_whole:
+            parts = [parts[0].replace("mean:examples", "level:set")]
+        if self.metric.self_reported:
+            parts.append("by:submitter")
+        if with_notes and self.notes:
+            parts.append(f"from:{_some(self.notes)}")
+        if is_outdated:
+            parts.append("references:earlier")
+        return "|".join(parts)
+
+
+def outside_columns(eval_set: EvalSet, scores: Iterable[Score], taken: Collection[str]) -> dict[str, OutsideColumn]:
     """People's come first, and what submitters report comes last, so that it never ranks a set by default.
 
     A name in `taken`, such as that of a session's score, is EvalHub's own. The outside score gives way.
@@ -30,8 +54,24 @@ def outside_columns(scores: Iterable[Score], taken: Collection[str]) -> dict[str
     columns: dict[str, OutsideColumn] = {}
     for column in found:
         name = column.metric.measure
+        # Standings join the sets of a task by name, so the organisers' name for a score is theirs on all of them.
+        if column.metric.self_reported and outside.is_organisers_name(eval_set.task, name):
+            name += SELF_REPORTED
         while name in taken or name in columns:
             name += SELF_REPORTED if column.metric.self_reported else " (outside)"
         decimals = decimals_for(score.value for score in column.scores)
         columns[name] = replace(column, metric=replace(column.metric, measure=name, decimals=decimals))
     return columns
+
+
+def outdated_note(systems_by_score: Mapping[str, Sequence[str]]) -> str:
+    names = list(systems_by_score)
+    systems = list(dict.fromkeys(system for own in systems_by_score.values() for system in own))
+    return (
+        f"The values of {_some(names)} for {_some(systems)} were made for earlier references. "
+        "EvalHub cannot compute them again, so they stay until new ones are uploaded."
+    )
+
+
+def _some(names: Sequence[str]) -> str:
+    return ", ".join(names[:_NAMED]) + (f" and {len(names) - _NAMED:,} more" if len(names) > _NAMED else "")

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from django.utils import timezone
 
-from evalhub.analysis.outside_columns import outside_columns
+from evalhub.analysis.outside_columns import outdated_note, outside_columns
 from evalhub.benchmarks.caching import cached
 from evalhub.benchmarks.loading import load_coverage
 from evalhub.benchmarks.models import EvalSet, Job, Run, Score, WatchedFolder
@@ -23,6 +23,7 @@ from scoring.metric import Floats, Mask, Measure, Metric, Statistics
 from scoring.outside.metrics.outside import Outside
 
 _PICKED_UP_WITHIN = timedelta(seconds=15)
+_FEATURED_OUTSIDE = 6
 # Stands in on a set that has neither metrics nor ratings. No system has a score under it.
 NO_MEASURE = Measure("score", "Score")
 
@@ -55,7 +56,7 @@ class Results:
                 continue
             self._scores[score.run_id, score.name] = score
         taken = {*self.metrics, *(measure.name for metric in self.metrics.values() for measure in metric.measures)}
-        self.outside = outside_columns((each for each in stored if each.metric == Outside.name), taken)
+        self.outside = outside_columns(eval_set, [each for each in stored if each.metric == Outside.name], taken)
         for name, column in self.outside.items():
             self.metrics[name] = column.metric
             self._scores.update({(score.run_id, name): score for score in column.scores})
@@ -74,6 +75,13 @@ class Results:
     def headlines(self) -> list[Measure]:
         return [metric.measures[0] for metric in self.metrics.values()]
 
+    def featured(self, *wanted: Measure) -> list[Measure]:
+        """The headlines that fit on a page: of many outside scores, only the first few and the `wanted` ones."""
+        further = list(self.outside)[_FEATURED_OUTSIDE:]
+        names = {measure.name for measure in self.headlines if measure.name not in further}
+        names.update(measure.name for measure in wanted)
+        return [measure for measure in self.measures.values() if measure.name in names]
+
     @property
     def computed(self) -> list[Measure]:
         """The headlines of the metrics that are computed here."""
@@ -83,6 +91,10 @@ class Results:
     def automatic(self) -> list[Measure]:
         """The headlines of all but people's scores: those that were computed here, and those from elsewhere."""
         return [self.metrics[name].measures[0] for name in self._automatic]
+
+    def is_whole(self, measure: Measure) -> bool:
+        """Whether it is an outside score that was given only for the whole set."""
+        return measure.name in self.outside and self.outside[measure.name].is_whole
 
     @property
     def _automatic(self) -> list[str]:
@@ -103,11 +115,15 @@ class Results:
         partial = self.coverage.partial(mask)
         if self.origin(measure) != Score.Origin.OUTSIDE:
             return partial
-        return partial | covering_less(self.statistics(measure), mask, partial)
+        scores = self.outside[measure.name].scores
+        if all(score.covered == len(mask) for score in scores):
+            return partial
+        systems = {name: own for name, own in self.statistics(measure).items() if measure.adds_up(own)}
+        return partial | covering_less(systems, mask, partial)
 
     @cached_property
     def coverage(self) -> Coverage:
-        return load_coverage(self.eval_set, self.runs, self._scores.values())
+        return load_coverage(self.eval_set, self.runs, (each for each in self._scores.values() if not each.is_whole))
 
     @property
     def covered(self) -> dict[str, dict[str, int]]:
@@ -157,11 +173,14 @@ class Results:
             return None
         return cached(("sentences", score.stamp, measure.name), lambda: measure.sentence_scores(load_statistics(score)))
 
-    @property
+    @cached_property
     def signatures(self) -> dict[str, str]:
         # One system's signature may name a further rule that its outputs called for, so the longest is shown.
         by_length = sorted(self._scores.items(), key=lambda item: len(item[1].signature))
         found = {name: score.signature for (_, name), score in by_length}
+        for name, column in self.outside.items():
+            if name in found:
+                found[name] = column.signature(is_outdated=name in self.outdated, with_notes=not self._hides_gold)
         return {name: found[name] for name in self.metrics if name in found}
 
     def signature(self, measure: str) -> str:
@@ -170,13 +189,18 @@ class Results:
     @property
     def warnings(self) -> list[str]:
         if self._hides_gold:
-            return []
+            return self.outdated_notes
         absent = [
             registry.broken_plugins().get(name, f"The metric {name!r} is not installed here, so it is left out.")
             for name in self.eval_set.metrics
             if name not in self._computed
         ]
-        return list(dict.fromkeys([*absent, *(text for score in self._scores.values() for text in score.warnings)]))
+        said = (text for score in self._scores.values() for text in score.warnings)
+        return list(dict.fromkeys([*absent, *said, *self.outdated_notes]))
+
+    @property
+    def outdated_notes(self) -> list[str]:
+        return [outdated_note(self.outdated)] if self.outdated else []
 
     @cached_property
     def outdated(self) -> dict[str, list[str]]:

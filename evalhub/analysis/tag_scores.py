@@ -61,16 +61,20 @@ def build_tag_scores(selection: Selection, board: Leaderboard, limit: int | None
     """For the board's focus and order of systems. People's tags come before the machine's, and the largest first."""
     counts, machine, measure = selection.tag_counts, selection.tags.machine, board.focus
     tags = sorted(counts, key=lambda tag: (tag in machine, -counts[tag]))
+    if selection.results.is_whole(measure):
+        tags = []
 
     def row(tag: str) -> TagRow:
         bootstrap = Bootstrap(selection.mask & selection.tags.mask(tag), selection.bootstrap.groups)
         cells = slice_cells(selection, bootstrap, measure)
         if counts[tag] == 1:
             cells = {system: replace(cell, low=None, high=None) for system, cell in cells.items()}
-        return TagRow(tag, counts[tag], cells, tag in machine, [*selection.results.coverage.partial(bootstrap.mask)])
+        return TagRow(tag, counts[tag], cells, tag in machine, [*selection.results.partial(measure, bootstrap.mask)])
 
     rows = cached(
         ("tag scores", selection.stamp, measure.name, board.baseline, limit), lambda: [*map(row, tags[:limit])]
     )
     systems = [each.system for each in board.rows]
-    return TagScores(measure, systems, rows, len(tags) - len(rows), board.notes, selection.partial)
+    return TagScores(
+        measure, systems, rows, len(tags) - len(rows), board.notes, [each.system for each in board.partial_rows]
+    )

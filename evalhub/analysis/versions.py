@@ -46,8 +46,9 @@ class History:
         runs = sorted((run for run in every if run.system_id in chosen), key=lambda run: run.version or 0)
         self.results = Results(selection.eval_set, {self._name_of(run): run for run in runs})
         self.focus = self.results.measure(selection.get("metric"))
-        self.measures = list({measure.name: measure for measure in (*self.results.headlines, self.focus)}.values())
-        self._partial = self.results.coverage.partial(selection.mask)
+        self.measures = self.results.featured(self.focus) or [self.focus]
+        self._partial = self.results.partial(self.focus, selection.mask)
+        self._partial_by = {each.name: self.results.partial(each, selection.mask) for each in self.measures}
         self.offer = common.offer(selection, self.results)
         # Oldest first.
         self.systems = {
@@ -72,14 +73,15 @@ class History:
         return versions
 
     def _cell(self, run: Run, measure: Measure) -> Cell:
-        return replace(self._estimate(run, measure), partial=self._name_of(run) in self._partial)
+        return replace(self._estimate(run, measure), partial=self._name_of(run) in self._partial_by[measure.name])
 
     def _estimate(self, run: Run, measure: Measure) -> Cell:
         score, selection = self.results.score(self._name_of(run), measure), self._selection
         if score is None:
             return Cell()
         # A run may have hundreds of versions, and these need none of their matrices.
-        if selection.count == selection.eval_set.size == score.covered and measure in self.results.headlines:
+        is_stored = measure.name not in self.results.outside and measure in self.results.headlines
+        if is_stored and selection.count == selection.eval_set.size == score.covered:
             return Cell(score.value, score.low, score.high, measure.decimals)
         key: Hashable = ("version", score.stamp, measure.name, selection.mask_digest)
         return cached(key, lambda: self._sliced(score, measure))

@@ -120,7 +120,7 @@ class _Update:
         if metric.by_people:
             raise PermissionDenied(f"{metric.measure} is a score by people, which only a manager may store.")
         if self._is_reported:
-            is_taken = bool(self._stored[name_key(metric.measure), False])
+            is_taken = outside.is_organisers_name(self._eval_set.task, metric.measure)
         else:
             is_taken = any(score.created_by_id != (self._user and self._user.pk) for score in replaced)
         if is_taken:

@@ -11,9 +11,10 @@ import numpy as np
 from django.db.models import QuerySet
 
 from evalhub.benchmarks.caching import cached
-from evalhub.benchmarks.models import EvalSet, ReplacedScore, Score
+from evalhub.benchmarks.models import EvalSet, ReplacedScore, Score, Task
 from evalhub.scores import matrices
 from scoring.data import OutsideScore
+from scoring.formats.names import name_key
 from scoring.metric import Gold, Statistics
 from scoring.outside.metrics.outside import Outside, outside_statistics, whole_score
 
@@ -25,6 +26,13 @@ def stored_in(eval_set: EvalSet) -> QuerySet[Score]:
 def stored_name(metric: Outside) -> str:
     """The prefix keeps it apart from computed scores, and what submitters report apart from the organisers'."""
     return f"{'reported' if metric.self_reported else 'outside'}:{metric.measure}"
+
+
+def is_organisers_name(task: Task, name: str) -> bool:
+    """Whether any set of the task has a score of this name that no submitter reported."""
+    theirs = Score.objects.filter(run__eval_set__task=task, metric=Outside.name, options__self_reported=False)
+    key = name_key(stored_name(Outside(measure=name)))
+    return any(name_key(each) == key for each in theirs.values_list("name", flat=True).distinct())
 
 
 def metric_of(score: Score | ReplacedScore) -> Outside:

@@ -9,6 +9,7 @@ from evalhub.analysis import extensions, held_page, sources
 from evalhub.analysis.examples import export, load_rows
 from evalhub.analysis.ordering import ordered_positions
 from evalhub.analysis.selection import Selection
+from evalhub.analysis.sort_keys import SortKey
 from evalhub.analysis.translation import TranslationHelp
 from evalhub.analysis.views import polling
 from evalhub.benchmarks import access
@@ -58,8 +59,11 @@ def examples(request: HttpRequest, task: str, eval_set: str) -> HttpResponseBase
     page_size = _page_size(selection.get("page_size"))
     page = Paginator(range(len(positions)), page_size).get_page(selection.get("page"))
     matching, kept = positions[list(page)].tolist(), held_page.kept_positions(selection)[:page_size]
-    rows = load_rows(selection, kept or matching)
-    sort_key, _, sort_system = selection.get("sort").removeprefix("-").partition(":")
+    results = selection.results
+    sort = SortKey.of(selection.get("sort"), results.measures)
+    sorted_by = [results.measures[sort.key]] if sort.key in results.outside else []
+    measures = results.featured(*sorted_by)
+    rows = load_rows(selection, kept or matching, outside=measures)
     kind = selection.eval_set.task.kind
     panels = extensions.panels_for(kind)
     context = {
@@ -77,11 +81,11 @@ def examples(request: HttpRequest, task: str, eval_set: str) -> HttpResponseBase
         "legend_template": extensions.kind_template(kind, "legend"),
         "panels": [(panel, data) for panel in panels if (data := panel.load(selection, rows)) is not None],
         "page_sizes": [(size, size == DEFAULT_PAGE_SIZE) for size in sorted({*PAGE_SIZES, page_size})],
-        "measures": selection.results.headlines,
+        "measures": measures,
         "plain_sorts": _plain_sorts(selection),
-        "sort_key": sort_key or "index",
-        "sort_system": sort_system,
-        "sort_falling": selection.get("sort").startswith("-"),
+        "sort_key": sort.key or "index",
+        "sort_system": sort.system,
+        "sort_falling": sort.falling,
         "next_seed": secrets.randbelow(10_000),
     }
     return render(request, "analysis/examples.html", context)

@@ -7,6 +7,7 @@ from django.views.decorators.http import require_safe
 from evalhub.analysis import common
 from evalhub.analysis.leaderboard import Leaderboard, best_first, build_leaderboard, find_disagreements
 from evalhub.analysis.selection import Selection
+from evalhub.analysis.sort_keys import SortKey
 from evalhub.analysis.tag_scores import build_tag_scores
 from evalhub.analysis.views import polling
 from evalhub.benchmarks import access
@@ -25,14 +26,11 @@ class Heading:
 
 
 def _heading(board: Leaderboard, label: str, first_sort: str, hint: str = "") -> Heading:
-    key = first_sort.removeprefix("-")
-    if board.sort.removeprefix("-") != key:
+    names = [measure.name for measure in board.measures]
+    key, now = SortKey.of(first_sort, names).key, SortKey.of(board.sort, names)
+    if now.key != key:
         return Heading(label, first_sort, "", hint)
-    return (
-        Heading(label, key, "descending", hint)
-        if board.sort.startswith("-")
-        else Heading(label, f"-{key}", "ascending", hint)
-    )
+    return Heading(label, key, "descending", hint) if now.falling else Heading(label, f"-{key}", "ascending", hint)
 
 
 @require_safe
@@ -59,7 +57,7 @@ def leaderboard(request: HttpRequest, task: str, eval_set: str) -> HttpResponse:
         "offer": common.offer(selection, results),
         "disagreements": find_disagreements(selection),
         "by_tag": build_tag_scores(selection, board, TAGS_SHOWN),
-        "signatures": [(results.metrics[name], signature) for name, signature in results.signatures.items()],
-        "has_more_measures": len(results.measures) > len(results.metrics),
+        "signatures": [(name, results.metrics[name], signature) for name, signature in results.signatures.items()],
+        "has_more_measures": len(results.measures) > len(results.featured()),
     }
     return render(request, "analysis/leaderboard.html", context)

@@ -91,7 +91,7 @@ class Scores(SliceView):
                 "examples": selection.count,
                 "revision": selection.eval_set.revision,
                 "systems": {row.system: estimates(row.cells) for row in board.rows},
-                "partial": list(selection.partial),
+                "partial": sorted((row.system for row in board.partial_rows), key=str.casefold),
                 "covered": results.covered,
                 "versions": {row.system: row.run.version for row in board.rows},
                 "ranked_by": board.focus.name,
