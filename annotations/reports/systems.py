@@ -9,12 +9,13 @@ import numpy as np
 
 from annotations.reports.sheets import Sheet, coefficient, count
 from annotations.sessions.results.judgements import by_output
+from annotations.sessions.results.measures import own_measure
 from annotations.sessions.results.ratings import SessionRatings
 from evalhub.benchmarks.loading import load_coverage, load_groups
 from evalhub.presentation.charts import IntervalChart, Series, chart_names
 from evalhub.presentation.scores import axis_title, score_cells
 from evalhub.presentation.tables import Cell, Column
-from scoring.human.metrics.human import Human, human_statistics
+from scoring.human.metrics.human import human_statistics
 from scoring.human.scores import system_scores, z_scored
 from scoring.stats.bootstrap import ALPHA, FEW_GROUPS, Bootstrap
 from scoring.stats.preference import Preference, bradley_terry, head_to_head
@@ -26,12 +27,7 @@ _UNRANKED = {"best_rank": None, "worst_rank": None, "tied_with": ()}
 class SystemScores:
     def __init__(self, ratings: SessionRatings) -> None:
         protocol, eval_set = ratings.protocol, ratings.session.eval_set
-        (self.measure,) = Human(
-            measure=protocol.measure,
-            title=protocol.measure_label,
-            higher_is_better=protocol.higher_is_better,
-            decimals=protocol.decimals,
-        ).measures
+        (self.measure,) = own_measure(ratings.session).measures
         self._method = "the mean over each output's raters, then over the outputs"
         if not protocol.rates_outputs:
             self._method = "against the gold that this session's raters made"

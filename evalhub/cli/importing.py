@@ -41,7 +41,8 @@ def import_(
     Importing the same files again changes nothing; changed outputs become a new version, and what the files lack stays.
     Outputs alone, as PATH or with --pred, join the stored set that --set names. PATH may be a fairseq log, a TMX, or a
     table with references. A file of ratings (MQM TSV, or ratings JSONL) becomes a set, its systems and a finished
-    session. A tree of correction benchmarks makes the tasks TASK-wsc, TASK-sec and so on.
+    session, or joins the stored set that --set names. Appraise's export of ESA joins the task's sets by language pair.
+    A tree of correction benchmarks makes the tasks TASK-wsc, TASK-sec and so on.
     """
     from evalhub.cli.database import open_database
 
@@ -56,7 +57,7 @@ def import_(
     task, handed = tasks.find_task(task_name), inputs.handed(set_name)
     eval_set = tasks.find_set(task, set_name) if task else None
     reading = _read(handed, inputs.options, task, eval_set)
-    say_what_was_read(reading)
+    _say_what_was_read(reading)
     if eval_set and (reading.systems or reading.scores or handed.is_only_outputs):
         imported = [_import_outputs(eval_set, reading, inputs.options.metrics, hide_references, owner)]
     elif owner:
@@ -81,12 +82,23 @@ def _read(handed: "Handed", options: "ReadOptions", task: "Task | None", eval_se
     if eval_set:
         return read_for_set(eval_set, handed, options, None)
     try:
-        return read_to_store(handed, options, Target(task.kind) if task else None)
+        return read_to_store(handed, options, Target(task.kind) if task else None, task)
     except OutputsAlone as error:
         sets = ", ".join(each.slug for each in task.sets.live()) if task else ""
         raise InputError(
             f"{error} Outputs alone can only join a stored set, named with --set. The task has: {sets or 'none'}."
         ) from error
+
+
+def _say_what_was_read(reading: "Reading") -> None:
+    """Of ratings that join a stored set there is only their format to tell, until they are stored."""
+    from evalhub.importing.rating_files import joined_ratings
+    from evalhub.presentation.summary import format_lines
+
+    for dataset in filter(joined_ratings, reading.sets):
+        for line in format_lines(dataset.formats):
+            click.echo(line, err=True)
+    say_what_was_read(replace(reading, sets=[dataset for dataset in reading.sets if not joined_ratings(dataset)]))
 
 
 def _import_sets(

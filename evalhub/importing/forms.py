@@ -118,7 +118,8 @@ class UploadForm(ReadingForm):
         if not self.is_valid():
             raise InputError(self.refusal())
         data = self.cleaned_data
-        return Upload(files, self.read_options(), data["set_name"], data["hide_references"], data["replace_references"])
+        chosen = data["set_name"], data["hide_references"], data["replace_references"]
+        return Upload(files, self.read_options(), *chosen, task=data["task"])
 
     def metric_groups(self) -> dict[str, list[BoundWidget]]:
         """The boxes of `metrics`, under the kinds of task that they score."""

@@ -46,7 +46,7 @@ class ImportedSet:
             news.append(f"added {', '.join(added)}")
         news += [f"{run.system} is now version {run.version}" for run in self.runs if run.created and run.version > 1]
         repeated = "".join(f" {run.repetition}." for run in self.runs if run.repetition)
-        reports = [("gold", self.report), *((run.system, run.report) for run in self.runs)]
+        reports = [(self.report.get("file", "gold"), self.report), *((run.system, run.report) for run in self.runs)]
         read = "".join(f"\n{name}: {report['summary']}." for name, report in reports if "summary" in report)
         return f"{self.slug}: {'; '.join(news) or 'nothing has changed'}.{repeated}{read}"
 

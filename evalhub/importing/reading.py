@@ -5,18 +5,24 @@ from dataclasses import replace
 from evalhub.accounts.models import User
 from evalhub.benchmarks import access, submissions
 from evalhub.benchmarks.loading import load_examples
-from evalhub.benchmarks.models import EvalSet
+from evalhub.benchmarks.models import EvalSet, Task
 from evalhub.benchmarks.set_updates import appender_of
-from evalhub.importing.rating_files import for_storing
+from evalhub.importing.rating_files import for_storing, sets_with_ratings
 from scoring.data import Dataset, Example
 from scoring.formats.inputs import ReadOptions
 from scoring.formats.reading import Handed, Reading, Target, read
 from scoring.formats.sources import holds_only_media, with_media_named_in
 
 
-def read_to_store(handed: Handed, options: ReadOptions, onto: Target | None = None) -> Reading:
+def read_to_store(
+    handed: Handed, options: ReadOptions, onto: Target | None = None, task: Task | None = None
+) -> Reading:
+    """With `task`, a file of ratings may join its stored sets."""
+    if rated := sets_with_ratings(task, handed, options):
+        return Reading(rated)
     reading = read(handed, options, onto)
-    return replace(reading, sets=[for_storing(dataset, options) for dataset in reading.sets])
+    named_in = task if handed.set_name else None
+    return replace(reading, sets=[for_storing(dataset, options, named_in) for dataset in reading.sets])
 
 
 def read_for_set(eval_set: EvalSet, handed: Handed, options: ReadOptions, user: User | None) -> Reading:
@@ -33,7 +39,7 @@ def read_for_set(eval_set: EvalSet, handed: Handed, options: ReadOptions, user: 
         stored = load_examples(eval_set).values()
         return list(map(task.get_kind().without_gold, stored) if is_hidden else stored)
 
-    reading = read_to_store(handed, options, Target(task.kind, eval_set.slug, examples))
+    reading = read_to_store(handed, options, Target(task.kind, eval_set.slug, examples), None if is_hidden else task)
     if is_hidden:
         submissions.require_whole(reading.systems)
         # A reader's warnings may come from comparing the file with the hidden gold.

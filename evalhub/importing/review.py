@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, partial
+from typing import Any
 
 from django import forms
 
@@ -14,6 +15,7 @@ from evalhub.importing import pending, previews
 from evalhub.importing.column_choices import TableChoices, stated_elsewhere, table_labels, tables_in
 from evalhub.importing.forms import FIELD_NAMES, UPLOAD_FIELDS, UploadForm
 from evalhub.importing.outcomes import first_warnings
+from evalhub.importing.rating_files import joined_ratings
 from evalhub.importing.upload_files import ROLES, UploadedFile
 from evalhub.presentation.summary import Summary, describe
 from scoring import registry
@@ -35,6 +37,8 @@ class ShownSet:
     place: str
     warnings: list[str]
     streams: list[previews.Stream]
+    # How many ratings it brings, if it brings only those.
+    ratings: int = 0
 
     @property
     def rows(self) -> list[tuple[str | None, ...]]:
@@ -135,8 +139,14 @@ class Review:
             registry.get_kind(dataset.kind).label,
             _place(destination) if destination else "",
             first_warnings(warnings, partial(with_labels, fields=UPLOAD_FIELDS)),
-            previews.first_rows(dataset) if has_rows else [],
+            previews.first_rows(dataset) if has_rows and not joined_ratings(dataset) else [],
+            joined_ratings(dataset),
         )
+
+    @property
+    def account(self) -> dict[str, Any]:
+        """What becomes of the rows of a file whose ratings join stored sets."""
+        return next((each.report for each in self._datasets if joined_ratings(each) and each.report), {})
 
     @cached_property
     def tables(self) -> list[TableChoices]:

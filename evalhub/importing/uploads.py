@@ -16,7 +16,7 @@ from evalhub.home import is_disk_full
 from evalhub.importing import job_files, parsed_copies, services, upload_files
 from evalhub.importing.debris import clear_debris
 from evalhub.importing.outcomes import ImportedSet
-from evalhub.importing.rating_files import for_storing
+from evalhub.importing.rating_files import for_storing, sets_with_ratings
 from evalhub.importing.reading import read_for_set
 from evalhub.importing.target_tasks import sets_by_task
 from evalhub.importing.upload_files import UploadedFile
@@ -46,14 +46,26 @@ class Upload:
     replace_references: bool = False
     # The stored name of what the files were parsed as before, with these options or with others.
     parsed: str = ""
+    # The stored task that it goes to. Ratings may join its sets.
+    task: Task | None = None
 
     def read(self) -> list[Dataset]:
-        return [for_storing(each, self.options) for each in finished(self._sets, self.options, self.set_name)]
+        if self._rated_sets:
+            return self._rated_sets
+        named_in = self.task if self.set_name else None
+        return [for_storing(each, self.options, named_in) for each in finished(self._sets, self.options, self.set_name)]
 
     @cached_property
     def copy(self) -> str:
         """The stored name of what the files are parsed as. Hold `import_lock.at_work` until a row names it."""
+        if self._rated_sets:
+            return ""
         return self.parsed if self._copied_sets else parsed_copies.keep(self._sets, self._key)
+
+    @cached_property
+    def _rated_sets(self) -> list[Dataset]:
+        """They depend on what is stored, so no copy is kept of them."""
+        return sets_with_ratings(self.task, self._handed, self.options)
 
     @cached_property
     def _sets(self) -> list[Dataset]:
@@ -138,7 +150,7 @@ def _store(lease: queue.Lease) -> list[ImportedSet]:
     options, parsed = read_options(params["options"] | params), params.get("parsed", "")
     # Media are still read from the files while they are stored.
     with upload_files.opened(params["files"]) as files:
-        datasets = Upload(files, options, params["set"], parsed=parsed).read()
+        datasets = Upload(files, options, params["set"], parsed=parsed, task=job.task).read()
         return services.import_datasets(
             task=job.task,
             datasets=[dataset for dataset in datasets if dataset.kind == job.task.kind],

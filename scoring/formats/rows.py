@@ -1,5 +1,6 @@
 """The one reader of tables. It gives CSV, TSV, JSON, JSONL, Parquet and workbooks alike, as rows of named cells."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
@@ -9,6 +10,7 @@ from scoring.formats.files import InputFile, NotText
 from scoring.formats.json_text import AS_SPELT, UNSTORABLE, parse_json
 from scoring.formats.table_files import delimited, json_tables, parquet, workbook
 from scoring.formats.table_files.delimited import read_tsv_records
+from scoring.formats.table_files.grid import Record
 from scoring.formats.table_files.table import HeaderRating, Row, Table, Unreadable
 
 __all__ = [
@@ -20,7 +22,9 @@ __all__ = [
     "Table",
     "as_indented_text",
     "as_text",
+    "first_records",
     "parse_as_spelt",
+    "read_records",
     "read_table",
     "read_tsv_records",
     "table_header",
@@ -73,6 +77,23 @@ def read_table(file: InputFile, encoding: str, rate: HeaderRating, *, read_as: s
         return workbook.read(file, encoding, rate, sheet)
     table: Table = _READERS[file_type].read(file, encoding, rate)
     return table
+
+
+def first_records(file: InputFile, encoding: str) -> list[Record]:
+    """The first rows of a CSV or a workbook, for a format that needs no header. Only `NotText` is raised."""
+    try:
+        file_type = table_type(file, encoding) or "csv"
+        return list(_READERS[file_type].first_rows(file, encoding)) if file_type in ("csv", "xlsx") else []
+    except NotText:
+        raise
+    except InputError:
+        return []
+
+
+def read_records(file: InputFile, encoding: str, is_row: Callable[[list[str]], bool]) -> list[Record]:
+    """All rows of such a file, titles and headers included. `is_row` tells its separator or its sheets."""
+    reader = workbook if table_type(file, encoding) == "xlsx" else delimited
+    return list(reader.read_records(file, encoding, is_row))
 
 
 def parse_as_spelt(text: str, file: InputFile, line: int | None = None) -> Any:

@@ -13,6 +13,10 @@ PLACE = "place"
 ADJUDICATION = "adjudication"
 # In a rating's details: the outputs that it was compared with, each with its place and the response.
 COMPARISONS = "comparisons"
+# In a rating's details: when it was finished, in seconds since 1970.
+ENDED = "ended"
+# The start of the year 3000.
+LATEST_TIME = 32_503_680_000
 
 
 class Item(NamedTuple):

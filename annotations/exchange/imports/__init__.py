@@ -1,1 +1,1 @@
-"""Files of ratings become a set, its systems and a finished session."""
+"""Files of ratings become finished sessions, of a set that they bring or of sets that are stored."""

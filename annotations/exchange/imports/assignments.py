@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from typing import Any
 
 from annotations.models import AnnotationSession, Assignment
@@ -9,7 +10,7 @@ from annotations.rating.protocols.base import Protocol
 from annotations.rating.protocols.registry import protocols
 from scoring.errors import InputError
 from scoring.human.formats.records import RatedSet
-from scoring.human.ratings import ADJUDICATION, COMPARISONS, ErrorSpan, Rating
+from scoring.human.ratings import ADJUDICATION, COMPARISONS, ENDED, LATEST_TIME, ErrorSpan, Rating
 
 # The rater of an adjudication has this suffix, since that person may have rated the item too.
 ADJUDICATOR_SUFFIX = " (adjudication)"
@@ -26,6 +27,8 @@ class ImportedAssignment:
     # For an attention check: whether it was passed, and which of its item's checks it is.
     passed: bool | None = None
     number: int = 0
+    # `None` where the file does not say.
+    submitted_at: datetime | None = None
 
 
 def protocol_for(ratings: Sequence[Rating]) -> Protocol:
@@ -71,7 +74,9 @@ def _assignments_in(rating: Rating, protocol: Protocol) -> Iterator[ImportedAssi
         rater, purpose = rater.removesuffix(ADJUDICATOR_SUFFIX), Assignment.Purpose.ADJUDICATION
     if protocol.outputs_per_item == 1:
         response = {} if rating.score is None else {"score": rating.score}
-        yield ImportedAssignment(rater, purpose, position, (system,), response, rating.spans)
+        ended = rating.details.get(ENDED)
+        at = datetime.fromtimestamp(ended, UTC) if isinstance(ended, float) and 0 <= ended <= LATEST_TIME else None
+        yield ImportedAssignment(rater, purpose, position, (system,), response, rating.spans, submitted_at=at)
         return
     comparisons = rating.details.get(COMPARISONS)
     if not isinstance(comparisons, list) or not all(_is_comparison(each, system) for each in comparisons):

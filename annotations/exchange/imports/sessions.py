@@ -67,6 +67,10 @@ class RatedSession:
         return cls(rated, work, needs, usual | fields)
 
     @property
+    def rating_count(self) -> int:
+        return len(_ratings(self.work))
+
+    @property
     def rows(self) -> int:
         return sum(1 + len(each.systems) + 3 * len(each.spans) for each in self.work)
 
@@ -105,13 +109,17 @@ class RatedSession:
             _make_standing(session)
             labels = sum(len(each.spans) for each in self.work)
             return f"the examples page has {labels:,} label{pluralize(labels)}"
-        if job := refresh_scores(session=session):
-            # The job runs at once unless a worker has it, so the human scores are there when the import returns.
-            transaction.on_commit(lambda: queue.execute(job.pk))
+        score_now(session)
         ratings = _ratings(self.work)
         raters = len({each.rater for each in ratings})
         held = f"{len(ratings):,} rating{pluralize(ratings)}"
         return f"session {session.pk} holds {held} by {raters} rater{pluralize(raters)}"
+
+
+def score_now(session: AnnotationSession) -> None:
+    """The job runs at once unless a worker has it, so the human scores are there when the import returns."""
+    if job := refresh_scores(session=session):
+        transaction.on_commit(lambda: queue.execute(job.pk))
 
 
 def _ratings(work: list[ImportedAssignment]) -> list[ImportedAssignment]:

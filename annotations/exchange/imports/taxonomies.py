@@ -12,8 +12,9 @@ from annotations.models.taxonomies import ANY_CLASS
 from annotations.taxonomies.tree import TaxonomyTree
 from annotations.taxonomies.weights import MAJOR
 from scoring.errors import InputError
+from scoring.human.formats.appraise import ESA_SEVERITIES
 from scoring.human.ratings import ErrorSpan
-from scoring.human.weights import CLASS_WEIGHTS, fold, is_weight, stated_weight
+from scoring.human.weights import CLASS_WEIGHTS, MQM_WEIGHTS, fold, is_weight, stated_weight
 
 SLUG_PREFIX = "imported-"
 
@@ -93,6 +94,16 @@ def taxonomy_for(needs: TaxonomyNeeds, name: str) -> Taxonomy:
     )
     _add_severities(taxonomy, standard, needs)
     _add_classes(taxonomy, standard, needs)
+    return taxonomy
+
+
+def esa_taxonomy(own: Taxonomy | None) -> Taxonomy:
+    """A session's `own`, or else the one that all such sessions share, with each severity that an export may have."""
+    described = {"name": "ESA", "description": "The severities of spans from Appraise, which have no classes."}
+    taxonomy = own or Taxonomy.objects.get_or_create(slug=f"{SLUG_PREFIX}esa", defaults=described)[0]
+    for order, slug in enumerate(ESA_SEVERITIES):
+        values = {"name": slug.capitalize(), "weight": MQM_WEIGHTS.of_class("", slug), "order": order}
+        taxonomy.severities.get_or_create(slug=slug, defaults=values)
     return taxonomy
 
 

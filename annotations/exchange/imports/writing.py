@@ -49,17 +49,20 @@ def write_work(
         for each, ids in zip(work, shown, strict=True)
     ]
     rated_before: Counter[str] = Counter()
+    now = timezone.now()
 
     def assignments() -> Iterator[Sequence[Any]]:
         for each, key in zip(work, keys, strict=True):
             is_rating = each.purpose == Assignment.Purpose.RATING
             private = {} if each.passed is None else {"passed": each.passed}
-            yield *key, each.position, rated_before[key[0]] if is_rating else None, each.response, private
+            slot = rated_before[key[0]] if is_rating else None
+            submitted_at = connection.ops.adapt_datetimefield_value(each.submitted_at or now)
+            yield *key, each.position, slot, each.response, private, submitted_at
             if is_rating:
                 rated_before[key[0]] += 1
 
-    columns = ["item", "purpose", "annotator", "position", "slot", "response", "private"]
-    same = {"session": session.pk, "state": Assignment.State.SUBMITTED.value, "submitted_at": timezone.now()}
+    columns = ["item", "purpose", "annotator", "position", "slot", "response", "private", "submitted_at"]
+    same = {"session": session.pk, "state": Assignment.State.SUBMITTED.value}
     _insert(writer, Assignment, columns, assignments(), **same)
     stored = {row[1:]: row[0] for row in session.assignments.values_list("pk", "item", "purpose", "annotator")}
     outputs = ((stored[key], pk, order) for key, ids in zip(keys, shown, strict=True) for order, pk in enumerate(ids))
@@ -68,7 +71,8 @@ def write_work(
     texts = {system.name: system.outputs for system in rated.dataset.systems}
     labels = []
     for each, key, ids in zip(work, keys, shown, strict=True):
-        source, output = rated.dataset.examples[each.position].sources[0], texts[each.systems[0]][each.position]
+        source = next(iter(rated.dataset.examples[each.position].sources), "")
+        output = texts[each.systems[0]][each.position]
         for span in each.spans:
             text = source if span.side == SOURCE else output.text if output else ""
             labels.append((uuid.uuid4(), stored[key], ids[0], users[each.rater], span, _place(span, text)))

@@ -1,5 +1,6 @@
 """A session's scores as ordinary `Score` rows, which every page and route of its set then shows."""
 
+from dataclasses import replace
 from textwrap import shorten
 
 from django.db.models import QuerySet
@@ -8,6 +9,7 @@ from annotations.models import AnnotationSession
 from annotations.rating.protocols.registry import protocol_of
 from annotations.sessions.access import shows_scores
 from annotations.sessions.results.gold import gold_of, store_gold
+from annotations.sessions.results.measures import FROM_APPRAISE, own_measure
 from annotations.sessions.results.ratings import SessionRatings
 from evalhub.benchmarks.models import EvalSet, Job, Score
 from evalhub.jobs import queue
@@ -37,13 +39,15 @@ def refresh_scores(*, session: AnnotationSession) -> Job | None:
 
 def human_metric(session: AnnotationSession) -> Human:
     """A set's first session of a protocol has the measure's plain name, like `mqm`; later ones add their id."""
-    protocol = protocol_of(session)
+    own = own_measure(session)
+    if FROM_APPRAISE in session.options:
+        return own
     earlier = session.eval_set.sessions.filter(standing=False, protocol=session.protocol, pk__lt=session.pk)
-    return Human(
-        measure=f"{protocol.measure}_{session.pk}" if earlier.exists() else protocol.measure,
-        title=f"{protocol.measure_label} · {shorten(session.name, 28, placeholder='…')}",
-        higher_is_better=protocol.higher_is_better,
-        decimals=protocol.decimals,
+    is_later = earlier.exclude(options__has_key=FROM_APPRAISE).exists()
+    return replace(
+        own,
+        measure=f"{own.measure}_{session.pk}" if is_later else own.measure,
+        title=f"{own.title} · {shorten(session.name, 28, placeholder='…')}",
     )
 
 

@@ -1,7 +1,7 @@
 """Tasks, sets, runs and jobs."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from django.shortcuts import get_object_or_404
@@ -71,7 +71,7 @@ class Sets(View):
         """Import sets. Bad files get a 400 at once. 201: a set is new; 200: none is; 202: a worker stores them."""
         found = access.get_task(request.user, task, Right.MANAGE)
         given = validated(self.upload_serializer, request.data)
-        upload = given.upload(files_of(request.FILES), found.kind)
+        upload = replace(given.upload(files_of(request.FILES), found.kind), task=found)
         datasets = upload.read()
         outcome: Sequence[ImportedSet] | Job = []
         if _is_dry_run(request, given):

@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import chain, islice
 from statistics import mode
@@ -31,8 +31,7 @@ def has_known_name(file: InputFile, encoding: str, rate: HeaderRating) -> bool:
     """Whether any cell near the start has one, under any separator. That is far quicker than finding the header."""
 
     def cells() -> list[str]:
-        records = chain.from_iterable(_starts(file, encoding).values())
-        return list(dict.fromkeys(name for _, row in records for name in names_in(row)))
+        return list(dict.fromkeys(name for _, row in first_rows(file, encoding) for name in names_in(row)))
 
     return bool(rate(file.remember(("cells", encoding), cells)))
 
@@ -56,6 +55,23 @@ def read_tsv_records(file: InputFile, encoding: str) -> list[Record]:
     text = file.text(encoding)
     width = mode([line.count("\t") + 1 for line in _lines(text) if line.strip()] or [1])
     return [(line, cells) for line, cells in _records(text, 1, "\t", width, file) if reach(cells)]
+
+
+def first_rows(file: InputFile, encoding: str) -> list[Record]:
+    """The first rows, as each separator would split them."""
+    return list(chain.from_iterable(_starts(file, encoding).values()))
+
+
+def read_records(file: InputFile, encoding: str, is_row: Callable[[list[str]], bool]) -> list[Record]:
+    """The rows that are not empty, split by the separator under which most of the first ones satisfy `is_row`."""
+    file.check_lines(encoding, limits.MAX_ROW_CHARACTERS)
+    fitting = {
+        separator: [cells for _, cells in records if is_row(cells)]
+        for separator, records in _starts(file, encoding).items()
+    }
+    separator = max(fitting, key=lambda each: len(fitting[each]))
+    width = max(map(len, fitting[separator]), default=1)
+    return [(line, cells) for line, cells in _records(file.text(encoding), 1, separator, width, file) if reach(cells)]
 
 
 def _layout(file: InputFile, encoding: str, rate: HeaderRating) -> tuple[str, Record]:

@@ -52,6 +52,17 @@ def read(file: InputFile, encoding: str, rate: HeaderRating, sheet: str = "") ->
     return as_table(header, rows.items(), rate, file.name)
 
 
+def first_rows(file: InputFile, encoding: str) -> list[Record]:
+    return [(line, list(map(str, cells))) for first in _starts(file).values() for line, cells in first]
+
+
+def read_records(file: InputFile, encoding: str, is_row: Callable[[list[str]], bool]) -> list[Record]:
+    """The rows of each sheet that has one near its start which satisfies `is_row`."""
+    titles = [title for title, first in _starts(file).items() if any(is_row(names_in(cells)) for _, cells in first)]
+    with _opened(file) as (book, results):
+        return [(line, list(map(str, cells))) for title in titles for line, cells in _records(book[title], results)]
+
+
 def _groups(line: int, rows: dict[int, list[Any]], merged: list[tuple[int, ...]]) -> dict[int, int]:
     """In a header of two rows, a merged name stands above several others. Gives its column for each of theirs."""
     return {
@@ -84,12 +95,18 @@ def _unmerge(rows: dict[int, list[Any]], merged: list[tuple[int, ...]], width: i
 
 
 def _headers(file: InputFile, rate: HeaderRating) -> dict[str, Record]:
+    return {title: find_header(first, rate) for title, first in _starts(file).items() if first}
+
+
+def _starts(file: InputFile) -> dict[str, list[Record]]:
+    """The first rows of each visible sheet."""
+
     def first_records() -> dict[str, list[Record]]:
         with _opened(file) as (book, results):
             shown = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
             return {sheet.title: list(islice(_records(sheet, results), FIRST_ROWS)) for sheet in shown}
 
-    return {title: find_header(first, rate) for title, first in file.remember("xlsx", first_records).items() if first}
+    return file.remember("xlsx", first_records)
 
 
 def _chosen(ratings: dict[str, int], stated: str, file: InputFile) -> str:

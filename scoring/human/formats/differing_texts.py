@@ -41,16 +41,16 @@ def _agree_on(side: str, rows: list[Row], file: InputFile) -> Iterator[Row]:
     for row in rows:
         if (own := getattr(row, side)) == stored:
             continue
-        if _letters(own) != _letters(stored):
-            if row.number != model.number or not _are_alike(own, stored):
+        if letters(own) != letters(stored):
+            if row.number != model.number or not are_alike(own, stored):
                 cause = f"the {side} is not that of line {model.line}, which is about the same document and segment."
                 raise InputError(cause, file=file.name, line=row.line)
             yield row
-        row.spans = tuple(_moved(span, own, stored) if span.side == side else span for span in row.spans)
+        row.spans = tuple(moved_span(span, own, stored) if span.side == side else span for span in row.spans)
         setattr(row, side, stored)
 
 
-def _letters(text: str) -> str:
+def letters(text: str) -> str:
     return "".join(text.split())
 
 
@@ -59,21 +59,21 @@ def _best_copy(copies: Sequence[str]) -> str:
     counts = Counter(copies)
     votes: Counter[str] = Counter()
     for copy, count in counts.items():
-        votes[_letters(copy)] += count
-    return min(counts, key=lambda copy: (-votes[_letters(copy)], len(_letters(copy))))
+        votes[letters(copy)] += count
+    return min(counts, key=lambda copy: (-votes[letters(copy)], len(letters(copy))))
 
 
-def _are_alike(one: str, other: str) -> bool:
-    return Indel.normalized_similarity(_letters(one), _letters(other)) >= _LEAST_SIMILARITY
+def are_alike(one: str, other: str) -> bool:
+    return Indel.normalized_similarity(letters(one), letters(other)) >= _LEAST_SIMILARITY
 
 
-def _moved(span: ErrorSpan, own: str, stored: str) -> ErrorSpan:
+def moved_span(span: ErrorSpan, own: str, stored: str) -> ErrorSpan:
     """The span of `own` as one of `stored`. Where its words are not surely there, it marks nothing and quotes them."""
     ours, theirs = ([at for at, letter in enumerate(text) if not letter.isspace()] for text in (own, stored))
     first, stop = bisect_left(ours, span.positions.start), bisect_left(ours, span.positions.stop)
     if first >= stop:
         return replace(span, start=None, end=None)
-    if (shift := _shift(_letters(own), _letters(stored), first, stop)) is None:
+    if (shift := _shift(letters(own), letters(stored), first, stop)) is None:
         quoted = f"Marked in a differing copy of the text: {own[span.start : span.end]}"
         return replace(span, start=None, end=None, comment=f"{span.comment}\n{quoted}".lstrip())
     return replace(span, start=theirs[first + shift], end=theirs[stop - 1 + shift] + 1)

@@ -103,8 +103,8 @@ class Appraise(RefusedRatings):
     name = "appraise"
     label = "an export of ratings from Appraise"
     cause = (
-        "is an export of ratings from Appraise. It has people's scores but none of the texts, so it is neither a set "
-        "nor a system's outputs, and EvalHub cannot import it."
+        "is an export of ratings from Appraise, which has none of the texts. Import the sets that were rated first, "
+        "and then this file by itself into their task (--task)."
     )
 
     def recognises(self, file: InputFile, options: ReadOptions) -> bool:

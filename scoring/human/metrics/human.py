@@ -39,6 +39,10 @@ class Human(Metric):
         return f"human:{self.measure}|mean:raters,items|better:{'higher' if self.higher_is_better else 'lower'}"
 
 
+# Ratings from Appraise have this name on every set, so that sets can be averaged.
+ESA = Human(measure="esa", title="ESA", higher_is_better=True, decimals=1)
+
+
 def human_statistics(values: Mapping[int, float], examples: int) -> Statistics:
     """One system's matrix for a set of `examples`, from its value at each rated position."""
     if not all(0 <= position < examples for position in values):

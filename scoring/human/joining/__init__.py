@@ -1,0 +1,1 @@
+"""Ratings from elsewhere, matched with the examples and outputs of sets that exist already."""
