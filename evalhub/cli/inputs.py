@@ -2,7 +2,7 @@
 
 import zipfile
 from collections.abc import Callable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -28,6 +28,10 @@ _ARGUMENTS = (
     _files("--tags", "A tag per line."),
     click.option("--documents", type=Path, metavar="FILE", help="A document's name per line, or WMT's .docs file."),
     _files("--dense", "Dense relevance annotations for VisDial dialogs."),
+    _files("--scores", "Scores from elsewhere: a table, a .score file, comet-score's JSON, or a number per line."),
+    click.option("--score-name", default="", metavar="NAME", help="For --scores with one score: what to call it."),
+    click.option("--score-system", default="", metavar="SYSTEM", help="For --scores of one system: whose they are."),
+    click.option("--lower-is-better", multiple=True, metavar="NAME", help="Of a score from elsewhere. May repeat."),
     click.option("--metrics", default="", metavar="A,B", help="By default those of the set's configuration file."),
     click.option("--only-references", default="", metavar="A,B", help="Leave out the set's other references."),
     click.option("--lang", default="", metavar="CODE", help="The language of the outputs, which picks the tokeniser."),
@@ -66,6 +70,10 @@ class Inputs:
     tags: tuple[Path, ...]
     dense: tuple[Path, ...]
     documents: Path | None
+    scores: tuple[Path, ...]
+    score_name: str
+    score_system: str
+    lower_is_better: tuple[str, ...]
     metrics: str
     only_references: str
     lang: str
@@ -80,7 +88,9 @@ class Inputs:
     reference: str
 
     def __post_init__(self) -> None:
-        if self.documents and not self.path:
+        if (self.score_name or self.score_system) and not self.scores:
+            raise click.UsageError("--score-name and --score-system apply only to the files of --scores.")
+        if (self.documents or self.scores) and not self.path:
             return
         if bool(self.path) == bool(self.gold or self.pred or self.source or self.tags or self.dense):
             raise click.UsageError("Give either a folder, zip or file, or single files with --gold and --pred.")
@@ -97,6 +107,12 @@ class Inputs:
         return ReadOptions(**given)
 
     def handed(self, set_name: str = "") -> "Handed":
+        from scoring.formats.files import InputFile
+
+        scores = [InputFile.from_path(path) for path in self.scores]
+        return replace(self._texts(set_name), scores=scores, score_name=self.score_name, score_system=self.score_system)
+
+    def _texts(self, set_name: str) -> "Handed":
         from scoring.formats.files import InputFile, Tree
         from scoring.formats.reading import Handed
 
@@ -110,10 +126,12 @@ class Inputs:
 
 
 def say_what_was_read(reading: "Reading") -> None:
-    from evalhub.presentation.summary import describe, output_lines
+    from evalhub.presentation.summary import describe, output_lines, stored_score_lines
 
     for lines in [*(describe(dataset).lines() for dataset in reading.sets), *map(output_lines, reading.systems)]:
         click.echo("\n".join(lines), err=True)
+    for line in stored_score_lines(reading.scores, reading.formats):
+        click.echo(line, err=True)
 
 
 def _listed(names: str) -> tuple[str, ...]:

@@ -46,19 +46,20 @@ def _row_name(report: SetReport, system: str) -> str:
 
 def _scope(report: SetReport) -> str:
     """It follows the number of examples."""
-    return " that all systems cover" if report.coverage.answered and not report.partial else ""
+    return " that all systems cover" if report.is_narrowed else ""
 
 
 def _cells(report: SetReport, measure: Measure) -> dict[str, Cell]:
-    cells = {}
+    cells, partial = {}, report.partial_in(measure)
     for system, scores in report.scores.items():
-        cell = Cell(scores[measure.name], decimals=measure.decimals, partial=system in report.partial)
+        cell = Cell(scores[measure.name], decimals=measure.decimals, partial=system in partial)
         if report.resampled:
             if estimate := report.resampled.estimates[system][measure.name]:
                 cell = replace(cell, low=estimate.low, high=estimate.high)
             if difference := report.resampled.differences.get(system, {}).get(measure.name):
                 cell = replace(cell, p_value=difference.p_value)
-        cells[system] = replace(cell, covered=report.covered[system]) if _covers_part(report, system) else cell
+        covered = report.covered[system] if _covers_part(report, system) else None
+        cells[system] = replace(cell, covered=report.partly_scored.get(measure.name, {}).get(system, covered))
     return mark_rivals(cells, measure)
 
 
@@ -67,7 +68,9 @@ def _table(report: SetReport, by_tag: Mapping[str, SetReport]) -> Table:
     columns = [Column("system", "System")]
     if by_tag:
         columns.insert(0, Column("tag", "Tag"))
-    detailed = bool(report.resampled) or any(_covers_part(report, system) for system in report.scores)
+    detailed = bool(report.resampled or report.partly_scored) or any(
+        _covers_part(report, system) for system in report.scores
+    )
     columns += [Column(measure.name, measure.label, has_interval=detailed) for measure in report.measures]
     rows: list[tuple[bool, list[str | Cell]]] = []
     for tag, each in [("All examples", report), *by_tag.items()]:
@@ -86,7 +89,7 @@ def _print_table(report: SetReport, title: str) -> None:
     if ranked := [system for system in report.ranking if system not in report.partial]:
         _print_rows(report, ranked)
     if report.partial:
-        shared = int(report.coverage.common(report.mask).sum())
+        shared = int(report.shared.sum())
         advice = f"--common ranks them on the {_examples(shared)} that all systems cover."
         click.echo(f"{PARTIAL_HEADING}. {advice if shared else 'No example is covered by all systems.'}\n")
         _print_rows(report, list(report.partial))
@@ -97,7 +100,7 @@ def _print_rows(report: SetReport, systems: Sequence[str]) -> None:
     rows = [
         [
             _row_name(report, system),
-            *(_text(own[system]) for own in cells),
+            *(_text(own[system], report.covered[system]) for own in cells),
         ]
         for system in systems
     ]
@@ -112,6 +115,8 @@ def _examples(count: int) -> str:
     return f"{count:,} {'example' if count == 1 else 'examples'}"
 
 
-def _text(cell: Cell) -> str:
+def _text(cell: Cell, covered: int) -> str:
     text = f"{cell.text} [{cell.interval}]" if cell.interval else cell.text or "-"
+    if cell.covered not in (None, covered):
+        text += f" (on {cell.covered:,})"
     return text if cell.p_value is None else f"{text} p={cell.p_value:.3f}"

@@ -12,6 +12,7 @@ from evalhub.accounts.roles import Right
 from evalhub.benchmarks import access, history, submissions
 from evalhub.benchmarks.models import EvalSet, ReplacedScore, Run, Score
 from evalhub.benchmarks.set_updates import appender_of
+from evalhub.benchmarks.textless import has_no_texts
 from evalhub.scores import outside
 from scoring.data import OutsideScore
 from scoring.errors import InputError
@@ -98,7 +99,9 @@ class _Update:
     def _metric(self, given: dict[Run, Packed], stored: Collection[Score]) -> Outside:
         """A name keeps its spelling and its direction on a set."""
         scores = [packed.score for packed in given.values()]
-        name = checked_score_name(scores[0].name, self._eval_set.task.kind)
+        name = scores[0].name
+        if not has_no_texts(self._eval_set):
+            name = checked_score_name(name, self._eval_set.task.kind)
         known = next(map(outside.metric_of, stored), Outside(measure=name, self_reported=self._is_reported))
         stated = {score.higher_is_better for score in scores if score.higher_is_better is not None}
         if len(stated) > 1:

@@ -8,6 +8,7 @@ from evalhub.benchmarks.loading import load_examples
 from evalhub.benchmarks.models import EvalSet, Task
 from evalhub.benchmarks.set_updates import appender_of
 from evalhub.importing.rating_files import for_storing, sets_with_ratings
+from evalhub.importing.score_targets import newest_outputs
 from scoring.data import Dataset, Example
 from scoring.formats.inputs import ReadOptions
 from scoring.formats.reading import Handed, Reading, Target, read
@@ -39,7 +40,8 @@ def read_for_set(eval_set: EvalSet, handed: Handed, options: ReadOptions, user: 
         stored = load_examples(eval_set).values()
         return list(map(task.get_kind().without_gold, stored) if is_hidden else stored)
 
-    reading = read_to_store(handed, options, Target(task.kind, eval_set.slug, examples), None if is_hidden else task)
+    target = Target(task.kind, eval_set.slug, examples, newest_outputs(eval_set, user))
+    reading = read_to_store(handed, options, target, None if is_hidden else task)
     if is_hidden:
         submissions.require_whole(reading.systems)
         # A reader's warnings may come from comparing the file with the hidden gold.

@@ -1,13 +1,14 @@
 """Which version of a system a score is for, where it comes without outputs."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 
 from django.core.exceptions import PermissionDenied
 
 from evalhub.accounts.models import User
 from evalhub.accounts.roles import Right
 from evalhub.benchmarks import access
-from evalhub.benchmarks.loading import load_answered
+from evalhub.benchmarks.loading import load_answered, load_outputs
 from evalhub.benchmarks.models import EvalSet, Run
 from evalhub.benchmarks.run_names import Runs
 from evalhub.benchmarks.textless import has_no_texts
@@ -16,6 +17,16 @@ from scoring.data import Output, OutsideScore, SystemOutputs
 from scoring.errors import InputError
 from scoring.formats.names import checked_name, name_key, spelt_as
 from scoring.outside.checks import checked_score
+
+
+def newest_outputs(eval_set: EvalSet, user: User | None) -> dict[str, Callable[[], list[Output | None]]]:
+    """Of the systems that `user` may score. A refusal quotes an output, so those of others must not be among them."""
+    is_manager = user is None or Right.MANAGE in access.rights_in(user, eval_set.task)
+    return {
+        name: partial(load_outputs, run)
+        for name, run in Runs.of(eval_set, user).newest.items()
+        if is_manager or (user and run.system.owner_id == user.pk)
+    }
 
 
 def find_targets(

@@ -1,12 +1,12 @@
 """What was read, as the commands print it and the upload page shows it."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import PurePath
 
 from scoring import registry
-from scoring.data import DEFAULT_KIND, Dataset, SystemOutputs
+from scoring.data import DEFAULT_KIND, Dataset, OutsideScore, SystemOutputs
 from scoring.text.detection import splitting_of
 
 _NAMES_SHOWN = 8
@@ -23,6 +23,8 @@ class Summary:
     references: tuple[str, ...]
     # How many examples each system has an output for.
     systems: dict[str, int]
+    # The names of the scores from elsewhere.
+    scores: list[str]
     documents: int
     tags: int
     lang: str
@@ -43,7 +45,12 @@ class Summary:
 
     @property
     def _streams(self) -> list[tuple[Sequence[str], str]]:
-        return [(self.sources, "source"), (self.references, "reference"), (list(self.systems), "system")]
+        return [
+            (self.sources, "source"),
+            (self.references, "reference"),
+            (list(self.systems), "system"),
+            (self.scores, "outside score"),
+        ]
 
 
 def describe(dataset: Dataset) -> Summary:
@@ -57,6 +64,7 @@ def describe(dataset: Dataset) -> Summary:
         sources=(*dataset.source_names, *dataset.media_names),
         references=dataset.reference_names,
         systems={system.name: covered(system) for system in dataset.systems},
+        scores=_score_names(score for system in dataset.systems for score in system.scores),
         documents=len({example.document for example in dataset.examples} - {""}),
         tags=len({tag for example in dataset.examples for tag in example.tags}),
         lang=splitting.lang if splitting else dataset.settings.lang,
@@ -71,7 +79,19 @@ def covered(system: SystemOutputs) -> int:
 
 def output_lines(system: SystemOutputs) -> list[str]:
     """For outputs that join a stored set."""
-    return [*format_lines(system.formats), f"{system.name}: {_counted(covered(system), 'output')}."]
+    scores = f", {_named(_score_names(system.scores), 'outside score')}" if system.scores else ""
+    return [*format_lines(system.formats), f"{system.name}: {_counted(covered(system), 'output')}{scores}."]
+
+
+def stored_score_lines(scores: Mapping[str, Sequence[OutsideScore]], formats: Mapping[str, str]) -> list[str]:
+    """For scores of outputs that are already stored."""
+    names = _score_names(score for own in scores.values() for score in own)
+    found = [f"{_named(names, 'outside score')} of {_named(list(scores), 'system')}."] if names else []
+    return [*format_lines(formats), *found]
+
+
+def _score_names(scores: Iterable[OutsideScore]) -> list[str]:
+    return list(dict.fromkeys(score.name for score in scores))
 
 
 def format_lines(formats: Mapping[str, str]) -> list[str]:

@@ -1,7 +1,7 @@
 """A dataset's scores as `evalhub score` reports them: ranked, by tag, and with intervals."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -11,8 +11,9 @@ import numpy as np
 from scoring import registry
 from scoring.data import Dataset, Example
 from scoring.errors import InputError
-from scoring.evaluation.coverage import Coverage
+from scoring.evaluation.coverage import Coverage, covering_less
 from scoring.evaluation.evaluate import MetricResult, ProgressListener, evaluate_set
+from scoring.evaluation.outside_scores import covered_by_all, is_by_people, outside_results
 from scoring.evaluation.references import reference_systems
 from scoring.formats.names import spelt_as
 from scoring.human.file_scores import human_scores
@@ -62,6 +63,8 @@ class SetReport:
     signatures: dict[str, str]
     warnings: list[str]
     resampled: Resampled | None = None
+    # The names of the measures that tools elsewhere computed.
+    outside: Collection[str] = ()
 
     @property
     def size(self) -> int:
@@ -87,7 +90,38 @@ class SetReport:
 
     @cached_property
     def partial(self) -> dict[str, int]:
-        return self.coverage.partial(self.mask)
+        """The systems that are not ranked."""
+        return self.partial_in(self.measures[0]) if self.measures else self.coverage.partial(self.mask)
+
+    def partial_in(self, measure: Measure) -> dict[str, int]:
+        """The partial runs, and the systems for which an outside score covers less than it does for another."""
+        partial = self.coverage.partial(self.mask)
+        if measure.name not in self.outside:
+            return partial
+        return partial | covering_less(self.matrices[measure.name], self.mask, partial)
+
+    @cached_property
+    def shared(self) -> Mask:
+        """The examples of `mask` that all systems cover."""
+        return self.coverage.common(self.mask) & covered_by_all(self.dataset)
+
+    @property
+    def is_narrowed(self) -> bool:
+        """Whether some systems lack examples of the set, and none lacks any of `mask`."""
+        is_uneven = bool(self.coverage.answered) or not covered_by_all(self.dataset).all()
+        return is_uneven and not (self.partial or self.partly_scored)
+
+    @cached_property
+    def partly_scored(self) -> dict[str, dict[str, int]]:
+        """By outside score, the systems that have it for fewer examples than others do, with how many those are."""
+        found = {
+            each.name: {
+                system: count for system, count in covering_less(self.matrices[each.name], self.mask).items() if count
+            }
+            for each in self.measures
+            if each.name in self.outside
+        }
+        return {name: systems for name, systems in found.items() if systems}
 
     @property
     def ranking(self) -> list[str]:
@@ -112,7 +146,9 @@ class SetReport:
 
     def scores_json(self) -> dict[str, Any]:
         resampled = self.resampled.to_json() if self.resampled else {}
-        coverage = {"partial": list(self.partial), "covered": self.covered}
+        coverage: dict[str, Any] = {"partial": list(self.partial), "covered": self.covered}
+        if self.partly_scored:
+            coverage["partly_scored"] = self.partly_scored
         if references := reference_systems(self.dataset):
             coverage["references"] = references
         return {"examples": self.size, "systems": self.scores, **coverage, **resampled}
@@ -135,7 +171,7 @@ def tag_masks(examples: Sequence[Example], mask: Mask) -> dict[str, Mask]:
 def scored_examples(dataset: Dataset, coverage: Coverage, *, common: bool) -> Mask:
     """All examples, or with `common` those that all systems cover."""
     everything = np.ones(len(dataset.examples), dtype=bool)
-    mask = coverage.common(everything) if common else everything
+    mask = coverage.common(everything) & covered_by_all(dataset) if common else everything
     if common and not mask.any():
         raise InputError("has no example that all systems cover.", file=dataset.name)
     return mask
@@ -153,7 +189,8 @@ def score_dataset(
         raise InputError("has no system's outputs to score (pred_SYSTEM.txt, or --pred).", file=dataset.name)
     kind = registry.get_kind(dataset.kind)
     by_people = human_scores(dataset) if isinstance(dataset, RatedDataset) else {}
-    if kind.gold_apart and not by_people and not any(each.references or each.relations for each in dataset.examples):
+    is_scored = by_people or any(system.scores for system in dataset.systems)
+    if kind.gold_apart and not is_scored and not any(each.references or each.relations for each in dataset.examples):
         raise InputError("has no gold to score against (--gold).", file=dataset.name)
     is_only_rated = by_people and not dataset.reference_names
     names = () if is_only_rated else dataset.metrics or kind.default_metrics(dataset.examples)
@@ -175,14 +212,18 @@ def score_dataset(
         for result in results
         if not result.metric.diagnostic
     }
+    outside = outside_results(dataset, gold, taken={result.measure.name for result in results})
+    shown = [*results, *outside]
     return SetReport(
         dataset,
-        measures=[measure for result in results for measure in result.metric.measures],
-        matrices={measure.name: result.systems for result in results for measure in result.metric.measures},
+        measures=[measure for result in shown for measure in result.metric.measures],
+        matrices={measure.name: result.systems for result in shown for measure in result.metric.measures},
         mask=mask,
         coverage=coverage,
         signatures={human.measure: human.signature(gold) for human in by_people}
-        | {result.metric.name: result.signature for result in results[len(by_people) :]},
+        | {result.metric.name: result.signature for result in results[len(by_people) :]}
+        | {result.measure.name: result.signature for result in outside},
+        outside={result.measure.name for result in outside if not is_by_people(result)},
         warnings=[
             *dataset.warnings,
             *dict.fromkeys(warning for result in results for warning in result.warnings),

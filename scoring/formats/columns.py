@@ -11,6 +11,7 @@ from scoring.formats import limits
 from scoring.formats.cells import ABSENT, find_key, value_at
 from scoring.formats.rows import Table
 from scoring.formats.stated_columns import ROLE_OF_WORD, Stated
+from scoring.outside.numbers import TRUTHS, is_number
 
 TEXT_ROLES = ("source", "reference", "prediction")
 
@@ -33,6 +34,7 @@ _MEDIA = ("image", "audio", "video")
 _SECOND_CHOICES = {
     "reference": re.compile(r"answers?|gold"),
     "source": re.compile(r"questions?|instructions?"),
+    "score": re.compile(r"scores?"),
     "id": re.compile(
         r"(example|sample|instance|item|question|query|seg(ment)?|sent(ence)?|utt(erance)?|task|[qu]|uu|gu)_?id|idx"
     ),
@@ -64,12 +66,26 @@ def is_about_text(name: str) -> bool:
 
 
 def starts_as_role(key: str) -> bool:
-    return bool(_NAME.fullmatch(key.strip()))
+    return bool(_NAME.fullmatch(key.strip())) and plain_name(key) not in ("score", "scores")
 
 
 def rate_header(stated: Stated, header: Sequence[str]) -> int:
     """Only columns of texts count, since `id` and `model` are as likely in a title or in metadata."""
     return sum(column.role in TEXT_ROLES for column in find_columns(Table(list(header), []), stated))
+
+
+def rate_grid_header(stated: Stated, header: Sequence[str]) -> int:
+    """In a CSV or a sheet, the header of a table without texts is known by a column of scores."""
+    columns = find_columns(Table(list(header), []), stated, "score")
+    has_score = any(each.role == "score" and (each.is_stated or "_" in each.key) for each in columns)
+    return sum(column.role in TEXT_ROLES for column in columns) or int(has_score)
+
+
+def has_only_scores(columns: Sequence[Column]) -> bool:
+    """Whether the table gives the scores of outputs without their texts."""
+    roles = {column.role for column in columns}
+    is_gold = "reference" in roles or ("source" in roles and "system" not in roles)
+    return "score" in roles and "prediction" not in roles and not is_gold
 
 
 def find_columns(table: Table, stated: Stated, wanted: str = "") -> list[Column]:
@@ -82,6 +98,8 @@ def find_columns(table: Table, stated: Stated, wanted: str = "") -> list[Column]
     free = [key for key in table.header if all(column.key != key for column in given)]
     named = [column for key in free if (column := _by_name(key)) and column.role not in settled]
     for role, pattern in _SECOND_CHOICES.items():
+        if role == "score" and wanted != role:
+            continue
         if role not in settled and all(column.role != role for column in named):
             found = [Column(key, role, is_second_choice=True) for key in free if pattern.fullmatch(plain_name(key))]
             if role == "id":
@@ -93,6 +111,9 @@ def find_columns(table: Table, stated: Stated, wanted: str = "") -> list[Column]
     for key in (key for key in free if _NAME_OF_SYSTEM.fullmatch(plain_name(key))):
         if tells_systems_apart(table, key, columns):
             columns.append(Column(key, "system", is_second_choice=True))
+    if wanted != "score" and not has_only_scores(columns) and all(column.role != "prediction" for column in columns):
+        # Beside gold alone, a score is about the example and not about a system.
+        columns = [column for column in columns if column.is_stated or column.role not in ("score", "system")]
     places = {key: place for place, key in enumerate(table.header)}
     return sorted(columns, key=lambda column: places.get(column.key, len(places)))
 
@@ -161,6 +182,8 @@ def _by_name(key: str) -> Column | None:
     if not (match := _NAME.fullmatch(key.strip())) or not (role := ROLE_OF_WORD.get(word := match["word"].lower())):
         return None
     rest = match["rest"] or ""
+    if role == "score":
+        return Column(key, role, rest) if rest else None
     if rest and (role in ("id", "system", "document") or is_about_text(rest)):
         # The address of a medium is its name.
         return Column(key, role, rest) if word in _MEDIA and rest.lower() == "url" else None
@@ -175,8 +198,12 @@ def _is_borne_out(column: Column, columns: Sequence[Column], table: Table) -> bo
         # In a conversation, `system` is a prompt. In a table without other outputs, it may hold them.
         values = values_of(table, column.key)
         are_prompts = bool(values) and all(isinstance(each, str) and _SENTENCE.fullmatch(each) for each in values)
-        has_outputs = any(other.role == "prediction" for other in columns) or find_key(table.header, "text")
+        has_outputs = any(other.role in ("prediction", "score") for other in columns) or find_key(table.header, "text")
         return bool(has_outputs) and not are_prompts and all(map(_is_name, values))
+    if column.role == "score":
+        # A judge's `score_reason` holds words. A few words among numbers are faults, and are refused when read.
+        filled = [value for value in values_of(table, column.key) if value not in (ABSENT, None, "")]
+        return not filled or any(_is_figure(value) for value in filled)
     if column.role == "document":
         # In summarisation, `document` is the text itself.
         is_outdone = any(plain_name(rival.key) == "document_id" for rival in rivals)
@@ -221,6 +248,10 @@ def is_words(value: Any) -> bool:
     return isinstance(value, str) and bool(value.strip()) and not _NUMBER.fullmatch(value.strip())
 
 
+def _is_figure(value: Any) -> bool:
+    return isinstance(value, bool) or (isinstance(value, str) and (is_number(value) or value.lower() in TRUTHS))
+
+
 def _is_name(value: Any) -> bool:
     return value in (ABSENT, None) or (isinstance(value, str) and len(value) <= limits.MAX_NAME_CHARACTERS)
 
@@ -239,4 +270,4 @@ def _role_of_text(header: Sequence[str], columns: Sequence[Column], wanted: str)
     if "reference" not in roles and ("pred_text" in header or ("audio_filepath" in header and wanted != "prediction")):
         return "reference"
     is_alone = len(header) == len(columns) + 1 and roles.isdisjoint(TEXT_ROLES)
-    return wanted if is_alone else ""
+    return wanted if is_alone and wanted in TEXT_ROLES else ""

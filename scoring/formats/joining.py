@@ -3,10 +3,11 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
 
-from scoring.data import Example, Output, SystemOutputs
+from scoring.data import Example, Output, OutsideScore, SystemOutputs
 from scoring.errors import InputError
 from scoring.formats.files import InputFile
 from scoring.formats.likeness import are_alike
@@ -23,6 +24,8 @@ class Entry:
     line: int | None = None
     reference: str = ""
     source: str = ""
+    # The scores that stand beside it, by their names.
+    scores: Mapping[str, float] = field(default_factory=dict)
 
 
 def have_ids(examples: Sequence[Example]) -> bool:
@@ -35,14 +38,8 @@ def join(
     """With `by_position`, or in a set without ids, an id is an example's position."""
     by_id = have_ids(examples) and not by_position
     ids = [str(example.facts["id"] if by_id else at) for at, example in enumerate(examples)]
-    positions = _positions(ids)
-    placed: dict[int, Entry] = {}
-    outside = []
-    for entry in entries:
-        if (position := positions.get(entry.id if entry.id in positions else _plain_id(entry.id))) is None:
-            outside.append(entry.id)
-        elif placed.setdefault(position, entry) is not entry:
-            raise InputError(f"has a second output for the id {entry.id}.", file=file.name, line=entry.line)
+    placed, strays = place(entries, ids, file)
+    outside = [entry.id for entry in strays]
     if not placed:
         raise InputError(f"has no output for any id of the set, such as {ids[0]}.", file=file.name)
     if outside:
@@ -56,7 +53,27 @@ def join(
     }
     warnings = [f"{file.name}: {what}: {len(ids):,}, first at id {ids[0]}." for what, ids in noticed.items() if ids]
     outputs = [Output(placed[at].text) if at in placed else None for at in range(len(examples))]
-    return SystemOutputs(name, outputs, warnings=warnings)
+    return SystemOutputs(name, outputs, warnings=warnings, scores=scores_of(placed, len(examples), file))
+
+
+def place(entries: Sequence[Entry], ids: Sequence[str], file: InputFile) -> tuple[dict[int, Entry], list[Entry]]:
+    """The entries by the position of their id among `ids`, and those with other ids."""
+    positions = _positions(ids)
+    placed: dict[int, Entry] = {}
+    strays = []
+    for entry in entries:
+        if (position := positions.get(entry.id if entry.id in positions else _plain_id(entry.id))) is None:
+            strays.append(entry)
+        elif placed.setdefault(position, entry) is not entry:
+            what = "row" if entry.scores and not entry.text else "output"
+            raise InputError(f"has a second {what} for the id {entry.id}.", file=file.name, line=entry.line)
+    return placed, strays
+
+
+def scores_of(placed: Mapping[int, Entry], count: int, file: InputFile) -> list[OutsideScore]:
+    names = dict.fromkeys(name for entry in placed.values() for name in entry.scores)
+    rows = [placed[at].scores if at in placed else {} for at in range(count)]
+    return [OutsideScore(name, [row.get(name) for row in rows], origin=PurePosixPath(file.name).name) for name in names]
 
 
 def _plain_id(id_: str) -> str:

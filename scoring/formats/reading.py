@@ -11,9 +11,13 @@ from scoring.formats.checks import finish
 from scoring.formats.claims import choose_format, stated_format
 from scoring.formats.documents import Place, read_documents, with_documents
 from scoring.formats.files import InputFile, Tree
-from scoring.formats.folders import names_its_kinds, read_tree
+from scoring.formats.folders import names_its_kinds
 from scoring.formats.inputs import ReadOptions, SetFiles
-from scoring.formats.names import by_name, checked_name
+from scoring.formats.names import by_name, checked_name, spelt_as
+from scoring.outside import reading as outside
+from scoring.outside.files import as_set, holds_only_scores, read_scores, refuse_as_outputs, refuse_bare_numbers
+from scoring.outside.folders import read_tree_with_scores
+from scoring.outside.known_outputs import KnownOutputs
 
 
 @dataclass(frozen=True)
@@ -31,8 +35,9 @@ class Handed:
     system: str = ""
     # Files of scores from elsewhere, for the systems of the other files or else for those of the target's set.
     scores: Sequence[InputFile] = ()
-    # The name of the score in files that hold only one, in place of the name that they suggest.
+    # For files that hold one score, or the scores of one system: its name, in place of the one that they suggest.
     score_name: str = ""
+    score_system: str = ""
     # A file that names each example's document, for the one set of the other files or else for the target's set.
     documents: InputFile | None = None
 
@@ -60,6 +65,8 @@ class Reading:
     systems: list[SystemOutputs] = field(default_factory=list)
     # For outputs that are already stored, by the name of their system.
     scores: dict[str, list[OutsideScore]] = field(default_factory=dict)
+    # The label of the format that each file of such scores was read as, by the file's name.
+    formats: dict[str, str] = field(default_factory=dict)
     documents: list[Place] = field(default_factory=list)
 
 
@@ -69,13 +76,18 @@ class OutputsAlone(InputError):
 
 def read(handed: Handed, options: ReadOptions, onto: Target | None = None) -> Reading:
     parsed = parse(handed, options, onto)
-    return replace(parsed, sets=finished(parsed.sets, options, handed.set_name))
+    if parsed.sets:
+        return replace(parsed, sets=finished(parsed.sets, options, handed.set_name))
+    systems, scores = outside.finished_outputs(parsed.systems, parsed.scores, options, onto.kind if onto else "")
+    return replace(parsed, systems=systems, scores=scores)
 
 
 def parse(handed: Handed, options: ReadOptions, onto: Target | None = None) -> Reading:
     """The slow half of `read`. A door that keeps its sets can finish them again for other metrics or another name."""
     if handed.documents:
         return _with_documents(replace(handed, documents=None), handed.documents, options, onto)
+    if handed.scores:
+        return _with_scores(handed, options, onto)
     whole, options = handed.whole, _for_parsing(options)
     if isinstance(whole, InputFile) and (whole.is_folder or whole.suffix == ".zip"):
         whole = Tree.from_zipped(whole)
@@ -84,14 +96,18 @@ def parse(handed: Handed, options: ReadOptions, onto: Target | None = None) -> R
     elif onto and not (isinstance(whole, Tree) and names_its_kinds(whole)):
         options = replace(options, kind=onto.kind)
     if isinstance(whole, Tree):
-        return Reading(read_tree(whole, options))
+        return Reading(read_tree_with_scores(whole, options))
+    if whole and holds_only_scores(whole, options):
+        return _read_scores_alone(replace(handed, whole=None, scores=[whole]), options, onto)
+    refuse_as_outputs(handed.predictions)
     if onto and onto.examples and handed.is_only_outputs:
         return _read_outputs(handed, onto.set_name, onto.examples(), options)
     if alone := whole or (handed.predictions[0] if handed.is_only_outputs else None):
         found = _format_alone(alone, options)
         if not (found and found.holds_set(alone, options)):
             if onto and onto.examples:
-                return _read_outputs(replace(handed, predictions=[alone]), onto.set_name, onto.examples(), options)
+                refuse_bare_numbers(alone, examples := onto.examples(), options)
+                return _read_outputs(replace(handed, predictions=[alone]), onto.set_name, examples, options)
             seen, advice = (f"is {found}, and ", found.advice_for_gold(alone, options)) if found else ("", "")
             cause = f"{seen}makes no set alone. Give it with its gold (--gold). {advice}"
             raise OutputsAlone(cause.strip(), file=alone.name)
@@ -102,7 +118,7 @@ def parse(handed: Handed, options: ReadOptions, onto: Target | None = None) -> R
 
 
 def finished(parsed: Sequence[Dataset], options: ReadOptions, set_name: str) -> list[Dataset]:
-    return _renamed([finish(dataset, options) for dataset in parsed], set_name)
+    return _renamed(outside.finished_sets([finish(dataset, options) for dataset in parsed], options), set_name)
 
 
 def parse_key(handed: Handed, options: ReadOptions) -> object:
@@ -126,8 +142,39 @@ def _with_documents(others: Handed, file: InputFile, options: ReadOptions, onto:
     return replace(reading, documents=read_documents(file, onto.examples(), options.encoding, []))
 
 
+def _with_scores(handed: Handed, options: ReadOptions, onto: Target | None) -> Reading:
+    """The scores are for the outputs that come with them, and otherwise for those that are stored."""
+    others, said = replace(handed, scores=()), (handed.score_system or handed.system, handed.score_name)
+    has_others = handed.whole or handed.gold or handed.sources or handed.predictions
+    if not has_others and not (onto and onto.examples):
+        return _read_scores_alone(handed, options, onto)
+    reading = parse(others, outside.without_score_columns(options, handed.scores), onto) if has_others else Reading()
+    if reading.sets:
+        return replace(reading, sets=outside.sets_with_scores(reading.sets, handed.scores, options, *said))
+    assert onto and onto.examples
+    # A file that names no system is for the outputs beside it.
+    new = outside.loaders(reading.systems)
+    stored = {name: load for name, load in onto.outputs.items() if spelt_as(name, new) not in new}
+    known = KnownOutputs(onto.kind, onto.examples(), stored | new, *said, likeliest=tuple(new))
+    scores, formats = read_scores(handed.scores, known, options)
+    systems = [replace(each, scores=[*each.scores, *scores.pop(each.name, ())]) for each in reading.systems]
+    scores = {name: [*reading.scores.get(name, ()), *scores.get(name, ())] for name in reading.scores | scores}
+    return replace(reading, systems=systems, scores=scores, formats=reading.formats | formats)
+
+
+def _read_scores_alone(handed: Handed, options: ReadOptions, onto: Target | None) -> Reading:
+    """They join the target's set, or else a table of them is a set."""
+    file, *others = handed.scores
+    if onto and onto.examples:
+        again = outside.as_same_set(file, onto.examples(), onto.outputs, options)
+        return Reading([again]) if again else _with_scores(handed, options, onto)
+    if not (dataset := as_set(file, options)):
+        raise OutputsAlone("holds scores, which make no set alone. Give it with the set (--scores).", file=file.name)
+    return Reading([outside.with_scores(dataset, others, options) if others else dataset])
+
+
 def _for_parsing(options: ReadOptions) -> ReadOptions:
-    return replace(options, metrics=(), tokenize="")
+    return replace(options, metrics=(), tokenize="", lower_is_better=())
 
 
 def _format_alone(file: InputFile, options: ReadOptions) -> Format | None:

@@ -27,6 +27,7 @@ __all__ = [
     "read_records",
     "read_table",
     "read_tsv_records",
+    "rows_with_nan",
     "table_header",
     "table_type",
     "unfit_as_text",
@@ -94,6 +95,12 @@ def read_records(file: InputFile, encoding: str, is_row: Callable[[list[str]], b
     """All rows of such a file, titles and headers included. `is_row` tells its separator or its sheets."""
     reader = workbook if table_type(file, encoding) == "xlsx" else delimited
     return list(reader.read_records(file, encoding, is_row))
+
+
+def rows_with_nan(file: InputFile, encoding: str, rate: HeaderRating, file_type: str) -> list[Row]:
+    """The rows of JSON or Parquet with NaN and infinity as texts. In `read_table` they are `None`, as for no text."""
+    table: Table = _READERS[file_type].read(file, encoding, rate, spells_nan=True)
+    return table.rows
 
 
 def parse_as_spelt(text: str, file: InputFile, line: int | None = None) -> Any:

@@ -16,6 +16,7 @@ WORDS = {
     "id": ("id",),
     "system": ("system", "model"),
     "document": ("document", "doc"),
+    "score": ("score",),
 }
 ROLE_OF_WORD = {word: role for role, words in WORDS.items() for word in words}
 # The role of a column that is not to be read.

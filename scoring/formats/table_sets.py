@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import product
 from typing import Any
 
 from scoring.data import DEFAULT_KIND, Dataset, Example, SystemOutputs
@@ -13,6 +14,7 @@ from scoring.formats.columns import (
     Column,
     answers_are_figures,
     find_columns,
+    has_only_scores,
     holds_words,
     is_about_text,
     is_words,
@@ -25,6 +27,7 @@ from scoring.formats.names import first_spellings, spelt_as, system_name
 from scoring.formats.rows import SUFFIXES, Row, Table, as_indented_text, as_text
 from scoring.formats.stated_columns import SKIP, Stated, columns_option
 from scoring.formats.unclear_columns import check_lists, check_one_system, check_roles, listed, unclear, unread_keys
+from scoring.outside.columns import ScoreColumns
 
 _MAX_STREAMS = 1000
 _TOTAL = re.compile(r"((grand )?total|sum|average|avg|mean|overall)[.:]?", re.IGNORECASE)
@@ -39,13 +42,19 @@ class TableReader:
     def __init__(
         self, file: InputFile, table: Table, stated: Stated, wanted: str, *, has_outputs: bool = False
     ) -> None:
-        """`wanted` is `reference` for a set, and `prediction` for outputs. `has_outputs` is about other files."""
+        """`wanted` is `reference` for a set, `prediction` or `score`. `has_outputs` is about other files."""
         if not table.rows:
             raise InputError("has no rows of examples.", file=file.name)
         self._file, self._table, self._rows = file, table, table.rows
         self._columns = find_columns(table, stated, wanted)
         check_roles(table, self._columns, wanted, file, has_outputs=has_outputs)
         check_lists(table, self._columns, file.name)
+        self._is_only_scores = has_only_scores(self._columns) or (wanted == "score" and not self._of_role("prediction"))
+        self._notes: list[str] = []
+
+    @property
+    def has_texts(self) -> bool:
+        return not self._is_only_scores
 
     def read_set(self) -> Dataset:
         """Read a set.
@@ -77,7 +86,9 @@ class TableReader:
                 advice = "" if ids else " Add a column `id`."
                 raise InputError(cause + advice, file=self._file.name, line=row.line)
         gold = list(examples.values())
-        if not any(any(example.references) for example in gold):
+        if self._is_only_scores and not ids:
+            self._refuse_uneven(systems)
+        if self.has_texts and not any(any(example.references) for example in gold):
             raise unclear("has only empty references.", self._table, self._file.name, [("reference", "NAME")])
         outputs = [join(name, entries, gold, self._file) for name, entries in self._entries(keys).items()]
         warnings += self._warnings(gold)
@@ -98,11 +109,42 @@ class TableReader:
             raise InputError(cause, file=self._file.name)
         if not ids and (count := systems.count(own) or len(keys)) != len(examples):
             raise InputError(f"has {count} rows, but the set has {len(examples)} examples.", file=self._file.name)
-        return join(name, by_system[own], examples, self._file, by_position=not ids)
+        system = join(name, by_system[own], examples, self._file, by_position=not ids)
+        system.warnings += self._notes
+        return system
+
+    def read_scores(self, examples: Sequence[Example]) -> tuple[dict[str, list[Entry]], bool]:
+        """The rows of each system, under an empty name if the table has none for it, and whether they have ids."""
+        self._notes += self._drop_rows_of_metadata()
+        self._refuse_footer()
+        self._fill_gaps(len(examples))
+        systems, ids = self._single_column("system"), self._ids_in(examples)
+        by_system = self._entries(ids or self._numbered_places(len(examples)) or self._places(systems))
+        if self._notes and not any(entry.scores for entries in by_system.values() for entry in entries):
+            raise InputError(self._notes[-1])
+        is_unnamed = not systems and list(by_system) == [system_name(self._file)]
+        return {"" if is_unnamed else name: entries for name, entries in by_system.items()}, bool(ids)
+
+    def _numbered_places(self, count: int) -> list[str]:
+        """For a set without ids: the places that the table's ids give, if they number its examples from 0 or 1."""
+        ids = self._single_column("id")
+        for first in (0, 1):
+            places = {str(first + at): str(at) for at in range(count)}
+            if set(ids) == places.keys():
+                return [places[id_] for id_ in ids]
+        return []
+
+    def _refuse_uneven(self, systems: Sequence[str]) -> None:
+        """Without ids or texts, nothing would show which of a system's rows is missing."""
+        counts = Counter(systems)
+        for (usual, most), (odd, count) in product(counts.most_common(1), counts.items()):
+            if count != most:
+                cause = f"has {count:,} rows for {odd}, but {most:,} for {usual}. Add a column `id`, or the rows."
+                raise InputError(cause, file=self._file.name, line=self._rows[systems.index(odd)].line)
 
     def _drop_rows_of_metadata(self) -> Iterator[str]:
         """Scripts add an object with their settings or their scores to a JSONL."""
-        keys = [column.key for column in self._columns if column.role in (*TEXT_ROLES, "id")]
+        keys = [column.key for column in self._columns if column.role in (*TEXT_ROLES, "id", "system")]
         kept = [row for row in self._rows if any(value_at(row.cells, key) is not ABSENT for key in keys)]
         if kept and (dropped := len(self._rows) - len(kept)):
             self._rows, self._table = kept, Table.of(kept)
@@ -177,6 +219,8 @@ class TableReader:
 
     def _entries(self, keys: Sequence[str], *, with_gold: bool = False) -> dict[str, list[Entry]]:
         outputs, systems = self._streams("prediction"), self._single_column("system")
+        if self._is_only_scores:
+            outputs = {system_name(self._file): [""] * len(self._rows)}
         if systems and len(outputs) != 1:
             cause = "names a system in each row, so it needs one column of outputs."
             raise unclear(
@@ -185,12 +229,16 @@ class TableReader:
         references, sources = (
             self._first_texts(role) if with_gold else [""] * len(keys) for role in ("reference", "source")
         )
+        scores = ScoreColumns(self._file, self._rows, self._of_role("score"), list(outputs))
+        self._notes += scores.warnings
         entries = defaultdict(list)
         for name, texts in outputs.items():
-            for at, (row, text) in enumerate(zip(self._rows, texts, strict=True)):
+            for at, (row, text, own) in enumerate(zip(self._rows, texts, scores.by_row(name), strict=True)):
                 if text is not None:
-                    entry = Entry(keys[at], text, row.line, references[at], sources[at])
+                    entry = Entry(keys[at], text, row.line, references[at], sources[at], own)
                     entries[systems[at] if systems else name].append(entry)
+                elif own:
+                    raise InputError("has a score, but no output for it.", file=self._file.name, line=row.line)
         return entries
 
     def _first_texts(self, role: str) -> list[str]:
@@ -268,7 +316,9 @@ class TableReader:
         unread = unread_keys(self._table, self._columns)
         if notable := [key for key in unread if starts_as_role(key) or holds_words(self._table, key)]:
             yield f"{self._file.name}: columns that were not read: {listed(notable)}. Give them roles (--columns)."
-        if bare := [number for number, example in enumerate(examples, 1) if not any(example.references)]:
+        yield from self._notes
+        bare = [number for number, example in enumerate(examples, 1) if not any(example.references)]
+        if bare and self._of_role("reference"):
             yield f"{self._file.name}: no reference for {len(bare)} of its examples, first for example {bare[0]}."
 
 

@@ -10,15 +10,24 @@ from scoring.data import Dataset, Example, SystemOutputs
 from scoring.errors import InputError
 from scoring.formats.base import Claim, FileFormat, Role
 from scoring.formats.cells import ABSENT, find_key, parse_list_columns, value_at
-from scoring.formats.columns import TEXT_ROLES, find_columns, rate_header, stated_key
+from scoring.formats.columns import (
+    TEXT_ROLES,
+    find_columns,
+    has_only_scores,
+    rate_grid_header,
+    rate_header,
+    stated_key,
+    values_of,
+)
 from scoring.formats.files import InputFile
 from scoring.formats.inputs import ReadOptions, SetFiles
-from scoring.formats.rows import SUFFIXES, Table, read_table, table_header, table_type
+from scoring.formats.rows import SUFFIXES, HeaderRating, Table, read_table, rows_with_nan, table_header, table_type
 from scoring.formats.stated_columns import SKIP, Stated
 from scoring.formats.table_sets import TableReader
 from scoring.formats.unclear_columns import listed, nested_header, unclear
 from scoring.registry import register_format
 
+_GRIDS = ("csv", "xlsx")
 _PREVIEWED_COLUMNS = 60
 _LONGEST_NAME = 40
 _NAME_BREAK = re.compile(r"[,;|\t\r\"]")
@@ -42,7 +51,13 @@ class TableFormat(FileFormat):
         return Claim.OTHERWISE if table_type(file, options.encoding) == self.name else Claim.NOT
 
     def header(self, file: InputFile, options: ReadOptions) -> list[str]:
-        return table_header(file, options.encoding, partial(rate_header, Stated.parse(options.columns)))
+        return table_header(file, options.encoding, self._rating(options))
+
+    def _rating(self, options: ReadOptions) -> HeaderRating:
+        return partial(rate_grid_header if self.name in _GRIDS else rate_header, Stated.parse(options.columns))
+
+    def holds_only_scores(self, file: InputFile, options: ReadOptions) -> bool:
+        return has_only_scores(find_columns(Table(self.header(file, options), []), Stated.parse(options.columns)))
 
     def roles_in(self, file: InputFile, options: ReadOptions) -> set[str]:
         """The roles of the file's columns, told from its header alone."""
@@ -76,9 +91,19 @@ class TableFormat(FileFormat):
 
     def read(self, file: InputFile, options: ReadOptions) -> Table:
         stated = Stated.parse(options.columns)
-        table = read_table(file, options.encoding, partial(rate_header, stated), read_as=self.name, sheet=stated.sheet)
-        parse_list_columns(table, is_flat=self.name in ("csv", "xlsx"), mixed=_may_list_references(table, stated))
+        table = read_table(file, options.encoding, self._rating(options), read_as=self.name, sheet=stated.sheet)
+        parse_list_columns(table, is_flat=self.name in _GRIDS, mixed=_may_list_references(table, stated))
+        if self.name not in _GRIDS:
+            self._show_nan_in_scores(table, file, options)
         return table
+
+    def _show_nan_in_scores(self, table: Table, file: InputFile, options: ReadOptions) -> None:
+        """NaN is an empty text, but among scores it is a fault. Only a second reading tells it from null."""
+        columns = find_columns(Table(table.header, []), Stated.parse(options.columns), "score")
+        keys = [each.key for each in columns if each.role == "score" and None in values_of(table, each.key)]
+        spelt = rows_with_nan(file, options.encoding, self._rating(options), self.name) if keys else []
+        for row, again in zip(table.rows, spelt, strict=False):
+            row.cells.update({key: value for key in keys if (value := value_at(again.cells, key)) is not ABSENT})
 
     def preview(self, file: InputFile, options: ReadOptions, role: Role | None = None, rows: int = 5) -> Preview:
         """Unclear roles are no error here, but a file that cannot be read as a table is."""
@@ -113,13 +138,13 @@ class Csv(TableFormat):
         if table_type(file, options.encoding) or file.is_folder:
             return super().claim(file, options)
         first_line = file.head(options.encoding).partition("\n")[0]
-        if not rate_header(Stated.parse(options.columns), _NAME_BREAK.split(first_line[:1000])):
+        if not self._rating(options)(_NAME_BREAK.split(first_line[:1000])):
             return Claim.NOT
         header = self.header(file, options)
         columns = find_columns(Table(header, []), Stated.parse(options.columns))
         # A sentence may start with "Output" too, but then it goes on.
         named = [each.role for each in columns if each.is_stated or len(each.key.split()) == 1]
-        if len(named) < 2 or set(named).isdisjoint(TEXT_ROLES) or max(map(len, header)) > _LONGEST_NAME:
+        if len(named) < 2 or set(named).isdisjoint((*TEXT_ROLES, "score")) or max(map(len, header)) > _LONGEST_NAME:
             return Claim.NOT
         return Claim.SURELY if {"reference", "prediction"} <= set(named) else Claim.OTHERWISE
 

@@ -11,6 +11,7 @@ from scoring.formats.columns import (
     TEXT_ROLES,
     Column,
     answers_are_figures,
+    has_only_scores,
     holds_words,
     is_about_text,
     plain_name,
@@ -73,6 +74,13 @@ def check_roles(
     table: Table, columns: Sequence[Column], wanted: str, file: InputFile, *, has_outputs: bool = False
 ) -> None:
     """`wanted` is the role that the table is read for. A set that `has_outputs` in other files needs none here."""
+    if wanted == "score":
+        if all(column.role != wanted for column in columns):
+            raise unclear("has no column of scores, such as score_COMET.", table, file.name, [(wanted, "NAME")])
+        return
+    if wanted == "reference" and has_only_scores(columns) and not has_outputs:
+        _check_no_texts(table, columns, file.name)
+        return
     roles = ("reference", "prediction") if wanted == "reference" else (wanted,)
     own = {role: [column for column in columns if column.role == role] for role in roles}
     rivals = {role: [] if _is_certain(own[role]) else _rivals(role, table, columns) for role in roles}
@@ -96,6 +104,16 @@ def check_roles(
             pairs = [(its, "NAME" if name == key and its != role else name) for its, name in likely]
             raise unclear(
                 f"has the column {key!r}, which could hold the {role}s.", table, file.name, pairs, or_skip=key
+            )
+
+
+def _check_no_texts(table: Table, columns: Sequence[Column], file: str) -> None:
+    """Otherwise a table whose texts have unusual names would be taken for one of nothing but scores."""
+    otherwise = "" if any(column.role == "system" for column in columns) else "prediction"
+    for key in unread_keys(table, columns):
+        if (role := _role_suggested(key) or otherwise) and holds_words(table, key):
+            raise unclear(
+                f"has the column {key!r}, which could hold the {role}s.", table, file, [(role, key)], or_skip=key
             )
 
 

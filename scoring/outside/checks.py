@@ -15,7 +15,8 @@ LARGEST = 1e100
 
 def checked_score(score: OutsideScore, outputs: Sequence[Output | None], kind: str) -> OutsideScore:
     """The score of one system's `outputs` in a set of `kind`, with its values as floats and its name as it is kept."""
-    name = checked_score_name(score.name, kind)
+    # EvalHub computes nothing for outputs without texts, so there no name is taken.
+    name = checked_name(score.name, "score") if are_empty(outputs) else checked_score_name(score.name, kind)
     if score.whole is not None:
         if fault := number_fault(score.whole):
             raise InputError(f"The score {name} {fault}")
@@ -31,6 +32,21 @@ def checked_score(score: OutsideScore, outputs: Sequence[Output | None], kind: s
     if all(value is None for value in score.values):
         raise InputError(f"{name} has no number for any example.")
     return replace(score, name=name, values=[None if value is None else float(value) for value in score.values])
+
+
+def checked_for(
+    system: str, score: OutsideScore, outputs: Sequence[Output | None], kind: str, file: str
+) -> OutsideScore:
+    """As `checked_score`, with a refusal that names the file and the system."""
+    try:
+        return checked_score(score, outputs, kind)
+    except InputError as error:
+        raise InputError(f"{error} The system is {system}.", file=file) from error
+
+
+def are_empty(outputs: Sequence[Output | None]) -> bool:
+    """As they are in a set that was made of a table of scores."""
+    return all(output in (None, Output()) for output in outputs)
 
 
 def checked_score_name(name: str, kind: str) -> str:

@@ -2,26 +2,45 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from scoring.data import OutsideScore
 from scoring.errors import InputError
 from scoring.outside.checks import number_fault
 
-# What mt-metrics-eval, JSON, R and spreadsheets write for no value. NaN is not among them: a metric that fails gives it.
+# What mt-metrics-eval, JSON, R and spreadsheets write for no value. NaN is what a failed metric gives.
 _NO_SCORE = frozenset({"", "none", "null", "na", "n/a", "#n/a", "<na>"})
+TRUTHS = {"true": 1.0, "false": 0.0}
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?|[-+]?(nan|inf(inity)?)", re.IGNORECASE | re.ASCII)
+_GROUPED = re.compile(r"-?[1-9][0-9]{0,2},[0-9]{3}")
+_UNGROUPED = re.compile(r"-?([0-9]{2,3}|[0-9]*\.[0-9]+)")
 _SIGNIFICANT_DIGITS = 4
 _MOST_DECIMALS = 8
 
 
+def is_number(text: str) -> bool:
+    """NaN and infinity count, so that they are refused as scores and not passed over as words."""
+    return bool(_NUMBER.fullmatch(_plain(text)))
+
+
 def is_score(text: str) -> bool:
     """Whether it is meant as a number or as the lack of one."""
-    return text.strip().lower() in _NO_SCORE or bool(_NUMBER.fullmatch(_plain(text)))
+    return text.strip().lower() in _NO_SCORE or is_number(text)
+
+
+def parse_scores(texts: Sequence[str], lines: Sequence[int | None], what: str, file: str) -> list[float | None]:
+    """The values of one score, each with its line. Where a file has no lines for its rows, a refusal counts them."""
+    if doubtful := _may_group_thousands(texts):
+        cause = f"{what} is {doubtful}, where the comma could mark decimals or thousands. Write it without a comma."
+        raise InputError(cause, file=file, line=lines[[text.strip() for text in texts].index(doubtful)])
+    return [
+        parse_score(text, what if line else f"row {number}: {what}", file, line)
+        for number, (text, line) in enumerate(zip(texts, lines, strict=True), 1)
+    ]
 
 
 def parse_score(text: str, what: str, file: str, line: int | None) -> float | None:
-    """A comma is a decimal comma. `what` starts the sentence of a refusal."""
+    """A comma is a decimal comma, and 85% is 85. `what` starts the sentence of a refusal."""
     if text.strip().lower() in _NO_SCORE:
         return None
     value = float(plain) if _NUMBER.fullmatch(plain := _plain(text)) else text.strip()
@@ -30,8 +49,19 @@ def parse_score(text: str, what: str, file: str, line: int | None) -> float | No
     raise InputError(f"{what} {number_fault(value)}", file=file, line=line)
 
 
+def _may_group_thousands(texts: Iterable[str]) -> str:
+    """A number such as 1,234 if it may be above a thousand, as it may beside 987 or 0.5; or else an empty text."""
+    plain, with_comma = False, ""
+    for text in map(str.strip, texts):
+        if "," in text and not _GROUPED.fullmatch(text):
+            return ""
+        with_comma = with_comma or (text if "," in text else "")
+        plain = plain or bool(_UNGROUPED.fullmatch(text))
+    return with_comma if plain else ""
+
+
 def _plain(text: str) -> str:
-    return text.strip().replace("\N{MINUS SIGN}", "-").replace(",", ".")
+    return text.strip().removesuffix("%").rstrip().replace("\N{MINUS SIGN}", "-").replace(",", ".")
 
 
 def decimals_for(means: Iterable[float | None]) -> int:

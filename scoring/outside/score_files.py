@@ -10,17 +10,18 @@ from statistics import fmean
 from scoring.data import Example, OutsideScore
 from scoring.errors import InputError
 from scoring.formats.files import InputFile
-from scoring.formats.names import name_key, spelt_as
-from scoring.outside.numbers import parse_score
+from scoring.formats.names import spelt_as
+from scoring.outside.names import known_system
+from scoring.outside.numbers import is_score, parse_score
 
 SUFFIX = ".score"
+LABEL = "scores by system"
 # The best first. A score of the whole set is its makers' own, while those of documents and domains must be averaged.
 LEVELS = ("seg", "sys", "doc", "domain")
 _NAME = re.compile(
     r"(?:(?P<pair>[a-z]{2,3}(?:_[A-Za-z]+)*-[a-z]{2,3}(?:_[A-Za-z]+)*)\.(?=.+\.))?"
     rf"(?P<name>.+?)(?:\.(?P<level>(?i:{'|'.join(LEVELS)})))?"
 )
-_SYSTEMS_NAMED = 30
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,12 +43,13 @@ class ScoreFileName:
 
 
 def needed(files: Iterable[InputFile]) -> list[InputFile]:
-    """Of the `.score` files of one score, that of the best level."""
-    best: dict[tuple[str, str], InputFile] = {}
-    for file in sorted(files, key=lambda file: LEVELS.index(ScoreFileName.of(file).level or "seg")):
-        named = ScoreFileName.of(file)
-        best.setdefault((named.pair, named.name), file)
-    return sorted(best.values(), key=lambda file: file.name)
+    """Of the files that hold one score at several levels, that of the best. Files that name no level all stay."""
+    files = list(files)
+    best: dict[tuple[str, str], str] = {}
+    names = [ScoreFileName.of(file) for file in files]
+    for named in sorted((each for each in names if each.level), key=lambda each: LEVELS.index(each.level)):
+        best.setdefault((named.pair, named.name), named.level)
+    return [file for file, own in zip(files, names, strict=True) if own.level in ("", best.get((own.pair, own.name)))]
 
 
 def read_score_file(
@@ -92,13 +94,10 @@ def read_score_file(
     return scores
 
 
-def known_system(name: str, systems: Collection[str], file: str, line: int | None = None) -> str:
-    if (spelling := spelt_as(name, systems)) in systems:
-        return spelling
-    names = sorted(systems, key=name_key)
-    listed = ", ".join(names[:_SYSTEMS_NAMED]) + (" and more" if len(names) > _SYSTEMS_NAMED else "")
-    cause = f"has scores for the system {name[:80]!r}, which the set lacks. Its systems are: {listed or 'none'}."
-    raise InputError(cause, file=file, line=line)
+def starts_with_system(file: InputFile, systems: Collection[str], encoding: str) -> bool:
+    """For a file in this format under another name."""
+    *names, value = file.head(encoding).lstrip().partition("\n")[0].rsplit(maxsplit=1) or [""]
+    return bool(names) and spelt_as(names[0], systems) in systems and is_score(value)
 
 
 def _rows(file: InputFile, level: str, encoding: str) -> Iterator[tuple[int, str, str, float | None]]:

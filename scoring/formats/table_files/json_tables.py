@@ -29,8 +29,9 @@ def header(file: InputFile, encoding: str, rate: HeaderRating) -> list[str]:
     return _table(file.remember(("json", encoding), lambda: _first_values(file, encoding)), rate, file).header
 
 
-def read(file: InputFile, encoding: str, rate: HeaderRating) -> Table:
-    return _table(list(_values(_text(file, encoding), file)), rate, file)
+def read(file: InputFile, encoding: str, rate: HeaderRating, *, spells_nan: bool = False) -> Table:
+    hooks = {"parse_constant": str} if spells_nan else {}
+    return _table(list(_values(_text(file, encoding), file, **hooks)), rate, file)
 
 
 def _text(file: InputFile, encoding: str) -> str:
@@ -38,8 +39,8 @@ def _text(file: InputFile, encoding: str) -> str:
     return file.text(encoding)
 
 
-def _values(text: str, file: InputFile) -> Iterator[Value]:
-    return parse_json_values(text, file.name, object_pairs_hook=_object, **AS_SPELT)
+def _values(text: str, file: InputFile, **hooks: Any) -> Iterator[Value]:
+    return parse_json_values(text, file.name, object_pairs_hook=_object, **(AS_SPELT | hooks))
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -22,7 +22,7 @@ def header(file: InputFile, encoding: str, rate: HeaderRating) -> list[str]:
     return file.remember("parquet", names)
 
 
-def read(file: InputFile, encoding: str, rate: HeaderRating) -> Table:
+def read(file: InputFile, encoding: str, rate: HeaderRating, *, spells_nan: bool = False) -> Table:
     rows: list[Row] = []
     size = 0
     with _opened(file) as parquet:
@@ -35,7 +35,7 @@ def read(file: InputFile, encoding: str, rate: HeaderRating) -> Table:
             if (size := size + batch.nbytes) > limits.MAX_TEXT_FILE_BYTES:
                 cause = f"is larger than {limits.MAX_TEXT_FILE_BYTES // 2**20} MB when unpacked, the limit."
                 raise InputError(cause, file=file.name)
-            rows += [Row(_cell(cells), None) for cells in batch.to_pylist()]
+            rows += [Row(_cell(cells, spells_nan), None) for cells in batch.to_pylist()]
         return Table(list(names), rows)
 
 
@@ -52,13 +52,14 @@ def _opened(file: InputFile) -> Iterator[Any]:
         raise InputError("is not a Parquet file, or is damaged.", file=file.name) from error
 
 
-def _cell(value: Any) -> Any:
+def _cell(value: Any, spells_nan: bool = False) -> Any:
     """The value as it would come from JSON, with numbers and dates as texts."""
     if value is None or isinstance(value, str | bool):
         return value
     if isinstance(value, dict):
         # Hugging Face's data sets keep a medium as its bytes and its name.
-        return value["path"] if value.keys() == {"bytes", "path"} else {key: _cell(each) for key, each in value.items()}
+        is_medium = value.keys() == {"bytes", "path"}
+        return value["path"] if is_medium else {key: _cell(each, spells_nan) for key, each in value.items()}
     if isinstance(value, list):
         is_map = bool(value) and isinstance(value[0], tuple)
         return {str(key): _cell(each) for key, each in value} if is_map else list(map(_cell, value))
@@ -67,4 +68,4 @@ def _cell(value: Any) -> Any:
             return value.decode()
         except UnicodeDecodeError:
             return Unreadable("holds bytes that are not UTF-8 text.")
-    return None if isinstance(value, float) and math.isnan(value) else str(value)
+    return None if isinstance(value, float) and math.isnan(value) and not spells_nan else str(value)
