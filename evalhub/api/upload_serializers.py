@@ -79,6 +79,7 @@ class NewImportSerializer(UploadSerializer):
 class AdditionSerializer(serializers.Serializer):
     gold = _files("Reference or gold files, in the order of the set's examples.")
     source = _files("Sources for a set that has none, or media, loose or zipped.")  # type: ignore[assignment]
+    documents = _files("A document's name per line, or WMT's `.docs` file.")
     encoding = optional_text("By default UTF-8.")
     gold_format = optional_text("Needed only where the content leaves a doubt.")
     columns = optional_text("Roles for the columns of a table, as in `ref=German`.")

@@ -6,6 +6,7 @@ from rest_framework.negotiation import DefaultContentNegotiation
 from evalhub.api.views import across, baselines, going_back, media, scores, statistics, tasks, translation, versions
 from evalhub.api.views.additions import Addition
 from evalhub.api.views.benchmarks import History, Publication
+from evalhub.api.views.exports import TaskFiles
 from evalhub.api.views.metrics import Metrics
 from evalhub.api.views.rescoring import Rescoring
 from evalhub.api.views.schema import Schema
@@ -23,6 +24,7 @@ urlpatterns = [
     path("tasks/", tasks.Tasks.as_view(), name="api-tasks"),
     path("tasks/<str:task>/", tasks.TaskDetail.as_view(), name="api-task"),
     path("tasks/<str:task>/scores/", across.TaskScores.as_view(), name="api-task-scores"),
+    path("tasks/<str:task>/export/", TaskFiles.as_view(), name="api-export-task"),
     path("tasks/<str:task>/publish/", Publication.as_view(), name="api-publish"),
     path("tasks/<str:task>/history/", History.as_view(), name="api-history"),
     path("tasks/<str:task>/sets/", tasks.Sets.as_view(), name="api-sets"),

@@ -58,8 +58,9 @@ def import_(
     eval_set = tasks.find_set(task, set_name) if task else None
     reading = _read(handed, inputs.options, task, eval_set)
     _say_what_was_read(reading)
-    if eval_set and (reading.systems or reading.scores or handed.is_only_outputs):
-        imported = [_import_outputs(eval_set, reading, inputs.options.metrics, hide_references, owner)]
+    if eval_set and (reading.systems or reading.scores or reading.documents or handed.is_only_outputs):
+        metrics = inputs.options.metrics
+        imported = [_import_onto(eval_set, reading, metrics, hide_references, replace_references, owner)]
     elif owner:
         raise click.UsageError("--owner applies only to outputs alone, which join a stored set.")
     else:
@@ -130,10 +131,16 @@ def _import_sets(
         ]
 
 
-def _import_outputs(
-    eval_set: "EvalSet", reading: "Reading", metrics: tuple[str, ...], hide_references: bool, owner: str
+def _import_onto(
+    eval_set: "EvalSet",
+    reading: "Reading",
+    metrics: tuple[str, ...],
+    hide_references: bool,
+    replace_references: bool,
+    owner: str,
 ) -> "ImportedSet":
     from evalhub.benchmarks import submissions
+    from evalhub.importing.documents import add_documents
     from evalhub.importing.services import import_onto
     from evalhub.importing.set_settings import add_metrics
     from scoring import registry
@@ -141,8 +148,13 @@ def _import_outputs(
     metrics = registry.metric_names(metrics, eval_set.task.kind)
     if hide_references and submissions.set_hidden(eval_set=eval_set, hidden=True, user=None):
         click.echo(f"{eval_set.task.slug}/{eval_set.slug}: its references are hidden.")
+    changes = []
+    if places := reading.documents:
+        changes = add_documents(
+            eval_set=eval_set, places=places, user=None, replace_references=replace_references
+        ).changes
     imported = import_onto(eval_set=eval_set, reading=reading, user=None, owner=owner)
-    return replace(imported, changes=imported.changes + add_metrics(eval_set, metrics))
+    return replace(imported, changes=changes + imported.changes + add_metrics(eval_set, metrics))
 
 
 def wait_for_scores(task: "Task", slugs: list[str]) -> None:

@@ -151,8 +151,16 @@ class AdditionForm(ReadingForm):
 
     gold = forms.Field(label="References", required=False, widget=_SeveralFiles)
     source = forms.Field(label="Sources or media", required=False, widget=_SeveralFiles)
-    replace_references = UploadForm.base_fields["replace_references"]
-    field_order = ["gold", "source", "replace_references", "gold_format", "encoding", "columns"]
+    documents = forms.Field(
+        label="Documents",
+        required=False,
+        widget=forms.FileInput,
+        help_text="A document's name per line, or WMT's .docs file. Intervals follow at once, and nothing is rescored.",
+    )
+    replace_references = forms.BooleanField(
+        label="Replace changed references or documents", required=False, help_text="History keeps the earlier ones."
+    )
+    field_order = ["gold", "source", "documents", "replace_references", "gold_format", "encoding", "columns"]
 
     def __init__(self, eval_set: EvalSet, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -170,7 +178,6 @@ class AdditionForm(ReadingForm):
             del self.fields["columns"]
         if Need.REFERENCES in set_lacks(eval_set):
             self.fields["gold"].help_text += " All systems are then scored with the usual metrics."
-            del self.fields["replace_references"]
         self.order_fields(self.field_order)
 
 

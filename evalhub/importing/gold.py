@@ -14,6 +14,7 @@ from evalhub.benchmarks.models import EvalSet, ReplacedGold
 from evalhub.benchmarks.search_text import fold_all
 from evalhub.benchmarks.set_updates import GoldMerger
 from evalhub.importing.digests import gold_digest
+from evalhub.importing.document_changes import DocumentChange
 from evalhub.importing.gold_copies import load_gold, pack, unpack
 from evalhub.importing.gold_merging import Differences, merge_gold
 from evalhub.importing.reference_runs import mark_namesakes
@@ -59,7 +60,12 @@ def restore_gold(*, replaced: ReplacedGold, user: User) -> list[str]:
     eval_set = lock_set(replaced.eval_set, user)
     stored, wanted = load_gold(eval_set), unpack(bytes(replaced.packed), eval_set)
     examples = [
-        replace(new, facts=_imported_facts(new) | ({JUDGED: old.facts[JUDGED]} if JUDGED in old.facts else {}))
+        replace(
+            new,
+            facts=_imported_facts(new) | ({JUDGED: old.facts[JUDGED]} if JUDGED in old.facts else {}),
+            # Documents that were added since then stay.
+            document=new.document or old.document,
+        )
         for old, new in zip(stored.examples, wanted.examples, strict=True)
     ]
     wanted = replace(wanted, examples=examples)
@@ -87,9 +93,10 @@ def remove_reference(*, eval_set: EvalSet, name: str, user: User) -> list[str]:
     return changes
 
 
-def lock_set(eval_set: EvalSet, user: User) -> EvalSet:
+def lock_set(eval_set: EvalSet, user: User | None) -> EvalSet:
     """The set as it is now, for a manager who is about to change its gold."""
-    access.require(user, eval_set.task, Right.MANAGE)
+    if user:
+        access.require(user, eval_set.task, Right.MANAGE)
     return EvalSet.objects.select_for_update().get(pk=eval_set.pk)
 
 
@@ -107,7 +114,7 @@ def _imported_facts(example: Example) -> dict[str, object]:
 
 
 def _columns(example: Example) -> dict[str, object]:
-    return {name: getattr(example, name) for name in ("references", "group", "document", "facts")}
+    return {name: getattr(example, name) for name in ("references", "group", "facts")}
 
 
 class _Update:
@@ -132,10 +139,15 @@ class _Update:
         self.differences = "; ".join(_in_words(what, positions) for what, positions in differences.items())
 
     def save(self, title: str, user: User | None) -> list[str]:
-        if not self._changed:
-            return []
         eval_set, wanted = self._eval_set, self._wanted
-        eval_set.revision, eval_set.stamp = eval_set.revision + 1, uuid.uuid4()
+        documents = DocumentChange(self._stored.examples, wanted.examples)
+        if not (self._changed or documents):
+            return []
+        documents.save(eval_set)
+        # No score depends on documents, so they make no new revision.
+        if self._changed:
+            eval_set.revision += 1
+        eval_set.stamp = uuid.uuid4()
         for position in sorted(self._changed):
             new = wanted.examples[position]
             eval_set.examples.filter(position=position).update(
@@ -148,16 +160,18 @@ class _Update:
         eval_set.reference_names, eval_set.report = wanted.reference_names, wanted.report
         eval_set.save()
         mark_namesakes(eval_set, [name for name in wanted.reference_names if name not in self._stored.reference_names])
-        changes = [*self._news(), *(note for merge in self._merges for note in merge.save())]
+        changes = [*documents.news(), *self._news(), *(note for merge in self._merges for note in merge.save())]
         change = history.record(eval_set.task, history.Subject.GOLD, f"{title}: {'; '.join(changes)}", by=user)
         # A set that had no gold to score against has nothing to go back to.
-        if eval_set.task.get_kind().default_metrics(self._stored.examples):
+        if documents.replaces or (self._changed and eval_set.task.get_kind().default_metrics(self._stored.examples)):
             ReplacedGold.objects.create(eval_set=eval_set, change=change, packed=pack(self._stored))
         return changes
 
     def _news(self) -> list[str]:
         before, now = self._stored.reference_names, self._wanted.reference_names
         count = len(self._changed)
+        if not count:
+            return []
         if now and not before:
             return [f"added the reference {name!r}" for name in now]
         return [

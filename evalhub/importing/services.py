@@ -29,6 +29,7 @@ from evalhub.importing.versions import newest_run, publish_run, stage_run
 from evalhub.scores import scheduling
 from scoring.data import Dataset, OutsideScore, SystemOutputs
 from scoring.errors import InputError
+from scoring.formats.inputs import Additions
 from scoring.formats.names import spelt_as
 from scoring.formats.reading import Reading
 
@@ -64,6 +65,9 @@ def check_import(*, task: Task, datasets: Sequence[Dataset], replace_references:
         if dataset.kind != task.kind:
             raise InputError(f"is of kind {dataset.kind}, but {task.slug!r} holds {task.kind} sets.", file=dataset.name)
         eval_set = stored[slug] = task.sets.filter(ready=True, slug=slug).first()
+        if not eval_set and isinstance(dataset, Additions):
+            cause = f"has neither sources nor references, and the task {task.slug!r} has no such set for its files."
+            raise InputError(cause, file=dataset.name)
         if eval_set and eval_set.archived:
             raise InputError(f"The set {slug!r} is archived. Restore it in the admin, or choose another name (--set).")
         if eval_set and not appender_of(task):

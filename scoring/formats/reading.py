@@ -138,7 +138,8 @@ def _with_documents(others: Handed, file: InputFile, options: ReadOptions, onto:
     if reading.sets:
         return replace(reading, sets=[with_documents(reading.sets[0], file, options.encoding)])
     if not (onto and onto.examples):
-        raise OutputsAlone("names documents, which make no set alone. Give it with the set's files.", file=file.name)
+        cause = "names documents, which make no set alone. Give it with its set's files, or name a stored set (--set)."
+        raise InputError(cause, file=file.name)
     return replace(reading, documents=read_documents(file, onto.examples(), options.encoding, []))
 
 

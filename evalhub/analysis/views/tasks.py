@@ -3,6 +3,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from evalhub.analysis.overview import summarise_sets
+from evalhub.analysis.wmt_export import can_export
 from evalhub.benchmarks import access
 from evalhub.importing.watching.queries import troubled_folders
 
@@ -17,6 +18,6 @@ def task_list(request: HttpRequest) -> HttpResponse:
 @require_safe
 def task_page(request: HttpRequest, task: str) -> HttpResponse:
     found = access.get_task(request.user, task)
-    return render(
-        request, "analysis/tasks/task.html", {"task": found, "sets": summarise_sets(request.user, [found])[found]}
-    )
+    sets = summarise_sets(request.user, [found])[found]
+    context = {"task": found, "sets": sets, "can_export": can_export(found, request.user)}
+    return render(request, "analysis/tasks/task.html", context)

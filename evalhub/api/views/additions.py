@@ -1,4 +1,4 @@
-"""Adding references, sources or media to a stored set."""
+"""Adding references, sources, media or documents to a stored set."""
 
 from drf_spectacular.utils import extend_schema
 from rest_framework.parsers import MultiPartParser
@@ -22,7 +22,7 @@ class Addition(View):
 
     @extend_schema(request=upload_serializer)
     def post(self, request: Request, **slugs: str) -> Response:
-        """Add references, sources or media to a set. With its first references, scoring starts. For managers."""
+        """Add references, sources, media or documents to a set. Its first references start scoring. For managers."""
         eval_set = self.get_set(Right.MANAGE)
         data = validated(self.upload_serializer, request.data).validated_data
         imported = add_to_set(

@@ -1,4 +1,4 @@
-"""The page that adds references, sources or media to a stored set."""
+"""The page that adds references, sources, media or documents to a stored set."""
 
 from functools import partial
 

@@ -11,7 +11,9 @@ from scoring.formats.inputs import Additions, ReadOptions, SetFiles
 from scoring.formats.names import spelt_as
 from scoring.text.formats.lines import Text
 from scoring.text.formats.reading import read_set
-from scoring.text.wmt.paths import DOCUMENTS, OUTPUTS, REFERENCES, SOURCES, Layout, PairFiles
+from scoring.text.wmt.notes import Notes
+from scoring.text.wmt.paths import DOCUMENTS, METADATA, OUTPUTS, REFERENCES, SOURCES, Layout, PairFiles
+from scoring.text.wmt.restoring import restored
 from scoring.text.wmt.scores import count_segments, score_files, with_scores
 
 # Earlier years rated a reference under a name such as `Human-A.0` or `ref-A`.
@@ -34,7 +36,11 @@ def _read_pair(pair: PairFiles, options: ReadOptions) -> Dataset:
     source_lang, lang = pair.languages
     systems = [_with_reference(system, dataset) for system in dataset.systems]
     dataset = replace(dataset, systems=systems, source_lang=source_lang, settings=Settings(lang))
-    return with_scores(dataset, pair, options.encoding)
+    if not (file := pair.single(METADATA)):
+        return with_scores(dataset, pair, options.encoding)
+    notes = Notes.read(file)
+    computed = {key for key, noted in notes.metric_scores.items() if noted.computed}
+    return restored(with_scores(dataset, pair, options.encoding, but=computed), notes, file)
 
 
 def _read_texts(pair: PairFiles, options: ReadOptions) -> Dataset:
@@ -59,8 +65,8 @@ def _read_additions(pair: PairFiles, options: ReadOptions) -> Dataset:
         SystemOutputs(name, list(map(Output, lines)), formats={file.name: Text.label})
         for (name, file), lines in zip(outputs.items(), streams, strict=False)
     ]
-    is_table_of_scores = not outputs and any(score_files(pair))
-    made = Dataset if is_table_of_scores else Additions
+    is_whole = pair.single(METADATA) or (not outputs and any(score_files(pair)))
+    made = Dataset if is_whole else Additions
     return made(pair.name, DEFAULT_KIND, [Example()] * size, systems, warnings=warnings)
 
 

@@ -1,7 +1,7 @@
 """Gives the systems of a language pair their scores from `metric-scores` and `human-scores`."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import replace
 from statistics import mode
 
@@ -34,11 +34,14 @@ def count_segments(pair: PairFiles, encoding: str) -> int:
     raise InputError(cause, file=next(file for own in pair.files.values() for file in own.values()).name)
 
 
-def with_scores(dataset: Dataset, pair: PairFiles, encoding: str) -> Dataset:
+def with_scores(dataset: Dataset, pair: PairFiles, encoding: str, but: Container[str] = ()) -> Dataset:
+    """`but` names the metrics' scores to pass over."""
     systems = {system.name: system for system in dataset.systems}
     scores: dict[str, list[OutsideScore]] = {}
     formats = dict(dataset.formats)
     for file, by_people in score_files(pair):
+        if not by_people and ScoreFileName.of(file).name in but:
+            continue
         formats[file.name] = "people's scores" if by_people else "scores"
         known = [*systems, *dataset.reference_names, *scores]
         for name, score in read_score_file(file, dataset.examples, known, encoding, any_system=True).items():

@@ -49,6 +49,8 @@ AUDIENCES = {
         *under("jobs/<job_id>/", ". cancel/ dismiss/ retry/"),
         *under("tasks/<task>/-/", "settings/ history/ members/ members/<membership_id>/remove/"),
         REST_TASK + "history/",
+        "tasks/<task>/-/export/",
+        REST_TASK + "export/",
         *under(SET, "settings/ runs/baseline/ compare/ stats/ ngrams/ versions/ tags/save/ tags/delete/ labels/"),
         *under(SET, "examples/<index>/sources/<place>/translation/ adaptation/ dashboard/"),
         *under(SET, "files/ files/left-out/ files/labels/ sessions/ sessions/new/ sessions/estimate/"),
