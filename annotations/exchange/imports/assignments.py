@@ -43,13 +43,14 @@ def protocol_for(ratings: Sequence[Rating]) -> Protocol:
 def regroup(rated: RatedSet, protocol: Protocol, file: str) -> list[ImportedAssignment]:
     outputs = {system.name: system.outputs for system in rated.dataset.systems}
     found: dict[tuple[Any, ...], ImportedAssignment] = {}
+    unsaved = AnnotationSession(), Assignment()
     for rating in rated.ratings:
         try:
             for work in _assignments_in(rating, protocol):
                 if not all(system in outputs and outputs[system][work.position] for system in work.systems):
                     raise InputError("The file lacks the output that it was compared with.")
                 if work.purpose != Assignment.Purpose.CHECK:
-                    protocol.check_response(AnnotationSession(), Assignment(), work.response)
+                    protocol.check_response(*unsaved, work.response)
                 key = (work.rater, work.purpose, work.number, work.position, *sorted(work.systems))
                 if found.setdefault(key, work) != work:
                     raise InputError("Another line says otherwise about the same judgement.")

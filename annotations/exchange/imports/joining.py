@@ -14,11 +14,12 @@ from evalhub.importing.same_examples import check_same_examples
 from scoring import registry
 from scoring.data import DEFAULT_KIND, Example, SystemOutputs
 from scoring.errors import InputError
+from scoring.formats.files import InputFile, Tree
 from scoring.formats.inputs import ReadOptions
 from scoring.formats.reading import Handed
 from scoring.human.formats.reading import Appraise
 from scoring.human.formats.records import SEGMENT, RatedDataset, RatedSet
-from scoring.human.joining.esa import exports_in, join_esa
+from scoring.human.joining.esa import is_export, join_esa
 from scoring.human.joining.sets import Account, KnownSet, Version
 from scoring.human.joining.with_texts import join_by_texts
 from scoring.human.ratings import COMPARISONS
@@ -26,7 +27,7 @@ from scoring.human.ratings import COMPARISONS
 
 def read_exports(task: Task, handed: Handed, options: ReadOptions) -> list[DatasetWithRatings]:
     """The task's sets with their ratings, if the files are exports from Appraise."""
-    if task.kind != DEFAULT_KIND or not (files := exports_in(handed, options)):
+    if task.kind != DEFAULT_KIND or not (files := _exports_in(handed, options)):
         return []
     sets = list(task.sets.live())
     if handed.set_name:
@@ -40,6 +41,19 @@ def read_exports(task: Task, handed: Handed, options: ReadOptions) -> list[Datas
     formats = dict.fromkeys((file.name for file in files), Appraise.label)
     datasets = [RatedFile([EsaWave.of(each, account.file)], joins=True).joined_to(each.dataset) for each in joined]
     return _finished(datasets, account, formats, options)
+
+
+def _exports_in(handed: Handed, options: ReadOptions) -> list[InputFile]:
+    """The files that were handed over, if they are all exports from Appraise."""
+    whole = handed.whole
+    others = [*handed.gold, *handed.predictions, *handed.sources, *handed.tags, *handed.dense]
+    if others or handed.documents or options.gold_format or options.pred_format:
+        return []
+    if isinstance(whole, InputFile) and (whole.is_folder or whole.suffix == ".zip"):
+        whole = Tree.from_zipped(whole)
+    files = list(whole.files.values()) if isinstance(whole, Tree) else [whole] if whole else []
+    files += handed.scores
+    return files if all(is_export(file, options) for file in files) else []
 
 
 def joins(file: RatedDataset, task: Task, options: ReadOptions) -> EvalSet | None:

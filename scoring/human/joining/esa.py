@@ -6,10 +6,9 @@ from pathlib import PurePath
 
 from scoring.data import SystemOutputs
 from scoring.errors import InputError
-from scoring.formats.files import InputFile, NotText, Tree
+from scoring.formats.files import InputFile, NotText
 from scoring.formats.inputs import ReadOptions
 from scoring.formats.names import first_spellings, name_key
-from scoring.formats.reading import Handed
 from scoring.human.formats.appraise import EsaRow, is_appraise_export, read_appraise
 from scoring.human.formats.records import RatedSet
 from scoring.human.joining.esa_sets import set_for
@@ -19,19 +18,6 @@ from scoring.human.ratings import ENDED, Item, Rating
 
 # With more of a system's spans beyond the ends of its outputs, those are not the outputs that were rated.
 _MOST_STRAY_SPANS = 0.02
-
-
-def exports_in(handed: Handed, options: ReadOptions) -> list[InputFile]:
-    """The files that were handed over, if they are all exports from Appraise."""
-    whole = handed.whole
-    others = [*handed.gold, *handed.predictions, *handed.sources, *handed.tags, *handed.dense]
-    if others or handed.documents or options.gold_format or options.pred_format:
-        return []
-    if isinstance(whole, InputFile) and (whole.is_folder or whole.suffix == ".zip"):
-        whole = Tree.from_zipped(whole)
-    files = list(whole.files.values()) if isinstance(whole, Tree) else [whole] if whole else []
-    files += handed.scores
-    return files if all(is_export(file, options) for file in files) else []
 
 
 def is_export(file: InputFile, options: ReadOptions) -> bool:

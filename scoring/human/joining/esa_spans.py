@@ -1,8 +1,5 @@
 """Places Appraise's spans in a text. A browser counted them, so an emoji took two places."""
 
-from bisect import bisect_right
-from itertools import accumulate
-
 from scoring.human.formats.appraise import Mark
 from scoring.human.ratings import ErrorSpan
 
@@ -17,8 +14,12 @@ def placed(mark: Mark, text: str) -> ErrorSpan:
     if not fits(mark, text):
         comment = f"Marked from {mark.first} to {mark.last}, beyond the end of this text. {mark.comment}".strip()
         return ErrorSpan(severity=mark.severity, comment=comment)
-    ends = list(accumulate(2 if ord(character) > 0xFFFF else 1 for character in text))
-    first, last = sorted(len(text) if unit is None else bisect_right(ends, unit) for unit in (mark.first, mark.last))
+    first, last = sorted(len(text) if unit is None else _character_at(unit, text) for unit in (mark.first, mark.last))
     if first == len(text):
         return ErrorSpan(severity=mark.severity, missing=True, comment=mark.comment)
     return ErrorSpan(severity=mark.severity, start=first, end=min(last + 1, len(text)), comment=mark.comment)
+
+
+def _character_at(unit: int, text: str) -> int:
+    """It is the number of whole characters before that UTF-16 unit."""
+    return len(text.encode("utf-16-le")[: 2 * unit].decode("utf-16-le", errors="ignore"))
