@@ -1,0 +1,74 @@
+"""`--scores` in `evalhub score` and `evalhub import`."""
+
+import csv
+import json
+
+import pytest
+from click.testing import CliRunner
+
+from evalhub.cli.score import score
+from tests.fixtures.files import flat_set, write_folder
+from tests.fixtures.score_files import NUMBERS
+
+FILES = {
+    **flat_set(),
+    "good.QE.txt": NUMBERS,
+    "good.short.txt": "1\n2\n",
+    # B lacks the example on which A does worst.
+    "t.csv": "system,score_Errors\nA,2\nA,4\nA,30\nB,3\nB,5\nB,\nC,9\nC,9\nC,9\n",
+    "M.seg.score": "good 1\n" * 4 + "poor 2\npoor None\n" * 2,
+}
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch):
+    monkeypatch.chdir(write_folder(tmp_path, FILES))
+    return lambda arguments: CliRunner().invoke(score, arguments.split(), catch_exceptions=False).stdout
+
+
+def test_scores_stand_beside_the_metrics(run):
+    (report,) = json.loads(run("ferry --scores good.QE.txt --scores M.seg.score --json --bootstrap --by-tag"))
+    assert list(report["systems"]["good"]) == ["bleu", "chrf", "QE", "M"]
+    assert (report["systems"]["good"]["QE"], report["systems"]["poor"]["QE"]) == (-0.25 / 4, None)
+    assert report["tags"]["travel"]["systems"]["good"]["QE"] == (0.5 - 2) / 2
+    assert report["intervals"]["poor"]["QE"] is None
+    assert report["signatures"]["QE"] == "outside:QE|mean:examples|better:higher"
+    assert (report["partial"], report["partly_scored"]) == ([], {"M": {"poor": 2}})
+
+
+def test_score_that_covers_less_says_so_and_is_not_the_best(run):
+    assert "2.000 (on 2)" in run("ferry --scores M.seg.score")
+    assert r"\textbf{2.000}" not in run("ferry --scores M.seg.score --format latex")
+
+
+def test_system_with_fewer_scores_is_ranked_only_on_common_examples(run):
+    def ranked(options):
+        rows = csv.DictReader(run(f"t.csv --lower-is-better Errors --format csv {options}").splitlines())
+        return [(row["system"], float(row["Errors"]), row.get("partial") == "True") for row in rows]
+
+    assert ranked("") == [("C", 9, False), ("A", 12, False), ("B", 4, True)]
+    assert ranked("--common") == [("A", 3, False), ("B", 4, False), ("C", 9, False)]
+
+
+def test_published_table_gives_the_published_means(shared_data):
+    expected = json.loads((shared_data / "campaign/expected.json").read_text())["wmt25_en-is"]
+    table = shared_data / "campaign/wmt25_en-is_scores.csv"
+    (report,) = json.loads(CliRunner().invoke(score, [str(table), "--json"]).stdout)
+    assert (report["warnings"], report["partial"]) == ([], [])
+    assert report["systems"] == {
+        system: {name: pytest.approx(mean, abs=1e-5) for name, mean in own.items() if name != "autorank"}
+        for system, own in expected.items()
+    }
+
+
+def test_scores_join_a_stored_set_all_together_or_not_at_all(installation, tmp_path):
+    write_folder(tmp_path, FILES)
+    installation.run("import", tmp_path / "ferry", "--task", "mt")
+
+    def onto(*arguments, status=0):
+        return installation.run("import", *arguments, "--task", "mt", "--set", "ferry", status=status)
+
+    refused = onto("--scores", tmp_path / "M.seg.score", "--scores", tmp_path / "good.short.txt", status=2)
+    assert "good.short.txt: has 2 lines, but the set has 4" in refused.stderr
+    assert "stored the score M of good, poor" in onto(tmp_path / "M.seg.score").stdout
+    assert "stored the score QE of good" in onto("--scores", tmp_path / "good.QE.txt").stdout
