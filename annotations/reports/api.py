@@ -8,7 +8,8 @@ from rest_framework.response import Response
 from annotations.reports.report import Report
 from annotations.reports.views import sheet_file
 from annotations.sessions.access import WITHHELD, get_session, is_withheld
-from evalhub.api.parameters import METRIC, formats
+from evalhub.api.parameters import METRIC, RESAMPLE, formats
+from evalhub.api.score_serializers import ResampledSerializer
 from evalhub.api.views.base import View
 from evalhub.presentation.downloads import TABLE_FORMATS
 
@@ -25,7 +26,7 @@ class AgreementSerializer(serializers.Serializer):
     confusion = serializers.ListField(child=serializers.DictField())
 
 
-class SessionReportSerializer(serializers.Serializer):
+class SessionReportSerializer(ResampledSerializer):
     protocol = serializers.CharField()
     measure = serializers.CharField(help_text="The key of a system's score.")
     higher_is_better = serializers.BooleanField()
@@ -50,6 +51,7 @@ class SessionReport(View):
     @extend_schema(
         parameters=[
             METRIC,
+            RESAMPLE,
             formats("json", *TABLE_FORMATS),
             OpenApiParameter("table", description="The one to send as a file. By default `systems`."),
         ]
@@ -59,7 +61,7 @@ class SessionReport(View):
         session = get_session(request.user, id, manage=True)
         if is_withheld(session, self.user):
             raise PermissionDenied(WITHHELD)
-        report = Report(session, request.query_params.get("metric", ""))
+        report = Report(session, request.query_params.get("metric", ""), request.query_params.get("resample", ""))
         if request.query_params.get("format", "") in ("", "json"):
             return Response(report.to_json())
         return sheet_file(request, report)

@@ -14,6 +14,7 @@ from evalhub.benchmarks.loading import load_answered
 from evalhub.presentation.tables import Cell, Column
 from scoring.metric import Floats, Mask, Measure
 from scoring.stats.bootstrap import Estimate
+from scoring.stats.intervals import MIN_GROUPS
 from scoring.stats.prediction_powered import MIN_LABELS, PoweredMean, prediction_powered_mean
 
 
@@ -22,6 +23,7 @@ class WholeSetEstimates:
 
     def __init__(self, ratings: SessionRatings, human: SystemScores, results: Results, measure: Measure | None) -> None:
         session, self._human, self._measure = ratings.session, human.measure, measure
+        self._resampling = human.resampling
         self.estimates: dict[str, PoweredMean] = {}
         self.examples, self.is_slice, self.reason = 0, False, ""
         if session.sample_seed is None:
@@ -34,6 +36,7 @@ class WholeSetEstimates:
         self.examples, self.is_slice = int(frame.sum()), not frame.all()
         sample = np.zeros(len(frame), dtype=bool)
         sample[session.positions] = True
+        groups = None if self._resampling.groups is None else self._resampling.groups[frame]
         for system in human.cells:
             scores, rated = results.sentence_scores(system, measure), human.statistics[system]
             if scores is not None and measure.name in results.outside:
@@ -41,7 +44,7 @@ class WholeSetEstimates:
             # The queue serves examples in order, so a part of the sample is not itself a random one.
             if scores is not None and rated.covered[sample & np.isfinite(scores)].all():
                 labels = np.where(sample, human.measure.sentence_scores(rated), np.nan)
-                if estimate := prediction_powered_mean(labels[frame], scores[frame]):
+                if estimate := prediction_powered_mean(labels[frame], scores[frame], groups):
                     self.estimates[system] = estimate
         if not self.estimates:
             self.reason = (
@@ -53,7 +56,12 @@ class WholeSetEstimates:
         if not (self.estimates and self._measure):
             return None
         systems = {system: asdict(each) for system, each in self.estimates.items()}
-        return {"metric": self._measure.name, "examples": self.examples, "systems": systems}
+        return {
+            "metric": self._measure.name,
+            "examples": self.examples,
+            "resample": self._resampling.unit,
+            "systems": systems,
+        }
 
     def sheet(self) -> Sheet:
         def cell(estimate: Estimate) -> Cell:
@@ -70,7 +78,8 @@ class WholeSetEstimates:
         note = (
             f"The result that rating all {self.examples:,} examples {scope} would give, with 95% "
             f"intervals. The prediction-powered estimate corrects {label} by its error on the sample; the better the "
-            "metric, the narrower its interval."
+            "metric, the narrower its interval. "
+            f"The unit of chance is the {self._resampling.unit}, and an interval needs at least {MIN_GROUPS} of them."
         )
         return Sheet("estimates", f"Estimate for all {self.examples:,} examples", columns, rows, note)
 

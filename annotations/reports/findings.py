@@ -40,6 +40,8 @@ def _best_system(report: Report) -> Finding | None:
     detail = f"{first} leads with {score}, but is not significantly better than {named}."
     if cell.value == others[0][1].value:
         detail = f"{first} and {others[0][0]} are level at {score}."
+    if first not in systems.standings:
+        return Finding("Best system", "Too few ratings to say", f"{first} has {score}, without an interval.", "better")
     return Finding("Best system", "No clear winner", detail, "better")
 
 
@@ -64,7 +66,10 @@ def _closest_metric(report: Report) -> Finding | None:
     if not ranked or (pooled := found[ranked[0].name].pooled).kendall is None:
         return None
     tau = f"Kendall's tau {pooled.kendall:z.2f} over {pooled.n:,} outputs"
-    if _beats_chance(pooled):
+    by_groups = report.resampling.groups is not None
+    if by_groups and report.metrics.closest_beats_chance is None:
+        return Finding(topic, "Too few ratings to say", f"The closest, {ranked[0].label}, has {tau}.", "trust")
+    if report.metrics.closest_beats_chance if by_groups else _beats_chance(pooled):
         return Finding(topic, ranked[0].label, f"{tau}. 1 is the raters' order, 0 is chance.", "trust")
     # Errors on single outputs even out, so a metric may still put whole systems in the raters' order.
     best = max(ranked, key=lambda each: found[each.name].systems.kendall or 0)

@@ -1,6 +1,7 @@
 """Which automatic metric agrees with the raters."""
 
 from dataclasses import asdict
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,7 @@ from evalhub.presentation.scores import axis_title
 from evalhub.presentation.tables import Cell, Column, mark_extremes
 from scoring.metric import Measure
 from scoring.stats.correlation import Correlation, metric_agreement
+from scoring.stats.jackknife import is_above_zero
 
 _LEVELS = {"systems": "Systems", "pooled": "All outputs", "grouped": "Within an example"}
 _MOST_POINTS = 3000
@@ -49,6 +51,17 @@ class MetricCorrelations:
         """By Kendall's tau over all outputs; last, those for which it is undefined."""
         taus = {name: found.pooled.kendall for name, found in self.found.items()}
         return sorted(self.measures, key=lambda each: (taus[each.name] is None, -(taus[each.name] or 0)))
+
+    @cached_property
+    def closest_beats_chance(self) -> bool | None:
+        """Where a set's examples come in groups: whether the best tau over all outputs is more than chance."""
+        human, closest = self._human, self.ranked[0]
+        if human.resampling.groups is None:
+            return None
+        sides = (closest, self._results.statistics(closest)), (human.measure, self._rated)
+        return is_above_zero(
+            lambda mask: metric_agreement(*sides, mask).pooled.kendall, human.rated, human.resampling.groups
+        )
 
     @property
     def grid(self) -> list[tuple[str, str, list[Cell]]]:

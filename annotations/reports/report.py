@@ -14,7 +14,9 @@ from annotations.reports.systems import SystemScores
 from annotations.sessions.results.ratings import SessionRatings
 from evalhub.analysis.results import Results
 from evalhub.benchmarks.caching import cached
+from evalhub.benchmarks.loading import load_resampling
 from scoring.errors import InputError
+from scoring.stats.units import Resampling
 
 
 @dataclass(frozen=True)
@@ -29,8 +31,8 @@ class _Figures:
     agreement: RaterAgreement
 
     @classmethod
-    def of(cls, ratings: SessionRatings) -> "_Figures":
-        systems = SystemScores(ratings)
+    def of(cls, ratings: SessionRatings, resampling: Resampling) -> "_Figures":
+        systems = SystemScores(ratings, resampling)
         counts = len(ratings.originals), len({each.item for each in ratings.final}), len(ratings.adjudications)
         return cls(*counts, systems, ErrorProfile(ratings, list(systems.cells)), RaterAgreement(ratings))
 
@@ -42,12 +44,13 @@ class _Figures:
 class Report:
     """`metric` names the one for the scatter plots and the estimate; by default the set's first."""
 
-    def __init__(self, session: AnnotationSession, metric: str = "") -> None:
+    def __init__(self, session: AnnotationSession, metric: str = "", resample: str = "") -> None:
         self.session = session
         ratings = SessionRatings(session)
         self.protocol, self.results = ratings.protocol, Results(session.eval_set, ratings.runs)
-        stamp = (ratings.stamp(), session.eval_set.stamp, session.eval_set.runs.count())
-        self.figures = cached(("report", stamp), lambda: _Figures.of(ratings))
+        self.resampling = load_resampling(session.eval_set, resample)
+        stamp = (ratings.stamp(), session.eval_set.stamp, session.eval_set.runs.count(), resample)
+        self.figures = cached(("report", stamp), lambda: _Figures.of(ratings, self.resampling))
         self.systems, self.errors, self.agreement = self.figures.systems, self.figures.errors, self.figures.agreement
         self.team = RaterSummary(ratings, self.agreement)
         self.metrics = cached(
@@ -94,6 +97,7 @@ class Report:
             "systems": self.systems.to_json(),
             "partial": list(self.systems.partial),
             "pairs": self.systems.pairs,
+            **self.resampling.to_json(self.resampling.bootstrap(self.systems.rated)),
             "errors": self.errors.to_json(),
             "agreement": self.agreement.to_json(),
             "raters": self.team.raters,

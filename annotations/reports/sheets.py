@@ -16,6 +16,7 @@ class Sheet:
     rows: Sequence[Sequence[str | Cell]]
     note: str = ""
     blank: str = "–"
+    resampled_by: str = ""
 
     @property
     def headings(self) -> list[tuple[str, bool]]:
@@ -23,7 +24,7 @@ class Sheet:
         return [(column.label, isinstance(cell, Cell)) for column, cell in zip(self.columns, self.rows[0], strict=True)]
 
     def table(self, scope: str) -> Table:
-        return Table(self.columns, self.rows, [scope, self.note])
+        return Table(self.columns, self.rows, [scope, self.note], resampled_by=self.resampled_by)
 
 
 def count(number: int) -> Cell:

@@ -11,21 +11,23 @@ from annotations.reports.sheets import Sheet, coefficient, count
 from annotations.sessions.results.judgements import by_output
 from annotations.sessions.results.measures import own_measure
 from annotations.sessions.results.ratings import SessionRatings
-from evalhub.benchmarks.loading import load_coverage, load_groups
+from evalhub.benchmarks.loading import load_coverage
 from evalhub.presentation.charts import IntervalChart, Series, chart_names
 from evalhub.presentation.scores import axis_title, score_cells
 from evalhub.presentation.tables import Cell, Column
 from scoring.human.metrics.human import human_statistics
 from scoring.human.scores import system_scores, z_scored
-from scoring.stats.bootstrap import ALPHA, FEW_GROUPS, Bootstrap
-from scoring.stats.preference import Preference, bradley_terry, head_to_head
+from scoring.stats.bootstrap import Bootstrap
+from scoring.stats.intervals import ALPHA
+from scoring.stats.preference import Preference, bradley_terry, grouped_sign_test, head_to_head
 from scoring.stats.significance import Standing, compare
+from scoring.stats.units import Resampling
 
 _UNRANKED = {"best_rank": None, "worst_rank": None, "tied_with": ()}
 
 
 class SystemScores:
-    def __init__(self, ratings: SessionRatings) -> None:
+    def __init__(self, ratings: SessionRatings, resampling: Resampling) -> None:
         protocol, eval_set = ratings.protocol, ratings.session.eval_set
         (self.measure,) = own_measure(ratings.session).measures
         self._method = "the mean over each output's raters, then over the outputs"
@@ -36,8 +38,8 @@ class SystemScores:
         rated = np.zeros(eval_set.size, dtype=bool)
         for each in self.statistics.values():
             rated |= each.covered
-        bootstrap = Bootstrap(rated, load_groups(eval_set))
-        self.is_small = 0 < bootstrap.count_groups(rated) < FEW_GROUPS
+        bootstrap = resampling.bootstrap(rated)
+        self.rated, self.resampling, self.shortage = rated, resampling, resampling.shortage(bootstrap)
         self.partial = load_coverage(eval_set, {name: ratings.runs[name] for name in values}, ()).partial(rated)
         cells = score_cells(bootstrap, self.measure, self.statistics, self.partial)
         sign = -1 if self.measure.higher_is_better else 1
@@ -58,7 +60,7 @@ class SystemScores:
             self.pairs = self._by_bootstrap(bootstrap)
         if "score" in protocol.fields:
             self._add_z_scores(ratings)
-        self.standings = {system: self._standing(system) for system in self.ranked}
+        self.standings = {system: standing for system in self.ranked if (standing := self._standing(system))}
 
     def _by_bootstrap(self, bootstrap: Bootstrap) -> list[dict[str, Any]]:
         pairs = []
@@ -91,22 +93,37 @@ class SystemScores:
             }
         strengths = bradley_terry(preferences) or {}
         self.more[Column("bradley_terry", "Bradley-Terry")] = {name: Cell(strengths.get(name)) for name in self.cells}
+        p_values = {(pair.a, pair.b): pair.p_value for pair in met}
+        if (groups := self.resampling.groups) is not None:
+            by_pair: dict[tuple[str, str], dict[int, int]] = {pair: {} for pair in p_values}
+            for (a, b, position), lead in leads.items():
+                by_pair[a, b][position] = lead
+            p_values = {pair: grouped_sign_test(own, groups) for pair, own in by_pair.items()}
         return [
-            {**asdict(pair), **_verdict(pair.p_value, pair.a if pair.wins > pair.losses else pair.b)} for pair in met
+            {**asdict(pair), **_verdict(p_values[pair.a, pair.b], pair.a if pair.wins > pair.losses else pair.b)}
+            for pair in met
         ]
 
     def _add_z_scores(self, ratings: SessionRatings) -> None:
         scores = system_scores(z_scored(by_output(ratings.originals, ratings.protocol)), ratings.value)
         self.more[Column("z", "z-score")] = {system: coefficient(scores.get(system)) for system in self.cells}
 
-    def _standing(self, system: str) -> Standing:
+    def _standing(self, system: str) -> Standing | None:
+        """`None` where too little of the system is rated for a test."""
         own = {
             pair["b" if pair["a"] == system else "a"]: pair["better"]
             for pair in self.pairs
             if system in (pair["a"], pair["b"]) and not self.partial.keys() & {pair["a"], pair["b"]}
+            if pair["p_value"] is not None or self._is_level(pair)
         }
+        if self.cells[system].low is None and not any(own.values()):
+            return None
         wins, losses = sum(each == system for each in own.values()), sum(each == name for name, each in own.items())
         return Standing(1 + losses, len(self.ranked) - wins, tuple(name for name, each in own.items() if each is None))
+
+    def _is_level(self, pair: dict[str, Any]) -> bool:
+        """Whether raters tied the two every time, which leaves nothing to test."""
+        return not self.shortage and pair.get("wins") == pair.get("losses") == 0
 
     def to_json(self) -> dict[str, Any]:
         rated = {
@@ -123,6 +140,9 @@ class SystemScores:
         }
         return rated | {name: {self.measure.name: None, "low": None, "high": None, "items": 0} for name in self.unrated}
 
+    def _unranked(self, system: str) -> str:
+        return "partial" if system in self.partial else "–"
+
     def sheet(self) -> Sheet:
         more = dict(self.more)
         more[Column("items", "Outputs")] = {system: count(number) for system, number in self.items.items()}
@@ -133,7 +153,7 @@ class SystemScores:
         rows: list[list[str | Cell]] = [
             [
                 system,
-                _rank(self.standings[system]) if system in self.standings else "partial",
+                _rank(self.standings[system]) if system in self.standings else self._unranked(system),
                 replace(cell, covered=None),
                 *(each[system] for each in more.values()),
             ]
@@ -141,7 +161,7 @@ class SystemScores:
         ]
         note = (
             f"{axis_title(self.measure)}: {self._method}, with its 95% interval. "
-            "A rank spans the systems that cannot be told apart. "
+            f"A rank spans the systems that cannot be told apart. {self.shortage or self.resampling.note} "
         )
         note += (
             "An adjudicated item counts by its adjudication alone." if self._any_settled else "No adjudication is used."
@@ -150,7 +170,7 @@ class SystemScores:
             note += " A partial run has no output for some of the rated examples, so it is compared only in pairs."
         if Column("z", "z-score") in self.more:
             note += " A z-score puts each rater's original scores on one scale first."
-        return Sheet("systems", "Systems", columns, rows, note)
+        return Sheet("systems", "Systems", columns, rows, note, resampled_by=self.resampling.csv_unit)
 
     def pairs_sheet(self) -> Sheet:
         by_wins = any("wins" in pair for pair in self.pairs)
@@ -169,15 +189,18 @@ class SystemScores:
                 pair["b"],
                 *(cell(pair, each) for each in figures),
                 coefficient(pair["p_value"]),
-                pair["better"] or "no clear winner",
+                pair["better"] or ("no clear winner" if pair["p_value"] or self._is_level(pair) else "no test"),
             ]
             for pair in self.pairs
         ]
         columns = [Column("a", "A"), Column("b", "B"), *figures, Column("p_value", "p"), Column("better", "Better")]
         test = "A sign test on the items that are no tie, each decided by its raters' majority"
-        test = test if by_wins else "A paired bootstrap on the examples rated for both"
+        if not by_wins:
+            test = f"A paired bootstrap on the examples rated for both, {self.resampling.description}"
+        elif self.resampling.groups is not None:
+            test = f"A paired bootstrap of the shares of wins, {self.resampling.description}"
         note = f"{test}. A system is named where p < {ALPHA}, with no correction for the number of pairs."
-        return Sheet("pairs", "System against system", columns, rows, note, "undefined")
+        return Sheet("pairs", "System against system", columns, rows, note, "undefined", self.resampling.csv_unit)
 
     @property
     def matrix(self) -> list[tuple[str, list[dict[str, Any] | None]]]:

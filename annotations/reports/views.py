@@ -28,7 +28,7 @@ def report(request: SignedInRequest, id: int) -> HttpResponse:
     session = get_session(request.user, id, manage=True)
     if is_withheld(session, request.user):
         return render(request, TEMPLATE, {"session": session, "withheld": WITHHELD})
-    found = Report(session, request.GET.get("metric", ""))
+    found = Report(session, request.GET.get("metric", ""), request.GET.get("resample", ""))
     if request.GET.get("format"):
         return sheet_file(request, found)
     examples = reverse("examples", args=[session.eval_set.task.slug, session.eval_set.slug])

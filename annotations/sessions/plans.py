@@ -77,7 +77,15 @@ def plan(
     check_size(items, overlap)
     covered = {run.system.name: int(load_answered(eval_set, run)[positions].sum()) for run in runs}
     partial = {name: count for name, count in covered.items() if count < len(positions)}
-    return Plan(runs, selection.slice_query(systems=[]).removeprefix("?"), frame, positions, items, overlap, partial)
+    return Plan(
+        runs,
+        selection.slice_query(systems=[], resample=[], average=[]).removeprefix("?"),
+        frame,
+        positions,
+        items,
+        overlap,
+        partial,
+    )
 
 
 def check_runs(runs: Collection[Run], protocol: Protocol) -> None:

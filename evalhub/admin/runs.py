@@ -92,7 +92,7 @@ class SystemAdmin(RecordsDeletion, HoldsOutputsAdmin):
 
 class ScoreInline(admin.TabularInline):
     model = Score
-    fields = readonly_fields = ("name", "value", "low", "high", "covered", "revision", "signature")
+    fields = readonly_fields = ("name", "value", "covered", "revision", "signature")
     can_delete = False
 
     def has_add_permission(self, request: HttpRequest, obj: Any = None) -> bool:

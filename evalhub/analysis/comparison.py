@@ -5,13 +5,15 @@ from functools import cached_property
 
 import numpy as np
 
+from evalhub.analysis.averages import Average
 from evalhub.analysis.examples import ExampleRow, OutputRow, load_rows
 from evalhub.analysis.leaderboard import table_notes
 from evalhub.analysis.selection import Selection
 from evalhub.presentation.charts import Histogram
 from evalhub.presentation.tables import Cell, Column, Table, mark_extremes
 from scoring.data import Span
-from scoring.metric import Floats, Measure
+from scoring.metric import Floats, Mask, Measure
+from scoring.stats.bootstrap import Bootstrap
 from scoring.stats.significance import Difference, advantages, compare
 from scoring.text.alignment import word_diff
 
@@ -79,21 +81,46 @@ class Comparison:
         return self.selection.results.measure(self.selection.get("metric"))
 
     @cached_property
+    def average(self) -> Average:
+        return Average(self.selection)
+
+    @property
+    def examples(self) -> int:
+        """How many would be compared if both systems covered all."""
+        return int(self.average.bootstrap.mask.sum())
+
+    @cached_property
+    def shared(self) -> Mask:
+        """The examples on which both have a score under the compared measure."""
+        systems, mask = self.selection.results.statistics(self.measure), self.average.bootstrap.mask
+        return np.logical_and.reduce([mask, *(systems[name].covered for name in (self.a, self.b) if name in systems)])
+
+    @property
+    def shortage(self) -> str:
+        return self.selection.resampling.shortage(self.average.bootstrap, self.shared)
+
+    @cached_property
+    def plain(self) -> Outcome | None:
+        """Beside a mean over tags: the outcome on all examples together."""
+        return self._outcome(self.measure, self.selection.bootstrap) if self.average.tags else None
+
+    @cached_property
     def outcome(self) -> Outcome | None:
         """`None` until both are scored, and where they share no example."""
-        return self._outcome(self.measure)
+        return self._outcome(self.measure, self.average.bootstrap)
 
     @cached_property
     def outcomes(self) -> list[Outcome]:
-        return [outcome for outcome in map(self._outcome, self.selection.results.measures.values()) if outcome]
+        found = (self._outcome(measure, self.average.bootstrap) for measure in self.selection.results.measures.values())
+        return [outcome for outcome in found if outcome]
 
-    def _outcome(self, measure: Measure) -> Outcome | None:
+    def _outcome(self, measure: Measure, bootstrap: Bootstrap) -> Outcome | None:
         systems = self.selection.results.statistics(measure)
         if self.a not in systems or self.b not in systems:
             return None
         a, b = systems[self.a], systems[self.b]
-        difference = compare(self.selection.bootstrap, measure, a, b)
-        return Outcome(measure, difference, advantages(measure, a, b, self.selection.mask)) if difference else None
+        difference = compare(bootstrap, measure, a, b)
+        return Outcome(measure, difference, advantages(measure, a, b, bootstrap.mask)) if difference else None
 
     def largest_gaps(self, *, for_a: bool, count: int) -> list[Diff]:
         """The examples on which one side leads by most, each with a word diff of the two outputs."""
@@ -120,11 +147,11 @@ class Comparison:
             ]
             for outcome in self.outcomes
         ]
-        notes = table_notes(self.selection)
+        notes = table_notes(self.selection, self.average, self.shared)
         if self.selection.partial:
             shared = self.selection.results.coverage.common(self.selection.mask).sum()
             notes.insert(1, f"Compared on the {shared} of them that both systems cover")
-        return Table(columns, rows, notes)
+        return Table(columns, rows, notes, resampled_by=self.selection.resampling.csv_unit)
 
     def chart(self) -> Histogram | None:
         if self.outcome is None or not self.outcome.wins + self.outcome.losses:

@@ -9,7 +9,7 @@ from evalhub.presentation.bars import BarChart
 from evalhub.presentation.charts import Series
 from evalhub.presentation.listings import Linked, Listing, count_cell
 from evalhub.presentation.tables import Cell, Column, Table
-from scoring.stats.slices import MIN_GROUPS
+from scoring.stats.intervals import MIN_GROUPS
 from scoring.text.matches import WORD_F1
 
 _LOOKS = {"tag": "tag", "machine tag": "tag machine", "length": ""}
@@ -42,17 +42,19 @@ class DifferenceFigures:
 
     @cached_property
     def slices(self) -> Listing | None:
-        found = self.found
+        found, resampling = self.found, self.found.selection.resampling
         if not found.slices:
             return None
         columns = [Column("slice", "Tag or length"), Column("examples", "Examples"), *self._score_columns]
         columns += [Column("p_corrected", "Corrected p"), Column("better", "Better")]
         note = (
             f"p is corrected for testing {len(found.slices)} at once (Holm) and shown down to {_LEAST_P}; "
-            f"the intervals are not corrected. Slices of fewer than {MIN_GROUPS} examples are left out"
+            f"the intervals are not corrected. Both are {resampling.description}. "
+            f"Slices of fewer than {MIN_GROUPS} {resampling.unit}s are left out"
         ) + (f", and so are all but the {TAGS_TESTED} largest tags." if found.omitted_tags else ".")
         title = f"Largest {found.comparison.measure.label} gaps"
-        return Listing("slices", title, Table(columns, list(map(self._slice_row, found.slices)), [note]), note)
+        table = Table(columns, list(map(self._slice_row, found.slices)), [note], resampled_by=resampling.csv_unit)
+        return Listing("slices", title, table, note)
 
     @cached_property
     def ngrams(self) -> list[Listing]:

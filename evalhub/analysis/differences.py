@@ -13,7 +13,6 @@ from evalhub.analysis.texts import Texts
 from evalhub.benchmarks.caching import cached
 from evalhub.presentation.text_statistics import between
 from scoring.metric import Mask
-from scoring.stats.bootstrap import Bootstrap
 from scoring.stats.significance import Difference, compare
 from scoring.stats.slices import assess_slice, holm, is_significant
 from scoring.text.corpus_stats import length_buckets
@@ -112,7 +111,7 @@ class Differences:
             gaps = [
                 SliceGap(candidate, test.difference, test.p_value)
                 for candidate, mask in self._candidates()
-                if (test := assess_slice(Bootstrap(selection.mask & mask, selection.bootstrap.groups), measure, a, b))
+                if (test := assess_slice(selection.resampling.bootstrap(selection.mask & mask), measure, a, b))
             ]
             corrected = holm([gap.uncorrected for gap in gaps])
             gaps = [replace(gap, p_value=p_value) for gap, p_value in zip(gaps, corrected, strict=True)]

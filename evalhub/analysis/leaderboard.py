@@ -3,6 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
+
+from evalhub.analysis.averages import Average
 from evalhub.analysis.selection import Selection
 from evalhub.analysis.sort_keys import SortKey
 from evalhub.benchmarks.caching import cached
@@ -11,7 +14,7 @@ from evalhub.presentation.charts import IntervalChart, Series, partial_name
 from evalhub.presentation.scores import axis_title, baseline_note, cells_with_ties, tested_against
 from evalhub.presentation.tables import Cell, Column, Table, split_rows
 from scoring.errors import InputError
-from scoring.metric import Measure, Statistics
+from scoring.metric import Mask, Measure, Statistics
 from scoring.stats.bootstrap import Bootstrap
 from scoring.stats.disagreement import Disagreement
 from scoring.stats.significance import Standing, standings
@@ -27,6 +30,8 @@ class Row:
     states: dict[str, str]
     # How many examples of the slice it covers, if it is partial there.
     covered: int | None
+    # Beside a mean over tags: by measure, the score on all examples together.
+    plain: dict[str, Cell]
     # True if it has all the outputs, and is partial only under the outside score that the rows are sorted by.
     lacks_scores: bool = False
 
@@ -45,6 +50,18 @@ class Leaderboard:
     rows: list[Row]
     notes: list[str]
     baseline: str
+    average: Average
+    # The examples that some system has a score on under `focus`.
+    scored: Mask
+
+    @property
+    def shortage(self) -> str:
+        return self.average.selection.resampling.shortage(self.average.bootstrap, self.scored)
+
+    @property
+    def column_count(self) -> int:
+        """On the page: rank, system, the measures, perhaps the plain mean, and the ties."""
+        return len(self.measures) + (4 if self.average.tags else 3)
 
     @property
     def ranked_rows(self) -> list[Row]:
@@ -65,16 +82,20 @@ class Leaderboard:
 
     def table(self) -> Table:
         columns = [Column(measure.name, measure.label, has_interval=True) for measure in self.measures]
-        return split_rows(
+        if self.average.tags:
+            columns += [Column(f"{each.name}_plain", f"{each.label}, plain", has_interval=True) for each in columns]
+        table = split_rows(
             [Column("system", "System"), *columns],
-            ((row.is_partial, [row.system, *row.cells.values()]) for row in self.rows),
+            ((row.is_partial, [row.system, *row.cells.values(), *row.plain.values()]) for row in self.rows),
             self.notes,
         )
+        return replace(table, resampled_by=self.average.selection.resampling.csv_unit)
 
     def chart(self) -> IntervalChart:
         series = Series(self.focus.label, [row.cells[self.focus.name] for row in self.rows])
         names = [partial_name(row.system) if row.is_partial else row.system for row in self.rows]
-        return IntervalChart(f"{self.focus.label} by system", axis_title(self.focus), names, [series])
+        title = f"{self.focus.label} by system" + (", mean over tags" if self.average.tags else "")
+        return IntervalChart(title, axis_title(self.focus), names, [series])
 
 
 def best_first(measure: Measure) -> str:
@@ -92,14 +113,16 @@ def baseline_of(selection: Selection) -> str:
 
 def slice_cells(selection: Selection, bootstrap: Bootstrap, measure: Measure) -> dict[str, Cell]:
     systems = selection.results.statistics(measure)
-    cells = cells_with_ties(bootstrap, measure, systems, selection.results.partial(measure, bootstrap.mask))
+    partial = selection.results.partial(measure, selection.mask if bootstrap.average else bootstrap.mask)
+    cells = cells_with_ties(bootstrap, measure, systems, partial)
     return tested_against(baseline_of(selection), cells, bootstrap, measure, systems)
 
 
-def measure_cells(selection: Selection, measure: Measure) -> dict[str, Cell]:
+def measure_cells(selection: Selection, measure: Measure, average: Average | None = None) -> dict[str, Cell]:
+    tags, bootstrap = (average.tags, average.bootstrap) if average else ((), selection.bootstrap)
     cells = cached(
-        ("cells", selection.stamp, measure.name, baseline_of(selection)),
-        lambda: slice_cells(selection, selection.bootstrap, measure),
+        ("cells", selection.stamp, tags, measure.name, baseline_of(selection)),
+        lambda: slice_cells(selection, bootstrap, measure),
     )
     return {system: _rounded(cell) for system, cell in cells.items()} if selection.hides_gold else cells
 
@@ -121,10 +144,12 @@ def build_leaderboard(selection: Selection, *, all_measures: bool = True) -> Lea
     focus = results.measure(selection.get("metric") if key in ("", "system") else key)
     measures = (list(results.measures.values()) if all_measures else results.featured(focus)) or [focus]
     covered = results.partial(focus, selection.mask)
-    columns = {measure.name: measure_cells(selection, measure) for measure in measures}
+    average = Average(selection)
+    columns = {measure.name: measure_cells(selection, measure, average) for measure in measures}
+    plain = {measure.name: measure_cells(selection, measure) for measure in measures if average.tags}
     ranks = cached(
-        ("standings", selection.stamp, focus.name),
-        lambda: standings(selection.bootstrap, focus, _ranked(selection, focus)),
+        ("standings", selection.stamp, average.tags, focus.name),
+        lambda: standings(average.bootstrap, focus, _ranked(selection, focus)),
     )
     rows = [
         Row(
@@ -134,31 +159,34 @@ def build_leaderboard(selection: Selection, *, all_measures: bool = True) -> Lea
             {name: column.get(system, Cell()) for name, column in columns.items()},
             {measure.name: results.state(system, measure) for measure in measures},
             covered.get(system),
+            {name: column.get(system, Cell()) for name, column in plain.items()},
             system in covered and system not in selection.partial,
         )
         for system, run in results.runs.items()
     ]
     sort = sort or best_first(focus)
     baseline = baseline_of(selection)
-    notes = table_notes(selection)
+    covered = [matrix.covered for matrix in results.statistics(focus).values()]
+    scored = average.bootstrap.mask & np.logical_or.reduce(covered, initial=False)
+    notes = table_notes(selection, average, scored)
     if baseline:
         notes = [*notes, baseline_note(baseline, selection.partial)]
     ranked = _sorted([row for row in rows if not row.is_partial], sort, focus)
     partial = _sorted([row for row in rows if row.is_partial], "system", focus)
-    return Leaderboard(measures, focus, sort, [*ranked, *partial], notes, baseline)
+    return Leaderboard(measures, focus, sort, [*ranked, *partial], notes, baseline, average, scored)
 
 
 def find_disagreements(selection: Selection) -> list[Disagreement]:
     """Pairs of systems that the headline measures, human ones too, rank differently. Empty while scores arrive."""
-    results = selection.results
+    results, average = selection.results, Average(selection)
 
     def compute() -> list[Disagreement]:
         measures = [metric.measures[0] for metric in results.metrics.values() if not metric.diagnostic]
         measures = [measure for measure in results.featured() if measure in measures]
         matrices = {measure: _ranked(selection, measure) for measure in measures}
-        return selection.eval_set.task.get_kind().metric_choice.disagreements(selection.bootstrap, matrices)
+        return selection.eval_set.task.get_kind().metric_choice.disagreements(average.bootstrap, matrices)
 
-    return [] if results.pending else cached(("disagreements", selection.stamp), compute)
+    return [] if results.pending else cached(("disagreements", selection.stamp, average.tags), compute)
 
 
 def _sorted(rows: list[Row], sort: str, focus: Measure) -> list[Row]:
@@ -173,7 +201,14 @@ def _sorted(rows: list[Row], sort: str, focus: Measure) -> list[Row]:
     return sorted(rows, key=order)
 
 
-def table_notes(selection: Selection) -> list[str]:
+def table_notes(selection: Selection, average: Average | None = None, scored: Mask | None = None) -> list[str]:
+    """`slice_notes` for a table with intervals. They also say how it was resampled, or why it was not."""
+    scope, *signatures = slice_notes(selection)
+    method = selection.resampling.notes(average.bootstrap if average else selection.bootstrap, scored)
+    return [scope, *([average.note] if average and average.tags else []), *signatures, *method]
+
+
+def slice_notes(selection: Selection) -> list[str]:
     """What an exported table must say to be cited: its slice, its gold if that has changed, and its signatures."""
     scope = "".join(f"; {narrowing.label}" for narrowing in selection.narrowings)
     if selection.eval_set.revision > 1:

@@ -24,7 +24,7 @@ from evalhub.registration import registered
 from scoring.errors import InputError
 from scoring.formats.names import spelt_as
 from scoring.metric import Mask
-from scoring.stats.bootstrap import FEW_GROUPS, Bootstrap
+from scoring.stats.bootstrap import Bootstrap
 from scoring.stats.units import Resampling
 
 
@@ -89,7 +89,7 @@ class Selection:
         return [value for value in dict.fromkeys(self.params.getlist(parameter)) if value]
 
     def _asks_for_more(self) -> bool:
-        narrowing = ("tag", "index", "q", *(extra.parameter for extra in registered(Filter)))
+        narrowing = ("tag", "index", "q", "average", *(extra.parameter for extra in registered(Filter)))
         return any(self.getlist(parameter) for parameter in narrowing)
 
     def _build_mask(self) -> Mask:
@@ -183,13 +183,9 @@ class Selection:
         return self.resampling.bootstrap(self.mask)
 
     @property
-    def group_count(self) -> int:
-        return self.bootstrap.count_groups(self.mask)
-
-    @property
-    def is_small(self) -> bool:
-        """Too few independent examples for intervals to be trusted."""
-        return 0 < self.bootstrap.count_groups(self.mask) < FEW_GROUPS
+    def shortage(self) -> str:
+        """Why the slice has no intervals, if it has none."""
+        return self.resampling.shortage(self.bootstrap)
 
     @cached_property
     def stamp(self) -> Hashable:
@@ -227,8 +223,9 @@ class Selection:
             params.appendlist(narrowing.parameter, narrowing.value)
         if self.query and self.get("in"):
             params["in"] = self.get("in")
-        params.setlist("systems", self.getlist("systems"))
-        params.setlist("resample", self.getlist("resample"))
+        # One tag's examples have no mean over tags.
+        for name in ("systems", "resample") if more.get("tag") else ("systems", "resample", "average"):
+            params.setlist(name, self.getlist(name))
         for name, given in more.items():
             kept = params.getlist(name) if name in ("tag", "common") else []
             values = [*kept, *([given] if isinstance(given, str) else given)]

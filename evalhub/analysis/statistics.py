@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
-from evalhub.analysis.leaderboard import table_notes
+from evalhub.analysis.leaderboard import slice_notes
 from evalhub.analysis.selection import Selection
 from evalhub.analysis.text_filters import examples_link, joined, span
 from evalhub.analysis.texts import Texts
@@ -28,7 +28,7 @@ def pick_table(selection: Selection, listings: Sequence[Listing]) -> Table:
     name = selection.get("table") or next(iter(tables), "")
     if name not in tables:
         raise InputError(f"There is no table named {name!r} here. Choose from: {', '.join(tables) or 'none yet'}.")
-    return replace(tables[name], notes=[*tables[name].notes, *table_notes(selection)])
+    return replace(tables[name], notes=[*tables[name].notes, *slice_notes(selection)])
 
 
 @dataclass(frozen=True)

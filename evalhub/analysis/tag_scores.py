@@ -3,14 +3,13 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
-from evalhub.analysis.leaderboard import Leaderboard, slice_cells
+from evalhub.analysis.leaderboard import Leaderboard, slice_cells, table_notes
 from evalhub.analysis.selection import Selection
 from evalhub.benchmarks.caching import cached
 from evalhub.presentation.charts import IntervalChart, Series, chart_names
-from evalhub.presentation.scores import axis_title
+from evalhub.presentation.scores import axis_title, baseline_note
 from evalhub.presentation.tables import Cell, Column, Table
 from scoring.metric import Measure
-from scoring.stats.bootstrap import Bootstrap
 
 
 @dataclass(frozen=True)
@@ -33,6 +32,7 @@ class TagScores:
     notes: list[str]
     # The systems that are partial on the whole slice. They come last.
     partial: Collection[str]
+    resampled_by: str
 
     def without_machine_tags(self) -> "TagScores":
         """An export leaves the machine's tags out, unless the set has no others."""
@@ -45,7 +45,7 @@ class TagScores:
             [row.tag, Cell(row.examples, decimals=0), *(row.cells.get(system, Cell()) for system in self.systems)]
             for row in self.rows
         ]
-        return Table(columns, rows, [self.measure.label, *self.notes])
+        return Table(columns, rows, [self.measure.label, *self.notes], resampled_by=self.resampled_by)
 
     def chart(self) -> IntervalChart:
         series = [
@@ -65,16 +65,14 @@ def build_tag_scores(selection: Selection, board: Leaderboard, limit: int | None
         tags = []
 
     def row(tag: str) -> TagRow:
-        bootstrap = Bootstrap(selection.mask & selection.tags.mask(tag), selection.bootstrap.groups)
+        bootstrap = selection.resampling.bootstrap(selection.mask & selection.tags.mask(tag))
         cells = slice_cells(selection, bootstrap, measure)
-        if counts[tag] == 1:
-            cells = {system: replace(cell, low=None, high=None) for system, cell in cells.items()}
         return TagRow(tag, counts[tag], cells, tag in machine, [*selection.results.partial(measure, bootstrap.mask)])
 
     rows = cached(
         ("tag scores", selection.stamp, measure.name, board.baseline, limit), lambda: [*map(row, tags[:limit])]
     )
     systems = [each.system for each in board.rows]
-    return TagScores(
-        measure, systems, rows, len(tags) - len(rows), board.notes, [each.system for each in board.partial_rows]
-    )
+    partial = [each.system for each in board.partial_rows]
+    notes = [*table_notes(selection), *([baseline_note(board.baseline, partial)] if board.baseline else [])]
+    return TagScores(measure, systems, rows, len(tags) - len(rows), notes, partial, selection.resampling.csv_unit)

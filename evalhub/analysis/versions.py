@@ -16,6 +16,7 @@ from evalhub.presentation.scores import axis_title, score_cells
 from evalhub.presentation.tables import Cell, Column, Table, mark_extremes, split_rows
 from evalhub.scores.matrices import load_statistics
 from scoring.metric import Measure
+from scoring.stats.units import EXAMPLE
 
 
 @dataclass(frozen=True)
@@ -79,11 +80,13 @@ class History:
         score, selection = self.results.score(self._name_of(run), measure), self._selection
         if score is None:
             return Cell()
-        # A run may have hundreds of versions, and these need none of their matrices.
+        # A run may have hundreds of versions, and these need none of their matrices. A stored interval is by example.
         is_stored = measure.name not in self.results.outside and measure in self.results.headlines
+        is_stored &= score.low is not None and selection.resampling.unit == EXAMPLE
         if is_stored and selection.count == selection.eval_set.size == score.covered:
             return Cell(score.value, score.low, score.high, measure.decimals)
-        key: Hashable = ("version", score.stamp, measure.name, selection.mask_digest)
+        resampled = selection.eval_set.stamp, selection.resampling.unit
+        key: Hashable = ("version", score.stamp, measure.name, selection.mask_digest, *resampled)
         return cached(key, lambda: self._sliced(score, measure))
 
     def _sliced(self, score: Score, measure: Measure) -> Cell:
@@ -128,9 +131,9 @@ class History:
     def table(self) -> Table:
         columns = [Column("system", "System"), Column("version", "Version"), Column("created_at", "Stored")]
         columns += [Column(measure.name, measure.label, has_interval=True) for measure in self.measures]
-        return split_rows(
-            columns, ((each.is_partial, _row(each)) for each in self.versions), table_notes(self._selection)
-        )
+        rows = ((each.is_partial, _row(each)) for each in self.versions)
+        table = split_rows(columns, rows, table_notes(self._selection))
+        return replace(table, resampled_by=self._selection.resampling.csv_unit)
 
 
 def _row(version: Version) -> list[str | Cell]:

@@ -4,6 +4,7 @@ from drf_spectacular.utils import OpenApiParameter
 
 from evalhub.analysis.selection import Filter
 from evalhub.registration import registered
+from scoring.stats.units import CHOICES, MIN_DOCUMENTS
 
 SLICE = [
     OpenApiParameter("tag", str, many=True, explode=True, description="Only examples with all of these tags."),
@@ -20,6 +21,13 @@ SLICE = [
 ]
 SYSTEMS = OpenApiParameter("systems", str, description="Names, with commas between. `NAME@2` is an earlier version.")
 METRIC = OpenApiParameter("metric", str, description="By default the set's first.")
+RESAMPLE = OpenApiParameter(
+    "resample",
+    str,
+    enum=CHOICES,
+    description=f"The unit of intervals and tests. By default `document` in a set with {MIN_DOCUMENTS} or more.",
+)
+AVERAGE = OpenApiParameter("average", str, description="Tags, with commas between. A score is the mean of theirs.")
 
 
 def formats(*names: str) -> OpenApiParameter:

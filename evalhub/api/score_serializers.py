@@ -25,7 +25,15 @@ class FailureSerializer(serializers.Serializer):
     job = serializers.IntegerField()
 
 
-class ScoresSerializer(serializers.Serializer):
+class ResampledSerializer(serializers.Serializer):
+    resample = serializers.CharField(help_text="The unit of intervals and tests: `document`, `group` or `example`.")
+    resample_note = serializers.CharField(help_text="The same in words, or why there are no intervals.")
+    test_signature = serializers.CharField()
+
+
+class ScoresSerializer(ResampledSerializer):
+    average = NamesField(help_text="The tags that each score is the mean over, if any.")
+    plain = serializers.DictField(required=False, help_text="With `average`: `systems` as it would be without.")
     pending = serializers.IntegerField(help_text="Scores that workers have yet to deliver.")
     examples = serializers.IntegerField(help_text="In the slice.")
     revision = serializers.IntegerField(help_text="Of the gold that the scores belong to.")
@@ -47,7 +55,7 @@ class TagSerializer(serializers.Serializer):
     partial = NamesField(help_text="The systems that lack an output for an example of this tag.")  # type: ignore[assignment]
 
 
-class TagScoresSerializer(serializers.Serializer):
+class TagScoresSerializer(ResampledSerializer):
     pending = serializers.IntegerField()
     metric = serializers.CharField()
     tags = serializers.DictField(child=TagSerializer())
@@ -76,7 +84,8 @@ class ExampleSerializer(serializers.Serializer):
     predictions = serializers.DictField(child=PredictionSerializer())
 
 
-class ComparisonSerializer(serializers.Serializer):
+class ComparisonSerializer(ResampledSerializer):
+    average = NamesField(help_text="The tags that each score is the mean over, if any.")
     a = serializers.CharField()
     b = serializers.CharField()
     metric = serializers.CharField()

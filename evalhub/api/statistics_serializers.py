@@ -2,6 +2,8 @@
 
 from rest_framework import serializers
 
+from evalhub.api.score_serializers import ResampledSerializer
+
 _EXAMPLES = "The page that lists its examples. `SET/examples/` takes the same parameters."
 
 
@@ -76,7 +78,7 @@ class WordBandSerializer(GapSerializer):
     ahead = serializers.DictField(help_text="For `a` and `b`: the `examples` with more words right, and their `url`.")
 
 
-class DifferencesSerializer(CountedSerializer):
+class DifferencesSerializer(CountedSerializer, ResampledSerializer):
     metric = serializers.CharField()
     slices = SliceGapSerializer(many=True)
     ngrams = serializers.DictField(child=LeadSerializer(many=True), help_text="For `a` and `b`.")

@@ -14,7 +14,6 @@ from scoring.evaluation.coverage import Coverage
 from scoring.execution.sampling import sample
 from scoring.media import Medium
 from scoring.metric import Mask
-from scoring.stats.bootstrap import Groups, number_groups
 from scoring.stats.units import Resampling
 from scoring.text.profiles import SOURCE, Stream
 from scoring.text.streams import reference_text
@@ -27,6 +26,8 @@ class TagIndex:
     machine: Collection[str] = ()
     # The tags that a manager may delete.
     saved: Collection[str] = ()
+    # Those of them that came with the set's files.
+    imported: Collection[str] = ()
 
     @property
     def nbytes(self) -> int:
@@ -58,19 +59,10 @@ def load_tags(eval_set: EvalSet) -> TagIndex:
             {tag.name: tag.positions for tag in tags if len(tag.positions)},
             machine={tag.name for tag in tags if tag.origin == Tag.Origin.MACHINE},
             saved={tag.name for tag in tags if tag.origin != Tag.Origin.MACHINE},
+            imported={tag.name for tag in tags if tag.origin == Tag.Origin.FILE},
         )
 
     return cached(("tags", eval_set.stamp), read)
-
-
-def load_groups(eval_set: EvalSet) -> Groups | None:
-    """A number per example, equal within a group; `None` when every example stands alone."""
-
-    def read() -> Groups | None:
-        examples = eval_set.examples.filter(position__lt=eval_set.size).exclude(group="")
-        return number_groups(eval_set.size, examples.order_by("position").values_list("position", "group"))
-
-    return cached(("groups", eval_set.stamp), read)
 
 
 def load_resampling(eval_set: EvalSet, asked: str = "") -> Resampling:

@@ -125,11 +125,15 @@ def adapt(
 def _table(evaluation: "Evaluation", name: str) -> str:
     from tabulate import tabulate
 
+    from scoring.stats.intervals import MIN_GROUPS
+
     rows = [(system, f"{bleu:.2f}", precisions) for system, (bleu, precisions) in evaluation.scores().items()]
     table = tabulate(rows, ["System", "BLEU", "Precisions"], disable_numparse=True, colalign=("left", "right", "left"))
     lines = [table, ""]
     if gain := evaluation.gain(name):
-        test = f" (95% interval {gain.low:+.2f} to {gain.high:+.2f}, p = {gain.p_value:.3f})" if gain.p_value else ""
+        test = f" (no test, since it needs at least {MIN_GROUPS} sentences)"
+        if gain.p_value:
+            test = f" (95% interval {gain.low:+.2f} to {gain.high:+.2f}, p = {gain.p_value:.3f})"
         lines.append(f"Adapted minus unadapted: {gain.delta:+.2f}{test}")
     lines.append(f"Test sentences: {len(evaluation.examples):,}. Signature: {evaluation.signature}")
     return "\n".join(lines) + "\n"

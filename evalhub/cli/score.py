@@ -19,6 +19,13 @@ if TYPE_CHECKING:
 @input_arguments
 @click.option("--bootstrap", is_flag=True, help="Add 95% intervals, and test each system against the best.")
 @click.option("--against", default="", metavar="SYSTEM", help="As --bootstrap, but test against this system.")
+@click.option(
+    "--resample",
+    "unit",
+    type=click.Choice(["document", "example"]),
+    help="As --bootstrap, with this unit. By default it is the document, in a set that has 20 or more.",
+)
+@click.option("--average", multiple=True, metavar="TAG,TAG", help="Rank by the mean of these tags' scores.")
 @click.option("--by-tag", is_flag=True, help="Also score each tag's examples.")
 @click.option("--common", is_flag=True, help="Score only the examples that all systems cover, so that all are ranked.")
 @click.option("--format", "file_format", type=click.Choice(["table", "csv", "latex", "json"]), default="table")
@@ -27,6 +34,8 @@ if TYPE_CHECKING:
 def score(
     bootstrap: bool,
     against: str,
+    unit: str | None,
+    average: tuple[str, ...],
     by_tag: bool,
     common: bool,
     file_format: str,
@@ -53,8 +62,8 @@ def score(
         raise click.UsageError(f"One CSV table holds one set, but there are {len(datasets)}. Name one set's folder.")
     for dataset in datasets:
         with _progress_lines() as on_progress:
-            report = score_dataset(dataset, threads, on_progress, common=common)
-        report = resample(report, against) if bootstrap or against else report
+            report = score_dataset(dataset, threads, on_progress, common=common, unit=unit or "", average=average)
+        report = resample(report, against) if bootstrap or against or unit else report
         tags = report.by_tag() if by_tag else {}
         warnings = list(report.warnings)
         if by_tag and not tags:

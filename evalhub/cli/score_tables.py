@@ -11,6 +11,7 @@ from evalhub.presentation.tables import PARTIAL_HEADING, Cell, Column, Table, sp
 from scoring.evaluation.references import reference_systems
 from scoring.evaluation.report import SetReport
 from scoring.metric import Measure
+from scoring.stats.averages import average_note
 
 # With more measures than this, a row per system would wrap in a terminal, so the table is turned.
 _MOST_COLUMNS = 8
@@ -18,14 +19,21 @@ _MOST_COLUMNS = 8
 
 def print_report(report: SetReport, by_tag: Mapping[str, SetReport], file_format: str) -> None:
     if file_format == "table":
-        for tag, each in [("", report), *by_tag.items()]:
-            _print_table(each, f"{report.dataset.name}, tag {tag}" if tag else report.dataset.name)
+        name = report.dataset.name
+        _print_table(report, f"{name}, mean over {', '.join(report.average)}" if report.average else name)
+        if report.average:
+            _print_table(report.plain, f"{name}, plain mean")
+        for tag, each in by_tag.items():
+            _print_table(each, f"{name}, tag {tag}")
         if report.resampled:
             against = report.resampled.against
             shared = ", on the examples that both cover" if report.partial else ""
-            click.echo(f"Brackets hold 95% intervals. p is from a paired bootstrap against {against}{shared}.\n")
+            key = f"Brackets hold 95% intervals. p is from a paired bootstrap against {against}{shared}."
+            click.echo((report.resampling.shortage(report.bootstrap) or f"{key}\n{report.resampling.note}") + "\n")
         for name, signature in report.signatures.items():
             click.secho(f"{name}: {signature}", dim=True)
+        if report.resampled:
+            click.secho(f"tests: {report.resampling.signature}", dim=True)
         click.echo()
     else:
         write = to_csv if file_format == "csv" else to_latex
@@ -72,16 +80,22 @@ def _table(report: SetReport, by_tag: Mapping[str, SetReport]) -> Table:
         _covers_part(report, system) for system in report.scores
     )
     columns += [Column(measure.name, measure.label, has_interval=detailed) for measure in report.measures]
+    beside = report.measures if report.average else []
+    columns += [Column(f"{measure.name}_plain", f"{measure.label}, plain") for measure in beside]
     rows: list[tuple[bool, list[str | Cell]]] = []
-    for tag, each in [("All examples", report), *by_tag.items()]:
+    for tag, each in [("Mean over tags" if report.average else "All examples", report), *by_tag.items()]:
         cells = [_cells(each, measure) for measure in report.measures]
+        cells += [_cells(each.plain, measure) for measure in beside]
         for system in report.ranking:
             names = [tag, system] if by_tag else [system]
             rows.append((system in each.partial, [*names, *(own[system] for own in cells)]))
     notes = [f"{report.dataset.name}, {report.size} examples{_scope(report)}"]
+    if report.average:
+        notes.append(average_note(report.average))
     if report.resampled:
-        notes.append(baseline_note(report.resampled.against, report.partial))
-    return split_rows(columns, rows, notes + [f"{name}: {signature}" for name, signature in report.signatures.items()])
+        notes += [baseline_note(report.resampled.against, report.partial), *report.resampling.notes(report.bootstrap)]
+    table = split_rows(columns, rows, notes + [f"{name}: {signature}" for name, signature in report.signatures.items()])
+    return replace(table, resampled_by=report.resampling.csv_unit) if report.resampled else table
 
 
 def _print_table(report: SetReport, title: str) -> None:

@@ -16,8 +16,8 @@ from scoring.evaluation.coverage import Coverage
 from scoring.evaluation.evaluate import MetricResult
 from scoring.evaluation.report import scored_examples, tag_masks
 from scoring.metric import Mask
-from scoring.stats.bootstrap import FEW_GROUPS, Bootstrap
 from scoring.stats.distributions import distributions
+from scoring.stats.units import Resampling
 
 if TYPE_CHECKING:
     from IPython.display import HTML
@@ -28,16 +28,14 @@ def draw_scores(dataset: Dataset, metrics: MetricNames, charts: bool, common: bo
         raise InputError('Name at least one metric, as in ["bleu", "chrf"].')
     sheet, coverage = Scoresheet(dataset), Coverage.of_outputs(dataset.kind, dataset.outputs_by_system)
     mask = scored_examples(dataset, coverage, common=common)
-    size, partial = int(mask.sum()), coverage.partial(mask)
+    resampling, partial = Resampling.of_examples(dataset.examples), coverage.partial(mask)
     systems = [*(system.name for system in dataset.systems if system.name not in partial), *partial]
     scored = sheet.score(choose_metrics(metrics, dataset))
-    whole = Bootstrap(mask)
+    whole = resampling.bootstrap(mask)
     cells = [cells_with_ties(whole, each.measure, each.systems, partial) for each in scored]
-    if scored and size < FEW_GROUPS:
-        sheet.warnings.append(f"With fewer than {FEW_GROUPS} examples, intervals come out too narrow.")
     listings = [
-        _corpus_listing(systems, scored, cells, mask, partial),
-        *_tag_listings(systems, scored, tag_masks(dataset.examples, mask), coverage),
+        _corpus_listing(systems, scored, cells, mask, partial, resampling),
+        *_tag_listings(systems, scored, tag_masks(dataset.examples, mask), coverage, resampling),
     ]
     charted = zip(scored, cells, strict=True) if charts else ()
     context = {
@@ -49,16 +47,25 @@ def draw_scores(dataset: Dataset, metrics: MetricNames, charts: bool, common: bo
 
 
 def _corpus_listing(
-    systems: list[str], scored: list[MetricResult], cells: list[dict[str, Cell]], mask: Mask, partial: Collection[str]
+    systems: list[str],
+    scored: list[MetricResult],
+    cells: list[dict[str, Cell]],
+    mask: Mask,
+    partial: Collection[str],
+    resampling: Resampling,
 ) -> Listing:
     columns = [Column(each.measure.name, each.measure.label, has_interval=True) for each in scored]
     rows: list[tuple[bool, list[str | Cell]]] = [
         (system in partial, [system, *(own.get(system, Cell()) for own in cells)]) for system in systems
     ]
     notes = [f"{mask.sum()} examples", *(f"{each.measure.name}: {each.signature}" for each in scored)]
-    note = "Brackets hold 95% intervals."
+    bootstrap = resampling.bootstrap(mask)
+    notes += resampling.notes(bootstrap)
+    shortage = resampling.shortage(bootstrap)
+    note = shortage or f"Brackets hold 95% intervals. {resampling.note}"
     if len(rows) > 1:
-        note = f"The best is bold, the worst underlined, and ≈ is statistically tied with the best. {note}"
+        ties = "" if shortage else ", and ≈ is statistically tied with the best"
+        note = f"The best is bold, the worst underlined{ties}. {note}"
     if lower := [each.measure.label for each in scored if not each.measure.higher_is_better]:
         note += f" Lower is better for {', '.join(lower)}."
     if partial:
@@ -69,14 +76,14 @@ def _corpus_listing(
 
 
 def _tag_listings(
-    systems: list[str], scored: list[MetricResult], masks: dict[str, Mask], coverage: Coverage
+    systems: list[str], scored: list[MetricResult], masks: dict[str, Mask], coverage: Coverage, resampling: Resampling
 ) -> list[Listing]:
     """Make a table for each metric, with the largest tag first."""
     if not masks:
         return []
     rows: list[list[list[str | Cell]]] = [[] for _ in scored]
     for tag, mask in masks.items():
-        bootstrap = Bootstrap(mask)
+        bootstrap = resampling.bootstrap(mask)
         for each, own in zip(scored, rows, strict=True):
             cells = cells_with_ties(bootstrap, each.measure, each.systems, coverage.partial(mask))
             own.append([tag, count_cell(int(mask.sum())), *(cells.get(name, Cell()) for name in systems)])
@@ -86,7 +93,7 @@ def _tag_listings(
         Listing(
             f"{each.measure.name}-by-tag",
             f"{each.measure.label} by tag",
-            Table(columns, own, [f"{each.measure.name}: {each.signature}"]),
+            Table(columns, own, [f"{each.measure.name}: {each.signature}", resampling.note]),
         )
         for each, own in zip(scored, rows, strict=True)
     ]

@@ -41,7 +41,7 @@ def cells_with_ties(
     for system, cell in cells.items():
         if leader and not cell.best and not cell.partial:
             difference = compare(bootstrap, measure, systems[leader], systems[system])
-            if difference and difference.p_value is not None and not difference.significant:
+            if difference and difference.is_tie:
                 cells[system] = replace(cell, tied_with_best=True)
     return cells
 

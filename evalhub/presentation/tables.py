@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from tabulate import LATEX_ESCAPE_RULES
 
-from scoring.stats.bootstrap import ALPHA
+from scoring.stats.intervals import ALPHA
 
 _LATEX_ESCAPES = str.maketrans(
     {**LATEX_ESCAPE_RULES, "|": r"\textbar{}", "[": "{[}", "]": "{]}", "*": "{*}", "–": "--"}
@@ -97,6 +97,8 @@ class Table:
     notes: Sequence[str] = ()
     # The rows of partial runs, which stand apart below the others.
     partial_rows: Sequence[Sequence[str | Cell]] = ()
+    # The unit of its intervals, for a column of CSV, which has no notes.
+    resampled_by: str = ""
     # What those rows are called, for readers and in CSV.
     apart: Column = Column("partial", PARTIAL_HEADING)
     # One for each of `rows`, if the table shows ranks.
@@ -172,6 +174,9 @@ def to_csv(table: Table) -> str:
     if table.ranks:
         header += ["best_rank", "worst_rank", "cluster"]
         rows = [[*row, *astuple(rank)] for row, rank in zip(rows, _padded_ranks(table), strict=True)]
+    if table.resampled_by:
+        header.append("resampled_by")
+        rows = [[*row, table.resampled_by] for row in rows]
     if table.partial_rows:
         header.append(table.apart.name)
         rows = [[*row, number >= len(table.rows)] for number, row in enumerate(rows)]

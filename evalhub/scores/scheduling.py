@@ -7,7 +7,7 @@ from typing import Any
 
 from django.db import transaction
 
-from evalhub.benchmarks.loading import load_groups, load_sample
+from evalhub.benchmarks.loading import load_sample
 from evalhub.benchmarks.metric_checks import check_added_metrics, set_lacks
 from evalhub.benchmarks.models import EvalSet, Job, Run, Score
 from evalhub.jobs import queue
@@ -132,7 +132,7 @@ def note_gold_change(*, eval_set: EvalSet, position: int) -> None:
 
 def score_columns(eval_set: EvalSet, metric: Metric, statistics: Statistics) -> dict[str, Any]:
     """The columns of a `Score` that follow from its matrix. This takes time: call it outside a transaction."""
-    estimate = Bootstrap(statistics.covered, load_groups(eval_set)).estimate(metric.measures[0], statistics)
+    estimate = Bootstrap(statistics.covered).estimate(metric.measures[0], statistics)
     return {
         "metric": metric.name,
         "options": dataclasses.asdict(metric),

@@ -19,8 +19,10 @@ from scoring.formats.names import spelt_as
 from scoring.human.file_scores import human_scores
 from scoring.human.formats.records import RatedDataset
 from scoring.metric import Gold, Mask, Measure, Statistics
-from scoring.stats.bootstrap import Bootstrap, Estimate, number_groups
+from scoring.stats.averages import tags_to_average
+from scoring.stats.bootstrap import Bootstrap, Estimate
 from scoring.stats.significance import Difference, compare
+from scoring.stats.units import Resampling
 
 
 @dataclass(frozen=True)
@@ -62,9 +64,17 @@ class SetReport:
     coverage: Coverage
     signatures: dict[str, str]
     warnings: list[str]
+    resampling: Resampling
     resampled: Resampled | None = None
     # The names of the measures that tools elsewhere computed.
     outside: Collection[str] = ()
+    # The tags that each score is the mean over. Without any, it is the score of all examples together.
+    average: Sequence[str] = ()
+
+    @cached_property
+    def bootstrap(self) -> Bootstrap:
+        masks = tag_masks(self.dataset.examples, self.mask) if self.average else {}
+        return self.resampling.bootstrap(self.mask, [masks[tag] for tag in self.average])
 
     @property
     def size(self) -> int:
@@ -75,7 +85,7 @@ class SetReport:
         """By system, then by measure."""
         return {
             system.name: {
-                each.name: each.score(self.matrices[each.name][system.name], self.mask) for each in self.measures
+                each.name: self.bootstrap.score(each, self.matrices[each.name][system.name]) for each in self.measures
             }
             for system in self.dataset.systems
         }
@@ -136,16 +146,23 @@ class SetReport:
 
         return [*sorted((system for system in self.scores if system not in self.partial), key=rank), *self.partial]
 
+    @cached_property
+    def plain(self) -> "SetReport":
+        """Without the mean over tags, and without intervals."""
+        return replace(self, average=(), resampled=None)
+
     def by_tag(self) -> dict[str, "SetReport"]:
         """Each tag as a corpus of its own, the largest first."""
         masks = tag_masks(self.dataset.examples, self.mask)
-        reports = {tag: replace(self, mask=mask) for tag, mask in masks.items()}
+        reports = {tag: replace(self, mask=mask, average=()) for tag, mask in masks.items()}
         return {
             tag: resample(each, self.resampled.against) if self.resampled else each for tag, each in reports.items()
         }
 
     def scores_json(self) -> dict[str, Any]:
-        resampled = self.resampled.to_json() if self.resampled else {}
+        resampled = self.resampled.to_json() | self.resampling.to_json(self.bootstrap) if self.resampled else {}
+        if self.average:
+            resampled |= {"average": self.average, "plain": self.plain.scores}
         coverage: dict[str, Any] = {"partial": list(self.partial), "covered": self.covered}
         if self.partly_scored:
             coverage["partly_scored"] = self.partly_scored
@@ -183,6 +200,8 @@ def score_dataset(
     on_progress: ProgressListener = lambda metric, system, share: None,
     *,
     common: bool = False,
+    unit: str = "",
+    average: Sequence[str] = (),
 ) -> SetReport:
     """Score it under the metrics that it names, or else under those of its kind. Scores by people come first."""
     if not dataset.systems:
@@ -197,6 +216,7 @@ def score_dataset(
     metrics = [registry.create_metric(name, dataset.settings) for name in names]
     gold, coverage = Gold(dataset.examples), Coverage.of_outputs(dataset.kind, dataset.outputs_by_system)
     mask = scored_examples(dataset, coverage, common=common)
+    resampling, tags = Resampling.of_examples(dataset.examples, unit), _averaged_tags(dataset, mask, average)
     results = [MetricResult(human, gold, range(len(gold)), systems) for human, systems in by_people.items()]
     results += evaluate_set(
         gold,
@@ -220,6 +240,8 @@ def score_dataset(
         matrices={measure.name: result.systems for result in shown for measure in result.metric.measures},
         mask=mask,
         coverage=coverage,
+        resampling=resampling,
+        average=list(tags),
         signatures={human.measure: human.signature(gold) for human in by_people}
         | {result.metric.name: result.signature for result in results[len(by_people) :]}
         | {result.measure.name: result.signature for result in outside},
@@ -227,7 +249,7 @@ def score_dataset(
         warnings=[
             *dataset.warnings,
             *dict.fromkeys(warning for result in results for warning in result.warnings),
-            *kind.metric_choice.warnings(_bootstrap(dataset, mask), headlines),
+            *kind.metric_choice.warnings(resampling.bootstrap(mask, list(tags.values())), headlines),
         ],
     )
 
@@ -237,7 +259,7 @@ def resample(report: SetReport, against: str = "") -> SetReport:
     against = spelt_as(against, report.scores) or report.ranking[0]
     if against not in report.scores:
         raise InputError(f"has no system {against!r}. It has {', '.join(report.scores)}.", file=report.dataset.name)
-    bootstrap = _bootstrap(report.dataset, report.mask)
+    bootstrap = report.bootstrap
     result = Resampled(against, {}, {})
     for measure in report.measures:
         matrices = report.matrices[measure.name]
@@ -249,5 +271,9 @@ def resample(report: SetReport, against: str = "") -> SetReport:
     return replace(report, resampled=result)
 
 
-def _bootstrap(dataset: Dataset, mask: Mask) -> Bootstrap:
-    return Bootstrap(mask, number_groups(len(mask), enumerate(example.group for example in dataset.examples)))
+def _averaged_tags(dataset: Dataset, mask: Mask, asked: Sequence[str]) -> dict[str, Mask]:
+    masks = tag_masks(dataset.examples, mask) if asked else {}
+    try:
+        return {tag: masks[tag] for tag in tags_to_average(asked, masks)}
+    except InputError as error:
+        raise InputError(str(error), file=dataset.name) from error

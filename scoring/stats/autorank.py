@@ -164,7 +164,10 @@ class AutoRank(Part):
         errors = np.column_stack([each.errors.sum(axis=0) for each in known]).reshape(-1, *self._table.shape)
         moved = autorank_values(self._table + errors * self._signs) - autorank_values(self._table)
         freedom = np.array([min(each.total_freedom for each in known)])
-        return {system: Resamples(own[None], freedom) for system, own in zip(self.systems, moved.T, strict=True)}
+        scale = min(each.groups for each in known), 1, len(self.systems)
+        return {
+            system: Resamples(own[None], freedom, *scale) for system, own in zip(self.systems, moved.T, strict=True)
+        }
 
     def _resample_metric(self, part: Part, system: str) -> Resamples | None:
         own = part.systems[system]

@@ -1,6 +1,6 @@
 """The paired bootstrap. Every system is resampled with the same seeded draws, so their scores can be subtracted."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from statistics import fmean
@@ -10,15 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scoring.metric import Floats, Formula, Mask, Measure, Statistics
-from scoring.stats.intervals import ALPHA as ALPHA
-from scoring.stats.intervals import RESAMPLES, Resamples, interval
+from scoring.stats.intervals import MIN_GROUPS, RESAMPLES, Resamples, interval
 
 SEED = 12345
 # Above this many groups they are summed into random buckets first, so that the cost stops growing.
 MAX_BUCKETS = 2048
-# From fewer groups, no interval holds the true score often enough.
-MIN_GROUPS = 1
-FEW_GROUPS = 30
 
 Groups = NDArray[np.integer[Any]]
 
@@ -34,16 +30,6 @@ class Estimate:
     @classmethod
     def of(cls, score: float, resamples: Resamples | None) -> "Estimate":
         return cls(score, *interval(resamples.around(score))) if resamples else cls(score)
-
-
-def number_groups(size: int, named: Iterable[tuple[int, str]]) -> Groups | None:
-    """A number per example from positions and their groups' names; `None` when every example stands alone."""
-    numbers = np.arange(size)
-    first_of: dict[str, int] = {}
-    for position, group in named:
-        if group:
-            numbers[position] = first_of.setdefault(group, position)
-    return numbers if first_of else None
 
 
 @lru_cache(maxsize=4)
@@ -70,15 +56,21 @@ class _Draws:
 
     def resample(self, formula: Formula, rows: NDArray[Any]) -> Resamples | None:
         """`None` if the score is undefined in some resample."""
-        weights = _weights(self._buckets, self._seed)
-        errors = np.zeros(RESAMPLES)
+        weights, parts = _weights(self._buckets, self._seed), len(self._sizes)
+        errors, lowest, highest = np.zeros(RESAMPLES), 0.0, 0.0
         for positions, members, sizes in zip(self._positions, self._members, self._sizes, strict=True):
             sums = np.column_stack([np.bincount(members, column, self._buckets) for column in rows[positions].T])
             # Only among overlapping parts can a resample miss a whole part. That part then keeps its score.
-            drawn = weights @ sizes > 0 if len(self._sizes) > 1 else slice(None)
-            errors[drawn] += formula((weights @ sums)[drawn]) - formula(sums.sum(axis=0))
+            drawn = weights @ sizes > 0 if parts > 1 else slice(None)
+            scores = formula((weights @ sums)[drawn])
+            if np.isnan(scores).any():
+                return None
+            errors[drawn] += scores - formula(sums.sum(axis=0))
+            with np.errstate(all="ignore"):
+                seen = np.concatenate([scores, formula(sums[sizes > 0])])
+            lowest, highest = lowest + np.nanmin(seen), highest + np.nanmax(seen)
         shares = (self._sizes / self._sizes.sum(axis=1, keepdims=True)).sum(axis=0)
-        return None if np.isnan(errors).any() else Resamples.of(errors / len(self._sizes), shares)
+        return Resamples.of(errors / parts, shares, lowest / parts, highest / parts)
 
 
 class Bootstrap:
@@ -98,7 +90,7 @@ class Bootstrap:
         self._resamples: dict[tuple[Measure, Statistics, bytes], Resamples | None] = {}
 
     def count_groups(self, mask: Mask) -> int:
-        return int(mask.sum()) if self.groups is None else len(np.unique(self.groups[mask]))
+        return int(mask.sum()) if self.groups is None else int(np.count_nonzero(np.bincount(self.groups[mask])))
 
     def has_enough(self, within: Mask) -> bool:
         """Whether there are enough groups for an interval. A tag of one group shows nothing of its own spread."""
@@ -112,10 +104,11 @@ class Bootstrap:
         known = [score for score in scores if score is not None]
         return fmean(known) if len(known) == len(scores) else None
 
-    def resample(self, measure: Measure, statistics: Statistics, within: Mask) -> Resamples | None:
-        """`within` is a part of the slice that the system covers. `None` where there can be no interval."""
+    def resample(self, measure: Measure, statistics: Statistics, within: Mask | None = None) -> Resamples | None:
+        """On what the system covers of the slice, or the part of that `within`. `None` where there is no interval."""
         if measure.of_totals is None or not measure.adds_up(statistics):
             return None
+        within = self.mask & statistics.covered if within is None else within
         selection = np.packbits(within).tobytes()
         if selection not in self._draws:
             self._draws[selection] = self._plan(within) if self.has_enough(within) else []
@@ -128,9 +121,7 @@ class Bootstrap:
     def estimate(self, measure: Measure, statistics: Statistics) -> Estimate | None:
         """`None` when the system has no score."""
         score = self.score(measure, statistics)
-        if score is None:
-            return None
-        return Estimate.of(score, self.resample(measure, statistics, self.mask & statistics.covered))
+        return None if score is None else Estimate.of(score, self.resample(measure, statistics))
 
     def _parts(self, within: Mask) -> list[Mask]:
         return [within & tag for tag in self.average] or [within]

@@ -15,9 +15,12 @@ _NOISE = 1e-9
 class Vote:
     measure: Measure
     significant: bool
+    # Too few groups give no test, nor do some measures.
+    tested: bool = True
 
     def __str__(self) -> str:
-        return self.measure.label + ("" if self.significant else " (not significant)")
+        verdict = " (not significant)" if self.tested else " (not tested)"
+        return self.measure.label + ("" if self.significant else verdict)
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,7 +51,7 @@ def disagreements(
         measure: {
             system: score if measure.higher_is_better else -score
             for system, statistics in systems.items()
-            if (score := measure.score(statistics, bootstrap.mask)) is not None
+            if (score := bootstrap.score(measure, statistics)) is not None
         }
         for measure, systems in matrices.items()
     }
@@ -59,7 +62,7 @@ def disagreements(
         """The measures by which `ahead` still leads on the examples that both systems cover."""
         tests = {each: compare(bootstrap, each, matrices[each][ahead], matrices[each][behind]) for each in measures}
         return [
-            Vote(measure, test.significant)
+            Vote(measure, test.significant, test.p_value is not None)
             for measure, test in tests.items()
             if test and (test.delta if measure.higher_is_better else -test.delta) > _NOISE
         ]

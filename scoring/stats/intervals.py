@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from statistics import NormalDist
 
 import numpy as np
@@ -13,7 +12,10 @@ RESAMPLES = 1000
 ALPHA = 0.05
 # Differences smaller than this are rounding noise of the formulas.
 DECIMALS = 9
+# From fewer groups, no interval holds the true score often enough. `python -m bench coverage` measures the others.
+MIN_GROUPS = 8
 
+# For each place among the sorted resamples, how many standard deviations out a normal distribution has it.
 _NORMAL = np.abs([NormalDist().inv_cdf((rank + 1) / (RESAMPLES + 1)) for rank in range(RESAMPLES)])
 
 
@@ -25,39 +27,70 @@ class Resamples:
     errors: Floats
     # For each row, the degrees of freedom of that variance.
     freedom: Floats
+    groups: int
+    # Scores that were seen, between which an interval stays. Widening could take it off the metric's scale.
+    lowest: float = -np.inf
+    highest: float = np.inf
 
     @classmethod
-    def of(cls, errors: Floats, shares: Floats) -> "Resamples":
-        """`shares` holds each group's weight in the score. Unequal groups count as fewer (Kish, 1965)."""
-        effective = max(float(shares.sum() ** 2 / (shares**2).sum()), 2.0)
-        return cls(errors[None] * np.sqrt(effective / (effective - 1)), np.array([effective - 1]))
+    def of(cls, errors: Floats, weights: Floats, lowest: float, highest: float) -> "Resamples":
+        """`weights` holds each group's weight in the score."""
+        groups, freedom = len(weights), max(effective_groups(weights) - 1, 1)
+        return cls(errors[None] * np.sqrt(groups / (groups - 1)), np.array([freedom]), groups, lowest, highest)
 
     @classmethod
     def mean(cls, parts: Sequence["Resamples"]) -> "Resamples":
         """Parts of one size have the same draws, so each is shifted by its place to make them independent."""
+        if len(parts) == 1:
+            return parts[0]
         rows = [row for part in parts for row in part.errors]
-        errors = np.array([np.roll(row, place) for place, row in enumerate(rows)]) / len(parts)
-        return cls(errors, np.concatenate([part.freedom for part in parts]))
+        return cls(
+            np.array([np.roll(row, place) for place, row in enumerate(rows)]) / len(parts),
+            np.concatenate([part.freedom for part in parts]),
+            sum(part.groups for part in parts),
+            sum(part.lowest for part in parts) / len(parts),
+            sum(part.highest for part in parts) / len(parts),
+        )
 
     def __sub__(self, other: "Resamples") -> "Resamples":
         """Both must come from the same draws."""
-        return Resamples(self.errors - other.errors, self.freedom)
+        lowest, highest = self.lowest - other.highest, self.highest - other.lowest
+        return Resamples(self.errors - other.errors, self.freedom, self.groups, lowest, highest)
 
     @property
     def standard_error(self) -> float:
         return float(self.errors.sum(axis=0).std())
 
-    @cached_property
+    @property
     def total_freedom(self) -> float:
         """By Satterthwaite's formula."""
+        if len(self.freedom) == 1:
+            return float(self.freedom[0])
         variances = self.errors.var(axis=1)
         spread = float((variances**2 / self.freedom).sum())
         return float(variances.sum() ** 2 / spread) if spread else float(self.freedom.sum())
 
     def around(self, score: float) -> Floats:
-        """The resampled scores in rising order, each moved out by as much as Student's t exceeds the normal there."""
+        """The resampled scores in rising order, each moved out by as much as Student's t exceeds the normal there.
+
+        A small sample seldom shows the whole of a long tail, so that side is moved further.
+        """
         errors = np.sort(self.errors.sum(axis=0))
-        return np.sort(score + errors * student_quantile(_NORMAL, self.total_freedom) / _NORMAL)
+        skew = skewness(errors)
+        stretch = np.where(errors * skew > 0, 1 + abs(skew) * MIN_GROUPS / self.groups, 1)
+        widened = errors * stretch * student_quantile(_NORMAL, self.total_freedom) / _NORMAL
+        return np.sort(score + widened).clip(min(self.lowest, score), max(self.highest, score))
+
+
+def effective_groups(weights: Floats) -> float:
+    """How many equal groups these are worth (Kish, 1965)."""
+    return float(weights.sum() ** 2 / (weights**2).sum())
+
+
+def skewness(values: Floats) -> float:
+    centred = values - values.mean()
+    squares = centred * centred
+    return float(squares @ centred / len(values) / squares.mean() ** 1.5) if squares.mean() > 1e-100 else 0.0
 
 
 def student_quantile(normal: Floats, freedom: float) -> Floats:

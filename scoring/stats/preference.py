@@ -1,15 +1,20 @@
 """Pairwise preference: who wins against whom, and one ranking from all the pairs."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from math import exp, fsum, lgamma, log
 
 import numpy as np
 
+from scoring.metric import Measure, Statistics, ratio
+from scoring.stats.bootstrap import Bootstrap, Groups
+from scoring.stats.significance import compare
+
 # Each pair that met is given this many extra ties, so that a system that never lost has a finite strength.
 PRIOR_TIES = 0.1
 _MAX_STEPS = 200
+_SHARE = Measure("share", "Share of wins", lambda totals: ratio(totals[..., 0], totals[..., 1]))
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +60,17 @@ def sign_test(wins: int, losses: int) -> float | None:
         return None
     tail = (lgamma(n + 1) - lgamma(k + 1) - lgamma(n - k + 1) - n * log(2) for k in range(min(wins, losses) + 1))
     return min(1.0, 2 * fsum(map(exp, tail)))
+
+
+def grouped_sign_test(leads: Mapping[int, int], groups: Groups) -> float | None:
+    """Where examples are not independent: the paired bootstrap of the two sides' shares of wins.
+
+    `leads` is by position. It is positive where one side won, and negative where the other did.
+    """
+    signs = np.sign(list(leads.values()))
+    a, b = (Statistics.complete(np.column_stack([signs == side, np.ones(len(signs))])) for side in (1, -1))
+    difference = compare(Bootstrap(a.covered, groups[list(leads)]), _SHARE, a, b)
+    return difference.p_value if difference and signs.any() else None
 
 
 def bradley_terry(preferences: Iterable[Preference]) -> dict[str, float] | None:

@@ -115,8 +115,7 @@ class Part:
         return {system: score for system, score in found.items() if score is not None}
 
     def resample(self, system: str) -> Resamples | None:
-        own = self.systems[system]
-        return self.bootstrap.resample(self.measure, own, self.bootstrap.mask & own.covered)
+        return self.bootstrap.resample(self.measure, self.systems[system])
 
     def gap(self, a: str, b: str) -> Gap | None:
         return Gap.between(self.bootstrap, self.measure, self.systems[a], self.systems[b])
@@ -140,9 +139,10 @@ class MeanScores:
         return {system: fmean(own) for system, own in found.items() if len(own) == len(self.parts)}
 
     def estimate(self, system: str) -> Estimate | None:
-        if system not in self.scores:
-            return None
-        return Estimate.of(self.scores[system], mean_of([part.resample(system) for part in self.parts]))
+        return Estimate.of(self.scores[system], self._resamples(system)) if system in self.scores else None
+
+    def _resamples(self, system: str) -> Resamples | None:
+        return mean_of([part.resample(system) for part in self.parts])
 
     def difference(self, a: str, b: str) -> Difference | None:
         """`None` when the two share no example of some part."""
@@ -168,7 +168,7 @@ class MeanScores:
 
     def standings(self) -> dict[str, Standing]:
         """Only systems with an interval have one. A pair that has no test is neither tied nor apart."""
-        tested = [system for system in self.scores if (own := self.estimate(system)) and own.low is not None]
+        tested = [system for system in self.scores if self._resamples(system)]
 
         def standing(system: str) -> Standing:
             better = sum(self.beats(other, system) for other in tested)

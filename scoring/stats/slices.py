@@ -9,11 +9,8 @@ from dataclasses import dataclass
 
 from scoring.metric import Measure, Statistics
 from scoring.stats.bootstrap import Bootstrap
-from scoring.stats.intervals import ALPHA, RESAMPLES
+from scoring.stats.intervals import ALPHA, MIN_GROUPS, RESAMPLES
 from scoring.stats.significance import Difference, Gap
-
-# Fewer independent examples can never be significant, and their gaps would crowd out those that mean something.
-MIN_GROUPS = 6
 
 
 @dataclass(frozen=True, slots=True)

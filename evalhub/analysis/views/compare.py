@@ -40,6 +40,7 @@ def compare(request: HttpRequest, task: str, eval_set: str) -> HttpResponse:
     if response := polling.unchanged(request, selection.results, differences.texts.progress):
         return response
     if file_format := selection.get("format"):
+        comparison.average.require()
         return table_file(f"{eval_set}-comparison", file_format, comparison.table())
     best_first = "-" if comparison.measure.higher_is_better else ""
     sides = [
@@ -59,6 +60,7 @@ def compare(request: HttpRequest, task: str, eval_set: str) -> HttpResponse:
         "progress": polling.progress_token(selection.results, differences.texts.progress),
         "differences": DifferenceFigures(differences),
         "comparison": comparison,
+        "average": comparison.average,
         "sides": sides,
         "word_diffs": extensions.example_view(found.task.kind).word_diffs,
         "kind_template": extensions.kind_template(found.task.kind, "example"),

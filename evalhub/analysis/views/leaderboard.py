@@ -42,6 +42,7 @@ def leaderboard(request: HttpRequest, task: str, eval_set: str) -> HttpResponse:
         return response
     board = build_leaderboard(selection, all_measures=selection.get("measures") == "all")
     if file_format:
+        board.average.require()
         return table_file(f"{eval_set}-scores", file_format, board.table(), board.chart())
     headings = [_heading(board, "System", "system")]
     headings += [
@@ -53,6 +54,7 @@ def leaderboard(request: HttpRequest, task: str, eval_set: str) -> HttpResponse:
         "selection": selection,
         "progress": polling.progress_token(results),
         "board": board,
+        "average": board.average,
         "headings": headings,
         "offer": common.offer(selection, results),
         "disagreements": find_disagreements(selection),

@@ -18,7 +18,7 @@ from evalhub.analysis.selection import Selection
 from evalhub.analysis.tag_scores import build_tag_scores
 from evalhub.api import score_serializers
 from evalhub.api.errors import Conflict
-from evalhub.api.parameters import METRIC, SLICE, SYSTEMS, formats
+from evalhub.api.parameters import AVERAGE, METRIC, RESAMPLE, SLICE, SYSTEMS, formats
 from evalhub.api.statistics_serializers import NewTagSerializer
 from evalhub.api.validation import validated
 from evalhub.api.views.base import View
@@ -67,11 +67,13 @@ class Scores(SliceView):
     serializer_class = score_serializers.ScoresSerializer
     without_gold = True
 
-    @extend_schema(parameters=[*SLICE, SYSTEMS, _SORT, _BASELINE, _SCORE_FORMATS])
+    @extend_schema(parameters=[*SLICE, SYSTEMS, RESAMPLE, AVERAGE, _SORT, _BASELINE, _SCORE_FORMATS])
     def get(self, request: Request, **slugs: str) -> HttpResponseBase:
         """Every score of a slice, with its 95% interval."""
         selection = self.select()
         results, board = selection.results, build_leaderboard(selection)
+        board.average.require()
+        plain = {"plain": {row.system: estimates(row.plain) for row in board.rows}} if board.average.tags else {}
         if self.file_format:
             return table_file(f"{slugs['set']}-scores", self.file_format, board.table(), board.chart())
         failed = [
@@ -91,6 +93,9 @@ class Scores(SliceView):
                 "examples": selection.count,
                 "revision": selection.eval_set.revision,
                 "systems": {row.system: estimates(row.cells) for row in board.rows},
+                "average": board.average.tags,
+                **plain,
+                **selection.resampling.to_json(board.average.bootstrap, board.scored),
                 "partial": sorted((row.system for row in board.partial_rows), key=str.casefold),
                 "covered": results.covered,
                 "versions": {row.system: row.run.version for row in board.rows},
@@ -107,7 +112,7 @@ class Scores(SliceView):
 class TagScores(SliceView):
     serializer_class = score_serializers.TagScoresSerializer
 
-    @extend_schema(parameters=[*SLICE, SYSTEMS, METRIC, _BASELINE, _SCORE_FORMATS])
+    @extend_schema(parameters=[*SLICE, SYSTEMS, METRIC, RESAMPLE, _BASELINE, _SCORE_FORMATS])
     def get(self, request: Request, **slugs: str) -> HttpResponseBase:
         """One metric for every tag of a slice."""
         selection = self.select()
@@ -119,7 +124,8 @@ class TagScores(SliceView):
         for row in scores.rows:
             group = "machine_tags" if row.by_machine else "tags"
             groups[group][row.tag] = {"examples": row.examples, "systems": estimates(row.cells), "partial": row.partial}
-        return Response({"pending": selection.results.pending, "metric": scores.measure.name, **groups})
+        resampled = selection.resampling.to_json(selection.bootstrap)
+        return Response({"pending": selection.results.pending, "metric": scores.measure.name, **resampled, **groups})
 
     @extend_schema(parameters=[*SLICE, SYSTEMS], request=NewTagSerializer, responses={201: NewTagSerializer})
     def post(self, request: Request, **slugs: str) -> Response:
@@ -180,6 +186,8 @@ class Compare(SliceView):
             *(OpenApiParameter(side, required=True) for side in "ab"),
             METRIC,
             *SLICE,
+            RESAMPLE,
+            AVERAGE,
             formats("json", *TABLE_FORMATS),
         ]
     )
@@ -187,13 +195,15 @@ class Compare(SliceView):
         """a minus b on a slice, by paired bootstrap. 409 while either is not scored."""
         comparison = self.comparison()
         selection, a, b = comparison.selection, comparison.a, comparison.b
+        comparison.average.require()
         if self.file_format:
             return table_file(f"{slugs['set']}-comparison", self.file_format, comparison.table())
         outcome, measure = comparison.outcome, comparison.measure
         if outcome is None:
             if any(selection.results.state(system, measure) for system in (a, b)):
                 raise Conflict(f"{measure.label} is not computed for both systems yet.")
-            raise InputError("The slice has no example that both systems cover.")
+            where = "One of the tags" if comparison.average.tags else "The slice"
+            raise InputError(f"{where} has no example that both systems cover.")
         difference = outcome.difference
         return Response(
             {
@@ -204,5 +214,7 @@ class Compare(SliceView):
                 "score_b": difference.b,
                 **{name: getattr(difference, name) for name in ("examples", "delta", "low", "high", "p_value")},
                 **{name: getattr(outcome, name) for name in ("wins", "ties", "losses")},
+                "average": comparison.average.tags,
+                **selection.resampling.to_json(comparison.average.bootstrap, comparison.shared),
             }
         )

@@ -15,7 +15,7 @@ from evalhub.analysis.statistics import FrequentNgrams, SetStatistics, pick_tabl
 from evalhub.analysis.texts import Texts
 from evalhub.api import statistics_serializers
 from evalhub.api.errors import Conflict
-from evalhub.api.parameters import METRIC, SLICE, SYSTEMS, formats
+from evalhub.api.parameters import METRIC, RESAMPLE, SLICE, SYSTEMS, formats
 from evalhub.api.views.scores import SliceView
 from evalhub.presentation.downloads import TABLE_FORMATS, table_file
 from evalhub.scores.token_counts import NGRAMS_KEPT
@@ -112,6 +112,7 @@ class DifferencesView(SliceView):
             *(OpenApiParameter(side, required=True) for side in "ab"),
             METRIC,
             *SLICE,
+            RESAMPLE,
             *_exports("slices", "ngrams-a", "ngrams-b", "words"),
         ]
     )
@@ -150,4 +151,5 @@ class DifferencesView(SliceView):
             for band in found.bands
         ]
         findings = {"metric": found.comparison.measure.name, "slices": slices, "ngrams": ngrams, "words": words}
-        return Response({**_state(found.selection, found.texts), **findings})
+        resampled = found.selection.resampling.to_json(found.selection.bootstrap)
+        return Response({**_state(found.selection, found.texts), **resampled, **findings})

@@ -8,8 +8,8 @@ from rest_framework.response import Response
 
 from evalhub.analysis.versions import History
 from evalhub.api.messages import MessageField
-from evalhub.api.parameters import METRIC, SLICE, SYSTEMS, formats
-from evalhub.api.score_serializers import EstimateSerializer
+from evalhub.api.parameters import METRIC, RESAMPLE, SLICE, SYSTEMS, formats
+from evalhub.api.score_serializers import EstimateSerializer, ResampledSerializer
 from evalhub.api.views.base import View
 from evalhub.api.views.scores import SliceView, estimates
 from evalhub.importing.watching.queries import troubled_folders
@@ -24,7 +24,7 @@ class VersionSerializer(serializers.Serializer):
     scores = serializers.DictField(child=EstimateSerializer())
 
 
-class HistorySerializer(serializers.Serializer):
+class HistorySerializer(ResampledSerializer):
     pending = serializers.IntegerField(help_text="Scores that workers have yet to deliver.")
     examples = serializers.IntegerField(help_text="In the slice.")
     systems = serializers.DictField(child=VersionSerializer(many=True), help_text="Oldest first.")
@@ -39,7 +39,7 @@ class FolderSerializer(serializers.Serializer):
 class Versions(SliceView):
     serializer_class = HistorySerializer
 
-    @extend_schema(parameters=[*SLICE, SYSTEMS, METRIC, formats("json", *TABLE_FORMATS)])
+    @extend_schema(parameters=[*SLICE, SYSTEMS, METRIC, RESAMPLE, formats("json", *TABLE_FORMATS)])
     def get(self, request: Request, **slugs: str) -> HttpResponseBase:
         """The scores of every version of each system, on a slice."""
         selection = self.select()
@@ -59,7 +59,8 @@ class Versions(SliceView):
             ]
             for system, versions in history.systems.items()
         }
-        return Response({"pending": history.results.pending, "examples": selection.count, "systems": systems})
+        about = {"examples": selection.count, **selection.resampling.to_json(selection.bootstrap)}
+        return Response({"pending": history.results.pending, **about, "systems": systems})
 
 
 class FolderProblems(View):

@@ -138,6 +138,7 @@ class Score(models.Model):
     # The gold it was computed on; null for a score that does not depend on gold.
     revision = models.PositiveIntegerField(null=True)
     value = models.FloatField(null=True)
+    # The interval by example, which no change of documents outdates. Those by other units come from the matrix.
     low = models.FloatField(null=True)
     high = models.FloatField(null=True)
     covered = models.PositiveIntegerField()

@@ -19,7 +19,7 @@ from evalhub.presentation.timelines import Timeline
 from scoring.interactive import report
 from scoring.interactive.events import ADAPTED, UNADAPTED
 from scoring.interactive.report import MEASURES, Block, Outcome
-from scoring.stats.bootstrap import FEW_GROUPS
+from scoring.stats.intervals import MIN_GROUPS
 from scoring.stats.significance import Difference
 
 _TITLES = {"wpa": "Word prediction accuracy", "cpa": "Character prediction accuracy"}
@@ -70,12 +70,10 @@ class Section:
         return _findings(self.block.outcome)
 
     @property
-    def is_small(self) -> bool:
-        return self.block.outcome.segments < FEW_GROUPS
-
-    @property
     def verdict(self) -> str:
         """By words, unless only characters show a difference, as in text without spaces."""
+        if self.block.outcome.segments < MIN_GROUPS:
+            return f"Too few segments for an interval or a verdict: they need at least {MIN_GROUPS}"
         clear = [each for each in self.findings if each.difference and each.difference.significant]
         if not clear:
             return "No clear difference between the adapted and the unadapted model"
@@ -114,6 +112,7 @@ class Section:
             for start, outcome in self.block.periods.items()
         ]
         note = "Days are in UTC. A difference is adapted minus unadapted, in points, with its 95% interval."
+        note += f" Intervals are resampled by segment, and need at least {MIN_GROUPS}."
         return Listing("periods", f"By {self.period}", Table(columns, rows, table_notes(self.selection)), note)
 
 

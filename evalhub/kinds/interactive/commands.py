@@ -110,6 +110,10 @@ def _report_lines(block: "Block") -> Iterator[str]:
 
 
 def _notes(block: "Block") -> Iterator[str]:
+    from scoring.stats.intervals import MIN_GROUPS
+
+    if 0 < block.outcome.segments < MIN_GROUPS:
+        yield f"There are no intervals or tests: they need at least {MIN_GROUPS} segments."
     if (count := block.outcome.left_out) and block.outcome.segments:
         noun = "segment" if count == 1 else "segments"
         yield f"{count} {noun} left out, logged under one variant only."

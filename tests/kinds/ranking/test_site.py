@@ -11,7 +11,7 @@ from annotations.adjudication import services as adjudication
 from annotations.models import AnnotationSession
 from annotations.sessions import services
 from evalhub.benchmarks import tasks
-from evalhub.benchmarks.loading import load_groups
+from evalhub.benchmarks.loading import load_resampling
 from evalhub.benchmarks.models import System
 from evalhub.importing.baselines import run_baseline
 from scoring.errors import InputError
@@ -54,7 +54,7 @@ def test_single_files_with_dense_relevance_and_a_later_run_over_rest(api, run_jo
 def test_intervals_resample_whole_dialogs(eval_set, api):
     """The dialogs' mean ranks are 1.5 and 2.5. Single rounds would reach from 1 to 4."""
     cell = api("viewer").get(f"{SET}scores/").json()["systems"]["ours"]["mean_rank"]
-    assert (load_groups(eval_set).tolist(), cell["low"], cell["high"]) == ([0, 0, 2, 2], 1.5, 2.5)
+    assert (load_resampling(eval_set).groups.tolist(), cell["low"], cell["high"]) == ([0, 0, 2, 2], None, None)
 
 
 def test_the_leaderboard_warns_when_ndcg_prefers_another_system(store, signed_in):

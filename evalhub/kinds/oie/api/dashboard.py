@@ -6,8 +6,8 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from evalhub.api.parameters import SLICE, SYSTEMS, formats
-from evalhub.api.score_serializers import EstimateSerializer
+from evalhub.api.parameters import RESAMPLE, SLICE, SYSTEMS, formats
+from evalhub.api.score_serializers import EstimateSerializer, ResampledSerializer
 from evalhub.api.views.scores import SliceView
 from evalhub.benchmarks import access
 from evalhub.kinds.oie.dashboard import scores
@@ -23,7 +23,7 @@ def _tables(help_text: str) -> serializers.DictField:
     return serializers.DictField(child=by_system, help_text=f"{help_text}, then by system, then by column.")
 
 
-class DashboardSerializer(serializers.Serializer):
+class DashboardSerializer(ResampledSerializer):
     pending = serializers.IntegerField()
     examples = serializers.IntegerField()
     revision = serializers.IntegerField(help_text="Of the gold.")
@@ -45,6 +45,7 @@ class SetDashboardView(SliceView):
         parameters=[
             *SLICE,
             SYSTEMS,
+            RESAMPLE,
             _MEASURE,
             OpenApiParameter("classes", enum=["suggested", "confirmed"], description="By default `suggested`."),
             OpenApiParameter("table", description="Which of the `tables` a file holds."),
@@ -69,6 +70,7 @@ class SetDashboardView(SliceView):
                 "pending": selection.results.pending,
                 "examples": selection.count,
                 "revision": selection.eval_set.revision,
+                **selection.resampling.to_json(selection.bootstrap),
                 "strategy": dashboard.errors.strategy,
                 "classes": dashboard.errors.source,
                 "tables": {name: grid.to_json() for name, grid in dashboard.grids.items()},

@@ -1,6 +1,6 @@
 """The dashboard of one set, and that of all sets of a task. Pages and REST share them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from django.http import HttpResponse, QueryDict
@@ -68,6 +68,7 @@ class Dashboard:
         if name not in self.grids:
             raise InputError(f"There is no table named {name!r}. Choose from: {', '.join(self.grids)}.")
         table = self.grids[name].table(table_notes(self.selection))
+        table = replace(table, resampled_by=self.selection.resampling.csv_unit)
         source = f"{self.errors.source}-" if name in ("errors", "impact") else ""
         return table_file(f"{eval_set.slug}-{source}{name}", file_format, table)
 
