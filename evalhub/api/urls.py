@@ -8,6 +8,7 @@ from evalhub.api.views.additions import Addition
 from evalhub.api.views.benchmarks import History, Publication
 from evalhub.api.views.exports import TaskFiles
 from evalhub.api.views.metrics import Metrics
+from evalhub.api.views.outside_scores import OutsideScores, ReplacedScores, ScoreRestoration
 from evalhub.api.views.rescoring import Rescoring
 from evalhub.api.views.schema import Schema
 
@@ -35,6 +36,9 @@ urlpatterns = [
     path(SET + "rescore/", Rescoring.as_view(), name="api-rescore"),
     path(SET + "baselines/", baselines.Baselines.as_view(), name="api-baselines"),
     path(SET + "scores/", scores.Scores.as_view(), name="api-scores"),
+    path(SET + "outside-scores/", OutsideScores.as_view(), name="api-outside-scores"),
+    path(SET + "replaced-scores/", ReplacedScores.as_view(), name="api-replaced-scores"),
+    path(SET + "replaced-scores/<int:id>/restore/", ScoreRestoration.as_view(), name="api-restore-scores"),
     path(SET + "tags/", scores.TagScores.as_view(), name="api-tags"),
     path(SET + "examples/", scores.Examples.as_view(), name="api-examples"),
     path(SET + "examples/<int:index>/media/<int:place>/", media.Media.as_view(), name="api-media"),

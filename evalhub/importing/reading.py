@@ -8,7 +8,7 @@ from evalhub.benchmarks.loading import load_examples
 from evalhub.benchmarks.models import EvalSet, Task
 from evalhub.benchmarks.set_updates import appender_of
 from evalhub.importing.rating_files import for_storing, sets_with_ratings
-from evalhub.importing.score_targets import newest_outputs
+from evalhub.importing.score_targets import Scorable
 from scoring.data import Dataset, Example
 from scoring.formats.inputs import ReadOptions
 from scoring.formats.reading import Handed, Reading, Target, read
@@ -40,8 +40,10 @@ def read_for_set(eval_set: EvalSet, handed: Handed, options: ReadOptions, user: 
         stored = load_examples(eval_set).values()
         return list(map(task.get_kind().without_gold, stored) if is_hidden else stored)
 
-    target = Target(task.kind, eval_set.slug, examples, newest_outputs(eval_set, user))
-    reading = read_to_store(handed, options, target, None if is_hidden else task)
+    scorable = Scorable(eval_set, user, handed.score_system)
+    target = Target(task.kind, eval_set.slug, examples, scorable.outputs)
+    reading = read_to_store(replace(handed, score_system=scorable.system), options, target, None if is_hidden else task)
+    reading = replace(reading, scores=scorable.pinned(reading.scores))
     if is_hidden:
         submissions.require_whole(reading.systems)
         # A reader's warnings may come from comparing the file with the hidden gold.

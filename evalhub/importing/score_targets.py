@@ -19,14 +19,34 @@ from scoring.formats.names import checked_name, name_key, spelt_as
 from scoring.outside.checks import checked_score
 
 
-def newest_outputs(eval_set: EvalSet, user: User | None) -> dict[str, Callable[[], list[Output | None]]]:
-    """Of the systems that `user` may score. A refusal quotes an output, so those of others must not be among them."""
-    is_manager = user is None or Right.MANAGE in access.rights_in(user, eval_set.task)
-    return {
-        name: partial(load_outputs, run)
-        for name, run in Runs.of(eval_set, user).newest.items()
-        if is_manager or (user and run.system.owner_id == user.pk)
-    }
+class Scorable:
+    """The versions that files of scores are checked against: the newest, or the one that the user names as `NAME@2`.
+
+    Only those of systems that `user` may score are among them, since a refusal quotes an output.
+    """
+
+    def __init__(self, eval_set: EvalSet, user: User | None, named: str = "") -> None:
+        self._eval_set, self._all = eval_set, Runs.of(eval_set, user)
+        self._runs, self.system = dict(self._all.newest), named
+        if self._all.has(named) and spelt_as(named, self._runs) not in self._runs:
+            run = self._all.get(named)
+            self._runs[run.system.name], self.system = run, run.system.name
+        self._numbered = self.system if self.system != named else ""
+        if user and Right.MANAGE not in access.rights_in(user, eval_set.task):
+            self._runs = {name: run for name, run in self._runs.items() if run.system.owner_id == user.pk}
+
+    @property
+    def outputs(self) -> dict[str, Callable[[], list[Output | None]]]:
+        return {name: partial(load_outputs, run) for name, run in self._runs.items()}
+
+    def pinned(self, scores: Mapping[str, list[OutsideScore]]) -> dict[str, list[OutsideScore]]:
+        """Under names that go on meaning these versions, if newer outputs arrive before the scores are stored."""
+
+        def pin(name: str) -> str:
+            has_version = name in self._runs and (name == self._numbered or not has_no_texts(self._eval_set))
+            return self._all.name_of(self._runs[name]) if has_version else name
+
+        return {pin(name): own for name, own in scores.items()}
 
 
 def find_targets(

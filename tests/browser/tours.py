@@ -116,6 +116,7 @@ TOURS = {
         [
             Stop(CROWDED, then=pick_systems),
             *stops(CROWDED, "examples/?tag=prices compare/ stats/ ngrams/ versions/ labels/ runs/ settings/ sessions/"),
+            Stop(CROWDED + "scores/"),
             Stop(CROWDED + "sessions/new/", then=unfold),
         ],
     ),
@@ -173,6 +174,7 @@ NOT_OUR_PAGES = [
     *under("tasks/<task>/-/", "members/ members/<membership_id>/remove/"),
     *under(SET, "runs/baseline/ systems/<system_id>/publish/ tags/save/ tags/delete/ files/labels/"),
     *under(SET, "versions/restore/ references/remove/ rescore/ replaced-gold/<id>/restore/ waiting-gold/<id>/"),
+    *under(SET, "scores/change/ replaced-scores/<id>/restore/"),
     *under(SET, "examples/<index>/sources/<place>/translation/ sessions/estimate/"),
     *under("sessions/<id>/", "state/ invitation/ extend/ describe/ reassign/"),
 ]

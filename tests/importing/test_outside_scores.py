@@ -17,9 +17,9 @@ from scoring.data import Dataset, Example, Output, OutsideScore, SystemOutputs
 from scoring.errors import InputError
 from scoring.formats.inputs import ReadOptions
 from tests.fixtures.files import GOOD, POOR, REFERENCES, flat_set, tree
+from tests.fixtures.outside import HIGH, LOW
 from tests.fixtures.reading import read_tree
 
-HIGH, LOW = [1.0, 0.5, 0.75, 0.75], [0.25, 0.5, 0.0, 0.25]
 OTHER_REFERENCES = [*REFERENCES[:3], "Karten gibt es an Bord."]
 
 

@@ -22,6 +22,7 @@ from evalhub.api.parameters import AVERAGE, METRIC, RESAMPLE, SLICE, SYSTEMS, fo
 from evalhub.api.statistics_serializers import NewTagSerializer
 from evalhub.api.validation import validated
 from evalhub.api.views.base import View
+from evalhub.api.views.outside_scores import TakesScores
 from evalhub.benchmarks import tagging
 from evalhub.forms.advice import without_options
 from evalhub.presentation.downloads import IMAGE_FORMATS, TABLE_FORMATS, table_file
@@ -63,7 +64,7 @@ class SliceView(View):
         return "" if asked == "json" else asked
 
 
-class Scores(SliceView):
+class Scores(SliceView, TakesScores):
     serializer_class = score_serializers.ScoresSerializer
     without_gold = True
 

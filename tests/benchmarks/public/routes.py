@@ -25,7 +25,7 @@ AUDIENCES = {
         *under("tasks/<task>/", ". -/scores/ -/dashboard/"),
         *under(REST_TASK, ". scores/ sets/ dashboard/"),
         *under(SET, ". examples/"),
-        *under(REST_SET, ". scores/ metrics/ runs/ examples/ examples/<index>/media/<place>/"),
+        *under(REST_SET, ". scores/ outside-scores/ metrics/ runs/ examples/ examples/<index>/media/<place>/"),
     ],
     # For what is their own.
     OUTSIDERS[1:]: [
@@ -35,7 +35,7 @@ AUDIENCES = {
         REST_TASK + "publish/",
     ],
     ("submitter",): [
-        *under(SET, "runs/ systems/<system_id>/publish/ versions/restore/"),
+        *under(SET, "runs/ scores/ systems/<system_id>/publish/ versions/restore/"),
         REST_SET + "versions/restore/",
     ],
     ("annotator",): [
@@ -59,6 +59,8 @@ AUDIENCES = {
         *under(REST_SET, "relations/ relations/<key>/ relations/<key>/restore/ tuples/ tuples/classify/"),
         *under(REST_SET, "labels/ labels/<key>/ labels/<key>/restore/ labels/<key>/history/"),
         *under(SET, "replaced-gold/<id>/restore/ waiting-gold/<id>/ references/remove/ rescore/ add/"),
+        *under(SET, "scores/change/ replaced-scores/<id>/restore/"),
+        *under(REST_SET, "replaced-scores/ replaced-scores/<id>/restore/"),
         *under(REST_SET, "references/remove/ rescore/ add/"),
         *under(REST_SET, "replaced-gold/ replaced-gold/<id>/restore/ waiting-gold/ waiting-gold/<id>/"),
         *under("sessions/<id>/", "state/ invitation/ take-part/ extend/ describe/ reassign/ exclude/"),
