@@ -42,6 +42,7 @@ class UploadSerializer(ReadingSerializer):
     source = _files("With `gold`: source files, or the media that they name, loose or zipped.")  # type: ignore[assignment]
     tag = _files("With `gold`: tag files.")
     documents = _files("With `file` or `gold`: a document's name per line, or WMT's `.docs` file.")
+    scores = _files("With `file` or `gold`: scores from elsewhere, in a table, a `.score` file or comet-score's JSON.")
     dense = _files("With `gold`: dense relevance annotations for VisDial dialogs.")
     name = optional_text("The set's name. By default its folder's.")
     slug = optional_text("The same as `name`.")

@@ -23,6 +23,7 @@ ROLES = {
     "tag": "Tags",
     "dense": "Dense relevance",
     "documents": "Documents",
+    "scores": "Outside scores",
 }
 
 
@@ -54,19 +55,20 @@ def files_of(fields: "MultiValueDict[str, Any]", paths: Sequence[str] = ()) -> l
 
 
 def handed(files: Sequence[UploadedFile], set_name: str = "") -> Handed:
-    laid_out, gold, predictions, sources, tags, dense, documents = (
+    laid_out, gold, predictions, sources, tags, dense, documents, scores = (
         [file.as_input() for file in files if file.role == role] for role in ROLES
     )
     if not files:
         raise InputError("No file was sent. Give a zip in the field `file`.")
     if len(documents) > 1:
         raise InputError("is a second file of documents, but a set has one.", file=documents[1].name)
-    if laid_out and len(laid_out) + len(documents) < len(files):
+    if laid_out and len(laid_out) + len(documents) + len(scores) < len(files):
         raise InputError("Some of the files have a role, and others have none. Give a role to all of them, or to none.")
     whole: Tree | InputFile | None = next(iter(laid_out), None)
     if len(laid_out) > 1:
         whole = Tree.of("upload", ((file.name, file) for file in laid_out))
-    return Handed(whole, gold, predictions, sources, tags, dense, set_name, documents=next(iter(documents), None))
+    stated = (gold, predictions, sources, tags, dense)
+    return Handed(whole, *stated, set_name, scores=scores, documents=next(iter(documents), None))
 
 
 @contextmanager

@@ -5,7 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from pathlib import PurePosixPath
+from pathlib import PurePath
 
 from scoring.data import Example, Output, OutsideScore, SystemOutputs
 from scoring.errors import InputError
@@ -25,7 +25,7 @@ class Entry:
     reference: str = ""
     source: str = ""
     # The scores that stand beside it, by their names.
-    scores: Mapping[str, float] = field(default_factory=dict)
+    scores: Mapping[str, float | None] = field(default_factory=dict)
 
 
 def have_ids(examples: Sequence[Example]) -> bool:
@@ -73,7 +73,8 @@ def place(entries: Sequence[Entry], ids: Sequence[str], file: InputFile) -> tupl
 def scores_of(placed: Mapping[int, Entry], count: int, file: InputFile) -> list[OutsideScore]:
     names = dict.fromkeys(name for entry in placed.values() for name in entry.scores)
     rows = [placed[at].scores if at in placed else {} for at in range(count)]
-    return [OutsideScore(name, [row.get(name) for row in rows], origin=PurePosixPath(file.name).name) for name in names]
+    scores = (OutsideScore(name, [row.get(name) for row in rows], origin=PurePath(file.name).name) for name in names)
+    return [score for score in scores if any(value is not None for value in score.values)]
 
 
 def _plain_id(id_: str) -> str:

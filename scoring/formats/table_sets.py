@@ -4,7 +4,6 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import product
-from typing import Any
 
 from scoring.data import DEFAULT_KIND, Dataset, Example, SystemOutputs
 from scoring.errors import InputError
@@ -12,30 +11,24 @@ from scoring.formats.cells import ABSENT, value_at
 from scoring.formats.columns import (
     TEXT_ROLES,
     Column,
-    answers_are_figures,
     find_columns,
     has_only_scores,
     holds_words,
-    is_about_text,
-    is_words,
     starts_as_role,
     values_of,
 )
 from scoring.formats.files import InputFile
 from scoring.formats.joining import Entry, have_ids, join
 from scoring.formats.names import first_spellings, spelt_as, system_name
-from scoring.formats.rows import SUFFIXES, Row, Table, as_indented_text, as_text
+from scoring.formats.rows import SUFFIXES, Row, Table
 from scoring.formats.stated_columns import SKIP, Stated, columns_option
+from scoring.formats.table_texts import TableTexts
 from scoring.formats.unclear_columns import check_lists, check_one_system, check_roles, listed, unclear, unread_keys
 from scoring.outside.columns import ScoreColumns
 
-_MAX_STREAMS = 1000
 _TOTAL = re.compile(r"((grand )?total|sum|average|avg|mean|overall)[.:]?", re.IGNORECASE)
 _GRIDS = SUFFIXES["csv"] + SUFFIXES["xlsx"]
 _PANDAS_INDEX = ("column 1", "Unnamed: 0", "__index_level_0__", "index")
-
-# The text of each row, or `None` where the row has none, by the name of the stream or system.
-_Streams = dict[str, list[str | None]]
 
 
 class TableReader:
@@ -49,8 +42,15 @@ class TableReader:
         self._columns = find_columns(table, stated, wanted)
         check_roles(table, self._columns, wanted, file, has_outputs=has_outputs)
         check_lists(table, self._columns, file.name)
-        self._is_only_scores = has_only_scores(self._columns) or (wanted == "score" and not self._of_role("prediction"))
+        self._is_only_scores = has_only_scores(self._columns) or (
+            wanted == "score" and not self._texts.of_role("prediction")
+        )
         self._notes: list[str] = []
+
+    @property
+    def _texts(self) -> TableTexts:
+        """Of the rows as they are now, since some may be dropped or filled in."""
+        return TableTexts(self._file, self._table, self._columns)
 
     @property
     def has_texts(self) -> bool:
@@ -65,20 +65,21 @@ class TableReader:
         warnings = list(self._drop_rows_of_metadata())
         self._refuse_footer()
         check_one_system(self._table, self._columns, self._file.name)
-        sources, references, tags = map(self._streams, ("source", "reference", "tag"))
-        systems, ids, documents = map(self._single_column, ("system", "id", "document"))
+        sources, references, tags = map(self._texts.streams, ("source", "reference", "tag"))
+        systems, ids, documents = map(self._texts.single_column, ("system", "id", "document"))
         keys = ids or self._places(systems)
+        spellings = first_spellings(tag or "" for texts in tags.values() for tag in texts)
         examples: dict[str, Example] = {}
         for at, (key, row) in enumerate(zip(keys, self._rows, strict=True)):
             example = Example(
                 tuple(texts[at] or "" for texts in sources.values()),
                 tuple(texts[at] or "" for texts in references.values()),
-                tuple(dict.fromkeys(tag for texts in tags.values() if (tag := texts[at]))),
+                tuple(dict.fromkeys(tag for texts in tags.values() if (tag := spellings[texts[at] or ""]))),
                 document=documents[at] if documents else "",
                 facts={"id": key} if ids else {},
             )
             if key in examples and not systems:
-                option = columns_option([(SKIP, self._of_role("id")[0].key)])
+                option = columns_option([(SKIP, self._texts.of_role("id")[0].key)])
                 cause = f"repeats the id {key}. If each row is an example of its own, leave the ids out ({option})."
                 raise InputError(cause, file=self._file.name, line=row.line)
             if examples.setdefault(key, example) != example:
@@ -97,7 +98,7 @@ class TableReader:
     def read_outputs(self, name: str, examples: Sequence[Example]) -> SystemOutputs:
         """Match rows to examples by id if both the table and the set have ids, and otherwise by their order."""
         self._fill_gaps(len(examples))
-        systems = self._single_column("system")
+        systems = self._texts.single_column("system")
         ids = self._ids_in(examples)
         keys = ids or self._line_numbers(examples, systems) or self._places(systems)
         by_system = self._entries(keys, with_gold=True)
@@ -118,7 +119,7 @@ class TableReader:
         self._notes += self._drop_rows_of_metadata()
         self._refuse_footer()
         self._fill_gaps(len(examples))
-        systems, ids = self._single_column("system"), self._ids_in(examples)
+        systems, ids = self._texts.single_column("system"), self._ids_in(examples)
         by_system = self._entries(ids or self._numbered_places(len(examples)) or self._places(systems))
         if self._notes and not any(entry.scores for entries in by_system.values() for entry in entries):
             raise InputError(self._notes[-1])
@@ -127,7 +128,7 @@ class TableReader:
 
     def _numbered_places(self, count: int) -> list[str]:
         """For a set without ids: the places that the table's ids give, if they number its examples from 0 or 1."""
-        ids = self._single_column("id")
+        ids = self._texts.single_column("id")
         for first in (0, 1):
             places = {str(first + at): str(at) for at in range(count)}
             if set(ids) == places.keys():
@@ -180,8 +181,8 @@ class TableReader:
 
     def _ids_in(self, examples: Sequence[Example]) -> list[str]:
         """A column such as `sample_id` counts only if most of its values are ids of the set."""
-        ids = self._single_column("id") if have_ids(examples) else []
-        if ids and self._of_role("id")[0].is_second_choice:
+        ids = self._texts.single_column("id") if have_ids(examples) else []
+        if ids and self._texts.of_role("id")[0].is_second_choice:
             known = {str(example.facts["id"]) for example in examples}
             return ids if 2 * len(known.intersection(ids)) > min(len(known), len(set(ids))) else []
         return ids
@@ -189,7 +190,7 @@ class TableReader:
     def _line_numbers(self, examples: Sequence[Example], systems: Sequence[str]) -> list[str]:
         """Ids that number the examples out of order may be their places, or the set may have that same order."""
         index = [Column(key, "id") for key in unread_keys(self._table, self._columns) if key in _PANDAS_INDEX]
-        columns, count = self._of_role("id") or index, len(examples)
+        columns, count = self._texts.of_role("id") or index, len(examples)
         if len(columns) != 1 or systems or len(self._rows) != count:
             return []
         ids = [str(value) for value in values_of(self._table, columns[0].key)]
@@ -198,8 +199,8 @@ class TableReader:
             if set(ids) == places.keys() and ids != list(places):
                 if columns[0].is_stated:
                     return [places[id_] for id_ in ids]
-                sources = zip(self._first_texts("source"), examples, strict=True)
-                if not self._of_role("reference") and not all(text in each.sources for text, each in sources):
+                sources = zip(self._texts.first_texts("source"), examples, strict=True)
+                if not self._texts.of_role("reference") and not all(text in each.sources for text, each in sources):
                     by_id, in_order = (columns_option([(role, columns[0].key)]) for role in ("id", SKIP))
                     cause = (
                         f"numbers its rows out of order, and the set has no such ids. Say whether to sort the rows by "
@@ -218,18 +219,22 @@ class TableReader:
         return places
 
     def _entries(self, keys: Sequence[str], *, with_gold: bool = False) -> dict[str, list[Entry]]:
-        outputs, systems = self._streams("prediction"), self._single_column("system")
+        outputs, systems = self._texts.streams("prediction"), self._texts.single_column("system")
         if self._is_only_scores:
             outputs = {system_name(self._file): [""] * len(self._rows)}
         if systems and len(outputs) != 1:
             cause = "names a system in each row, so it needs one column of outputs."
             raise unclear(
-                cause, self._table, self._file.name, [("prediction", "NAME")], or_skip=self._of_role("system")[0].key
+                cause,
+                self._table,
+                self._file.name,
+                [("prediction", "NAME")],
+                or_skip=self._texts.of_role("system")[0].key,
             )
         references, sources = (
-            self._first_texts(role) if with_gold else [""] * len(keys) for role in ("reference", "source")
+            self._texts.first_texts(role) if with_gold else [""] * len(keys) for role in ("reference", "source")
         )
-        scores = ScoreColumns(self._file, self._rows, self._of_role("score"), list(outputs))
+        scores = ScoreColumns(self._file, self._rows, self._texts.of_role("score"), list(outputs))
         self._notes += scores.warnings
         entries = defaultdict(list)
         for name, texts in outputs.items():
@@ -237,80 +242,9 @@ class TableReader:
                 if text is not None:
                     entry = Entry(keys[at], text, row.line, references[at], sources[at], own)
                     entries[systems[at] if systems else name].append(entry)
-                elif own:
+                elif any(value is not None for value in own.values()):
                     raise InputError("has a score, but no output for it.", file=self._file.name, line=row.line)
         return entries
-
-    def _first_texts(self, role: str) -> list[str]:
-        """These only check the join, so whatever is no text is passed over."""
-        values = [values_of(self._table, column.key) for column in self._of_role(role)] or [[""] * len(self._rows)]
-        firsts = (value[0] if isinstance(value, list) and value else value for value in values[0])
-        return [each.strip() if isinstance(each, str) else "" for each in firsts]
-
-    def _of_role(self, role: str) -> list[Column]:
-        return [column for column in self._columns if column.role == role]
-
-    def _streams(self, role: str) -> _Streams:
-        """A list or object in a cell spreads over several streams."""
-        columns = self._of_role(role)
-        lone_system = system_name(self._file) if role == "prediction" and len(columns) == 1 else ""
-        streams: _Streams = {}
-        for column in columns:
-            name = column.name or lone_system or column.key.strip()
-            values = values_of(self._table, column.key)
-            own: _Streams = defaultdict(lambda: [None] * len(self._rows))
-            for at, (row, value) in enumerate(zip(self._rows, values, strict=True)):
-                for stream, text in (
-                    [(name, value)] if isinstance(value, str) and value else _spread(column, value, name)
-                ):
-                    if stream not in own:
-                        self._check_stream(stream, len(own), column, row)
-                    own[stream][at] = self._text(text, column, row)
-            if any(isinstance(_unwrapped(value), dict) for value in values):
-                own = self._texts_of_objects(own, column, values)
-            own = own or {name: [None] * len(self._rows)}
-            # pandas writes null for an empty text.
-            for at in (at for at, value in enumerate(values) if value is None or value in ("", [])):
-                for texts in own.values():
-                    texts[at] = ""
-            if twice := own.keys() & streams.keys():
-                raise InputError(f"has two columns for the {role} {min(twice)!r}. Rename one.", file=self._file.name)
-            streams |= own
-        return streams
-
-    def _texts_of_objects(self, streams: _Streams, column: Column, values: Sequence[Any]) -> _Streams:
-        """As among columns, figures beside texts describe them, unless the right answers are figures too."""
-        for row, value in zip(self._rows, values, strict=True):
-            if isinstance(value, str) and value:
-                cause = f"has a text under {column.key!r} here, but objects in other rows. Use one form throughout."
-                raise InputError(cause, file=self._file.name, line=row.line)
-        if column.role == "prediction" and answers_are_figures(self._table, self._columns):
-            return streams
-        worded = {name: texts for name, texts in streams.items() if is_words(texts) or not any(texts)}
-        return worded if any(map(any, worded.values())) else streams
-
-    def _check_stream(self, name: str, earlier: int, column: Column, row: Row) -> None:
-        as_text(name, "a name", self._file, row.line)
-        if earlier >= _MAX_STREAMS:
-            cause = f"has more than {_MAX_STREAMS:,} texts under {column.key!r}, the limit."
-            raise InputError(cause, file=self._file.name, line=row.line)
-
-    def _single_column(self, role: str) -> list[str]:
-        """The values of the one column with this role, or an empty list if there is no such column."""
-        columns = self._of_role(role)
-        if len(columns) > 1:
-            raise unclear(f"has two columns for the {role}.", self._table, self._file.name, [(role, columns[0].key)])
-        values = [self._text(value_at(row.cells, each.key), each, row) for each in columns for row in self._rows]
-        if "" in values and role != "document":
-            raise InputError(f"has no {role}.", file=self._file.name, line=self._rows[values.index("")].line)
-        return values if role == "id" else list(map(first_spellings(values).__getitem__, values))
-
-    def _text(self, value: Any, column: Column, row: Row) -> str:
-        if isinstance(value, list | dict):
-            cause = f"has nested values under {column.key!r}."
-            raise unclear(cause, self._table, self._file.name, [(column.role, "NAME")])
-        convert = as_indented_text if column.role in TEXT_ROLES else as_text
-        return convert(None if value is ABSENT else value, repr(column.key), self._file, row.line)
 
     def _warnings(self, examples: Sequence[Example]) -> Iterator[str]:
         unread = unread_keys(self._table, self._columns)
@@ -318,33 +252,5 @@ class TableReader:
             yield f"{self._file.name}: columns that were not read: {listed(notable)}. Give them roles (--columns)."
         yield from self._notes
         bare = [number for number, example in enumerate(examples, 1) if not any(example.references)]
-        if bare and self._of_role("reference"):
+        if bare and self._texts.of_role("reference"):
             yield f"{self._file.name}: no reference for {len(bare)} of its examples, first for example {bare[0]}."
-
-
-def _spread(column: Column, value: Any, name: str) -> list[tuple[str, Any]]:
-    """The texts of one cell, each with the name of its stream."""
-    value = _unwrapped(value)
-    if isinstance(value, dict):
-        named = [(f"{column.name} {key}".strip(), each) for key, each in value.items() if not _is_figure(key, each)]
-        return [pair for own, each in named for pair in _entries_of(column, _unwrapped(each), own)]
-    return [] if value is ABSENT or value is None or value == "" else _entries_of(column, value, name)
-
-
-def _is_figure(key: str, value: Any) -> bool:
-    return is_about_text(key) and not (isinstance(value, str) and " " in value.strip())
-
-
-def _entries_of(column: Column, value: Any, name: str) -> list[tuple[str, Any]]:
-    if not isinstance(value, list):
-        return [(name, value)]
-    if column.role == "prediction":
-        # Only the first entry of an n-best list is read, which is the best. Several objects may be a conversation.
-        return [(name, _unwrapped(each) if len(value) == 1 else each) for each in value[:1]]
-    return [(f"{name} {number}" if number > 1 else name, _unwrapped(each)) for number, each in enumerate(value, 1)]
-
-
-def _unwrapped(value: Any) -> Any:
-    """The text of an object that has facts about it beside it, as SQuAD's answers and a model's messages do."""
-    keys = [key for key in ("text", "content", "generated_text") if isinstance(value, dict) and key in value]
-    return value[keys[0]] if keys else value

@@ -29,14 +29,10 @@ class ScoreColumns:
             elif self._columns[found[0]].setdefault(found[1] or UNNAMED, column) is not column:
                 raise InputError(f"has two columns for the score {name!r}. Rename one.", file=file.name)
 
-    def by_row(self, system: str) -> list[dict[str, float]]:
+    def by_row(self, system: str) -> list[dict[str, float | None]]:
         """The scores that each row has for the system, by their names."""
-        rows: list[dict[str, float]] = [{} for _ in self._rows]
-        for name, column in self._columns[system].items():
-            for scores, value in zip(rows, self._values(column), strict=True):
-                if value is not None:
-                    scores[name] = value
-        return rows
+        values = {name: self._values(column) for name, column in self._columns[system].items()}
+        return [{name: own[at] for name, own in values.items()} for at in range(len(self._rows))]
 
     def _values(self, column: Column) -> list[float | None]:
         """A column of nothing but true and false is one of 1 and 0."""

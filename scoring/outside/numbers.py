@@ -12,7 +12,7 @@ from scoring.outside.checks import number_fault
 _NO_SCORE = frozenset({"", "none", "null", "na", "n/a", "#n/a", "<na>"})
 TRUTHS = {"true": 1.0, "false": 0.0}
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?|[-+]?(nan|inf(inity)?)", re.IGNORECASE | re.ASCII)
-_GROUPED = re.compile(r"-?[1-9][0-9]{0,2},[0-9]{3}")
+_GROUPED = re.compile(r"-?[1-9][0-9]{0,2}[,.][0-9]{3}")
 _UNGROUPED = re.compile(r"-?([0-9]{2,3}|[0-9]*\.[0-9]+)")
 _SIGNIFICANT_DIGITS = 4
 _MOST_DECIMALS = 8
@@ -31,7 +31,7 @@ def is_score(text: str) -> bool:
 def parse_scores(texts: Sequence[str], lines: Sequence[int | None], what: str, file: str) -> list[float | None]:
     """The values of one score, each with its line. Where a file has no lines for its rows, a refusal counts them."""
     if doubtful := _may_group_thousands(texts):
-        cause = f"{what} is {doubtful}, where the comma could mark decimals or thousands. Write it without a comma."
+        cause = f"{what} is {doubtful}, whose mark could be for decimals or thousands. Use only decimal points."
         raise InputError(cause, file=file, line=lines[[text.strip() for text in texts].index(doubtful)])
     return [
         parse_score(text, what if line else f"row {number}: {what}", file, line)
@@ -49,15 +49,15 @@ def parse_score(text: str, what: str, file: str, line: int | None) -> float | No
     raise InputError(f"{what} {number_fault(value)}", file=file, line=line)
 
 
-def _may_group_thousands(texts: Iterable[str]) -> str:
-    """A number such as 1,234 if it may be above a thousand, as it may beside 987 or 0.5; or else an empty text."""
-    plain, with_comma = False, ""
-    for text in map(str.strip, texts):
-        if "," in text and not _GROUPED.fullmatch(text):
-            return ""
-        with_comma = with_comma or (text if "," in text else "")
-        plain = plain or bool(_UNGROUPED.fullmatch(text))
-    return with_comma if plain else ""
+def _may_group_thousands(texts: Sequence[str]) -> str:
+    """A number that may be above a thousand, as 1,234 may beside 987 or 0.5, and 1.234 beside 0,5; or else nothing."""
+    with_comma = [text.strip() for text in texts if "," in text]
+    if not with_comma:
+        return ""
+    others = [text.strip() for text in texts if "," not in text]
+    if all(map(_GROUPED.fullmatch, with_comma)):
+        return with_comma[0] if any(map(_UNGROUPED.fullmatch, others)) else ""
+    return next(filter(_GROUPED.fullmatch, others), "")
 
 
 def _plain(text: str) -> str:

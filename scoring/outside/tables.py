@@ -36,7 +36,7 @@ def read_score_table(
             cause = f"has the id {strays[0].id}, which no example has. The set's first id is {ids[0]}."
             raise InputError(cause, file=file.name, line=strays[0].line)
         for at, entry in placed.items() if reader.has_texts else ():
-            if entry.scores and (fault := known.differs(system, at, entry.text)):
+            if {*entry.scores.values()} - {None} and (fault := known.differs(system, at, entry.text)):
                 raise InputError(fault, file=file.name, line=entry.line)
         yield from ((system, score) for score in scores_of(placed, len(ids), file))
 

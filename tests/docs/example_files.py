@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 from tests.fixtures import correction, media, ranking
 from tests.fixtures.files import GOOD, POOR, REFERENCES, SOURCES, flat_set, lines, zipped
 from tests.fixtures.samples import SAMPLES
+from tests.fixtures.score_files import NUMBERS, comet_json
 from tests.fixtures.tmx import tmx, unit
 from tests.scoring.formats.test_table_files import parquet, workbook
 
@@ -48,6 +49,13 @@ BY_PAGE = {
         "gold.tsv": SAMPLES["carb"].text,
         "sentences.txt": lines(SOURCES),
         **{f"{name}.txt": SAMPLES[name].text for name in ("openie4", "clausie")},
+    },
+    "outside-scores": {
+        **_MY_SET,
+        "comet.json": comet_json(),
+        "MetricX.seg.score": "good 1.5\n" * 4 + "poor 6\n" * 4,
+        "baseline.BLEURT.txt": NUMBERS,
+        "scores.csv": "system,id,score_COMET\nours,1,0.8\nours,2,0.7\ntheirs,1,0.6\ntheirs,2,0.7\n",
     },
     "public-benchmarks": {**flat_set("test"), "ours.txt": lines(GOOD)},
     "ranking": {

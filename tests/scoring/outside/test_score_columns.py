@@ -53,8 +53,13 @@ def test_table_gives_its_scores_without_a_warning(name, content, expected):
     assert (scores_in(dataset.systems), dataset.warnings) == (expected, [])
 
 
+def test_scores_keep_the_order_of_their_columns():
+    (system,) = alone("t.csv", "system,score_Z,score_A\nS,,1\nS,2,3\n").systems
+    assert [score.name for score in system.scores] == ["Z", "A"]
+
+
 def test_table_without_texts_has_documents_and_tags_but_no_metrics():
-    dataset = alone("t.csv", "system,id,document,tag,score_Q\nA,1,d,news,1\nB,1,d,news,2\n")
+    dataset = alone("t.csv", "system,id,document,tag,score_Q\nA,1,d,news,1\nB,1,d,NEWS,2\n")
     assert dataset.examples == [Example(tags=("news",), document="d", facts={"id": "1"})]
     assert (dataset.metrics, dataset.reference_names, dataset.source_names) == ((), (), ())
 

@@ -52,6 +52,7 @@ def test_file_gives_its_scores_to_its_systems(name, content, expected):
         ("good.txt", "1\n2\nfailed\n3\n", "line 3: the score must be a number, not 'failed'"),
         ("good.txt", "1\n2\n1e999\n3\n", "line 3: .* not infinity"),
         ("good.txt", "987\n1,234\n12\n3\n", "line 2: .* decimals or thousands"),
+        ("good.txt", "0,5\n1.234\n12\n3\n", "line 2: .* decimals or thousands"),
         ("c.json", comet_json(good=[*GOOD[:2], "Anders.", GOOD[3]]), "row 3 scores another text than .* 'Anders.'"),
         ("c.json", comet_json(poor=GOOD), "row 1 scores another text than the output of poor"),
         ("c.json", comet_json(other=["x"] * 4), "'other', which the set lacks"),
