@@ -43,6 +43,8 @@ def publish_scores(eval_set: EvalSet, given: Iterable[tuple[Run, Sequence[Packed
     by_name: dict[str, dict[Run, Packed]] = defaultdict(dict)
     for run, scores in given:
         for each in scores:
+            if each.score.by_people and outside.repeats_a_session(run, each.score.name, each.columns["digest"]):
+                continue
             if by_name[name_key(each.score.name)].setdefault(run, each).columns["digest"] != each.columns["digest"]:
                 raise InputError(f"{run.system.name} was given two different scores named {each.score.name}.")
     if not by_name:

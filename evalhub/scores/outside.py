@@ -11,7 +11,7 @@ import numpy as np
 from django.db.models import QuerySet
 
 from evalhub.benchmarks.caching import cached
-from evalhub.benchmarks.models import EvalSet, ReplacedScore, Score, Task
+from evalhub.benchmarks.models import EvalSet, ReplacedScore, Run, Score, Task
 from evalhub.scores import matrices
 from scoring.data import OutsideScore
 from scoring.formats.names import name_key
@@ -65,6 +65,12 @@ def value_columns(score: OutsideScore, examples: int) -> dict[str, Any]:
 
 def values_digest(score: OutsideScore, examples: int) -> str:
     return _digest(outside_statistics(score, examples))
+
+
+def repeats_a_session(run: Run, name: str, digest: str) -> bool:
+    """Whether a session gave the run these very values, as it has when a task's export is imported into it again."""
+    rated = run.scores.filter(origin=Score.Origin.PEOPLE, options__measure=name).exclude(metric=Outside.name)
+    return any(_digest(matrices.load_statistics(score)) == digest for score in rated)
 
 
 def _digest(statistics: Statistics) -> str:

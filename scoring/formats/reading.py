@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
+from pathlib import PurePosixPath
 
 from scoring import registry
 from scoring.data import DEFAULT_KIND, Dataset, Example, Output, OutsideScore, SystemOutputs
@@ -11,9 +12,10 @@ from scoring.formats.checks import finish
 from scoring.formats.claims import choose_format, stated_format
 from scoring.formats.documents import Place, read_documents, with_documents
 from scoring.formats.files import InputFile, Tree
+from scoring.formats.folder_documents import names_documents
 from scoring.formats.folders import names_its_kinds
 from scoring.formats.inputs import ReadOptions, SetFiles
-from scoring.formats.names import by_name, checked_name, spelt_as
+from scoring.formats.names import by_name, checked_name, name_key, spelt_as
 from scoring.outside import reading as outside
 from scoring.outside.files import as_set, holds_only_scores, read_scores, refuse_as_outputs, refuse_bare_numbers
 from scoring.outside.folders import read_tree_with_scores
@@ -86,6 +88,8 @@ def parse(handed: Handed, options: ReadOptions, onto: Target | None = None) -> R
     """The slow half of `read`. A door that keeps its sets can finish them again for other metrics or another name."""
     if handed.documents:
         return _with_documents(replace(handed, documents=None), handed.documents, options, onto)
+    if isinstance(handed.whole, InputFile) and names_documents(PurePosixPath(handed.whole.name)):
+        return _with_documents(replace(handed, whole=None), handed.whole, options, onto)
     if handed.scores:
         return _with_scores(handed, options, onto)
     whole, options = handed.whole, _for_parsing(options)
@@ -118,6 +122,8 @@ def parse(handed: Handed, options: ReadOptions, onto: Target | None = None) -> R
 
 
 def finished(parsed: Sequence[Dataset], options: ReadOptions, set_name: str) -> list[Dataset]:
+    """A name that one of several sets has already takes that set alone."""
+    parsed = [dataset for dataset in parsed if name_key(dataset.name) == name_key(set_name)] or parsed
     return _renamed(outside.finished_sets([finish(dataset, options) for dataset in parsed], options), set_name)
 
 

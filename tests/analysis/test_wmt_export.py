@@ -12,8 +12,9 @@ from evalhub.benchmarks.loading import load_examples, load_outputs, load_tags
 from evalhub.importing.services import import_runs
 from scoring.data import Output, OutsideScore, SystemOutputs
 from scoring.errors import InputError
-from tests.fixtures.files import GOOD, REFERENCES, flat_set
-from tests.scoring.formats.test_wmt_layout import LAYOUT, block, sets_of
+from tests.fixtures.files import GOOD, REFERENCES, flat_set, lines, uploaded
+from tests.fixtures.samples import SAMPLES
+from tests.fixtures.wmt import LAYOUT, block, sets_of
 
 EXPORT = "/api/v1/tasks/mt/export/"
 ROWS = [
@@ -132,3 +133,24 @@ def test_a_set_with_hidden_references_is_exported_only_for_managers(eval_set, st
     assert "ferry: Left out, as its references are hidden." in seen
     assert REFERENCES[3] in whole
     assert REFERENCES[3] not in seen
+
+
+def test_what_a_submitter_has_not_published_is_left_out(eval_set, api):
+    submissions.set_hidden(eval_set=eval_set, hidden=True, user=None)
+    api("submitter").post("/api/v1/tasks/mt/sets/ferry/runs/", {"file": uploaded("secret.txt", lines(GOOD))})
+    submissions.set_hidden(eval_set=eval_set, hidden=False, user=None)
+
+    seen, own = (json.dumps(unzipped(api(name).get(EXPORT))) for name in ("viewer", "submitter"))
+
+    assert ("secret" in seen, "secret" in own) == (False, True)
+
+
+def test_a_sessions_penalties_are_negated_and_importing_them_again_makes_no_second_score(task, store, api, run_jobs):
+    api("manager").post("/api/v1/tasks/mt/sets/", {"file": uploaded("rated.tsv", SAMPLES["mqm"].text)})
+    run_jobs()
+    files, before = unzipped(api("manager").get(EXPORT)), contents(task, api("manager"))
+
+    store(files)
+
+    assert files["mt/human-scores/und-und.mqm.seg.score"] == block("ours", -1.0, 0.0, -5.0)
+    assert contents(task, api("manager")) == before

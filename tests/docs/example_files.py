@@ -9,6 +9,7 @@ from tests.fixtures.files import GOOD, POOR, REFERENCES, SOURCES, flat_set, line
 from tests.fixtures.samples import SAMPLES
 from tests.fixtures.score_files import NUMBERS, comet_json
 from tests.fixtures.tmx import tmx, unit
+from tests.fixtures.wmt import LAYOUT, below
 from tests.scoring.formats.test_table_files import parquet, workbook
 
 
@@ -34,6 +35,7 @@ BY_PAGE = {
         "en_100k.txt": "the\t9\na\t8\ntest\t2\ncafé\t1\n",
     },
     "google-translate": {**_MY_SET, "src_en.txt": lines(SOURCES)},
+    "wmt-layout": below("wmt24", LAYOUT),
     "importing": {
         "captions_val2014.json": media.coco_annotations(),
         "ours.json": media.coco_results(dict.fromkeys(media.CAPTIONS, "A ferry.")),

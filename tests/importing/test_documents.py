@@ -5,8 +5,8 @@ import pytest
 from evalhub.benchmarks.models import Job, Score
 from evalhub.importing import gold
 from scoring.errors import InputError
-from tests.fixtures.files import flat_set, lines, uploaded
-from tests.scoring.formats.test_wmt_layout import LAYOUT, block
+from tests.fixtures.files import flat_set, lines, uploaded, write_folder
+from tests.fixtures.wmt import LAYOUT, block
 
 ADD = "/api/v1/tasks/mt/sets/ferry/add/"
 # Twenty documents of five equal examples, which the system gets all right or all wrong.
@@ -92,3 +92,14 @@ def test_a_folder_of_further_outputs_and_scores_joins_the_stored_sets(store, api
 def test_further_outputs_need_their_set(store):
     with pytest.raises(InputError, match="en-de: has neither sources nor references"):
         store({"system-outputs/en-de/late.txt": "Ja.\n"})
+
+
+def test_the_command_takes_documents_alone_and_never_as_a_system(installation, tmp_path):
+    folder = write_folder(tmp_path, flat_set() | {"documents.txt": "a\na\nb\nb\n"})
+    installation.run("import", folder / "ferry", "--task", "mt")
+    onto = ("--task", "mt", "--set", "ferry")
+
+    first = installation.run("import", "--documents", folder / "documents.txt", *onto).stdout
+    again = installation.run("import", folder / "documents.txt", *onto).stdout
+
+    assert (first, again) == ("mt/ferry: it now has 2 documents.\n", "mt/ferry: nothing has changed.\n")

@@ -28,7 +28,7 @@ class GenerationFiles(KindFiles):
     outputs_help = "A text file has one line per example, in their order. An empty line is an empty output."
     layout_help = (
         "Translations or summaries need ref_NAME.txt or src_NAME.txt, and pred_SYSTEM.txt; or a table with the "
-        "columns `reference` or `source`, and `prediction`."
+        "columns `reference` or `source`, and `prediction`; or WMT's folders sources, references and system-outputs."
     )
 
     def find_sets(self, tree: Tree, options: ReadOptions) -> list[Dataset]:

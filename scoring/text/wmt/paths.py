@@ -37,6 +37,7 @@ _PATHS = [
     )
 ]
 _FOLDERS = {role for role, _ in _PATHS} - {METADATA}
+_TELLING = {OUTPUTS, METRIC_SCORES, HUMAN_SCORES}
 # mt-metrics-eval keeps the spans behind its MQM scores, and metrics' own notes, beside the scores.
 _KNOWN_SUFFIXES = (".rating", ".metadata", ".md")
 # WMT's repositories hold the layout twice: in `txt`, and with the lines of test suites added in `txt-ts`.
@@ -112,7 +113,7 @@ def find_layout(tree: Tree) -> Layout:
     read = {path for *_, path in found}
     return Layout(
         sorted(pairs.values(), key=lambda pair: pair.name),
-        inside | {path for path in tree.files if not (repositories.isdisjoint(path.parents) or file_role(path))},
+        read | inside | {path for path in tree.files if not (repositories.isdisjoint(path.parents) or file_role(path))},
         [
             tree.files[path]
             for path in sorted(inside - read)
@@ -123,9 +124,12 @@ def find_layout(tree: Tree) -> Layout:
 
 def _matches(tree: Tree) -> Iterator[_Match]:
     spellings: dict[str, str] = {}
+    # Someone may hand over only one of the layout's folders.
+    above = tree.name if tree.name.lower() in _TELLING else ""
     for path in tree.files:
+        whole = str(above / path if above else path)
         for folder, pattern in _PATHS:
-            if match := pattern.fullmatch(str(path)):
+            if match := pattern.fullmatch(whole):
                 parts = match.groupdict("")
                 pair = spellings.setdefault(parts["pair"].lower(), parts["pair"])
                 key = _Key(PurePosixPath(parts["root"]), parts.get("test", ""), pair)
@@ -138,8 +142,7 @@ def _roots(found: Sequence[_Match]) -> set[PurePosixPath]:
     folders = defaultdict(set)
     for each in found:
         folders[each.key].add(each.folder)
-    telling = {OUTPUTS, METRIC_SCORES, HUMAN_SCORES}
-    return {key.root for key, own in folders.items() if len(own) > 1 or own & telling}
+    return {key.root for key, own in folders.items() if len(own) > 1 or own & _TELLING}
 
 
 def _is_below(path: PurePosixPath, roots: set[PurePosixPath], folders: set[str]) -> bool:

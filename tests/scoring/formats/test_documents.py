@@ -6,7 +6,7 @@ from scoring.errors import InputError
 from scoring.formats.files import InputFile
 from scoring.formats.inputs import ReadOptions
 from scoring.formats.reading import Handed, read
-from tests.scoring.formats.test_wmt_layout import below, sets_of
+from tests.fixtures.wmt import below, sets_of
 
 TEXTS = {"ref_A.txt": "Ein Haus.\nZwei Bäume.\nDrei Wege.\n", "pred_x.txt": "Ein Haus.\nBäume.\nWege.\n"}
 KINDS = {

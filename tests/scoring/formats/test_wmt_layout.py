@@ -1,30 +1,19 @@
 """The layout of WMT and mt-metrics-eval, as it is read."""
 
-import pytest
+import json
 
+import pytest
+from click.testing import CliRunner
+
+from evalhub.cli.score import score as score_command
 from scoring.errors import InputError
 from scoring.formats.files import InputFile, Tree
 from scoring.formats.inputs import ReadOptions
 from scoring.formats.reading import Handed, read
 from scoring.formats.tokenizer_names import choose_tokenizer
 from scoring.formats.zip_writer import zip_chunks
-
-REFERENCE = "CANARY GUID 1\nEin Haus.\nZwei Bäume.\nDrei Wege.\n"
-LAYOUT = {
-    "sources/en-de.txt": "CANARY GUID 1\nA house.\nTwo trees.\nThree paths.\n",
-    "references/en-de.refA.txt": REFERENCE,
-    "system-outputs/en-de/Claude-3.5.txt": "CANARY GUID 1\nEin Haus.\n\nDrei Pfade.\n",
-    "documents/en-de.docs": "canary\tcanary\nnews\tpaper.1\nnews paper.1\nsocial   post 7\n",
-}
-
-
-def sets_of(files, **options):
-    tree = Tree.of("wmt", ((path, InputFile.from_bytes(path, text.encode())) for path, text in files.items()))
-    return read(Handed(tree), ReadOptions(**options)).sets
-
-
-def below(folder, files):
-    return {f"{folder}/{path}": text for path, text in files.items()}
+from tests.fixtures.files import tree
+from tests.fixtures.wmt import LAYOUT, REFERENCE, below, block, sets_of
 
 
 def scores_of(dataset):
@@ -135,10 +124,6 @@ def test_a_file_that_is_not_aligned_is_refused(path, text, message):
         sets_of(LAYOUT | {path: text})
 
 
-def block(system, *values):
-    return "".join(f"{system}\t{value}\n" for value in values)
-
-
 def test_scores_come_from_the_finest_file_of_each_name():
     scores = {
         "metric-scores/en-de/BLEU-refA.seg.score": block("Claude-3.5", 1, 2, 3, 4),
@@ -167,3 +152,30 @@ def test_the_scores_of_a_system_without_outputs_are_left_out_with_a_warning():
 
     assert scores_of(dataset) == {("Claude-3.5", "M-src"): 1}
     assert dataset.warnings == ["en-de: left out the scores of systems that have no file of outputs: gone."]
+
+
+def test_a_sets_name_takes_only_that_pair():
+    other = {path.replace("en-de", "en-is"): text for path, text in LAYOUT.items()}
+
+    (dataset,) = read(Handed(tree(LAYOUT | other), set_name="en-is"), ReadOptions()).sets
+
+    assert (dataset.name, dataset.settings.lang) == ("en-is", "is")
+
+
+def test_the_folder_of_scores_may_be_given_by_itself():
+    folder = Tree("metric-scores", tree({"en-de/M-src.seg.score": block("a", 1, 2)}).files)
+
+    (dataset,) = read(Handed(folder), ReadOptions()).sets
+
+    assert (dataset.name, scores_of(dataset)) == ("en-de", {("a", "M-src"): [1, 2]})
+
+
+def test_the_published_files_give_sacrebleus_scores(shared_data):
+    expected = json.loads((shared_data / "campaign" / "expected.json").read_text())["metrics"]
+
+    done = CliRunner().invoke(score_command, [str(shared_data / "campaign" / "wmt24"), "--json"])
+
+    assert {each["set"]: each["systems"] for each in json.loads(done.stdout)} == {
+        pair: {name: pytest.approx(own) for name, own in systems.items()} for pair, systems in expected.items()
+    }
+    assert "warning" not in done.stderr.lower()
