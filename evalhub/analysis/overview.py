@@ -2,18 +2,19 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from evalhub.accounts.models import Visitor
 from evalhub.accounts.roles import Right
+from evalhub.analysis.outside_columns import outside_columns
 from evalhub.analysis.results import shown_metrics
 from evalhub.benchmarks import access
 from evalhub.benchmarks.loading import load_coverage
 from evalhub.benchmarks.models import EvalSet, Run, Score, Task
 from evalhub.presentation.tables import Cell
-from evalhub.scores import scheduling
+from evalhub.scores import outside, scheduling
 from scoring.metric import Measure, Metric
 
 
@@ -48,7 +49,10 @@ def summarise_sets(user: Visitor, tasks: Sequence[Task]) -> dict[Task, list[SetS
     summaries: dict[Task, list[SetSummary]] = {task: [] for task in tasks}
     for eval_set in sets:
         own = {run.system.name: run for run in newest[eval_set.pk].values()}
-        summaries[eval_set.task].append(_summary(eval_set, own, headlines[eval_set], by_run))
+        summary = _summary(eval_set, own, headlines[eval_set], by_run)
+        if not headlines[eval_set] and eval_set not in hidden:
+            summary = replace(summary, leader=_outside_leader(eval_set, own))
+        summaries[eval_set.task].append(summary)
     return summaries
 
 
@@ -65,6 +69,16 @@ def _summary(
     ranked = {system: score for system, score in scores.items() if system not in partial}
     leader = _leader(metric.measures[0], ranked) if metric else None
     return SetSummary(eval_set, len(runs), leader, only_partial=0 < len(partial) == len(runs))
+
+
+def _outside_leader(eval_set: EvalSet, runs: Mapping[str, Run]) -> Leader | None:
+    """For a set without metrics, by the first of its outside scores that no submitter reported."""
+    systems = {run.pk: system for system, run in runs.items()}
+    columns = outside_columns(eval_set, outside.stored_in(eval_set).filter(run__in=systems), ())
+    first = next((column for column in columns.values() if not column.metric.self_reported), None)
+    if first is None:
+        return None
+    return _leader(first.metric.measures[0], {systems[score.run_id]: score for score in first.scores})
 
 
 def _leader(measure: Measure, scores: Mapping[str, Score]) -> Leader | None:

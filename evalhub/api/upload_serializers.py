@@ -44,6 +44,9 @@ class UploadSerializer(ReadingSerializer):
     documents = _files("With `file` or `gold`: a document's name per line, or WMT's `.docs` file.")
     scores = _files("With `file` or `gold`: scores from elsewhere, in a table, a `.score` file or comet-score's JSON.")
     dense = _files("With `gold`: dense relevance annotations for VisDial dialogs.")
+    lower_is_better = NamesField(default=list, help_text="The scores from elsewhere of which less is better.")
+    score_name = optional_text("For `scores` that hold one score: its name.")
+    score_system = optional_text("For `scores` of one system: whose they are.")
     name = optional_text("The set's name. By default its folder's.")
     slug = optional_text("The same as `name`.")
     set = optional_text("The same as `name`.")
@@ -69,7 +72,8 @@ class UploadSerializer(ReadingSerializer):
         data = self.validated_data
         name, hide = data["set"] or data["slug"] or data["name"], data["hide_references"] or data["hidden_references"]
         options = read_options({**data, "kind": data["kind"] or kind})
-        return Upload(files, options, name, hide, data["replace_references"])
+        of_scores = {key: data[key] for key in ("score_name", "score_system")}
+        return Upload(files, options, name, hide, data["replace_references"], **of_scores)
 
 
 class NewImportSerializer(UploadSerializer):

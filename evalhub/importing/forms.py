@@ -42,6 +42,10 @@ def _text_field(label: str, placeholder: str, longest: int = MAX_NAME_CHARACTERS
     return forms.CharField(label=label, required=False, max_length=longest, widget=widget, **more)
 
 
+def _listed(names: str) -> list[str]:
+    return [name.strip() for name in names.split(",") if name.strip()]
+
+
 class ReadingForm(forms.Form):
     """Base of the forms that take files. A field for an option of the reader has that option's name."""
 
@@ -86,6 +90,9 @@ class UploadForm(ReadingForm):
     reference = _text_field(
         "System to use as the reference", "refA", help_text="For ratings, so that the others get metrics too."
     )
+    lower_is_better = _text_field("Scores that are better when lower", "MetricX, errors", 2000)
+    score_name = _text_field("Name of the score", "Named after its file")
+    score_system = _text_field("System that it scores", "Named in its file")
     remove_bpe = forms.BooleanField(label="Join the subwords of references", required=False)
     show_columns = forms.BooleanField(required=False, widget=forms.HiddenInput)
     metrics = forms.MultipleChoiceField(
@@ -107,7 +114,10 @@ class UploadForm(ReadingForm):
         )
 
     def clean_only_references(self) -> list[str]:
-        return [name.strip() for name in self.cleaned_data["only_references"].split(",") if name.strip()]
+        return _listed(self.cleaned_data["only_references"])
+
+    def clean_lower_is_better(self) -> list[str]:
+        return _listed(self.cleaned_data["lower_is_better"])
 
     def read_options(self) -> ReadOptions:
         """Those of its fields that are valid. A task that is chosen decides the kind."""
@@ -119,7 +129,8 @@ class UploadForm(ReadingForm):
             raise InputError(self.refusal())
         data = self.cleaned_data
         chosen = data["set_name"], data["hide_references"], data["replace_references"]
-        return Upload(files, self.read_options(), *chosen, task=data["task"])
+        of_scores = {name: data[name] for name in ("score_name", "score_system")}
+        return Upload(files, self.read_options(), *chosen, task=data["task"], **of_scores)
 
     def metric_groups(self) -> dict[str, list[BoundWidget]]:
         """The boxes of `metrics`, under the kinds of task that they score."""

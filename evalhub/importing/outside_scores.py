@@ -88,6 +88,11 @@ class _Update:
                     self._notes.append(f"{metric.measure} keeps its values per example, in place of one for the set")
                     continue
                 self._replaced.append(old)
+            elif packed.columns["digest"] in self._earlier_digests(run, stored.values()):
+                self._notes.append(
+                    f"{run.system.name} has the same {metric.measure} values as before its outputs changed, "
+                    "so check that they were computed again"
+                )
             self._new.append(
                 Score(
                     run=run,
@@ -97,6 +102,11 @@ class _Update:
                     **outside.metric_columns(metric) | packed.columns,
                 )
             )
+
+    def _earlier_digests(self, run: Run, stored: Iterable[Score]) -> set[str]:
+        """Those of the system's versions with other outputs. A folder may still hold their file of scores."""
+        others = (score for score in stored if score.run.system_id == run.system_id and score.run.digest != run.digest)
+        return {score.digest for score in others}
 
     def _metric(self, given: dict[Run, Packed], stored: Collection[Score]) -> Outside:
         """A name keeps its spelling and its direction on a set."""
@@ -143,7 +153,9 @@ class _Update:
         Score.objects.bulk_create(self._new, batch_size=100)
         if self._is_reported and added:
             self._require_few()
-        return [*changes, *dict.fromkeys(self._notes)]
+        notes = list(dict.fromkeys(self._notes))
+        further = [f"and {len(notes) - _NAMES_TOLD:,} more such notes"] if len(notes) > _NAMES_TOLD else []
+        return [*changes, *notes[:_NAMES_TOLD], *further]
 
     def _require_few(self) -> None:
         own = outside.stored_in(self._eval_set).filter(run__system__owner=self._user, options__self_reported=True)

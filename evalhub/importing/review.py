@@ -88,7 +88,8 @@ class Review:
             )
             self._destinations = {id(each.dataset): each for each in destinations}
         except OutputsAlone as error:
-            self._refusal = f"{error} Outputs for a stored set go to “Add a system” on that set's page."
+            advice = "Outputs for a stored set go to “Add a system” on that set's page, and scores to “Outside scores”."
+            self._refusal = f"{error} {advice}"
         except InputError as error:
             self._refusal = str(error)
 
@@ -170,6 +171,12 @@ class Review:
         """Whether one of the fields that the page folds away is filled, or named by a warning."""
         named = {advice.option for each in self._datasets for text in each.warnings for advice in advice_in(text)}
         return any(name in named or self._form[name].value() for name in _FOLDED)
+
+    @property
+    def has_scores(self) -> bool:
+        """Whether the files hold scores from elsewhere, or something has been said of such scores."""
+        is_said = any(self._form[name].value() for name in ("lower_is_better", "score_name", "score_system"))
+        return is_said or any(system.scores for dataset in self._datasets for system in dataset.systems)
 
     @property
     def other_columns(self) -> str:

@@ -1,7 +1,7 @@
 """Files sent over HTTP. The request reads them; it stores small ones itself and leaves large ones to a worker."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass, fields, replace
 from functools import cached_property, partial
 from typing import Any
 
@@ -48,6 +48,9 @@ class Upload:
     parsed: str = ""
     # The stored task that it goes to. Ratings may join its sets.
     task: Task | None = None
+    # What the sender says of files of scores that do not say it themselves.
+    score_name: str = ""
+    score_system: str = ""
 
     def read(self) -> list[Dataset]:
         if self._rated_sets:
@@ -78,11 +81,13 @@ class Upload:
 
     @property
     def _handed(self) -> Handed:
-        return upload_files.handed(self.files, self.set_name)
+        handed = upload_files.handed(self.files, self.set_name)
+        return replace(handed, score_name=self.score_name, score_system=self.score_system)
 
     @property
     def _key(self) -> str:
-        return queue.make_key([(file.role, file.path) for file in self.files], parse_key(self._handed, self.options))
+        files = [(file.role, file.path) for file in self.files]
+        return queue.make_key(files, self.score_name, self.score_system, parse_key(self._handed, self.options))
 
 
 def submit(*, task: Task, upload: Upload, datasets: Sequence[Dataset], user: User) -> list[ImportedSet] | Job:
@@ -109,6 +114,7 @@ def submit(*, task: Task, upload: Upload, datasets: Sequence[Dataset], user: Use
             "set": upload.set_name,
             "hide_references": upload.hide_references,
             "replace_references": upload.replace_references,
+            "scores": {"score_name": upload.score_name, "score_system": upload.score_system},
         }
         queue.forget_failed(earlier_tries)
         key = queue.make_key(params, task.pk)
@@ -150,7 +156,9 @@ def _store(lease: queue.Lease) -> list[ImportedSet]:
     options, parsed = read_options(params["options"] | params), params.get("parsed", "")
     # Media are still read from the files while they are stored.
     with upload_files.opened(params["files"]) as files:
-        datasets = Upload(files, options, params["set"], parsed=parsed, task=job.task).read()
+        datasets = Upload(
+            files, options, params["set"], parsed=parsed, task=job.task, **params.get("scores", {})
+        ).read()
         return services.import_datasets(
             task=job.task,
             datasets=[dataset for dataset in datasets if dataset.kind == job.task.kind],

@@ -12,8 +12,13 @@ from scoring.errors import InputError
 from scoring.formats import limits
 from scoring.formats.files import is_litter, without_gz
 from scoring.formats.inputs import FileRole
+from scoring.formats.rows import TABLE_SUFFIXES
+from scoring.outside import score_files
+from scoring.outside.known_outputs import SAYS_SCORES
 
 ROOT = PurePosixPath()
+# Starts the key of a file of scores among a folder's outputs. No system's name does.
+SCORES = "/"
 
 
 class Stamp(NamedTuple):
@@ -38,7 +43,7 @@ class Folder:
     laid_out: bool
     # Gold, sources, tags and configuration.
     inputs: Files = field(default_factory=dict)
-    # By system.
+    # By system. Each file of scores counts as one too, so that it is read again only when it changes itself.
     outputs: dict[str, Files] = field(default_factory=dict)
     # Checkpoints, logs and the like, which may change without end. Nothing waits for them.
     others: Files = field(default_factory=dict)
@@ -82,10 +87,18 @@ def find_folders(root: Path) -> list[Folder]:
         folder = folders[home]
         if role and role.system and folder.laid_out:
             files = folder.outputs.setdefault(role.system, {})
+        elif folder.laid_out and not role and _says_scores(path):
+            files = folder.outputs.setdefault(f"{SCORES}{path}", {})
         else:
             files = folder.inputs if role or not folder.laid_out else folder.others
         files[path] = stamp_of(root / path)
     return [folders[path] for path in sorted(folders)]
+
+
+def _says_scores(path: PurePosixPath) -> bool:
+    path = path.with_name(without_gz(path.name))
+    is_named = bool(SAYS_SCORES.search(path.stem)) or "comet" in path.stem.lower()
+    return path.suffix == score_files.SUFFIX or (is_named and path.suffix in (".txt", *TABLE_SUFFIXES))
 
 
 def _top(folder: PurePosixPath) -> PurePosixPath:

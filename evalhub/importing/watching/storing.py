@@ -15,12 +15,13 @@ from evalhub.importing.services import import_datasets, import_runs
 from evalhub.importing.stored_names import with_stored_names
 from evalhub.importing.target_tasks import new_task, task_name
 from evalhub.importing.waiting_gold import hold_back
-from evalhub.importing.watching.folders import Files, Folder, fingerprint, stamp_of
+from evalhub.importing.watching.folders import SCORES, Files, Folder, fingerprint, stamp_of
 from scoring.data import Dataset
 from scoring.errors import InputError
 from scoring.formats.files import InputFile, Tree
 from scoring.formats.inputs import ReadOptions
 from scoring.formats.reading import Handed
+from scoring.outside.reading import NOT_READ
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,10 @@ class Watch:
 
 class StillWritten(Exception):
     """A file changed while it was being read."""
+
+
+def _holds_scores(name: str) -> bool:
+    return name.startswith(SCORES)
 
 
 class Update:
@@ -56,7 +61,7 @@ class Update:
         if not (self._inputs_changed or self._changed):
             return []
         datasets, systems = self._read_what_is_sound()
-        if not self._sets and self._folder.laid_out and not systems:
+        if not self._sets and self._folder.laid_out and all(map(_holds_scores, systems)):
             # Wait for outputs: only they show that the gold is complete, and a set cannot change its size later.
             self.problems = self.problems or ["Waiting for the first outputs."]
             return []
@@ -81,17 +86,26 @@ class Update:
             if not self._changed:
                 raise
         self._read([])  # Raises if the fault is not in the outputs.
-        sound = []
-        for name in self._changed:
+        sound: list[str] = []
+        for name in sorted(self._changed, key=_holds_scores):
             try:
-                self._read([name])
+                self._read([*sound, name] if _holds_scores(name) else [name])
                 sound.append(name)
             except InputError as error:
                 self.problems.append(str(error))
         return self._read(sound), sound
 
-    def _read(self, systems: Iterable[str]) -> list[Dataset]:
-        root, folder = self._watch.root, self._folder
+    def _scored_by(self, names: Sequence[str]) -> list[str]:
+        """The stored systems whose outputs are needed to read scores, such as `x` for the file `pred_x.comet.txt`."""
+        stored = (name for name, own in self._stored.items() if own == fingerprint(self._folder.outputs[name]))
+        return [
+            system
+            for system in stored
+            if not _holds_scores(system) and any(_holds_scores(name) or name.startswith(f"{system}.") for name in names)
+        ]
+
+    def _read(self, names: Sequence[str]) -> list[Dataset]:
+        root, folder, systems = self._watch.root, self._folder, [*names, *self._scored_by(names)]
         files: Files = folder.inputs | {path: at for name in systems for path, at in folder.outputs[name].items()}
         others = [(path, stamp) for path, stamp in folder.others.items() if stamp]
         members = [(path, InputFile(str(path), at.size, (root / path).read_bytes, root / path)) for path, at in others]
@@ -103,6 +117,10 @@ class Update:
         finally:
             if any(stamp_of(root / path) != stamp for path, stamp in files.items()):
                 raise StillWritten
+        unread = (text for dataset in datasets for text in dataset.warnings if text.startswith(NOT_READ))
+        if any(map(_holds_scores, names)) and (fault := next(unread, "")):
+            # As a refusal, it is tried again when the outputs that it is for have come.
+            raise InputError(fault.removeprefix(NOT_READ).strip())
         if task := self._stored_task(datasets):
             datasets = with_stored_names(task, datasets)
             ownership.require_names(None, task, [system.name for dataset in datasets for system in dataset.systems])
