@@ -1,5 +1,5 @@
 from annotations.models.labels import ErrorLabel, LabelClass, LabelRevision
-from annotations.models.sessions import AnnotationSession, AssignedOutput, Assignment, Participant
+from annotations.models.sessions import AnnotationSession, AssignedOutput, Assignment, Participant, Segment
 from annotations.models.taxonomies import ErrorClass, Severity, Taxonomy
 from annotations.models.unclaimed_work import UnclaimedWork
 
@@ -12,6 +12,7 @@ __all__ = [
     "LabelClass",
     "LabelRevision",
     "Participant",
+    "Segment",
     "Severity",
     "Taxonomy",
     "UnclaimedWork",

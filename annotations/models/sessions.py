@@ -28,6 +28,9 @@ class AnnotationSession(models.Model):
     blind = models.BooleanField(default=False)
     suggestions = models.BooleanField(default=False)
     check_share = models.FloatField(default=0, help_text="The chance that an example comes with an attention check.")
+    # Whether raters get one system's whole document at a time, and how many segments of it at most.
+    whole_documents = models.BooleanField(default=False, editable=False)
+    first_segments = models.PositiveIntegerField(null=True, blank=True, editable=False)
 
     runs = models.ManyToManyField(Run, blank=True, related_name="sessions")
     # The examples to rate, and the query string of the slice that they were taken from.
@@ -63,6 +66,22 @@ class AnnotationSession(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+
+class Segment(models.Model):
+    """An example of a session that rates whole documents. It stays in its document even if the set's are changed."""
+
+    session = models.ForeignKey(AnnotationSession, models.CASCADE, related_name="segments", db_index=False)
+    position = models.PositiveIntegerField()
+    # The position of its document's first segment.
+    start = models.PositiveIntegerField()
+
+    class Meta:
+        indexes = [models.Index(fields=["session", "start", "position"])]
+        constraints = [models.UniqueConstraint(fields=["session", "position"], name="each_segment_once")]
+
+    def __str__(self) -> str:
+        return f"example {self.position + 1}"
 
 
 class Participant(models.Model):
@@ -112,9 +131,13 @@ class Assignment(models.Model):
     slot = models.PositiveSmallIntegerField(null=True, blank=True)
     # Its place in the annotator's queue.
     order = models.PositiveIntegerField(default=0)
+    # The segments of a document that its annotator rates on one page share this number. Null for a single item.
+    page = models.PositiveIntegerField(null=True, blank=True)
 
     # What the protocol asks for beside labels: a score, a preference, ticks.
     response = models.JSONField(default=dict, blank=True)
+    # Its annotator has said that it has no errors. A segment needs that while the rest of its document is rated.
+    no_errors = models.BooleanField(default=False)
     # What the annotator must never receive, such as the answer to an attention check.
     private = models.JSONField(default=dict, blank=True)
     # The suggestions that the labelling page offered, and which were dismissed. Null if it has offered none yet.
@@ -134,6 +157,9 @@ class Assignment(models.Model):
             models.Index(fields=["session", "annotator", "state", "order"]),
             models.Index(fields=["session", "position"]),
             models.Index(fields=["session", "expires_at"]),
+            models.Index(
+                fields=["session", "annotator", "page"], condition=models.Q(page__isnull=False), name="pages_of_a_rater"
+            ),
         ]
         constraints = [
             models.UniqueConstraint(fields=["session", "item", "purpose", "annotator"], name="each_item_once_a_person"),

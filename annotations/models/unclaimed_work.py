@@ -5,7 +5,7 @@ from annotations.models.sessions import AnnotationSession
 
 
 class UnclaimedWork(models.Model):
-    """An example needs one more rater. Rows are served by rising id: see `sessions.unclaimed_work`."""
+    """An example or document needs one more rater. Rows are served by rising id: see `sessions.unclaimed_work`."""
 
     session = models.ForeignKey(AnnotationSession, models.CASCADE, related_name="unclaimed_work", db_index=False)
     position = models.PositiveIntegerField()

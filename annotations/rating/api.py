@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.db.models import Max
 from drf_spectacular.utils import extend_schema
 from rest_framework import status
 from rest_framework.request import Request
@@ -9,6 +10,7 @@ from rest_framework.response import Response
 
 from annotations.models import AnnotationSession, Assignment
 from annotations.rating import drafts, serializers
+from annotations.rating.documents import document_json
 from annotations.rating.items import item_json
 from annotations.sessions import queue
 from annotations.sessions.access import get_session, own_assignment
@@ -17,10 +19,12 @@ from evalhub.accounts.models import User
 from evalhub.api.errors import Conflict
 from evalhub.api.validation import validated
 from evalhub.api.views.base import View
+from scoring.errors import InputError
 
 # How many items the page holds at most, and how many are claimed behind the one on screen.
 BATCH = 8
 AHEAD = 2
+DOCUMENTS_HELD = 2
 # How far back a rater can go.
 BEHIND = 50
 
@@ -34,6 +38,11 @@ def _submitted(session: AnnotationSession, user: User) -> list[int]:
     own = session.assignments.filter(annotator=user, state=Assignment.State.SUBMITTED)
     rated = own.exclude(purpose=Assignment.Purpose.ADJUDICATION)
     return list(rated.order_by("-order").values_list("pk", flat=True)[:BEHIND])
+
+
+def _submitted_documents(session: AnnotationSession, user: User) -> list[int]:
+    own = session.assignments.filter(annotator=user, state=Assignment.State.SUBMITTED, page__isnull=False)
+    return [page for page, _ in own.values_list("page").annotate(last=Max("order")).order_by("-last")[:BEHIND]]
 
 
 def _refusal(error: Conflict, session: AnnotationSession, **more: Any) -> Response:
@@ -123,3 +132,45 @@ class SessionItems(RatingView):
         progress = _progress(session, self.user)
         ids = {"open": [assignment.pk for assignment in claimed], "submitted": _submitted(session, self.user)}
         return Response({**ids, "items": items, "progress": progress})
+
+
+def _session_of_documents(request: Request, id: int) -> AnnotationSession:
+    session = get_session(request.user, id, manage=False)
+    if not session.whole_documents:
+        raise InputError("This session rates single examples, not whole documents.")
+    return session
+
+
+class SessionDocuments(RatingView):
+    serializer_class = serializers.HeldDocumentsSerializer
+
+    @extend_schema(responses=serializers.DocumentQueueSerializer)
+    def post(self, request: Request, id: int) -> Response:
+        """In a session of whole documents, your next ones. Claims more work if you need it."""
+        session, given = _session_of_documents(request, id), self.given().validated_data
+        claimed = queue.claim(session=session, user=self.user, ahead=int(given["ahead"]))
+        if not queue.is_open(session):
+            return _refusal(queue.NotOpen(f"This session is {session.state}."), session)
+        unfinished = (each.page for each in [*drafts.with_changes(session, self.user), *claimed])
+        pages = [page for page in dict.fromkeys(unfinished) if page is not None]
+        tree, wanted = (
+            TaxonomyTree(session.taxonomy),
+            [each for each in pages[:DOCUMENTS_HELD] if each not in given["have"]],
+        )
+        return Response(
+            {
+                "open": pages,
+                "submitted": _submitted_documents(session, self.user),
+                "items": [document_json(session, self.user, page, tree) for page in wanted],
+                "progress": _progress(session, self.user),
+            }
+        )
+
+
+class SessionDocument(RatingView):
+    serializer_class = serializers.RatingDocumentSerializer
+
+    def get(self, request: Request, id: int, index: int) -> Response:
+        """Your document with the id `index`, with your work on each segment."""
+        session = _session_of_documents(request, id)
+        return Response(document_json(session, self.user, index, TaxonomyTree(session.taxonomy)))

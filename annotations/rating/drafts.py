@@ -157,7 +157,7 @@ def _lock(assignment: Assignment) -> None:
     """Locks the session first, as the queue does, so that the two cannot deadlock."""
     claims.lock(assignment.session)
     fields = ["state", "expires_at", "postponed_at", "response", "suggestions", "changes", "version", "active_seconds"]
-    assignment.refresh_from_db(fields=fields)
+    assignment.refresh_from_db(fields=[*fields, "no_errors"])
 
 
 def _change(assignment: Assignment, work: Work, *, reopen: bool) -> None:
@@ -179,7 +179,7 @@ def _as_it_would_be_stored(assignment: Assignment, work: Work) -> dict[str, Any]
         store_work(assignment=assignment, work=work)
         stored = stored_work(assignment)
         transaction.set_rollback(True)
-    assignment.refresh_from_db(fields=["response", "suggestions"])
+    assignment.refresh_from_db(fields=["response", "suggestions", "no_errors"])
     return stored
 
 

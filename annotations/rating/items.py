@@ -6,8 +6,7 @@ from typing import Any
 from django.template.loader import render_to_string
 from django.utils.text import Truncator
 
-from annotations.models import Assignment
-from annotations.rating.drafts import draft_of
+from annotations.models import AnnotationSession, Assignment
 from annotations.rating.protocols.base import SHOW_REFERENCE
 from annotations.rating.protocols.registry import protocol_of
 from annotations.rating.suggestions import offer_suggestions
@@ -43,20 +42,28 @@ class Column:
 def item_json(assignment: Assignment, tree: TaxonomyTree) -> dict[str, Any]:
     outputs = shown_outputs(assignment)
     context = item_context(assignment, outputs, named=not assignment.session.blind)
-    offers = offer_suggestions(
-        assignment=assignment, example=context["example"], output=outputs[0].to_output(), tree=tree
-    )
+    return {
+        **work_json(assignment, context["example"], outputs, stored_work(assignment), tree),
+        "html": render_to_string("annotations/rating/item.html", context),
+    }
+
+
+def work_json(
+    assignment: Assignment, example: Example, outputs: list[Prediction], stored: dict[str, Any], tree: TaxonomyTree
+) -> dict[str, Any]:
+    """All of an item but its drawing. `stored` is its `stored_work`."""
+    offers = offer_suggestions(assignment=assignment, example=example, output=outputs[0].to_output(), tree=tree)
     is_submitted = assignment.state == Assignment.State.SUBMITTED
     return {
         "id": assignment.pk,
+        **({} if assignment.page is None else {"document": assignment.page}),
         "title": _title(assignment, outputs),
         "version": assignment.version,
         "submitted": is_submitted,
         "seconds": assignment.active_seconds,
-        "html": render_to_string("annotations/rating/item.html", context),
-        "empty": _is_empty(assignment, context["example"], outputs),
-        "draft": draft_of(assignment),
-        "rating": stored_work(assignment) if is_submitted else None,
+        "empty": _is_empty(assignment, example, outputs),
+        "draft": assignment.changes or stored,
+        "rating": stored if is_submitted else None,
         "suggestions": [{name: offer[name] for name in ("id", "reason", "label")} for offer in offers],
     }
 
@@ -83,32 +90,53 @@ def item_context(assignment: Assignment, outputs: list[Prediction], *, named: bo
     before, after = _neighbours(assignment, example)
     around = Prediction.objects.filter(run__in=[each.run_id for each in outputs], position__in=[*before, *after])
     texts = {(run, at): text for run, at, text in around.values_list("run", "position", "text")}
-    differences = word_diff(outputs[0].text, outputs[1].text) if len(outputs) == 2 else ([], [])
     columns = []
-    for place, prediction in enumerate(outputs):
-        title = "Output" if len(outputs) == 1 else f"Output {'AB'[place]}"
+    for title, prediction, spans in zip(
+        column_titles(outputs, named=named), outputs, differences(outputs), strict=True
+    ):
         earlier, later = ([texts.get((prediction.run_id, at), "") for at in side] for side in (before, after))
-        title += f" · {prediction.run.system}" if named else ""
-        columns.append(Column(title, prediction, earlier, later, differences[place]))
-    references = [text for text in example.references if text.strip()] if SHOW_REFERENCE.of(session) else []
+        columns.append(Column(title, prediction, earlier, later, spans))
+    shown_references = references(session, example)
     # An output counts half, so that the type seldom changes between the systems of one example.
-    length = max(sum(map(len, [*example.sources, *references])), *(len(each.text) // 2 for each in outputs))
+    length = max(sum(map(len, [*example.sources, *shown_references])), *(len(each.text) // 2 for each in outputs))
     return {
-        "eval_set": eval_set,
+        **drawing_context(session),
         "number": position + 1,
         "example": example,
         "media": shown_media(eval_set.media_names, example.media, media_urls(eval_set, position)),
-        "references": references,
+        "references": shown_references,
         "before": list(before.values()),
         "after": list(after.values()),
         "columns": columns,
         "is_long": length > LONG_CHARACTERS,
-        "spans": protocol.takes_spans(session),
         "item_partial": protocol.item_partial,
         "drawing": protocol.drawing(example),
-        "context_partials": [kind_template(eval_set.task.kind, "rating_context"), "annotations/rating/context.html"],
-        "output_partials": [kind_template(eval_set.task.kind, "rated_output"), "annotations/rating/output.html"],
     }
+
+
+def drawing_context(session: AnnotationSession) -> dict[str, Any]:
+    """What the partials of a kind need, whatever the example."""
+    kind = session.eval_set.task.kind
+    return {
+        "eval_set": session.eval_set,
+        "spans": protocol_of(session).takes_spans(session),
+        "context_partials": [kind_template(kind, "rating_context"), "annotations/rating/context.html"],
+        "output_partials": [kind_template(kind, "rated_output"), "annotations/rating/output.html"],
+    }
+
+
+def column_titles(outputs: list[Prediction], *, named: bool) -> list[str]:
+    titles = ["Output"] if len(outputs) == 1 else ["Output A", "Output B"]
+    return [f"{title} · {each.run.system}" if named else title for title, each in zip(titles, outputs, strict=True)]
+
+
+def differences(outputs: list[Prediction]) -> list[list[Span]]:
+    """For each output, where it differs from the other of a pair."""
+    return list(word_diff(outputs[0].text, outputs[1].text)) if len(outputs) == 2 else [[]]
+
+
+def references(session: AnnotationSession, example: Example) -> list[str]:
+    return [text for text in example.references if text.strip()] if SHOW_REFERENCE.of(session) else []
 
 
 def _neighbours(assignment: Assignment, example: Example) -> tuple[dict[int, list[str]], dict[int, list[str]]]:

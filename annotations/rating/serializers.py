@@ -23,6 +23,9 @@ class WorkSerializer(serializers.Serializer):
     dismissed = serializers.ListField(
         child=serializers.CharField(), default=list, max_length=MAX_SUGGESTIONS, help_text="Ids of suggestions."
     )
+    no_errors = serializers.BooleanField(
+        required=False, help_text="You have read this segment of a document, and found nothing to mark."
+    )
 
     def validate_labels(self, labels: list[dict[str, Any]]) -> list[dict[str, Any]]:
         if len({label["key"] for label in labels}) < len(labels):
@@ -57,17 +60,27 @@ class OfferSerializer(serializers.Serializer):
     label = LabelContentSerializer()  # type: ignore[assignment]
 
 
-class RatingItemSerializer(serializers.Serializer):
+class RatingSegmentSerializer(serializers.Serializer):
     id = serializers.IntegerField()
+    document = serializers.IntegerField(required=False, help_text="The id of the whole document that it is part of.")
     version = serializers.IntegerField()
     title = serializers.CharField(help_text="Names the item to its rater.")
     submitted = serializers.BooleanField()
     seconds = serializers.FloatField()
-    html = serializers.CharField(help_text="As the labelling page draws it.")
     empty = serializers.BooleanField(help_text="The output is empty, and the source is not.")
     draft = WorkSerializer()
     rating = WorkSerializer(allow_null=True, help_text="What you submitted last. It counts, whatever the draft is.")
     suggestions = OfferSerializer(many=True)
+
+
+class RatingItemSerializer(RatingSegmentSerializer):
+    html = serializers.CharField(help_text="As the labelling page draws it.")
+
+
+class RatingDocumentSerializer(serializers.Serializer):
+    id = serializers.IntegerField(help_text="It tells your documents in this session apart.")
+    html = serializers.CharField(help_text="As the labelling page draws it.")
+    segments = RatingSegmentSerializer(many=True, help_text="Your assignments in it.")
 
 
 class RatingProgressSerializer(serializers.Serializer):
@@ -98,3 +111,15 @@ class RatingQueueSerializer(serializers.Serializer):
     items = RatingItemSerializer(many=True, help_text="The first few of them.")
     submitted = serializers.ListField(child=serializers.IntegerField(), help_text="Your latest, newest first.")
     progress = RatingProgressSerializer()
+
+
+class HeldDocumentsSerializer(HeldItemsSerializer):
+    ahead = serializers.BooleanField(default=False, help_text="Also claim a document behind the one that you are at.")
+
+
+class DocumentQueueSerializer(RatingQueueSerializer):
+    open = serializers.ListField(
+        child=serializers.IntegerField(),
+        help_text="Your documents with changes that are not submitted, then the open ones.",
+    )
+    items = RatingDocumentSerializer(many=True, help_text="The first two of them.")  # type: ignore[assignment]

@@ -13,12 +13,14 @@ def rating_page(request: HttpRequest, id: int) -> HttpResponse:
     protocol, taxonomy = protocol_of(session), TaxonomyTree(session.taxonomy).to_json()
     setup = {
         "session": session.name,
-        "queue_url": reverse("api-session-items", args=[session.pk]),
+        "documents": session.whole_documents,
+        "queue_url": reverse("api-session-documents" if session.whole_documents else "api-session-items", args=[id]),
         "draft_url": reverse("api-assignment-draft", args=[0]),
         # The time tells this session from one with the same id in an installation that was here before.
         "outbox": f"evalhub.outbox.{request.user.pk}.{session.pk}.{session.created_at:%Y%m%d%H%M%S}.",
         "taxonomy": taxonomy,
         "spans": protocol.takes_spans(session),
+        "fields": protocol.fields,
         "suggestions": session.suggestions,
         "palette": {
             "classes": taxonomy["classes"] if protocol.takes_classes else [],

@@ -25,10 +25,12 @@ class Work:
     labels: Sequence[Draft] = ()
     response: dict[str, Any] = field(default_factory=dict)
     dismissed: Collection[str] = ()
+    no_errors: bool = False
 
     @classmethod
     def from_json(cls, given: Mapping[str, Any]) -> "Work":
-        return cls([_label(row) for row in given["labels"]], given["response"], given["dismissed"])
+        labels = [_label(row) for row in given["labels"]]
+        return cls(labels, given["response"], given["dismissed"], given.get("no_errors", False))
 
     @property
     def label_contents(self) -> dict[UUID, tuple[Any, ...]]:
@@ -37,8 +39,15 @@ class Work:
             for label in self.labels
         }
 
+    @property
+    def is_clean(self) -> bool:
+        """A label takes back that there are no errors."""
+        return self.no_errors and not self.labels
+
     def says_the_same_as(self, other: "Work") -> bool:
-        mine, theirs = ((each.label_contents, each.response, set(each.dismissed)) for each in (self, other))
+        mine, theirs = (
+            (each.label_contents, each.response, set(each.dismissed), each.is_clean) for each in (self, other)
+        )
         return mine == theirs
 
 
@@ -57,14 +66,34 @@ def shown_outputs(assignment: Assignment) -> list[Prediction]:
 def own_labels(assignment: Assignment, **only: Any) -> list[dict[str, Any]]:
     """In the order they were made, and without anything that names the system."""
     rows = label_rows(assignment.labels.filter(**only).order_by("pk"), extra="extra")
-    whole = ({**row, "suggestion": row["extra"].get("suggestion")} for row in rows)
-    return [{name: row[name] for name in _OWN_FIELDS if row[name] is not None} for row in whole]
+    return list(map(_own_label, rows))
+
+
+def _own_label(row: Mapping[str, Any]) -> dict[str, Any]:
+    whole = {**row, "suggestion": row["extra"].get("suggestion")}
+    return {name: whole[name] for name in _OWN_FIELDS if whole[name] is not None}
 
 
 def stored_work(assignment: Assignment) -> dict[str, Any]:
     """As JSON. Of a submitted assignment, this is the rating that counts."""
-    dismissed = [offer["id"] for offer in assignment.suggestions or () if offer["dismissed"]]
-    return {"labels": own_labels(assignment, deleted_at=None), "response": assignment.response, "dismissed": dismissed}
+    return stored_works([assignment])[assignment.pk]
+
+
+def stored_works(assignments: Sequence[Assignment]) -> dict[int, dict[str, Any]]:
+    """The same for many at once, by id."""
+    works: dict[int, dict[str, Any]] = {
+        each.pk: {
+            "labels": [],
+            "response": each.response,
+            "dismissed": [offer["id"] for offer in each.suggestions or () if offer["dismissed"]],
+            **({"no_errors": True} if each.no_errors else {}),
+        }
+        for each in assignments
+    }
+    labels = ErrorLabel.objects.filter(assignment__in=works, deleted_at=None).order_by("pk")
+    for row in label_rows(labels, assignment="assignment_id", extra="extra"):
+        works[row["assignment"]]["labels"].append(_own_label(row))
+    return works
 
 
 def store_work(*, assignment: Assignment, work: Work) -> None:
@@ -75,7 +104,8 @@ def store_work(*, assignment: Assignment, work: Work) -> None:
     changed = [label for label in work.labels if known.get(label.key) != wanted[label.key]]
     _set_response(assignment, work)
     _set_labels(assignment, changed, known.keys() - wanted.keys())
-    assignment.save(update_fields=["response", "suggestions"])
+    assignment.no_errors = work.is_clean
+    assignment.save(update_fields=["response", "suggestions", "no_errors"])
 
 
 def _check(assignment: Assignment, draft: Draft) -> None:

@@ -10,12 +10,13 @@ from annotations.reports.systems import SystemScores
 from annotations.sessions.results.ratings import SessionRatings
 from annotations.sessions.samples import frame_of
 from evalhub.analysis.results import Results
-from evalhub.benchmarks.loading import load_answered
+from evalhub.benchmarks.loading import load_answered, load_resampling
 from evalhub.presentation.tables import Cell, Column
 from scoring.metric import Floats, Mask, Measure
 from scoring.stats.bootstrap import Estimate
 from scoring.stats.intervals import MIN_GROUPS
 from scoring.stats.prediction_powered import MIN_LABELS, PoweredMean, prediction_powered_mean
+from scoring.stats.units import DOCUMENT
 
 
 class WholeSetEstimates:
@@ -23,7 +24,9 @@ class WholeSetEstimates:
 
     def __init__(self, ratings: SessionRatings, human: SystemScores, results: Results, measure: Measure | None) -> None:
         session, self._human, self._measure = ratings.session, human.measure, measure
-        self._resampling = human.resampling
+        # Documents that were drawn whole are the unit of chance, however few the set has.
+        self._resampling = load_resampling(session.eval_set, DOCUMENT) if session.whole_documents else human.resampling
+        self._first_segments = session.first_segments
         self.estimates: dict[str, PoweredMean] = {}
         self.examples, self.is_slice, self.reason = 0, False, ""
         if session.sample_seed is None:
@@ -75,6 +78,8 @@ class WholeSetEstimates:
             for system, each in self.estimates.items()
         ]
         scope = "of the slice that the sample was drawn from" if self.is_slice else "of the set"
+        if self._first_segments:
+            scope = f"that are among the first {self._first_segments} of a document to choose from"
         note = (
             f"The result that rating all {self.examples:,} examples {scope} would give, with 95% "
             f"intervals. The prediction-powered estimate corrects {label} by its error on the sample; the better the "

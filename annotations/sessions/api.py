@@ -14,7 +14,17 @@ from annotations.models import AnnotationSession, Assignment
 from annotations.rating.drafts import submit_draft
 from annotations.rating.protocols.base import SHOW_REFERENCE
 from annotations.rating.protocols.registry import protocol_of
-from annotations.sessions import attention_checks, invitations, overview, queue, samples, serializers, services, team
+from annotations.sessions import (
+    attention_checks,
+    documents,
+    invitations,
+    overview,
+    queue,
+    samples,
+    serializers,
+    services,
+    team,
+)
 from annotations.sessions.access import get_session, leads, own_assignment, sessions_for, shown_example
 from evalhub.accounts.roles import Right
 from evalhub.accounts.services import get_user
@@ -40,7 +50,7 @@ class SessionView(View):
         return data
 
     def describe(self, session: AnnotationSession) -> dict[str, Any]:
-        plain = ("id", "name", "state", "protocol", "options", "guidelines", "blind")
+        plain = ("id", "name", "state", "protocol", "options", "guidelines", "blind", "whole_documents")
         return {
             **{name: getattr(session, name) for name in plain},
             "taxonomy": session.taxonomy.slug,
@@ -56,6 +66,8 @@ class SessionView(View):
             "systems": sorted(session.runs.values_list("system__name", flat=True)),
             "annotators": sorted(session.participants.values_list("user__username", flat=True)),
             "examples": len(session.positions),
+            "documents": documents.count(session) if session.whole_documents else None,
+            "first_segments": session.first_segments,
             "slice": session.slice_query,
             "seed": session.sample_seed,
             "sampled_from": int(samples.frame_of(session).sum()),
@@ -102,7 +114,7 @@ class SessionDetail(SessionView):
 class Extension(SessionView):
     @extend_schema(request=serializers.ExtensionSerializer)
     def post(self, request: Request, id: int) -> Response:
-        """Add examples, systems, raters per item or people."""
+        """Add examples or documents, systems, raters per item or people."""
         session = self.led()
         services.extend(session=session, by=self.user, **self.given(serializers.ExtensionSerializer))
         return Response(self.describe(session))
@@ -188,6 +200,17 @@ def _item(session: AnnotationSession, assignment: Assignment) -> dict[str, Any]:
         **protocol.item_json(example),
         "references": example.references if SHOW_REFERENCE.of(session) else [],
         **({} if session.blind else {"systems": [prediction.run.system.name for prediction in predictions]}),
+        **({"document": _place_in_document(assignment, example.document)} if session.whole_documents else {}),
+    }
+
+
+def _place_in_document(assignment: Assignment, name: str) -> dict[str, Any]:
+    segments = documents.around(assignment.session, assignment.position)
+    return {
+        "id": assignment.page,
+        "name": name,
+        "segment": segments.index(assignment.position),
+        "segments": len(segments),
     }
 
 

@@ -31,13 +31,30 @@ def is_due(session: AnnotationSession, user_id: int, position: int) -> bool:
     own = session.assignments.filter(annotator=user_id).exclude(state=State.RELEASED)
     had = own.filter(purpose=Purpose.CHECK).count()
     examples = 1 + own.filter(purpose=Purpose.RATING).exclude(position=position).values("position").distinct().count()
+    return _is_behind(session, user_id, had, examples)
+
+
+def is_due_in_document(session: AnnotationSession, user_id: int, start: int) -> bool:
+    """The same for whole documents, of which none has two checks."""
+    if not session.check_share:
+        return False
+    own = session.assignments.filter(annotator=user_id).exclude(state=State.RELEASED)
+
+    def documents_with(purpose: str) -> set[int]:
+        segments = session.segments.filter(position__in=own.filter(purpose=purpose).values("position"))
+        return set(segments.values_list("start", flat=True).distinct())
+
+    checked, rated = documents_with(Purpose.CHECK), documents_with(Purpose.RATING)
+    return start not in checked and _is_behind(session, user_id, len(checked), len(rated | {start}))
+
+
+def _is_behind(session: AnnotationSession, user_id: int, had: int, occasions: int) -> bool:
     place = random.Random(f"{session.pk}:{session.sample_seed}:{user_id}:check {had}").random()
-    return examples * session.check_share > had + place
+    return occasions * session.check_share > had + place
 
 
-def plan(prediction_ids: Sequence[int], chance: random.Random) -> dict[str, Any] | None:
-    """The `private` of a check in which one of these outputs is damaged. In a pair, it is a copy of the other one."""
-    place = chance.randrange(len(prediction_ids))
+def plan(prediction_ids: Sequence[int], chance: random.Random, place: int) -> dict[str, Any] | None:
+    """The `private` of a check in which the output at `place` is damaged. In a pair, it is a copy of the other one."""
     original = Prediction.objects.select_related("run__eval_set__task").get(pk=prediction_ids[place - 1])
     others = original.run.predictions.exclude(pk=original.pk).order_by("position").values_list("text", flat=True)
     donor = others.filter(position__gte=chance.randrange(original.run.eval_set.size)).first() or others.first() or ""
@@ -68,7 +85,8 @@ def judge(submitted: Assignment) -> None:
         if (each.item, each.annotator_id, each.state) == (submitted.item, submitted.annotator_id, State.SUBMITTED)
     }
     check = twins.get(Purpose.CHECK)
-    if check and (passed := _passed(submitted.session, check, twins.get(Purpose.RATING))) is not None:
+    # The undamaged segments of a document's copy have no answer.
+    if check and check.private and (passed := _passed(submitted.session, check, twins.get(Purpose.RATING))) is not None:
         check.private["passed"] = passed
         check.save(update_fields=["private"])
 

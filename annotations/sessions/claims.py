@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from datetime import timedelta
 from typing import Any
 
@@ -18,6 +19,17 @@ LEASE = timedelta(minutes=30)
 Purpose, State = Assignment.Purpose, Assignment.State
 
 
+@dataclass
+class Offer:
+    """An assignment that is about to be made."""
+
+    item: Item
+    # The ids of its predictions, in the order in which they are shown.
+    shown: list[int]
+    purpose: str = Purpose.RATING
+    private: dict[str, Any] = field(default_factory=dict)
+
+
 def lock(session: AnnotationSession) -> None:
     """Locks the session's queue until the transaction ends, and brings `session` up to date."""
     fields = ("state", "overlap", "item_count")
@@ -30,36 +42,38 @@ def give(participant: Participant, position: int, items: Sequence[Item], lease: 
     """The items' order and sides depend only on session, person and example, and ids rise in that order."""
     session, user_id = participant.session, participant.user_id
     chance = random.Random(f"{session.pk}:{session.sample_seed}:{user_id}:{position}")
-    planned: list[tuple[Item, list[int], dict[str, Any]]] = [
-        (item, chance.sample(item.predictions, len(item.predictions)), {"purpose": Purpose.RATING}) for item in items
-    ]
+    offers = [Offer(item, chance.sample(item.predictions, len(item.predictions))) for item in items]
     if attention_checks.is_due(session, user_id, position):
         for item in chance.sample(items, len(items)):
             shown = chance.sample(item.predictions, len(item.predictions))
-            if private := attention_checks.plan(shown, chance):
-                planned.append((item, shown, {"purpose": Purpose.CHECK, "private": private}))
+            if private := attention_checks.plan(shown, chance, chance.randrange(len(shown))):
+                offers.append(Offer(item, shown, Purpose.CHECK, private))
                 break
-    chance.shuffle(planned)
+    chance.shuffle(offers)
+    assign(participant, offers, lease)
+
+
+def assign(participant: Participant, offers: Sequence[Offer], lease: timedelta, page: int | None = None) -> None:
+    """Makes them this person's next assignments. They expire together."""
+    session, user_id, until = participant.session, participant.user_id, timezone.now() + lease
+    there = session.assignments.filter(position__in={offer.item.position for offer in offers})
     earlier = {
-        (assignment.item, assignment.purpose): assignment
-        for assignment in session.assignments.filter(position=position)
-        if assignment.annotator_id == user_id
+        (item, purpose): pk
+        for pk, item, purpose, annotator in there.values_list("pk", "item", "purpose", "annotator")
+        if annotator == user_id
     }
     new = []
-    for item, shown, fields in planned:
-        claim = {
-            "state": State.OPEN,
-            "slot": item.seat(user_id) if fields["purpose"] == Purpose.RATING else None,
-            "order": participant.next_order,
-            "expires_at": timezone.now() + lease,
-        }
+    for offer in offers:
+        item = offer.item
+        slot = item.seat(user_id) if offer.purpose == Purpose.RATING else None
+        claim = {"state": State.OPEN, "slot": slot, "order": participant.next_order, "page": page, "expires_at": until}
         participant.next_order += 1
-        if before := earlier.get((item.key, fields["purpose"])):
+        if before := earlier.get((item.key, offer.purpose)):
             # A released assignment comes back with its drafts, and with its outputs on the same sides.
-            Assignment.objects.filter(pk=before.pk, state=State.RELEASED).update(**claim)
+            Assignment.objects.filter(pk=before, state=State.RELEASED).update(**claim)
         else:
-            identity = {"session": session, "annotator_id": user_id, "position": position, "item": item.key}
-            new.append((Assignment(**identity, **claim, **fields), shown))
+            identity = {"session": session, "annotator_id": user_id, "position": item.position, "item": item.key}
+            new.append((Assignment(**identity, **claim, purpose=offer.purpose, private=offer.private), offer.shown))
     Assignment.objects.bulk_create(assignment for assignment, _ in new)
     AssignedOutput.objects.bulk_create(
         AssignedOutput(assignment=assignment, prediction_id=prediction, order=order)

@@ -6,7 +6,7 @@ from django.http import QueryDict
 
 from annotations.models import AnnotationSession, Taxonomy
 from annotations.rating.protocols.registry import get_protocol, protocol_of, protocols
-from annotations.sessions import plans, services
+from annotations.sessions import documents, plans, services
 from evalhub.accounts.models import User
 from evalhub.accounts.services import get_user
 from evalhub.analysis.results import Runs
@@ -15,6 +15,8 @@ from evalhub.forms.editing import EditingForm
 from scoring.errors import InputError
 
 _USUAL_SAMPLE = 50
+_USUAL_DOCUMENTS = 20
+_DOCUMENT_SIZES = ("sample_documents", "first_segments")
 MAX_GUIDELINES = 50_000
 
 
@@ -42,6 +44,25 @@ class SessionForm(forms.Form):
     tag = forms.ChoiceField(label="Examples", required=False)
     sample = forms.IntegerField(
         label="Random sample of", required=False, min_value=1, widget=forms.NumberInput({"placeholder": "all of them"})
+    )
+    whole_documents = forms.BooleanField(
+        label="Rate whole documents",
+        required=False,
+        help_text="Raters get one system's document on a page, and rate it segment by segment, as in WMT.",
+    )
+    sample_documents = forms.IntegerField(
+        label="Documents to sample",
+        required=False,
+        min_value=1,
+        widget=forms.NumberInput({"placeholder": "all of them"}),
+    )
+    first_segments = forms.IntegerField(
+        label="Only the first segments",
+        required=False,
+        min_value=1,
+        max_value=documents.MAX_SEGMENTS,
+        widget=forms.NumberInput({"placeholder": "all of them"}),
+        help_text="Of each document.",
     )
     seed = forms.IntegerField(required=False, min_value=0, max_value=plans.MAX_SEED)
     protocol = forms.ChoiceField(choices=lambda: [(name, each.label) for name, each in protocols().items()])
@@ -76,6 +97,7 @@ class SessionForm(forms.Form):
             "name": f"Study {eval_set.sessions.filter(standing=False).count() + 1} of {eval_set.name}"[:200],
             "systems": list(selection.results.runs),
             "sample": _USUAL_SAMPLE if selection.count > _USUAL_SAMPLE else None,
+            "sample_documents": _USUAL_DOCUMENTS,
             "seed": services.new_seed(),
             "protocol": next(iter(protocols())),
             "taxonomy": eval_set.task.get_kind().taxonomy,
@@ -89,6 +111,7 @@ class SessionForm(forms.Form):
         fields["systems"].choices = [(name, name) for name in {**selection.runs.newest, **selection.results.runs}]
         everything = f"{'This slice' if selection.narrowings else 'The whole set'} ({selection.count:,})"
         fields["tag"].choices = [("", everything), *((tag, f"Tag: {tag} ({n:,})") for tag, n in selection.tag_choices)]
+        self.offers_documents = documents.has_documents(eval_set)
         fields["taxonomy"].choices = list(Taxonomy.objects.values_list("slug", "name"))
         members = User.objects.filter(is_active=True, pk__in=eval_set.task.memberships.values("user"))
         fields["members"].queryset = (members | User.objects.filter(pk=selection.user.pk or 0)).order_by("username")
@@ -109,12 +132,17 @@ class SessionForm(forms.Form):
         seen = list(self.selection.results.runs)
         self.slice_query = self.selection.slice_query(tag=data.get("tag", ""), systems=seen)
         self.people = list({*data.get("members", ()), *data.get("others", ())})
-        if self.errors.keys() & {"systems", "tag", "sample", "seed", "protocol", "overlap"}:
+        # The page hides the sizes of the other way to sample.
+        for name in ("sample",) if data["whole_documents"] else _DOCUMENT_SIZES:
+            data[name] = None
+            self.errors.pop(name, None)
+        if self.errors.keys() & {"systems", "tag", "sample", "seed", "protocol", "overlap", *_DOCUMENT_SIZES}:
             return
+        whole = documents.WholeDocuments(*map(data.get, _DOCUMENT_SIZES)) if data["whole_documents"] else None
         try:
             chosen = plans.select(self.selection.user, self.selection.eval_set, self.slice_query)
             sizes = {name: data[name] for name in ("systems", "sample", "seed", "overlap")}
-            self.plan = plans.plan(chosen, get_protocol(data["protocol"]), **sizes)
+            self.plan = plans.plan(chosen, get_protocol(data["protocol"]), **sizes, whole=whole)
         except InputError as error:
             self.add_error(None, str(error))
 
@@ -132,7 +160,7 @@ class SessionForm(forms.Form):
         data, protocol = self.cleaned_data, get_protocol(self.cleaned_data["protocol"])
         same = "name systems sample seed protocol taxonomy guidelines overlap invite blind suggestions"
         return {
-            **{name: data[name] for name in same.split()},
+            **{name: data[name] for name in (*same.split(), "whole_documents", *_DOCUMENT_SIZES)},
             "slice_query": self.slice_query,
             "options": {option.name: data[f"{protocol.name}_{option.name}"] for option in protocol.options},
             "annotators": self.people,
@@ -142,6 +170,7 @@ class SessionForm(forms.Form):
 
 class ExtensionForm(EditingForm, forms.Form):
     examples = forms.IntegerField(label="More examples", required=False, min_value=1, help_text="Drawn at random.")
+    more_documents = forms.IntegerField(required=False, min_value=1, help_text="Drawn at random.")
     overlap = forms.IntegerField(label="Raters per item", required=False, min_value=1, max_value=plans.MAX_OVERLAP)
     whole_set = forms.BooleanField(
         label="Draw them from the whole set", required=False, help_text="The session is then no random sample."
@@ -162,6 +191,7 @@ class ExtensionForm(EditingForm, forms.Form):
             fields["systems"].choices = [(name, name) for name in others]
         else:
             del fields["systems"]
+        del fields["examples" if session.whole_documents else "more_documents"]
         if not session.slice_query:
             del fields["whole_set"]
 

@@ -9,6 +9,7 @@ from django.db.models import QuerySet
 
 from annotations.models import AnnotationSession, Assignment
 from annotations.rating.protocols.registry import protocol_of
+from annotations.sessions import documents
 from evalhub.benchmarks.models import Prediction
 from scoring.execution.chunks import chunked
 
@@ -18,10 +19,23 @@ class Item:
     """One output, or one pair, with those who have rated it or are at it."""
 
     key: str
-    predictions: tuple[int, ...]
+    position: int
+    # By rising id of the prediction, its run.
+    outputs: dict[int, int]
     overlap: int
     raters: set[int] = field(default_factory=set)
     slots: set[int | None] = field(default_factory=set)
+
+    @property
+    def predictions(self) -> tuple[int, ...]:
+        return tuple(self.outputs)
+
+    @property
+    def runs(self) -> tuple[int, ...]:
+        return tuple(sorted(self.outputs.values()))
+
+    def prediction_of(self, run_id: int) -> int:
+        return next(prediction for prediction, run in self.outputs.items() if run == run_id)
 
     @property
     def lacking(self) -> int:
@@ -52,11 +66,12 @@ def items_at(session: AnnotationSession, positions: Collection[int]) -> dict[int
     by_key: dict[str, Item] = {}
     items: dict[int, list[Item]] = {}
     for chunk in chunked(positions):
-        for position, pk in Prediction.objects.filter(run__in=runs, position__in=chunk).values_list("position", "pk"):
-            outputs[position].append(pk)
+        predictions = Prediction.objects.filter(run__in=runs, position__in=chunk)
+        for position, pk, run in predictions.values_list("position", "pk", "run"):
+            outputs[position].append((pk, run))
         for position in chunk:
-            groups = combinations(sorted(outputs.pop(position, [])), size)
-            items[position] = [Item(Assignment.item_of(group), group, session.overlap) for group in groups]
+            groups = map(dict, combinations(sorted(outputs.pop(position, [])), size))
+            items[position] = [Item(Assignment.item_of(group), position, group, session.overlap) for group in groups]
             by_key.update((item.key, item) for item in items[position])
         taken = counted_ratings(session).filter(position__in=chunk)
         for key, user_id, slot in taken.values_list("item", "annotator", "slot"):
@@ -64,6 +79,15 @@ def items_at(session: AnnotationSession, positions: Collection[int]) -> dict[int
                 by_key[key].raters.add(user_id)
                 by_key[key].slots.add(slot)
     return items
+
+
+def queued_items(session: AnnotationSession, positions: Collection[int]) -> dict[int, list[Item]]:
+    """The items of these examples, or of the whole documents that they are in, by the position that the queue has."""
+    if not session.whole_documents:
+        return items_at(session, positions)
+    found = documents.holding(session, positions)
+    items = items_at(session, documents.positions_of(found.values()))
+    return {start: [item for position in document for item in items[position]] for start, document in found.items()}
 
 
 def people_lacking(items: Collection[Item]) -> int:

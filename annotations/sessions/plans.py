@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from django.http import QueryDict
 
 from annotations.rating.protocols.base import Protocol
-from annotations.sessions import samples
+from annotations.sessions import documents, samples
+from annotations.sessions.documents import Document, WholeDocuments
 from evalhub.accounts.models import User, Visitor
 from evalhub.accounts.roles import Right
 from evalhub.analysis.selection import Selection
@@ -30,10 +31,17 @@ class Plan:
     overlap: int
     # Of the chosen systems, those without an output for some of the examples, and for how many they have one.
     partial: dict[str, int]
+    # Where whole documents are rated: those, and how many there were to choose from.
+    documents: list[Document]
+    available_documents: int
 
     @property
     def available(self) -> int:
         return int(self.frame.sum())
+
+    @property
+    def longest_document(self) -> int:
+        return max(map(len, self.documents), default=0)
 
     @property
     def ratings(self) -> int:
@@ -52,6 +60,7 @@ def plan(
     sample: int | None,
     seed: int | None,
     overlap: int,
+    whole: WholeDocuments | None = None,
 ) -> Plan:
     """Rates `systems` on the selection's examples; without any, the selection's own."""
     eval_set = selection.eval_set
@@ -60,6 +69,8 @@ def plan(
     if not protocol.suits(eval_set):
         raise InputError(f"The protocol “{protocol.label}” does not suit this set.")
     check_runs(runs, protocol)
+    if whole:
+        _check_documents(eval_set, protocol, whole, sample)
     if not protocol.rates_outputs:
         runs = [max(runs, key=lambda run: load_answered(eval_set, run).sum())]
     if sample is not None and sample < 1:
@@ -72,20 +83,33 @@ def plan(
     frame = selection.mask & (counts > 0)
     if not frame.any():
         raise InputError("There is nothing to rate: these systems have no outputs for the chosen examples.")
-    positions = samples.draw(frame, sample, seed)
+    among: list[Document] = []
+    drawn: list[Document] = []
+    if whole:
+        among = documents.to_choose_from(eval_set, selection.mask, counts > 0, whole.first_segments)
+        if not among:
+            raise InputError("There is nothing to rate: no document in this slice has an output in its segments.")
+        drawn = documents.draw(among, seed=seed, documents=whole.sample, examples=sample)
+        frame, positions = documents.mask_of(among, eval_set.size), documents.positions_of(drawn)
+    else:
+        positions = samples.draw(frame, sample, seed)
     items = int(counts[positions].sum())
     check_size(items, overlap)
     covered = {run.system.name: int(load_answered(eval_set, run)[positions].sum()) for run in runs}
     partial = {name: count for name, count in covered.items() if count < len(positions)}
-    return Plan(
-        runs,
-        selection.slice_query(systems=[], resample=[], average=[]).removeprefix("?"),
-        frame,
-        positions,
-        items,
-        overlap,
-        partial,
-    )
+    slice_query = selection.slice_query(systems=[], resample=[], average=[]).removeprefix("?")
+    return Plan(runs, slice_query, frame, positions, items, overlap, partial, drawn, len(among))
+
+
+def _check_documents(eval_set: EvalSet, protocol: Protocol, whole: WholeDocuments, sample: int | None) -> None:
+    if not documents.has_documents(eval_set):
+        raise InputError("This set has no documents. Import them first, or rate single examples.")
+    if not protocol.rates_outputs:
+        raise InputError(f"The protocol “{protocol.label}” rates single examples, not whole documents.")
+    if sample is not None and whole.sample is not None:
+        raise InputError("Give the size of the sample in examples or in documents, not both.")
+    if any(size is not None and size < 1 for size in (whole.sample, whole.first_segments)):
+        raise InputError("A sample has at least one document, and a document at least one segment.")
 
 
 def check_runs(runs: Collection[Run], protocol: Protocol) -> None:

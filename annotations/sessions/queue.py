@@ -1,7 +1,7 @@
 """What a rater does with the queue: claim work, keep it, hand it in."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
@@ -10,10 +10,10 @@ from django.db.models import Count, Max, QuerySet, Value
 from django.db.models.functions import Greatest
 from django.utils import timezone
 
-from annotations.models import AnnotationSession, Assignment, Participant
-from annotations.sessions import attention_checks, claims, unclaimed_work
+from annotations.models import AnnotationSession, Assignment, Participant, UnclaimedWork
+from annotations.sessions import attention_checks, claims, document_claims, unclaimed_work
 from annotations.sessions.claims import LEASE
-from annotations.sessions.items import counted_ratings, items_at, people_lacking
+from annotations.sessions.items import counted_ratings, items_at, people_lacking, queued_items
 from annotations.sessions.results.counting import is_included
 from annotations.sessions.results.scores import refresh_scores
 from evalhub.accounts.models import User
@@ -45,13 +45,13 @@ class Progress:
 def claim(*, session: AnnotationSession, user: User, ahead: int = 1) -> list[Assignment]:
     """This person's open assignments in order: none if the session is not open, or has nothing left for them.
 
-    More examples are claimed until `ahead` assignments wait behind the first. Only an idle rater takes over
-    the work of others.
+    More is claimed until `ahead` assignments, or whole documents, wait behind the first. Only an idle rater takes
+    over the work of others.
     """
     working = _working(session).filter(user=user)
     if not is_open(session) or not working.exists():
         return []
-    if len(mine := list(_open(session, user))) > ahead:
+    if _screens(mine := list(_open(session, user))) > ahead:
         _renew(mine[0])
         return mine
     with transaction.atomic():
@@ -59,10 +59,15 @@ def claim(*, session: AnnotationSession, user: User, ahead: int = 1) -> list[Ass
         if not is_open(session) or (participant := working.first()) is None:
             return []
         _prolong(_open(session, user), timezone.now() + LEASE)
-        while len(mine := list(_open(session, user))) <= ahead and _claim_example(participant, idle=not mine):
+        while _screens(mine := list(_open(session, user))) <= ahead and _claim_more(participant, idle=not mine):
             pass
         participant.save(update_fields=["free_cursor", "held_cursor", "next_order"])
     return mine
+
+
+def _screens(assignments: Sequence[Assignment]) -> int:
+    """A whole document counts once."""
+    return len({each.page for each in assignments} - {None}) or len(assignments)
 
 
 def _working(session: AnnotationSession) -> QuerySet[Participant]:
@@ -74,25 +79,42 @@ def _open(session: AnnotationSession, user: User | int) -> QuerySet[Assignment]:
     return own.exclude(purpose=Purpose.ADJUDICATION).order_by("order", "pk")
 
 
-def _claim_example(participant: Participant, *, idle: bool) -> bool:
-    session, user_id = participant.session, participant.user_id
+def _claim_more(participant: Participant, *, idle: bool) -> bool:
+    take = _claim_document if participant.session.whole_documents else _claim_example
     while True:
-        work = unclaimed_work.next_own(participant)
-        if work is None:
-            if not any(_ways_to_work(participant, idle=idle)):
-                return False
-            continue
-        items = items_at(session, [work.position])[work.position]
-        lacking = people_lacking(items)
-        if wanted := [item for item in items if item.wants(user_id)]:
-            claims.give(participant, work.position, wanted)
-        if 0 < people_lacking(items) == lacking:
-            # The item that lacks the most raters is one that this person has rated, so others are still needed.
+        if work := unclaimed_work.next_own(participant):
+            if take(participant, work):
+                return True
+        elif not any(_ways_to_work(participant, idle=idle)):
+            return False
+
+
+def _claim_example(participant: Participant, work: UnclaimedWork) -> bool:
+    items = items_at(participant.session, [work.position])[work.position]
+    lacking = people_lacking(items)
+    if wanted := [item for item in items if item.wants(participant.user_id)]:
+        claims.give(participant, work.position, wanted)
+    if 0 < people_lacking(items) == lacking:
+        # The item that lacks the most raters is one that this person has rated, so others are still needed.
+        unclaimed_work.hand_over([work], None)
+    else:
+        work.delete()
+    return bool(wanted)
+
+
+def _claim_document(participant: Participant, work: UnclaimedWork) -> bool:
+    """Claims one system's document. The row stays reserved for this person while it has other systems for them."""
+    session, start = participant.session, work.position
+    items = queued_items(session, [start])[start]
+    pages, given = document_claims.pages_for(participant, start, items), False
+    while pages and not given:
+        given = document_claims.give(participant, start, pages.pop(0))
+    if not pages:
+        if people_lacking(items) >= session.unclaimed_work.filter(position=start).count():
             unclaimed_work.hand_over([work], None)
         else:
             work.delete()
-        if wanted:
-            return True
+    return given
 
 
 def _ways_to_work(participant: Participant, *, idle: bool) -> Iterator[bool]:
@@ -137,16 +159,22 @@ def _prolong(claimed: QuerySet[Assignment], until: datetime) -> None:
 
 @transaction.atomic
 def _revive(assignment: Assignment) -> None:
-    """If the item has all its raters by now, this becomes an extra rating. Only a working rater gets a claim back."""
+    """If the item has all its raters by now, this becomes an extra rating. Only a working rater gets a claim back.
+
+    A segment brings the rest of its document along.
+    """
     session, user_id = assignment.session, assignment.annotator_id
     claims.lock(session)
-    released = Assignment.objects.filter(pk=assignment.pk, state=State.RELEASED)
-    if released.exists() and _working(session).filter(user=user_id).exists():
-        items = items_at(session, [assignment.position])[assignment.position]
-        item = next((item for item in items if item.key == assignment.item and item.lacking), None)
-        slot = item.seat(user_id) if item and assignment.purpose == Purpose.RATING else None
-        released.update(state=State.OPEN, slot=slot, expires_at=timezone.now() + LEASE)
-        unclaimed_work.requeue(session, [assignment.position])
+    together = {"pk": assignment.pk} if assignment.page is None else {"annotator": user_id, "page": assignment.page}
+    released = list(session.assignments.filter(state=State.RELEASED, **together))
+    if released and _working(session).filter(user=user_id).exists():
+        positions, until = {each.position for each in released}, timezone.now() + LEASE
+        lacking = {item.key: item for own in items_at(session, positions).values() for item in own if item.lacking}
+        for each in released:
+            item = lacking.get(each.item) if each.purpose == Purpose.RATING else None
+            each.state, each.slot, each.expires_at = State.OPEN, item.seat(user_id) if item else None, until
+        Assignment.objects.bulk_update(released, ["state", "slot", "expires_at"])
+        unclaimed_work.requeue(session, positions)
     assignment.refresh_from_db(fields=["state", "slot", "expires_at"])
 
 
@@ -186,7 +214,11 @@ def progress(session: AnnotationSession, user: User) -> Progress:
     within_reach = max(0, min(session.item_count - had, unclaimed))
     # The total is exact only if everybody rates every item, nobody can join, and there are no checks.
     may_vary = len(team) > session.overlap or bool(session.invite_token or session.check_share)
-    return Progress(done, claimed + max(0, min(within_reach, share)), estimated=may_vary and within_reach > 0)
+    left = claimed + max(0, min(within_reach, share))
+    if session.whole_documents:
+        # A total that rose by a document would say that the document is a check.
+        left = max(claimed, left - counts.get((State.OPEN, Purpose.CHECK), 0))
+    return Progress(done, left, estimated=may_vary and within_reach > 0)
 
 
 def _places_taken(session: AnnotationSession) -> int:

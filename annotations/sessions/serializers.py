@@ -2,6 +2,7 @@ from rest_framework import serializers
 
 from annotations.models import AnnotationSession
 from annotations.rating.protocols.registry import protocols
+from annotations.sessions.documents import MAX_SEGMENTS
 from annotations.sessions.forms import MAX_GUIDELINES
 from annotations.sessions.plans import MAX_OVERLAP, MAX_SEED
 from evalhub.api.score_serializers import MediumSerializer
@@ -26,6 +27,23 @@ class NewSessionSerializer(serializers.Serializer):
     sample = serializers.IntegerField(
         required=False, allow_null=True, min_value=1, help_text="How many examples to draw at random. Default: all."
     )
+    whole_documents = serializers.BooleanField(
+        default=False,
+        help_text="Rate one system's whole document at a time. Documents are drawn until they hold `sample` examples.",
+    )
+    sample_documents = serializers.IntegerField(
+        required=False,
+        allow_null=True,
+        min_value=1,
+        help_text="How many documents to draw at random, in the place of `sample`. It implies `whole_documents`.",
+    )
+    first_segments = serializers.IntegerField(
+        required=False,
+        allow_null=True,
+        min_value=1,
+        max_value=MAX_SEGMENTS,
+        help_text="Rate only so many segments from the start of each document. It implies `whole_documents`.",
+    )
     seed = serializers.IntegerField(required=False, allow_null=True, min_value=0, max_value=MAX_SEED)
     protocol = serializers.CharField(default="mqm", help_text=f"One of: {', '.join(protocols())}.")
     options = serializers.DictField(required=False, help_text="The protocol's switches, like `spans` and `reference`.")
@@ -49,6 +67,9 @@ class SessionChangeSerializer(serializers.Serializer):
 
 class ExtensionSerializer(serializers.Serializer):
     examples = serializers.IntegerField(required=False, min_value=0, help_text="How many more to draw at random.")
+    documents = serializers.IntegerField(
+        source="more_documents", required=False, min_value=0, help_text="The same in a session of whole documents."
+    )
     whole_set = serializers.BooleanField(default=False, help_text="Draw them from the whole set, not from the slice.")
     systems = _names("Systems to add.")
     overlap = serializers.IntegerField(
@@ -79,12 +100,15 @@ class SessionSerializer(serializers.Serializer):
     taxonomy = serializers.CharField()
     guidelines = serializers.CharField()
     blind = serializers.BooleanField()
+    whole_documents = serializers.BooleanField()
     progress = OwnProgressSerializer(help_text="Your own.")
     task = serializers.CharField(required=False)
     set = serializers.CharField(required=False)
     systems = _names("")
     annotators = _names("")
     examples = serializers.IntegerField(required=False)
+    documents = serializers.IntegerField(required=False, allow_null=True, help_text="Null unless they are rated whole.")
+    first_segments = serializers.IntegerField(required=False, allow_null=True)
     slice = serializers.CharField(required=False)
     seed = serializers.IntegerField(required=False, allow_null=True, help_text="Null unless it is a random sample.")
     sampled_at = serializers.DateTimeField(required=False, allow_null=True)
@@ -128,6 +152,13 @@ class ReassignmentSerializer(serializers.Serializer):
     to_queue = serializers.IntegerField(read_only=True, help_text="The rest.")
 
 
+class PlaceInDocumentSerializer(serializers.Serializer):
+    id = serializers.IntegerField(help_text="The same for your items of one system's document.")
+    name = serializers.CharField()
+    segment = serializers.IntegerField(help_text="The item's place in it, counted from 0.")
+    segments = serializers.IntegerField()
+
+
 class NextItemSerializer(serializers.Serializer):
     id = serializers.IntegerField()
     text = serializers.CharField(help_text="The output to label; of a pair, the first.")
@@ -136,6 +167,7 @@ class NextItemSerializer(serializers.Serializer):
     media = MediumSerializer(many=True, required=False)
     references = serializers.ListField(child=serializers.CharField(), help_text="Empty unless the session shows them.")
     systems = _names("Absent in a blind session.")
+    document = PlaceInDocumentSerializer(required=False, help_text="In a session of whole documents.")
     candidates = _names("In a relevance session, which has no outputs. `caption` and `history` come with them.")
 
 

@@ -11,7 +11,7 @@ from django.utils import timezone
 from annotations.models import AnnotationSession, Taxonomy
 from annotations.rating.drafts import submit_postponed
 from annotations.rating.protocols.registry import get_protocol, protocol_of
-from annotations.sessions import claims, invitations, plans, samples, team, unclaimed_work
+from annotations.sessions import claims, documents, invitations, plans, samples, team, unclaimed_work
 from annotations.sessions.access import leads
 from annotations.sessions.history import record
 from annotations.sessions.results.scores import refresh_scores
@@ -44,17 +44,26 @@ def create_session(
     suggestions: bool = False,
     check_share: float = 0,
     invite: bool = False,
+    whole_documents: bool = False,
+    sample_documents: int | None = None,
+    first_segments: int | None = None,
 ) -> AnnotationSession:
-    """No `systems` means all. `sample` examples are drawn at random from the slice; without it, all are rated."""
+    """No `systems` means all. `sample` examples are drawn at random from the slice; without it, all are rated.
+
+    With `whole_documents`, which the last two arguments imply, documents are drawn until they hold `sample` examples.
+    """
     if not 0 <= check_share <= 1:
         raise InputError(f"The share of examples with an attention check is from 0 to 1, not {check_share}.")
     chosen = get_protocol(protocol)
-    if sample is None:
+    whole = None
+    if whole_documents or sample_documents is not None or first_segments is not None:
+        whole = documents.WholeDocuments(sample_documents, first_segments)
+    if sample is None and sample_documents is None:
         seed = None
     elif seed is None:
         seed = new_seed()
     selection = plans.select(creator or User(is_superuser=True), eval_set, slice_query, systems)
-    plan = plans.plan(selection, chosen, systems=systems, sample=sample, seed=seed, overlap=overlap)
+    plan = plans.plan(selection, chosen, systems=systems, sample=sample, seed=seed, overlap=overlap, whole=whole)
     session = AnnotationSession(
         eval_set=eval_set,
         name=checked_name(name, "session"),
@@ -66,6 +75,8 @@ def create_session(
         blind=blind,
         suggestions=suggestions,
         check_share=check_share,
+        whole_documents=whole is not None,
+        first_segments=first_segments,
         positions=plan.positions,
         item_count=plan.items,
         slice_query=plan.slice_query,
@@ -77,6 +88,7 @@ def create_session(
     with transaction.atomic():
         session.save()
         session.runs.set(plan.runs)
+        documents.store(session, plan.documents)
         team.add_people(session=session, users=annotators, by=creator)
         unclaimed_work.requeue(session, plan.positions)
         if invite:
@@ -144,6 +156,7 @@ def describe(*, session: AnnotationSession, name: str | None = None, guidelines:
 class Added:
     """What an extension really added."""
 
+    documents: int
     examples: int
     systems: int
     raters_per_item: int
@@ -155,6 +168,7 @@ def extend(
     *,
     session: AnnotationSession,
     examples: int = 0,
+    more_documents: int = 0,
     whole_set: bool = False,
     systems: Sequence[str] = (),
     overlap: int | None = None,
@@ -173,6 +187,10 @@ def extend(
         raise InputError(f"Items have {session.overlap} raters already. That number can only rise.")
     if systems and not protocol_of(session).rates_outputs:
         raise InputError("This session rates no outputs. All systems are scored by its result already.")
+    if more_documents and not session.whole_documents:
+        raise InputError("This session rates single examples. Add examples, not documents.")
+    if more_documents and examples:
+        raise InputError("Say how many examples or how many documents to add, not both.")
     before = set(session.positions)
     runs = set(session.runs.all())
     added = set(Runs.of(session.eval_set).choose(systems).values()) - runs if systems else set()
@@ -184,7 +202,10 @@ def extend(
     # Examples that only the new systems make ratable were never in the draw.
     if ((counts > 0) & (samples.item_counts(session.eval_set, runs, size) == 0)).any():
         session.sample_seed = session.sampled_at = None
-    if examples:
+    drawn = []
+    if session.whole_documents and (examples or more_documents):
+        drawn = _add_documents(session, more_documents or None, examples or None, counts > 0, whole_set=whole_set)
+    elif examples:
         _add_examples(session, examples, counts > 0 if whole_set else None)
     session.overlap += more_raters
     session.item_count = int(counts[session.positions].sum())
@@ -195,7 +216,7 @@ def extend(
     people = team.add_people(session=session, users=annotators, by=by)
     new = [position for position in session.positions if position not in before]
     unclaimed_work.requeue(session, session.positions if added or more_raters else new)
-    return Added(len(new), len(added), more_raters, len(people))
+    return Added(len(drawn), len(new), len(added), more_raters, len(people))
 
 
 def _add_examples(session: AnnotationSession, count: int, wider: Mask | None) -> None:
@@ -211,3 +232,21 @@ def _add_examples(session: AnnotationSession, count: int, wider: Mask | None) ->
     else:
         frame[session.positions] = False
         session.positions = sorted([*session.positions, *samples.draw(frame, count, new_seed())])
+
+
+def _add_documents(
+    session: AnnotationSession, count: int | None, examples: int | None, ratable: Mask, *, whole_set: bool
+) -> list[documents.Document]:
+    eval_set, frame = session.eval_set, samples.frame_of(session)
+    among = documents.to_choose_from(eval_set, ratable if whole_set else frame, ratable, session.first_segments)
+    if ((wider := documents.mask_of(among, eval_set.size)) & ~frame).any():
+        session.frame = samples.pack(frame | wider)
+        session.slice_query = "" if whole_set else session.slice_query
+        session.sample_seed = session.sampled_at = None
+    seed = new_seed() if session.sample_seed is None else session.sample_seed
+    drawn = documents.draw(among, seed=seed, documents=count, examples=examples, taken=session.positions)
+    if not drawn:
+        raise InputError("All the documents to choose from are in the session already.")
+    session.positions = sorted([*session.positions, *documents.positions_of(drawn)])
+    documents.store(session, drawn)
+    return drawn

@@ -1,6 +1,6 @@
 """The people of a session: adding them, moving their work, and leaving their ratings out."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 
@@ -8,10 +8,10 @@ from django.db import transaction
 from django.utils import timezone
 
 from annotations.models import AnnotationSession, Assignment, Participant
-from annotations.sessions import claims, unclaimed_work
+from annotations.sessions import claims, document_claims, unclaimed_work
 from annotations.sessions.access import is_rating, leads
 from annotations.sessions.history import record
-from annotations.sessions.items import items_at, people_lacking
+from annotations.sessions.items import Item, queued_items
 from annotations.sessions.results.accepted import set_accepted_counts
 from annotations.sessions.results.scores import refresh_scores
 from evalhub.accounts.models import User
@@ -99,19 +99,29 @@ def reassign(*, participant: Participant, to: Participant | None = None) -> Move
             raise InputError(f"{to} cannot take this work. Choose another rater.")
     begun = claims.release(session, session.assignments.filter(annotator=participant.user_id))
     reserved = session.unclaimed_work.filter(holder=participant.user_id).order_by("pk")
-    items = items_at(session, begun | {row.position for row in reserved.all()})
-    unfinished = {position for position, own in items.items() if people_lacking(own)}
+    items = queued_items(session, begun | {row.position for row in reserved.all()})
+    unfinished = {item.position for own in items.values() for item in own if item.lacking}
     taken: set[int] = set()
     if to is not None:
         wanted = {position: [item for item in own if item.wants(to.user_id)] for position, own in items.items()}
-        taken = {position for position in unfinished if wanted[position]}
-        for position in sorted(taken & begun):
-            claims.give(to, position, wanted[position], _HANDED_OVER_FOR)
+        taken = {item.position for own in wanted.values() for item in own}
+        claimed = {position for position, own in items.items() if any(item.position in begun for item in own)}
+        for position in sorted(claimed):
+            _hand_over(to, position, wanted[position])
         to.save(update_fields=["next_order"])
         unclaimed_work.requeue(session, begun)
-        unclaimed_work.hand_over([row for row in reserved.all() if row.position in taken - begun], to.user_id)
+        waiting = {position for position, own in wanted.items() if own} - claimed
+        unclaimed_work.hand_over([row for row in reserved.all() if row.position in waiting], to.user_id)
     unclaimed_work.hand_over(reserved.all(), None)
     return Moved(len(taken), len(unfinished - taken))
+
+
+def _hand_over(to: Participant, position: int, items: Sequence[Item]) -> None:
+    if to.session.whole_documents:
+        for page in document_claims.pages_for(to, position, items):
+            document_claims.give(to, position, page, _HANDED_OVER_FOR)
+    elif items:
+        claims.give(to, position, items, _HANDED_OVER_FOR)
 
 
 @transaction.atomic

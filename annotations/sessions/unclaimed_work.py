@@ -2,6 +2,7 @@
 
 A row is never changed, only replaced by one with a higher id. A row that had nothing for a person therefore never
 will, and their cursors skip it from then on. So a claim costs the same however large the session is.
+In a session of whole documents a row stands for a document, and has the position of its first segment.
 Callers hold the session's lock.
 """
 
@@ -14,7 +15,7 @@ from uuid import UUID, uuid4
 from django.db.models import QuerySet
 
 from annotations.models import AnnotationSession, Participant, UnclaimedWork
-from annotations.sessions.items import Item, items_at, people_lacking
+from annotations.sessions.items import Item, people_lacking, queued_items
 from evalhub.importing.bulk import refresh_planner_statistics
 from scoring.execution.chunks import chunked
 
@@ -25,8 +26,8 @@ _LOOKED_AT_ONCE = 10
 
 def requeue(session: AnnotationSession, positions: Collection[int]) -> int:
     """Replaces the rows of these examples by new ones at the end of the queue. Returns how many items they have."""
-    items = items_at(session, positions)
-    for chunk in chunked(positions):
+    items = queued_items(session, positions)
+    for chunk in chunked(items):
         session.unclaimed_work.filter(position__in=chunk).delete()
     wanted = {position: _holders(found) for position, found in items.items()}
     rows = []
@@ -117,5 +118,5 @@ def _first_ratable(
 
 
 def _ratable(participant: Participant, rows: Sequence[UnclaimedWork]) -> list[UnclaimedWork]:
-    items = items_at(participant.session, {row.position for row in rows})
+    items = queued_items(participant.session, {row.position for row in rows})
     return [row for row in rows if any(item.wants(participant.user_id) for item in items[row.position])]

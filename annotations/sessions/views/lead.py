@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from annotations.models import AnnotationSession
 from annotations.rating.protocols.registry import protocol_of
-from annotations.sessions import invitations, overview, queue, samples, services
+from annotations.sessions import documents, invitations, overview, queue, samples, services
 from annotations.sessions.access import get_session, leads, session_to_change
 from annotations.sessions.forms import DescriptionForm, ExtensionForm
 from annotations.sessions.views.wording import counts_of
@@ -32,6 +32,7 @@ def _page(request: SignedInRequest, session: AnnotationSession, **refused: objec
         "postponed": queue.postponed_ratings(session).count(),
         "runs": session.runs.select_related("system").defer("report").order_by("system__name", "version"),
         "frame_size": int(samples.frame_of(session).sum()),
+        "documents": documents.count(session) if session.whole_documents else None,
         "invitation": invitations.link(request, session),
         "extension": ExtensionForm(None, session),
         "description": DescriptionForm(None, session),
@@ -95,6 +96,7 @@ def extend(request: SignedInRequest, session: AnnotationSession) -> HttpResponse
     given = {name: value for name, value in form.cleaned_data.items() if value}
     added = services.extend(session=session, by=request.user, **given)
     what = counts_of(
+        (added.documents, "document", "documents"),
         (added.examples, "example", "examples"),
         (added.systems, "system", "systems"),
         (added.raters_per_item, "rater per item", "raters per item"),

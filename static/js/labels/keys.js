@@ -13,7 +13,7 @@ const KEYS = {
   severity: { shown: "0–9", needs: "places", help: "choose a severity" },
   search: { keys: ["/"], needs: "classes", help: "find a class" },
   comment: { keys: ["."], needs: "places", help: "write a comment" },
-  open: { keys: ["Enter"], needs: "editor", help: "open the label, then save it" },
+  open: { keys: ["Enter", "Ctrl+Enter"], needs: "editor", help: "open the label, then save it" },
   accept: { keys: ["Space"], needs: "suggestions", help: "accept a suggestion" },
   previous: { keys: ["["], needs: "places", help: "previous label", repeats: true },
   next: { keys: ["]"], needs: "places", help: "next label", repeats: true },
@@ -22,23 +22,30 @@ const KEYS = {
   cancel: { keys: ["Esc"], help: "cancel" },
   undo: { keys: ["Ctrl+Z"], help: "undo", repeats: true },
   redo: { keys: ["Ctrl+Shift+Z", "Ctrl+Y"], help: "redo", repeats: true },
-  submit: { keys: ["Enter"], needs: "items", help: "submit and go on" },
+  submit: { keys: ["Enter", "Ctrl+Enter"], needs: "items", help: "submit and go on" },
   clean: { keys: ["Shift+Enter"], needs: "items" },
-  back: { keys: ["<"], needs: "items", help: "back to the last item" },
+  score: { shown: "s", needs: "segmentScores", help: "type the score" },
+  finishSegment: { keys: ["Enter"], needs: "documents", help: "finish the segment and go on" },
+  cleanSegment: { keys: ["Shift+Enter"], needs: "cleanSegments", help: "no errors, and go on" },
+  previousSegment: { keys: ["PgUp"], needs: "documents", help: "previous segment", repeats: true },
+  nextSegment: { keys: ["PgDn"], needs: "documents", help: "next segment", repeats: true },
+  unrated: { keys: [">"], needs: "documents" },
+  submitDocument: { keys: ["Ctrl+Enter"], needs: "documents" },
+  back: { keys: ["<"], needs: "rating", help: "back to what you submitted last" },
   moreContext: { keys: ["+"], needs: "items" },
-  differences: { keys: ["*"], needs: "items" },
+  differences: { keys: ["*"], needs: "rating" },
   help: { keys: ["?"] },
 };
 
 const FIELDS = "textarea, select, input:not([type=radio], [type=checkbox], [type=range])";
-const NAMES = { " ": "Space", Delete: "Del", Escape: "Esc" };
+const NAMES = { " ": "Space", Delete: "Del", Escape: "Esc", PageUp: "PgUp", PageDown: "PgDn" };
 // On a layout for another script, these keys type letters.
 const SIGNS = { BracketLeft: "[", BracketRight: "]", Period: ".", Comma: "," };
 
 // Some layouts need AltGr, which Windows reports as Ctrl and Alt, to type a bracket.
 const isShortcut = ({ ctrlKey, metaKey, altKey }) => metaKey || (ctrlKey && !altKey);
 // A number field has no use for letters and signs, so those stay hotkeys.
-const isTyping = ({ target, key }) => target.matches(FIELDS) && (target.type !== "number" || /^[\d.,]$|^\w\w/.test(key));
+const isTyping = ({ target, key }) => target.matches(FIELDS) && (target.type !== "number" || /^[\d.,]$|^(?!Page)\w\w/.test(key));
 
 /** The letter or digit of a key. Where the layout has no Latin one there, the key's place decides. */
 export function hotkeyOf({ key, code }) {
@@ -49,6 +56,7 @@ export function hotkeyOf({ key, code }) {
 function keyOf(event) {
   const { target, key, code, shiftKey } = event;
   const shift = shiftKey ? "Shift+" : "";
+  if (key === "Enter" && isShortcut(event) && !target.matches("a")) return "Ctrl+Enter";
   if (key === "Enter") return target.matches("textarea, a, button, summary") ? null : `${shift}Enter`;
   if ((isTyping(event) && key !== "Escape") || (key === " " && target.matches("button, summary, input"))) return null;
   if (isShortcut(event)) return `Ctrl+${shift}${hotkeyOf(event).toUpperCase()}`;
@@ -63,12 +71,12 @@ export const commandOf = (event, names) => names.find((name) => KEYS[name].keys?
 
 function controlFor(event, roots) {
   if (isTyping(event) || isShortcut(event) || event.altKey) return undefined;
-  const controls = roots.flatMap((root) => [...root.querySelectorAll("[data-hotkey]")]);
+  const controls = roots().flatMap((root) => [...root.querySelectorAll("[data-hotkey]")]);
   return controls.find((control) => control.dataset.hotkey === hotkeyOf(event));
 }
 
 /**
- * A key calls `run(name)` for one of the commands `names`, or else presses the control in `roots` whose `data-hotkey`
+ * A key calls `run(name)` for one of the commands `names`, or else presses the control in `roots()` whose `data-hotkey`
  * it is. `isListening(name)` may leave it to the browser instead.
  */
 export function watchKeys({ names, run, roots, isListening = () => true }) {

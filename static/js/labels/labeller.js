@@ -62,7 +62,7 @@ export class Labeller {
       onPoint: (place) => this.act(() => this.#point(place)),
       onFinish: () => this.onGesture(),
     });
-    const roots = [document, this.palette.element];
+    const roots = () => this.hotkeyRoots;
     watchKeys({ names: this.keyNames, run: (name) => this.run(name), roots, isListening: (name) => this.isListening(name) });
     document.addEventListener("click", (event) => this.#onClick(event));
     document.addEventListener("mouseover", ({ target }) => this.#onHover(target.closest(".label-list li")?.dataset.key));
@@ -76,6 +76,11 @@ export class Labeller {
     return true;
   }
 
+  /** Where the controls are that a letter or a digit presses. */
+  get hotkeyRoots() {
+    return [document, this.palette.element];
+  }
+
   /** Follows a selection with the mouse. */
   onGesture() {}
 
@@ -83,6 +88,12 @@ export class Labeller {
   read(root) {
     this.selector.read(root);
     drawKeys(this.keyNames);
+  }
+
+  /** From now on it labels and draws only `root`, which has these `places`. The rest stays as it was drawn last. */
+  narrowTo(root, places) {
+    this.selector.narrowTo(root, places);
+    this.#lists = [this.listOf()];
   }
 
   get current() {
@@ -259,7 +270,7 @@ export class Labeller {
     const key = control.closest("[data-key]")?.dataset.key;
     const holder = !key && control.closest("[data-pick]:not(.highlighted)");
     if (holder) this.selector.pick(holder);
-    this.run(control.dataset.command, key);
+    this.run(control.dataset.command, key ?? control.dataset.value);
   }
 
   /** A label's place is highlighted while the pointer is on its row. */

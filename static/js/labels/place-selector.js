@@ -52,6 +52,12 @@ export class PlaceSelector {
     }
   }
 
+  /** Selects only in `root`, a part of what was read, which has these `places`. */
+  narrowTo(root, places) {
+    this.places = places;
+    if (!root.contains(this.last)) this.last = root.querySelector("[data-first]");
+  }
+
   /** Highlights the place that the next key acts on, or none. */
   show(place) {
     const element = place && this.places.elementAt(place);

@@ -62,7 +62,7 @@ form.addEventListener("submit", (event) => {
 });
 // Each of these commands presses the control that has its name as id.
 const names = ["previous", "next", "submit"];
-watchKeys({ names, run: (name) => byId(name)?.click(), roots: [form] });
+watchKeys({ names, run: (name) => byId(name)?.click(), roots: () => [form] });
 drawKeys(names);
 show(true);
 let savedChoice = choice();

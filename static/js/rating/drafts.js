@@ -1,11 +1,12 @@
-// A draft is {labels, response, dismissed}. None is ever changed in place, so undoing is going back to an earlier one.
+// A draft is {labels, response, dismissed}, and `no_errors` while its rater says so of a segment.
+// None is ever changed in place, so undoing is going back to an earlier one.
 
 const isRecord = (value) => value?.constructor === Object;
 const inOrder = (_, value) => (isRecord(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => a.localeCompare(b))) : value);
 
 export const same = (a, b) => JSON.stringify(a, inOrder) === JSON.stringify(b, inOrder);
 
-export function withLabel(draft, label) {
+export function withLabel({ no_errors: _, ...draft }, label) {
   const index = draft.labels.findIndex((each) => each.key === label.key);
   return { ...draft, labels: index < 0 ? [...draft.labels, label] : draft.labels.with(index, label) };
 }
@@ -19,7 +20,9 @@ export function merged(base, mine, theirs) {
   const taken = new Set(theirs.labels.map((label) => label.suggestion).filter(Boolean));
   const isTwin = (label) => taken.has(label.suggestion) && !theirs.labels.some((each) => each.key === label.key);
   const changed = mine.labels.filter((label) => !isTwin(label) && !base.labels.some((each) => same(each, label)));
+  const isClean = mine.no_errors && !base.no_errors && !theirs.labels.length;
   return {
+    ...(isClean && { no_errors: true }),
     ...mine.dismissed.reduce(dismissing, changed.reduce(withLabel, theirs)),
     response: same(mine.response, base.response) ? theirs.response : mine.response,
   };

@@ -49,6 +49,21 @@ export function showProgress(progress, unsent) {
   setText(byId("progress-text"), `${done.toLocaleString("en")} of ${progress.estimated ? "about " : ""}${total.toLocaleString("en")}`);
 }
 
+/** Each of the `segments` on screen is {number, isRated, isCurrent}. */
+export function showDocumentProgress(segments) {
+  const steps = byId("segment-steps");
+  const rated = segments.filter((segment) => segment.isRated).length;
+  setText(byId("segments-rated"), `${rated} of ${segments.length} rated`);
+  byId("unrated").disabled = rated === segments.length;
+  if (steps.children.length !== segments.length) steps.replaceChildren(...segments.map(() => create("span")));
+  segments.forEach(({ number, isRated, isCurrent }, index) => {
+    const step = Object.assign(steps.children[index], { title: `Segment ${number}` });
+    Object.assign(step.dataset, { command: "segment", value: index });
+    step.classList.toggle("is-rated", isRated);
+    step.classList.toggle("is-current", isCurrent);
+  });
+}
+
 /** Says why there is no item, in the place of one. */
 export function showWaiting(reason) {
   byId("waiting").hidden = !reason;
@@ -62,6 +77,7 @@ export const hint = (text = "") => setText(byId("hint"), text);
 
 /** Stays until it is closed. */
 export function warn(message) {
+  if ([...byId("notices").querySelectorAll(".warning > p")].some((each) => each.textContent === message)) return;
   const notice = noticeWith("warning", [message], { Close: () => notice.remove() });
   byId("notices").append(notice);
 }

@@ -23,13 +23,32 @@ export class Queue {
     Object.assign(this, { request, load, outbox, onChange });
   }
 
+  // These three let a subclass hold wholes that are made of several items.
+
+  partsOf(whole) {
+    return [whole];
+  }
+
+  /** The id of the whole that an entry of the outbox belongs to. */
+  idOf(entry) {
+    return entry.id;
+  }
+
+  holdWhole(given) {
+    return this.hold(given);
+  }
+
   /** An item's last change that is on its way to the server. */
   #underWay(id) {
-    return this.outbox.waiting.findLast((entry) => entry.id === id);
+    return this.outbox.waiting.findLast((entry) => this.idOf(entry) === id);
+  }
+
+  #holds(id) {
+    return [...this.items, ...this.finished].some((item) => item.id === id);
   }
 
   find(id) {
-    return [...this.items, ...this.finished].find((item) => item.id === id);
+    return [...this.items, ...this.finished].flatMap(this.partsOf).find((item) => item.id === id);
   }
 
   /** Takes an item as the server gives it, with what has not reached the server on top. */
@@ -42,12 +61,13 @@ export class Queue {
   /** The draft on screen becomes the item's `rating`. */
   advance() {
     const item = this.items.shift();
-    this.finished = [...this.finished, Object.assign(item, { rating: item.history.draft })].slice(-KEPT_BEHIND);
+    for (const part of this.partsOf(item)) part.rating = part.history.draft;
+    this.finished = [...this.finished, item].slice(-KEPT_BEHIND);
     if (!this.items.length) this.emptyBecause = "loading";
   }
 
   get #behind() {
-    return this.finished.at(-1)?.id ?? this.#submitted.find((id) => !this.find(id));
+    return this.finished.at(-1)?.id ?? this.#submitted.find((id) => !this.#holds(id));
   }
 
   get canGoBack() {
@@ -57,8 +77,8 @@ export class Queue {
   async goBack() {
     const id = this.#behind;
     if (id === undefined) return;
-    const item = this.finished.pop() ?? this.hold(await this.load(id));
-    if (!this.find(id)) this.items.unshift(item);
+    const item = this.finished.pop() ?? this.holdWhole(await this.load(id));
+    if (!this.#holds(id)) this.items.unshift(item);
     this.onChange();
   }
 
@@ -68,8 +88,15 @@ export class Queue {
     this.emptyBecause = "loading";
   }
 
-  topUp() {
-    if (this.items.length <= FETCH_AT) this.fetch();
+  /** Forgets the copy of the item that `entry` is about. `next` takes its place, and comes first. */
+  replace(entry, next) {
+    this.drop(entry.id);
+    if (next) this.items.unshift(next);
+  }
+
+  /** Call it when `entry` has been submitted. */
+  topUp(entry) {
+    if (this.items.length <= FETCH_AT && !this.#underWay(this.idOf(entry))?.submit) this.fetch();
   }
 
   async fetch() {
@@ -80,7 +107,7 @@ export class Queue {
     try {
       // A finished item that the server still lists as open was changed in another tab, and comes again.
       const have = [...this.items, ...this.finished.filter((item) => this.#underWay(item.id))];
-      const sentIds = this.outbox.waiting.map((entry) => entry.id);
+      const sentIds = this.outbox.waiting.map((entry) => this.idOf(entry));
       const answer = await this.request(have.map((item) => item.id));
       // An item that was saved meanwhile may have been read before that.
       if (answer.items.some(({ id }) => sentIds.includes(id) && !this.#underWay(id))) this.#again = true;
@@ -95,11 +122,12 @@ export class Queue {
   }
 
   #take({ open, submitted, items, progress }) {
-    const isWanted = (item, index) => !index || item.rating || open.includes(item.id) || this.#underWay(item.id);
+    const wasRated = (item) => this.partsOf(item).some((part) => part.rating);
+    const isWanted = (item, index) => !index || wasRated(item) || open.includes(item.id) || this.#underWay(item.id);
     const fresh = items.filter(({ id }) => !this.items.some((item) => item.id === id) && !this.#underWay(id)?.submit);
     this.finished = this.finished.filter(({ id }) => !fresh.some((item) => item.id === id));
     this.#submitted = submitted;
-    this.items = [...this.items.filter(isWanted), ...fresh.map((item) => this.hold(item))];
+    this.items = [...this.items.filter(isWanted), ...fresh.map((item) => this.holdWhole(item))];
     this.progress = progress;
     this.emptyBecause = open.length ? "loading" : "done";
   }

@@ -134,3 +134,12 @@ class Study:
         while turn := [text for rater in (self.first, self.second, self.third) for text in rater.rate(1)]:
             seen.update(turn)
         return seen
+
+
+# By document, its examples in `set_with_documents`.
+DOCUMENTS = {"canary": [0], "harbour": [1, 2, 3], "storm": [4, 5, 6, 7, 8, 9], "notice": [10], "ferry": [11, 12]}
+
+
+def set_with_documents(documents=DOCUMENTS, name="campaign"):
+    names = [document for document, examples in documents.items() for _ in examples]
+    return numbered_set(len(names), name) | {f"{name}/documents.txt": lines(names)}

@@ -40,7 +40,7 @@ AUDIENCES = {
     ],
     ("annotator",): [
         *under("sessions/<id>/", ". label/"),
-        *under(REST_SESSION, ". next/ items/ labels/"),
+        *under(REST_SESSION, ". next/ items/ documents/ documents/<index>/ labels/"),
         *under("api/v1/assignments/<id>/", "submit/ labels/ draft/"),
     ],
     (): [
