@@ -14,6 +14,7 @@ from annotations.sessions import attention_checks, plans
 from annotations.sessions.items import counted_ratings
 from annotations.sessions.results.accepted import acceptances
 from annotations.sessions.results.counting import counted
+from annotations.sessions.results.measures import FROM_APPRAISE
 from evalhub.accounts.models import User
 
 Purpose, State = Assignment.Purpose, Assignment.State
@@ -65,6 +66,8 @@ def totals(session: AnnotationSession) -> Totals:
     counts = list(per_item.annotate(n=Count("pk"), done=Count("pk", Q(state=State.SUBMITTED))).values_list("n", "done"))
     done = sum(min(finished, session.overlap) for _, finished in counts)
     claimed = sum(min(taken, session.overlap) for taken, _ in counts) - done
+    if FROM_APPRAISE in session.options and session.state == AnnotationSession.State.CLOSED:
+        return Totals(done + claimed, done, claimed)  # Its overlap is only the most raters that an item has.
     # An imported session has had no queue, and wants only what it has.
     return Totals(session.item_count * session.overlap or done + claimed, done, claimed)
 

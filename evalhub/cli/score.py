@@ -51,6 +51,8 @@ def score(
     given = Inputs(**inputs)
     reading = read(given.handed(), given.options)
     say_what_was_read(reading)
+    for account in (each.report for each in reading.sets if "taken" in each.report):
+        click.echo(f"{account['file']}: {account['summary']}.", err=True)
     bare = [each for each in reading.sets if not each.systems]
     # They may name the file that was meant as outputs.
     warn([warning for each in bare for warning in each.warnings])

@@ -11,6 +11,8 @@ from scoring.formats.columns import is_words
 from scoring.formats.files import InputFile
 from scoring.formats.inputs import ReadOptions, SetFiles
 from scoring.formats.tables import Csv, Jsonl, Parquet, TableFormat, Workbook
+from scoring.human.formats.reading import Appraise
+from scoring.human.joining.esa import is_export
 from scoring.outside import comet, number_lines, score_files
 from scoring.outside.checks import checked_for
 from scoring.outside.known_outputs import KnownOutputs
@@ -55,6 +57,8 @@ def _read_file(
     file: InputFile, known: KnownOutputs, options: ReadOptions
 ) -> tuple[str, list[tuple[str, OutsideScore]]]:
     encoding = options.encoding
+    if is_export(file, options):
+        raise InputError(Appraise.cause, file=file.name)
     if comet.is_comet_json(file, encoding):
         return comet.LABEL, list(comet.read_comet(file, known, encoding))
     if not number_lines.has_number_lines(file, encoding):

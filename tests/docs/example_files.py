@@ -4,7 +4,7 @@ import gzip
 import json
 from pathlib import PurePosixPath
 
-from tests.fixtures import correction, media, ranking
+from tests.fixtures import correction, esa, media, ranking
 from tests.fixtures.files import GOOD, POOR, REFERENCES, SOURCES, flat_set, lines, zipped
 from tests.fixtures.samples import SAMPLES
 from tests.fixtures.score_files import NUMBERS, comet_json
@@ -68,6 +68,11 @@ BY_PAGE = {
         **{f"images/VisualDialog_val2018_{image:012}.jpg": "a picture" for image in (7, 9)},
         "test.qrels": SAMPLES["qrels"].text,
         "bm25.run": SAMPLES["run"].text,
+    },
+    "outside-ratings": {
+        **{path.replace("wmt/", "wmt24/", 1): text for path, text in esa.campaign().items()},
+        "wmt24_esa.csv": esa.export([esa.row()]),
+        "mqm.tsv": f"ours\tferry\t1\t2\tr1\t{esa.SOURCES[1]}\t{esa.OURS[1]}\tNo-error\tNo-error\n",
     },
     "reports": {
         "wmt23_en-de.tsv": SAMPLES["mqm"].text + SAMPLES["mqm"].text.partition("\n")[2].replace("ours", "refA")

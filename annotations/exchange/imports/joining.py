@@ -47,7 +47,7 @@ def _exports_in(handed: Handed, options: ReadOptions) -> list[InputFile]:
     """The files that were handed over, if they are all exports from Appraise."""
     whole = handed.whole
     others = [*handed.gold, *handed.predictions, *handed.sources, *handed.tags, *handed.dense]
-    if others or handed.documents or options.gold_format or options.pred_format:
+    if others or handed.documents or {options.gold_format, options.pred_format} - {"", Appraise.name}:
         return []
     if isinstance(whole, InputFile) and (whole.is_folder or whole.suffix == ".zip"):
         whole = Tree.from_zipped(whole)

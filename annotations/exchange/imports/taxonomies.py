@@ -101,8 +101,9 @@ def esa_taxonomy(own: Taxonomy | None) -> Taxonomy:
     """A session's `own`, or else the one that all such sessions share, with each severity that an export may have."""
     described = {"name": "ESA", "description": "The severities of spans from Appraise, which have no classes."}
     taxonomy = own or Taxonomy.objects.get_or_create(slug=f"{SLUG_PREFIX}esa", defaults=described)[0]
-    for order, slug in enumerate(ESA_SEVERITIES):
-        values = {"name": slug.capitalize(), "weight": MQM_WEIGHTS.of_class("", slug), "order": order}
+    for order, slug in enumerate(ESA_SEVERITIES, 1):
+        weight = MQM_WEIGHTS.of_class("", slug)
+        values = {"name": slug.capitalize(), "weight": weight, "order": order, "hotkey": str(order) if weight else ""}
         taxonomy.severities.get_or_create(slug=slug, defaults=values)
     return taxonomy
 

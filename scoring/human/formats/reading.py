@@ -103,8 +103,8 @@ class Appraise(RefusedRatings):
     name = "appraise"
     label = "an export of ratings from Appraise"
     cause = (
-        "is an export of ratings from Appraise, which has none of the texts. Import the sets that were rated first, "
-        "and then this file by itself into their task (--task)."
+        "is an export of ratings from Appraise, which has none of the texts. Import it by itself, into the task that "
+        "already holds the sets that were rated."
     )
 
     def recognises(self, file: InputFile, options: ReadOptions) -> bool:

@@ -2,12 +2,13 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import PurePath
 
 from scoring.data import Output, SystemOutputs
 from scoring.errors import InputError
+from scoring.formats.names import name_key
 from scoring.human.formats.differing_texts import moved_span
 from scoring.human.formats.records import SEGMENT, RatedDataset, RatedSet
 from scoring.human.joining.places import find_places, wording
@@ -36,6 +37,8 @@ def join_by_texts(file: RatedDataset, known: KnownSet) -> tuple[RatedSet, Accoun
         version = _rated_version(named.name, texts, known, taken)
         system = systems[version.system.name] = version.system
         taken.add(system.name)
+        if name_key(system.name) != name_key(named.name):
+            account.notes.append(f"Its {named.name} is the set's {system.name}")
         if version.number:
             account.notes.append(f"The ratings of {system.name} are of its version {version.number}")
         for rating, position in own:
@@ -85,7 +88,7 @@ def _positions(file: RatedDataset, known: KnownSet) -> list[int | str]:
 
 
 def _rated_version(name: str, texts: Mapping[int, str], known: KnownSet, taken: set[str]) -> Version:
-    """The version with most of the rated texts. A file may have its own name for a reference, such as `ref`."""
+    """The version with most of the rated texts. A file may have names of its own, such as `ref` or `hyp.OPPO.1535`."""
     wordings = {position: wording(text) for position, text in texts.items()}
 
     def shared(version: Version) -> int:
@@ -94,7 +97,8 @@ def _rated_version(name: str, texts: Mapping[int, str], known: KnownSet, taken: 
 
     if found := max(known.versions(name), key=shared, default=None):
         return found
-    free: Sequence[str] = [each for each in known.reference_names if each not in taken] if _HUMAN.search(name) else []
+    namesakes = [each for each in known.system_names if f".{name_key(each)}." in f".{name_key(name)}."]
+    free = sorted({*namesakes, *(known.reference_names if _HUMAN.search(name) else ())} - taken)
     found = max((version for each in free for version in known.versions(each)), key=shared, default=None)
     if found and 2 * shared(found) > len(texts):
         return found

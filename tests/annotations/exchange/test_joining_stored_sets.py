@@ -5,6 +5,7 @@ import json
 import pytest
 
 from annotations.models import AnnotationSession, Assignment, ErrorLabel
+from annotations.sessions.overview import totals
 from evalhub.accounts.models import User
 from evalhub.benchmarks import submissions
 from evalhub.benchmarks.models import Run
@@ -93,7 +94,7 @@ def test_waves_give_the_same_scores_in_any_order_and_change_nothing_again(en_cs,
         2,
         2,
     )
-    assert Assignment.objects.count() == stored
+    assert (Assignment.objects.count(), totals(session).percent) == (stored, 100)
     assert labels(api("manager")) == []
 
 
@@ -155,7 +156,9 @@ def test_mqm_ratings_of_some_segments_find_their_examples_and_characters(en_cs, 
         ("ours", "coat:en-cs", 1, "Thanks!", "Díky  <v>moc</v>!"),
         ("ours", "ferry:en-cs", 2, "Thanks!", "<v>Dík</v>!"),
         ("ref", "ferry:en-cs", 1, SOURCES[1], "Trajekt <v>odplouvá</v> v devět."),
-        ("theirs", "ferry:en-cs", 1, SOURCES[1], "Trajekt <v>listí</v> devět."),
+        ("hyp.theirs", "coat:en-cs", 1, "Thanks!", "<v>Poděkování</v>!"),
+        ("hyp.theirs", "ferry:en-cs", 2, "Thanks!", "<v>Díky</v>!"),
+        ("hyp.theirs", "ferry:en-cs", 1, SOURCES[1], "Trajekt <v>listí</v> devět."),
         ("new", "coat:en-cs", 1, "Thanks!", "<v>Tanky</v>!"),
         ("ours", "elsewhere", 1, "Thanks!", "<v>Dík</v>!"),
     )
@@ -163,8 +166,8 @@ def test_mqm_ratings_of_some_segments_find_their_examples_and_characters(en_cs, 
     (answer,) = send(content, "mqm.tsv", set="en-cs")["sets"]
 
     found = [("new", 3, "Tanky"), ("ours", 2, "Dík"), ("ours", 3, "moc"), ("refA", 1, "odplouvá")]
-    assert sorted(labels(api("manager"))) == found
-    assert scores("mqm") == {"new": 5, "ours": 5, "refA": 5}
+    assert sorted(labels(api("manager"))) == [*found, ("theirs", 2, "Díky"), ("theirs", 3, "Poděkování")]
+    assert scores("mqm") == {"new": 5, "ours": 5, "refA": 5, "theirs": 5}
     assert answer["report"]["left_out"] == {
         "segments that en-cs lacks": 1,
         "other texts than the stored outputs (theirs)": 1,

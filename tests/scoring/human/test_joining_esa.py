@@ -8,6 +8,7 @@ import pytest
 from openpyxl import Workbook
 
 from scoring.errors import InputError
+from scoring.evaluation.report import score_dataset
 from scoring.formats.files import InputFile, Tree
 from scoring.formats.inputs import ReadOptions
 from scoring.formats.reading import Handed, read
@@ -195,6 +196,17 @@ def test_a_set_without_documents_says_that_the_lines_were_not_checked():
     known = dataset()
     known.examples = [replace(example, document="") for example in known.examples]
     assert "en-cs has no documents" in join(ROWS, known)[1].warnings[0]
+
+
+def test_without_a_database_the_ratings_are_a_score_beside_the_metrics():
+    rows = [row(1, 80), row(1, 40, rater="r2"), row(2, 30), row(3, 100, system="refA")]
+    handed = Handed(tree(campaign()), scores=[InputFile.from_bytes("ratings.csv", export(rows).encode())])
+
+    (known,) = read(handed, ReadOptions(metrics=("wer",))).sets
+
+    found = score_dataset(known, threads=1).scores
+    assert (found["ours"]["esa"], found["refA"]["esa"], found["theirs"].get("esa")) == (45, 100, None)
+    assert known.report["taken"] == 4
 
 
 def test_the_published_ratings_give_the_published_means(shared_data):
