@@ -16,6 +16,7 @@ class AnalysisConfig(SiteApp, AppConfig):
             Tab("Leaderboard", "leaderboard", 10, without_gold=True),
             Tab("Examples", "examples", 20, without_gold=True),
             Tab("Compare", "compare", 30),
+            Tab("Head to head", "head-to-head", 31, without_gold=True),
             Tab("Versions", "versions", 32, lambda eval_set, user, rights: versions.has_versions(eval_set, user)),
             Tab("Statistics", "stats", 34),
             Tab("N-grams", "ngrams", 35),

@@ -5,19 +5,22 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from evalhub.analysis import rankings
 from evalhub.analysis.averages import Average
 from evalhub.analysis.selection import Selection
 from evalhub.analysis.sort_keys import SortKey
 from evalhub.benchmarks.caching import cached
 from evalhub.benchmarks.models import Run
 from evalhub.presentation.charts import IntervalChart, Series, partial_name
+from evalhub.presentation.ranks import autorank_cells, ranks_of
 from evalhub.presentation.scores import axis_title, baseline_note, cells_with_ties, tested_against
-from evalhub.presentation.tables import Cell, Column, Table, split_rows
+from evalhub.presentation.tables import Cell, Column, Rank, Table, cluster_starts, split_rows
 from scoring.errors import InputError
-from scoring.metric import Mask, Measure, Statistics
+from scoring.metric import Mask, Measure
+from scoring.stats.autorank import AUTORANK, AutoRank
 from scoring.stats.bootstrap import Bootstrap
 from scoring.stats.disagreement import Disagreement
-from scoring.stats.significance import Standing, standings
+from scoring.stats.significance import Standing
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,7 @@ class Row:
     system: str
     run: Run
     standing: Standing | None
+    rank: Rank
     cells: dict[str, Cell]
     # By measure: "pending" or "failed" where a cell is empty for that reason.
     states: dict[str, str]
@@ -53,6 +57,7 @@ class Leaderboard:
     average: Average
     # The examples that some system has a score on under `focus`.
     scored: Mask
+    autorank: AutoRank | None
 
     @property
     def shortage(self) -> str:
@@ -68,6 +73,12 @@ class Leaderboard:
         return [row for row in self.rows if not row.is_partial]
 
     @property
+    def rules(self) -> set[int]:
+        """The ranked rows that start a cluster. In the order of names, a line would separate nothing."""
+        by_name = self.sort.removeprefix("-") == "system"
+        return set() if by_name else cluster_starts([row.rank for row in self.ranked_rows])
+
+    @property
     def partial_rows(self) -> list[Row]:
         return [row for row in self.rows if row.is_partial]
 
@@ -80,6 +91,19 @@ class Leaderboard:
     def has_scores(self) -> bool:
         return any(row.cells[self.focus.name].value is not None for row in self.rows)
 
+    @property
+    def autorank_json(self) -> dict[str, object]:
+        if self.autorank is None:
+            return {}
+        values = {
+            row.system: row.cells[AUTORANK.name].value for row in self.rows if row.system in self.autorank.systems
+        }
+        return {
+            "autorank": values,
+            "autorank_signature": self.autorank.signature,
+            "autorank_notes": self.autorank.notes,
+        }
+
     def table(self) -> Table:
         columns = [Column(measure.name, measure.label, has_interval=True) for measure in self.measures]
         if self.average.tags:
@@ -89,7 +113,9 @@ class Leaderboard:
             ((row.is_partial, [row.system, *row.cells.values(), *row.plain.values()]) for row in self.rows),
             self.notes,
         )
-        return replace(table, resampled_by=self.average.selection.resampling.csv_unit)
+        selection = self.average.selection
+        ranks = [row.rank for row in self.ranked_rows] if rankings.asks_for_ranks(selection) else []
+        return replace(table, resampled_by=selection.resampling.csv_unit, ranks=ranks, rules=self.rules)
 
     def chart(self) -> IntervalChart:
         series = Series(self.focus.label, [row.cells[self.focus.name] for row in self.rows])
@@ -112,6 +138,8 @@ def baseline_of(selection: Selection) -> str:
 
 
 def slice_cells(selection: Selection, bootstrap: Bootstrap, measure: Measure) -> dict[str, Cell]:
+    if measure is AUTORANK:
+        return autorank_cells(rankings.autorank_of(selection, bootstrap), baseline_of(selection))
     systems = selection.results.statistics(measure)
     partial = selection.results.partial(measure, selection.mask if bootstrap.average else bootstrap.mask)
     cells = cells_with_ties(bootstrap, measure, systems, partial)
@@ -121,15 +149,10 @@ def slice_cells(selection: Selection, bootstrap: Bootstrap, measure: Measure) ->
 def measure_cells(selection: Selection, measure: Measure, average: Average | None = None) -> dict[str, Cell]:
     tags, bootstrap = (average.tags, average.bootstrap) if average else ((), selection.bootstrap)
     cells = cached(
-        ("cells", selection.stamp, tags, measure.name, baseline_of(selection)),
+        ("cells", rankings.measure_stamp(selection, measure), tags, baseline_of(selection)),
         lambda: slice_cells(selection, bootstrap, measure),
     )
     return {system: _rounded(cell) for system, cell in cells.items()} if selection.hides_gold else cells
-
-
-def _ranked(selection: Selection, measure: Measure) -> dict[str, Statistics]:
-    systems, partial = selection.results.statistics(measure), selection.results.partial(measure, selection.mask)
-    return {system: matrix for system, matrix in systems.items() if system not in partial}
 
 
 def _rounded(cell: Cell) -> Cell:
@@ -141,21 +164,22 @@ def _rounded(cell: Cell) -> Cell:
 def build_leaderboard(selection: Selection, *, all_measures: bool = True) -> Leaderboard:
     results, sort = selection.results, selection.get("sort")
     key = SortKey.of(sort, results.measures).key
-    focus = results.measure(selection.get("metric") if key in ("", "system") else key)
-    measures = (list(results.measures.values()) if all_measures else results.featured(focus)) or [focus]
+    focus = rankings.focus_of(selection, selection.get("metric") if key in ("", "system") else key)
+    measures = list(results.measures.values()) if all_measures else results.featured(focus)
+    autorank = rankings.autorank_of(selection) if focus is AUTORANK or rankings.asks_for_autorank(selection) else None
+    measures = [AUTORANK, *measures] if autorank else measures or [focus]
     covered = results.partial(focus, selection.mask)
     average = Average(selection)
     columns = {measure.name: measure_cells(selection, measure, average) for measure in measures}
     plain = {measure.name: measure_cells(selection, measure) for measure in measures if average.tags}
-    ranks = cached(
-        ("standings", selection.stamp, average.tags, focus.name),
-        lambda: standings(average.bootstrap, focus, _ranked(selection, focus)),
-    )
+    ranking = rankings.ranking_of(average, focus)
+    ranks = ranks_of(ranking)
     rows = [
         Row(
             system,
             run,
-            ranks.get(system),
+            ranking.standings.get(system),
+            ranks.get(system, Rank()),
             {name: column.get(system, Cell()) for name, column in columns.items()},
             {measure.name: results.state(system, measure) for measure in measures},
             covered.get(system),
@@ -166,14 +190,16 @@ def build_leaderboard(selection: Selection, *, all_measures: bool = True) -> Lea
     ]
     sort = sort or best_first(focus)
     baseline = baseline_of(selection)
-    covered = [matrix.covered for matrix in results.statistics(focus).values()]
-    scored = average.bootstrap.mask & np.logical_or.reduce(covered, initial=False)
+    matrices = autorank.systems if autorank and focus is AUTORANK else results.statistics(focus)
+    scored = average.bootstrap.mask & np.logical_or.reduce([each.covered for each in matrices.values()], initial=False)
     notes = table_notes(selection, average, scored)
+    if autorank:
+        notes = [*notes, *autorank.notes, f"{AUTORANK.name}: {autorank.signature}"]
     if baseline:
         notes = [*notes, baseline_note(baseline, selection.partial)]
     ranked = _sorted([row for row in rows if not row.is_partial], sort, focus)
     partial = _sorted([row for row in rows if row.is_partial], "system", focus)
-    return Leaderboard(measures, focus, sort, [*ranked, *partial], notes, baseline, average, scored)
+    return Leaderboard(measures, focus, sort, [*ranked, *partial], notes, baseline, average, scored, autorank)
 
 
 def find_disagreements(selection: Selection) -> list[Disagreement]:
@@ -183,7 +209,7 @@ def find_disagreements(selection: Selection) -> list[Disagreement]:
     def compute() -> list[Disagreement]:
         measures = [metric.measures[0] for metric in results.metrics.values() if not metric.diagnostic]
         measures = [measure for measure in results.featured() if measure in measures]
-        matrices = {measure: _ranked(selection, measure) for measure in measures}
+        matrices = {measure: rankings.ranked_matrices(selection, measure) for measure in measures}
         return selection.eval_set.task.get_kind().metric_choice.disagreements(average.bootstrap, matrices)
 
     return [] if results.pending else cached(("disagreements", selection.stamp, average.tags), compute)

@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from evalhub.analysis.leaderboard import Leaderboard, slice_cells, table_notes
+from evalhub.analysis.rankings import measure_stamp
 from evalhub.analysis.selection import Selection
 from evalhub.benchmarks.caching import cached
 from evalhub.presentation.charts import IntervalChart, Series, chart_names
@@ -70,7 +71,7 @@ def build_tag_scores(selection: Selection, board: Leaderboard, limit: int | None
         return TagRow(tag, counts[tag], cells, tag in machine, [*selection.results.partial(measure, bootstrap.mask)])
 
     rows = cached(
-        ("tag scores", selection.stamp, measure.name, board.baseline, limit), lambda: [*map(row, tags[:limit])]
+        ("tag scores", measure_stamp(selection, measure), board.baseline, limit), lambda: [*map(row, tags[:limit])]
     )
     systems = [each.system for each in board.rows]
     partial = [each.system for each in board.partial_rows]

@@ -1,7 +1,6 @@
 from django.urls import path
 
 from evalhub.analysis.views import (
-    across,
     compare,
     examples,
     exports,
@@ -10,6 +9,7 @@ from evalhub.analysis.views import (
     manage,
     outside_scores,
     publishing,
+    standings,
     statistics,
     tags,
     tasks,
@@ -20,7 +20,9 @@ from evalhub.analysis.views import (
 urlpatterns = [
     path("", tasks.task_list, name="tasks"),
     path("tasks/<str:task>/", tasks.task_page, name="task"),
-    path("tasks/<str:task>/-/scores/", across.task_scores, name="task-scores"),
+    path("tasks/<str:task>/-/standings/", standings.standings, name="standings"),
+    path("tasks/<str:task>/-/scores/", standings.standings, {"exports_mean": False}, name="task-scores"),
+    path("tasks/<str:task>/-/head-to-head/", standings.task_head_to_head, name="task-head-to-head"),
     path("tasks/<str:task>/-/export/", exports.export_task, name="export-task"),
     path("tasks/<str:task>/-/settings/", manage.task_settings, name="task-settings"),
     path("tasks/<str:task>/-/history/", history.task_history, name="task-history"),
@@ -44,6 +46,7 @@ urlpatterns = [
         name="restore-scores",
     ),
     path("tasks/<str:task>/<str:eval_set>/compare/", compare.compare, name="compare"),
+    path("tasks/<str:task>/<str:eval_set>/head-to-head/", standings.set_head_to_head, name="head-to-head"),
     path("tasks/<str:task>/<str:eval_set>/stats/", statistics.stats, name="stats"),
     path("tasks/<str:task>/<str:eval_set>/ngrams/", statistics.ngrams, name="ngrams"),
     path("tasks/<str:task>/<str:eval_set>/tags/save/", tags.save_tag, name="save-tag"),

@@ -28,6 +28,8 @@ RESAMPLE = OpenApiParameter(
     description=f"The unit of intervals and tests. By default `document` in a set with {MIN_DOCUMENTS} or more.",
 )
 AVERAGE = OpenApiParameter("average", str, description="Tags, with commas between. A score is the mean of theirs.")
+AUTORANK = OpenApiParameter("autorank", str, description="AutoRank's metrics, with commas between, or `all`.")
+RANKS = OpenApiParameter("ranks", bool, description="Adds the ranges of ranks and the clusters to CSV and LaTeX.")
 
 
 def formats(*names: str) -> OpenApiParameter:

@@ -3,7 +3,7 @@ from django.views.generic import RedirectView
 from drf_spectacular.views import SpectacularSwaggerSplitView
 from rest_framework.negotiation import DefaultContentNegotiation
 
-from evalhub.api.views import across, baselines, going_back, media, scores, statistics, tasks, translation, versions
+from evalhub.api.views import baselines, going_back, media, scores, standings, statistics, tasks, translation, versions
 from evalhub.api.views.additions import Addition
 from evalhub.api.views.benchmarks import History, Publication
 from evalhub.api.views.exports import TaskFiles
@@ -24,7 +24,9 @@ urlpatterns = [
     path("imports/", tasks.Imports.as_view(), name="api-imports"),
     path("tasks/", tasks.Tasks.as_view(), name="api-tasks"),
     path("tasks/<str:task>/", tasks.TaskDetail.as_view(), name="api-task"),
-    path("tasks/<str:task>/scores/", across.TaskScores.as_view(), name="api-task-scores"),
+    path("tasks/<str:task>/scores/", standings.TaskScores.as_view(), name="api-task-scores"),
+    path("tasks/<str:task>/standings/", standings.Standings.as_view(), name="api-standings"),
+    path("tasks/<str:task>/head-to-head/", standings.TaskHeadToHead.as_view(), name="api-task-head-to-head"),
     path("tasks/<str:task>/export/", TaskFiles.as_view(), name="api-export-task"),
     path("tasks/<str:task>/publish/", Publication.as_view(), name="api-publish"),
     path("tasks/<str:task>/history/", History.as_view(), name="api-history"),
@@ -47,6 +49,7 @@ urlpatterns = [
         translation.SourceTranslation.as_view(),
         name="api-translation",
     ),
+    path(SET + "head-to-head/", standings.SetHeadToHead.as_view(), name="api-head-to-head"),
     path(SET + "compare/", scores.Compare.as_view(), name="api-compare"),
     path(SET + "differences/", statistics.DifferencesView.as_view(), name="api-differences"),
     path(SET + "stats/", statistics.Stats.as_view(), name="api-stats"),

@@ -1,7 +1,7 @@
 """`evalhub score`, which needs neither a database nor Django."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
@@ -11,7 +11,9 @@ from evalhub.cli.inputs import Inputs, input_arguments, say_what_was_read
 from evalhub.presentation.terminal import warn
 
 if TYPE_CHECKING:
+    from scoring.data import Dataset
     from scoring.evaluation.evaluate import ProgressListener
+    from scoring.evaluation.ranked_report import RankedReport
     from scoring.metric import Metric
 
 
@@ -28,6 +30,13 @@ if TYPE_CHECKING:
 @click.option("--average", multiple=True, metavar="TAG,TAG", help="Rank by the mean of these tags' scores.")
 @click.option("--by-tag", is_flag=True, help="Also score each tag's examples.")
 @click.option("--common", is_flag=True, help="Score only the examples that all systems cover, so that all are ranked.")
+@click.option("--autorank", is_flag=True, help="Add WMT25's AutoRank over the automatic metrics, and sort by it.")
+@click.option("--autorank-over", multiple=True, metavar="A,B", help="As --autorank, but over these scores.")
+@click.option("--rank-by", default="", metavar="SCORE", help="The score that orders the systems. By default the first.")
+@click.option("--ranks", is_flag=True, help="Add each system's range of ranks, and lines between clusters.")
+@click.option("--standings", is_flag=True, help="Rank the systems by the mean over the sets.")
+@click.option("--head-to-head", is_flag=True, help="Test every pair of systems, on the mean over the sets.")
+@click.option("--sets", multiple=True, metavar="A,B", help="Score only these sets.")
 @click.option("--format", "file_format", type=click.Choice(["table", "csv", "latex", "json"]), default="table")
 @click.option("--json", "as_json", is_flag=True, help="The same as --format json, which has full precision.")
 @click.option("--threads", type=click.IntRange(min=1), help="By default one per core.")
@@ -38,46 +47,80 @@ def score(
     average: tuple[str, ...],
     by_tag: bool,
     common: bool,
+    autorank: bool,
+    autorank_over: tuple[str, ...],
+    rank_by: str,
+    ranks: bool,
+    standings: bool,
+    head_to_head: bool,
+    sets: tuple[str, ...],
     file_format: str,
     as_json: bool,
     threads: int | None,
     **inputs: Any,
 ) -> None:
     """Score a folder, a zip or single files, and store nothing."""
-    from evalhub.cli.score_tables import print_report
+    from evalhub.cli.score_standings import print_standings
+    from scoring.evaluation.ranked_report import rank_reports
     from scoring.evaluation.report import resample, score_dataset
+    from scoring.stats.autorank import ALL
+
+    file_format = "json" if as_json else file_format
+    if (standings or head_to_head) and (by_tag or against):
+        raise click.UsageError("--by-tag and --against are for a set's own table, not --standings or --head-to-head.")
+    if standings and head_to_head and file_format == "csv":
+        raise click.UsageError("A CSV file holds one table. Give either --standings or --head-to-head.")
+    scored = []
+    for dataset in _read_sets(Inputs(**inputs), sets):
+        with _progress_lines() as on_progress:
+            scored.append(score_dataset(dataset, threads, on_progress, common=common, unit=unit or "", average=average))
+    reports = rank_reports(scored, autorank_over or ([ALL] if autorank else []), rank_by, shows_ranks=ranks)
+    for report in reports:
+        warnings = [*report.warnings, *report.autorank.notes]
+        if by_tag and not any(example.tags for example in report.dataset.examples):
+            warnings.append("There are no tags (tag_NAME.txt, or --tags).")
+        warn([f"{report.dataset.name}: {each}" if len(reports) > 1 else each for each in warnings])
+    if standings or head_to_head:
+        print_standings(reports, file_format, means=standings, pairs=head_to_head)
+    else:
+        is_resampled = bootstrap or against or unit
+        _print_sets([resample(each, against) if is_resampled else each for each in reports], file_format, by_tag=by_tag)
+
+
+def _read_sets(given: Inputs, asked: Sequence[str]) -> list["Dataset"]:
+    from evalhub.presentation.standings import choose_sets
     from scoring.formats.reading import read
 
-    given = Inputs(**inputs)
     reading = read(given.handed(), given.options)
     say_what_was_read(reading)
     for account in (each.report for each in reading.sets if "taken" in each.report):
         click.echo(f"{account['file']}: {account['summary']}.", err=True)
-    bare = [each for each in reading.sets if not each.systems]
+    names = choose_sets(asked, {each.name: each.name for each in reading.sets})
+    chosen = [each for each in reading.sets if each.name in names]
+    bare = [each for each in chosen if not each.systems]
     # They may name the file that was meant as outputs.
     warn([warning for each in bare for warning in each.warnings])
-    entries, datasets = [], [each for each in reading.sets if each.systems] or bare[:1]
+    datasets = [each for each in chosen if each.systems] or bare[:1]
     if bare and datasets[0].systems:
         warn([f"These sets have no system's outputs, and are not scored: {', '.join(each.name for each in bare)}."])
-    file_format = "json" if as_json else file_format
-    if file_format == "csv" and len(datasets) > 1:
-        raise click.UsageError(f"One CSV table holds one set, but there are {len(datasets)}. Name one set's folder.")
-    for dataset in datasets:
-        with _progress_lines() as on_progress:
-            report = score_dataset(dataset, threads, on_progress, common=common, unit=unit or "", average=average)
-        report = resample(report, against) if bootstrap or against or unit else report
-        tags = report.by_tag() if by_tag else {}
-        warnings = list(report.warnings)
-        if by_tag and not tags:
-            warnings.append("There are no tags (tag_NAME.txt, or --tags).")
-        warn([f"{dataset.name}: {each}" if len(datasets) > 1 else each for each in warnings])
-        if file_format == "json":
-            slices = {"tags": {tag: each.scores_json() for tag, each in tags.items()}} if by_tag else {}
-            entries.append(report.to_json() | slices)
-        else:
-            print_report(report, tags, file_format)
+    return datasets
+
+
+def _print_sets(reports: Sequence["RankedReport"], file_format: str, *, by_tag: bool) -> None:
+    from evalhub.cli.score_tables import print_csv_of_sets, print_report
+
+    tagged = [(report, report.by_tag() if by_tag else {}) for report in reports]
     if file_format == "json":
+        entries = [
+            report.to_json() | ({"tags": {tag: each.scores_json() for tag, each in tags.items()}} if by_tag else {})
+            for report, tags in tagged
+        ]
         click.echo(json.dumps(entries, indent=2))
+    elif file_format == "csv" and len(reports) > 1:
+        print_csv_of_sets(tagged)
+    else:
+        for report, tags in tagged:
+            print_report(report, tags, file_format)
 
 
 @contextmanager

@@ -1,23 +1,36 @@
 """What `evalhub score` prints, other than JSON."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import replace
 
 import click
-from tabulate import tabulate
+from tabulate import SEPARATING_LINE, tabulate
 
+from evalhub.presentation.ranks import autorank_cells, ranks_of
 from evalhub.presentation.scores import baseline_note, mark_rivals
-from evalhub.presentation.tables import PARTIAL_HEADING, Cell, Column, Table, split_rows, to_csv, to_latex
+from evalhub.presentation.tables import (
+    PARTIAL_HEADING,
+    Cell,
+    Column,
+    Rank,
+    Table,
+    cluster_starts,
+    split_rows,
+    stacked_csv,
+    to_csv,
+    to_latex,
+)
+from scoring.evaluation.ranked_report import RankedReport
 from scoring.evaluation.references import reference_systems
-from scoring.evaluation.report import SetReport
 from scoring.metric import Measure
+from scoring.stats.autorank import AUTORANK
 from scoring.stats.averages import average_note
 
 # With more measures than this, a row per system would wrap in a terminal, so the table is turned.
 _MOST_COLUMNS = 8
 
 
-def print_report(report: SetReport, by_tag: Mapping[str, SetReport], file_format: str) -> None:
+def print_report(report: RankedReport, by_tag: Mapping[str, RankedReport], file_format: str) -> None:
     if file_format == "table":
         name = report.dataset.name
         _print_table(report, f"{name}, mean over {', '.join(report.average)}" if report.average else name)
@@ -30,9 +43,11 @@ def print_report(report: SetReport, by_tag: Mapping[str, SetReport], file_format
             shared = ", on the examples that both cover" if report.partial else ""
             key = f"Brackets hold 95% intervals. p is from a paired bootstrap against {against}{shared}."
             click.echo((report.resampling.shortage(report.bootstrap) or f"{key}\n{report.resampling.note}") + "\n")
-        for name, signature in report.signatures.items():
+        elif report.shows_ranks:
+            click.echo((report.resampling.shortage(report.bootstrap) or report.resampling.note) + "\n")
+        for name, signature in report.all_signatures.items():
             click.secho(f"{name}: {signature}", dim=True)
-        if report.resampled:
+        if report.resampled or report.shows_ranks:
             click.secho(f"tests: {report.resampling.signature}", dim=True)
         click.echo()
     else:
@@ -40,24 +55,32 @@ def print_report(report: SetReport, by_tag: Mapping[str, SetReport], file_format
         click.echo(write(_table(report, by_tag)), nl=False)
 
 
-def _covers_part(report: SetReport, system: str) -> bool:
+def print_csv_of_sets(reports: Sequence[tuple[RankedReport, Mapping[str, RankedReport]]]) -> None:
+    """One table with a first column `set`. A column that a set lacks is empty there."""
+    tables = {report.dataset.name: _table(report, by_tag) for report, by_tag in reports}
+    click.echo(stacked_csv("set", tables), nl=False)
+
+
+def _covers_part(report: RankedReport, system: str) -> bool:
     is_unscored_reference = not report.covered[system] and system in reference_systems(report.dataset)
     return report.covered[system] < report.size and not is_unscored_reference
 
 
-def _row_name(report: SetReport, system: str) -> str:
+def _row_name(report: RankedReport, system: str) -> str:
     notes = ["reference"] if system in reference_systems(report.dataset) else []
     if _covers_part(report, system):
         notes.append(f"on {report.covered[system]:,}")
     return f"{system} ({', '.join(notes)})" if notes else system
 
 
-def _scope(report: SetReport) -> str:
+def _scope(report: RankedReport) -> str:
     """It follows the number of examples."""
     return " that all systems cover" if report.is_narrowed else ""
 
 
-def _cells(report: SetReport, measure: Measure) -> dict[str, Cell]:
+def measure_cells(report: RankedReport, measure: Measure) -> dict[str, Cell]:
+    if measure is AUTORANK:
+        return _autorank_cells(report)
     cells, partial = {}, report.partial_in(measure)
     for system, scores in report.scores.items():
         cell = Cell(scores[measure.name], decimals=measure.decimals, partial=system in partial)
@@ -71,7 +94,21 @@ def _cells(report: SetReport, measure: Measure) -> dict[str, Cell]:
     return mark_rivals(cells, measure)
 
 
-def _table(report: SetReport, by_tag: Mapping[str, SetReport]) -> Table:
+def _autorank_cells(report: RankedReport) -> dict[str, Cell]:
+    if report.resampled:
+        cells = autorank_cells(report.autorank, report.resampled.against)
+        cells = {system: replace(cell, tied_with_best=False) for system, cell in cells.items()}
+    else:
+        cells = mark_rivals({system: Cell(value) for system, value in report.autorank.scores.items()}, AUTORANK)
+    return {system: cells.get(system, Cell()) for system in report.scores}
+
+
+def _ranks(report: RankedReport, systems: Sequence[str]) -> list[Rank]:
+    found = ranks_of(report.tested) if report.shows_ranks else {}
+    return [found.get(system, Rank()) for system in systems] if report.shows_ranks else []
+
+
+def _table(report: RankedReport, by_tag: Mapping[str, RankedReport]) -> Table:
     """The tags follow the whole set in one table, with the systems in the same order."""
     columns = [Column("system", "System")]
     if by_tag:
@@ -79,13 +116,15 @@ def _table(report: SetReport, by_tag: Mapping[str, SetReport]) -> Table:
     detailed = bool(report.resampled or report.partly_scored) or any(
         _covers_part(report, system) for system in report.scores
     )
-    columns += [Column(measure.name, measure.label, has_interval=detailed) for measure in report.measures]
-    beside = report.measures if report.average else []
+    columns += [Column(measure.name, measure.label, has_interval=detailed) for measure in report.columns]
+    beside = report.columns if report.average else []
     columns += [Column(f"{measure.name}_plain", f"{measure.label}, plain") for measure in beside]
     rows: list[tuple[bool, list[str | Cell]]] = []
+    ranks: list[Rank] = []
     for tag, each in [("Mean over tags" if report.average else "All examples", report), *by_tag.items()]:
-        cells = [_cells(each, measure) for measure in report.measures]
-        cells += [_cells(each.plain, measure) for measure in beside]
+        ranks += _ranks(each, [system for system in report.ranking if system not in each.partial])
+        cells = [measure_cells(each, measure) for measure in report.columns]
+        cells += [measure_cells(each.plain, measure) for measure in beside]
         for system in report.ranking:
             names = [tag, system] if by_tag else [system]
             rows.append((system in each.partial, [*names, *(own[system] for own in cells)]))
@@ -93,12 +132,16 @@ def _table(report: SetReport, by_tag: Mapping[str, SetReport]) -> Table:
     if report.average:
         notes.append(average_note(report.average))
     if report.resampled:
-        notes += [baseline_note(report.resampled.against, report.partial), *report.resampling.notes(report.bootstrap)]
-    table = split_rows(columns, rows, notes + [f"{name}: {signature}" for name, signature in report.signatures.items()])
-    return replace(table, resampled_by=report.resampling.csv_unit) if report.resampled else table
+        notes.append(baseline_note(report.resampled.against, report.partial))
+    if is_tested := report.resampled or report.shows_ranks:
+        notes += report.resampling.notes(report.bootstrap)
+    notes += [*report.autorank.notes, *(f"{name}: {signature}" for name, signature in report.all_signatures.items())]
+    # Under a tag the systems keep the order of the whole set, in which a rule would separate nothing.
+    table = replace(split_rows(columns, rows, notes), ranks=ranks, rules=() if by_tag else cluster_starts(ranks))
+    return replace(table, resampled_by=report.resampling.csv_unit) if is_tested else table
 
 
-def _print_table(report: SetReport, title: str) -> None:
+def _print_table(report: RankedReport, title: str) -> None:
     click.secho(f"{title}: {_examples(report.size)}{_scope(report)}\n", bold=True)
     if ranked := [system for system in report.ranking if system not in report.partial]:
         _print_rows(report, ranked)
@@ -109,8 +152,8 @@ def _print_table(report: SetReport, title: str) -> None:
         _print_rows(report, list(report.partial))
 
 
-def _print_rows(report: SetReport, systems: Sequence[str]) -> None:
-    cells = [_cells(report, measure) for measure in report.measures]
+def _print_rows(report: RankedReport, systems: Sequence[str]) -> None:
+    cells = [measure_cells(report, measure) for measure in report.columns]
     rows = [
         [
             _row_name(report, system),
@@ -118,11 +161,24 @@ def _print_rows(report: SetReport, systems: Sequence[str]) -> None:
         ]
         for system in systems
     ]
-    headers = ["System", *(measure.label for measure in report.measures)]
+    headers, ranks = ["System", *(measure.label for measure in report.columns)], _ranks(report, systems)
+    if any(rank.text for rank in ranks):
+        headers.insert(1, "Rank")
+        rows = [[name, rank.text or "-", *rest] for rank, (name, *rest) in zip(ranks, rows, strict=True)]
+    rules = cluster_starts(ranks)
     if len(report.measures) > max(_MOST_COLUMNS, len(report.scores)):
         headers, *rows = map(list, zip(["Measure", *headers[1:]], *rows, strict=True))
+        rules = set()
     alignment = ["left", *["left" if report.resampled else "right"] * (len(headers) - 1)]
-    click.echo(tabulate(rows, headers, disable_numparse=True, colalign=alignment) + "\n")
+    click.echo(plain_table(headers, rows, alignment, rules))
+
+
+def plain_table(
+    headers: Sequence[str], rows: Sequence[list[str]], alignment: Sequence[str], rules: Container[int]
+) -> str:
+    """With a line above each row of `rules`."""
+    lines = [line for at, row in enumerate(rows) for line in ([SEPARATING_LINE, row] if at in rules else [row])]
+    return tabulate(lines, headers, disable_numparse=True, colalign=alignment) + "\n"
 
 
 def _examples(count: int) -> str:

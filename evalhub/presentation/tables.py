@@ -1,7 +1,7 @@
 """Tables of scores, and how they leave as CSV and LaTeX."""
 
 import csv
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import astuple, dataclass, replace
 from io import StringIO
 from itertools import pairwise
@@ -158,6 +158,11 @@ def to_csv(table: Table) -> str:
 
     A last column `partial` marks the rows of partial runs. Where only single scores are partial, `_partial` does.
     """
+    return "".join(csv_lines(_csv_rows(table)))
+
+
+def _csv_rows(table: Table) -> list[Sequence[object]]:
+    """The header comes first."""
     cells = table.cells
     partial = {"_n": "covered"} if any(cell.covered for cell in cells) else {}
     marks_rows = table.partial_rows and table.apart.name == "partial"
@@ -180,7 +185,17 @@ def to_csv(table: Table) -> str:
     if table.partial_rows:
         header.append(table.apart.name)
         rows = [[*row, number >= len(table.rows)] for number, row in enumerate(rows)]
-    return "".join(csv_lines([header, *rows]))
+    return [header, *rows]
+
+
+def stacked_csv(name: str, tables: Mapping[str, Table]) -> str:
+    """Several tables as one, with a first column `name` that holds their keys. They need not have the same columns."""
+    records: list[dict[object, object]] = []
+    for key, table in tables.items():
+        names, *rows = _csv_rows(table)
+        records += [{name: key, **dict(zip(names, row, strict=True))} for row in rows]
+    header = list(dict.fromkeys(column for record in records for column in record))
+    return "".join(csv_lines([header, *([record.get(column) for column in header] for record in records)]))
 
 
 def _padded_ranks(table: Table) -> list[Rank]:

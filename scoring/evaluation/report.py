@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Self, TypeVar
 
 import numpy as np
 
@@ -18,11 +18,13 @@ from scoring.evaluation.references import reference_systems
 from scoring.formats.names import spelt_as
 from scoring.human.file_scores import human_scores
 from scoring.human.formats.records import RatedDataset
-from scoring.metric import Gold, Mask, Measure, Statistics
+from scoring.metric import Gold, Mask, Measure, Metric, Statistics
 from scoring.stats.averages import tags_to_average
 from scoring.stats.bootstrap import Bootstrap, Estimate
 from scoring.stats.significance import Difference, compare
 from scoring.stats.units import Resampling
+
+R = TypeVar("R", bound="SetReport")
 
 
 @dataclass(frozen=True)
@@ -65,6 +67,8 @@ class SetReport:
     signatures: dict[str, str]
     warnings: list[str]
     resampling: Resampling
+    # By measure's name.
+    metrics: Mapping[str, Metric]
     resampled: Resampled | None = None
     # The names of the measures that tools elsewhere computed.
     outside: Collection[str] = ()
@@ -147,11 +151,11 @@ class SetReport:
         return [*sorted((system for system in self.scores if system not in self.partial), key=rank), *self.partial]
 
     @cached_property
-    def plain(self) -> "SetReport":
+    def plain(self) -> Self:
         """Without the mean over tags, and without intervals."""
         return replace(self, average=(), resampled=None)
 
-    def by_tag(self) -> dict[str, "SetReport"]:
+    def by_tag(self) -> dict[str, Self]:
         """Each tag as a corpus of its own, the largest first."""
         masks = tag_masks(self.dataset.examples, self.mask)
         reports = {tag: replace(self, mask=mask, average=()) for tag, mask in masks.items()}
@@ -238,6 +242,7 @@ def score_dataset(
         dataset,
         measures=[measure for result in shown for measure in result.metric.measures],
         matrices={measure.name: result.systems for result in shown for measure in result.metric.measures},
+        metrics={measure.name: result.metric for result in shown for measure in result.metric.measures},
         mask=mask,
         coverage=coverage,
         resampling=resampling,
@@ -254,7 +259,7 @@ def score_dataset(
     )
 
 
-def resample(report: SetReport, against: str = "") -> SetReport:
+def resample(report: R, against: str = "") -> R:
     """The paired bootstrap of the site's pages. Systems are tested against the best, unless another is named."""
     against = spelt_as(against, report.scores) or report.ranking[0]
     if against not in report.scores:

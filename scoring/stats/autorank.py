@@ -1,6 +1,6 @@
 """AutoRank, by which WMT25 merges several metrics into one ranking: of N systems, the best gets 1 and the worst N."""
 
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Collection, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -39,15 +39,19 @@ def _lacks_spread(scores: Floats) -> Mask:
     return _spread(scores) <= _NOISE * np.abs(scores).max(axis=-1)
 
 
+def find_name(asked: str, known: Collection[str]) -> str | None:
+    """A measure's name as `known` spells it. An unescaped + arrives as a space."""
+    spellings = (spelt_as(each, known) for each in (asked, asked.replace(" ", "+")))
+    return next((each for each in spellings if each in known), None)
+
+
 def choose_measures(asked: Iterable[str], known: Mapping[str, Measure], default: Sequence[Measure]) -> list[Measure]:
     """Each value is a name, or names with commas between. No name, or `all`, means `default`."""
-    names = [name.strip() for value in asked for name in ([value] if value in known else value.split(","))]
+    names = [name.lstrip() for value in asked for name in ([value] if value in known else value.split(","))]
     chosen: list[Measure] = []
     for name in filter(None, names):
-        # An unescaped + arrives as a space.
-        spellings = [spelt_as(each, known) for each in (name, name.lower(), name.replace(" ", "+"))]
-        if found := [known[each] for each in spellings if each in known]:
-            chosen.append(found[0])
+        if found := find_name(name, known):
+            chosen.append(known[found])
         elif name == ALL:
             chosen += default
         else:
@@ -164,9 +168,9 @@ class AutoRank(Part):
         errors = np.column_stack([each.errors.sum(axis=0) for each in known]).reshape(-1, *self._table.shape)
         moved = autorank_values(self._table + errors * self._signs) - autorank_values(self._table)
         freedom = np.array([min(each.total_freedom for each in known)])
-        scale = min(each.groups for each in known), 1, len(self.systems)
         return {
-            system: Resamples(own[None], freedom, *scale) for system, own in zip(self.systems, moved.T, strict=True)
+            system: Resamples(own[None], freedom, known[0].groups, lowest=1, highest=len(self.systems))
+            for system, own in zip(self.systems, moved.T, strict=True)
         }
 
     def _resample_metric(self, part: Part, system: str) -> Resamples | None:

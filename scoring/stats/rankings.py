@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from scoring.metric import Measure
-from scoring.stats.autorank import AUTORANK
 from scoring.stats.bootstrap import Estimate
 from scoring.stats.significance import Difference, MeanScores, Part, Standing
 
@@ -29,9 +28,6 @@ class Ranking:
         sign = -1 if measure.higher_is_better else 1
         order = sorted(mean.scores, key=lambda system: (sign * mean.scores[system], system.casefold()))
         estimates = {system: estimate for system in order if (estimate := mean.estimate(system))}
-        if measure is AUTORANK and estimates:
-            worst = sum(len(part.systems) for part in parts) / len(parts)
-            estimates = {system: _between(each, 1.0, worst) for system, each in estimates.items()}
         wins = frozenset(pair for pair in mean.differences if mean.beats(*pair))
         return cls(measure, estimates, mean.differences, mean.standings(), wins)
 
@@ -64,10 +60,3 @@ class Ranking:
             for (a, b), each in self.differences.items()
         }
         return replace(self, estimates=estimates, differences=differences)
-
-
-def _between(estimate: Estimate, least: float, most: float) -> Estimate:
-    """A widened interval may reach past the ends of the scale."""
-    if estimate.low is None or estimate.high is None:
-        return estimate
-    return replace(estimate, low=max(estimate.low, least), high=min(estimate.high, most))

@@ -139,8 +139,10 @@ def test_the_task_sets_it_apart_too(six, viewer):
     assert (answer["partial"], answer["examples"]) == ({"six": ["picky"]}, {"six": 6})
     table = rows(viewer.get("/tasks/mt/-/scores/?format=csv"))
     assert [(row["system"], row["six_partial"]) for row in table][1:] == [("weak", "False"), ("picky", "True")]
-    across = follow_offer(viewer, "/tasks/mt/-/scores/", "Compare on the examples that all cover").context["across"]
-    assert {system: cell.value for system, (cell,) in across.rows} == pytest.approx(COMMON_WER)
+    across = follow_offer(viewer, "/tasks/mt/-/standings/", "Compare on the examples that all cover").context[
+        "standings"
+    ]
+    assert {row.system: row.mean.value for row in across.rows} == pytest.approx(COMMON_WER)
 
 
 def test_a_partial_version_is_not_the_best_and_makes_no_change(add, viewer):

@@ -100,13 +100,16 @@ TOURS = {
             Stop("/upload/"),
             Stop("/upload/", then=partial(preview_table, "source,reference,prediction,note")),
             Stop("/upload/", then=partial(preview_table, "English,German,Ours,Theirs")),
-            *stops("/tasks/crowded/", ". -/scores/ -/settings/ -/history/"),
+            *stops("/tasks/crowded/", ". -/standings/ -/head-to-head/ -/settings/ -/history/"),
         ],
     ),
     "translation": (
         "admin",
         [
-            *stops("{translation}", ". compare/ stats/ ngrams/ labels/ sessions/ examples/?q=no+such+words"),
+            *stops(
+                "{translation}",
+                ". ?autorank=all head-to-head/ compare/ stats/ ngrams/ labels/ sessions/ examples/?q=no+such+words",
+            ),
             Stop("{translation}" + FEW, then=label_a_word),
             Stop("/sessions/1/report/"),
         ],
@@ -123,7 +126,7 @@ TOURS = {
     "bare": (
         "admin",
         [
-            *stops("/tasks/empty/", ". -/scores/"),
+            *stops("/tasks/empty/", ". -/standings/"),
             *stops(BARE, ". examples/ compare/ stats/ ngrams/ versions/ labels/ runs/ add/ sessions/ sessions/new/"),
         ],
     ),

@@ -4,7 +4,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from evalhub.analysis import common
+from evalhub.analysis import common, rankings
 from evalhub.analysis.leaderboard import Leaderboard, best_first, build_leaderboard, find_disagreements
 from evalhub.analysis.selection import Selection
 from evalhub.analysis.sort_keys import SortKey
@@ -56,6 +56,9 @@ def leaderboard(request: HttpRequest, task: str, eval_set: str) -> HttpResponse:
         "board": board,
         "average": board.average,
         "headings": headings,
+        "labels": rankings.measure_labels(results),
+        "autorank_choice": [each.name for each in rankings.autorank_measures(selection)] if board.autorank else [],
+        "compare_metric": rankings.compare_metric(board.focus),
         "offer": common.offer(selection, results),
         "disagreements": find_disagreements(selection),
         "by_tag": build_tag_scores(selection, board, TAGS_SHOWN),

@@ -18,7 +18,7 @@ from evalhub.analysis.selection import Selection
 from evalhub.analysis.tag_scores import build_tag_scores
 from evalhub.api import score_serializers
 from evalhub.api.errors import Conflict
-from evalhub.api.parameters import AVERAGE, METRIC, RESAMPLE, SLICE, SYSTEMS, formats
+from evalhub.api.parameters import AUTORANK, AVERAGE, METRIC, RANKS, RESAMPLE, SLICE, SYSTEMS, formats
 from evalhub.api.statistics_serializers import NewTagSerializer
 from evalhub.api.validation import validated
 from evalhub.api.views.base import View
@@ -68,7 +68,7 @@ class Scores(SliceView, TakesScores):
     serializer_class = score_serializers.ScoresSerializer
     without_gold = True
 
-    @extend_schema(parameters=[*SLICE, SYSTEMS, RESAMPLE, AVERAGE, _SORT, _BASELINE, _SCORE_FORMATS])
+    @extend_schema(parameters=[*SLICE, SYSTEMS, RESAMPLE, AVERAGE, AUTORANK, RANKS, _SORT, _BASELINE, _SCORE_FORMATS])
     def get(self, request: Request, **slugs: str) -> HttpResponseBase:
         """Every score of a slice, with its 95% interval."""
         selection = self.select()
@@ -102,6 +102,8 @@ class Scores(SliceView, TakesScores):
                 "versions": {row.system: row.run.version for row in board.rows},
                 "ranked_by": board.focus.name,
                 "ranks": {row.system: asdict(row.standing) for row in board.rows if row.standing},
+                "clusters": {row.system: row.rank.cluster for row in board.rows if row.rank.cluster},
+                **board.autorank_json,
                 "signatures": results.signatures,
                 "warnings": [*results.eval_set.reasons_to_rescore, *map(without_options, results.warnings)],
                 "disagreements": disagreements,

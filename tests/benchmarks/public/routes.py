@@ -22,10 +22,12 @@ AUDIENCES = {
         *under("", ". healthz join/<token>/ view page_data scores stats ngrams upload"),
         *under("accounts/", "login/ sign-up/ logout/"),
         *under("api/v1/", ". schema/ docs/ tasks/ taxonomies/ taxonomies/<slug>/"),
-        *under("tasks/<task>/", ". -/scores/ -/dashboard/"),
-        *under(REST_TASK, ". scores/ sets/ dashboard/"),
-        *under(SET, ". examples/"),
-        *under(REST_SET, ". scores/ outside-scores/ metrics/ runs/ examples/ examples/<index>/media/<place>/"),
+        *under("tasks/<task>/", ". -/scores/ -/standings/ -/head-to-head/ -/dashboard/"),
+        *under(REST_TASK, ". scores/ standings/ head-to-head/ sets/ dashboard/"),
+        *under(SET, ". head-to-head/ examples/"),
+        *under(
+            REST_SET, ". scores/ head-to-head/ outside-scores/ metrics/ runs/ examples/ examples/<index>/media/<place>/"
+        ),
     ],
     # For what is their own.
     OUTSIDERS[1:]: [

@@ -16,11 +16,12 @@ def test_each_kind_from_upload_to_an_exported_label(site, page, open_page):
     page.get_by_label("Drop a zip here").set_input_files(archive)
     preview_and_store(page, "t")
     page.get_by_role("link", name="t-wsc", exact=True).click()
-    page.get_by_role("link", name="Scores across all sets").click()
-    ours = page.locator("#across tbody tr").filter(has_text="ours")
-    expect(ours.locator(".score")).to_have_text(["50.00", "100.00"])
+    page.get_by_role("link", name="Standings").click()
+    ours = page.locator("#standings tbody tr").filter(has_text="ours")
+    expect(ours.locator(".score")).to_have_text(["75.00", "50.00", "100.00"])
 
     ours.get_by_role("link").first.click()
+    page.locator("#leaderboard").get_by_role("link", name="ours", exact=True).first.click()
     outputs = page.locator("[data-prediction]")
     expect(outputs).to_have_count(4)
     assert outputs.all_text_contents() == ["This one", "all fi ne", "go home", "isit so"]
