@@ -1,7 +1,8 @@
 """What an upload holds and where it would go, in plain values for the upload page and REST. Nothing is stored."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 from evalhub.accounts.models import User
 from evalhub.benchmarks.models import Task
@@ -12,6 +13,7 @@ from scoring.data import Dataset, render
 from scoring.evaluation.unicode_forms import common_form, in_one_form, output_form
 from scoring.formats.names import spelt_as
 from scoring.metric import Gold
+from scoring.outside.checks import are_empty
 
 _ROWS = 5
 _STREAMS_PER_ROLE = 6
@@ -59,11 +61,20 @@ def first_rows(dataset: Dataset) -> list[Stream]:
         *(
             Stream("output", system.name, [output.text if output else None for output in system.outputs[:_ROWS]])
             for system in dataset.systems[:_STREAMS_PER_ROLE]
+            if not (system.scores and are_empty(system.outputs))
         ),
+        *islice(_score_streams(dataset), _STREAMS_PER_ROLE),
         *if_filled("document", [each.document for each in examples]),
         *if_filled("tags", [", ".join(each.tags) for each in examples]),
     ]
     return [Stream(each.role, each.name, [text and shortened(text) for text in each.texts]) for each in streams]
+
+
+def _score_streams(dataset: Dataset) -> Iterator[Stream]:
+    for system in dataset.systems:
+        for score in (score for score in system.scores if score.values):
+            texts = ["" if value is None else f"{value:g}" for value in score.values[:_ROWS]]
+            yield Stream("score", f"{score.name} of {system.name}", texts)
 
 
 def warnings(dataset: Dataset, task: Task | None) -> list[str]:

@@ -92,6 +92,8 @@ class TableReader:
         if self.has_texts and not any(any(example.references) for example in gold):
             raise unclear("has only empty references.", self._table, self._file.name, [("reference", "NAME")])
         outputs = [join(name, entries, gold, self._file) for name, entries in self._entries(keys).items()]
+        if self._is_only_scores and not any(system.scores for system in outputs):
+            raise InputError("holds no scores.", file=self._file.name)
         warnings += self._warnings(gold)
         return Dataset(self._file.stem, DEFAULT_KIND, gold, outputs, (*sources,), (*references,), warnings=warnings)
 

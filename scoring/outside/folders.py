@@ -84,13 +84,13 @@ def _find_score_files(tree: Tree, options: ReadOptions) -> _Files:
     for path, file in tree.files.items():
         if path in taken or file.size > limits.MAX_TEXT_FILE_BYTES:
             continue
+        is_output = path in outputs.get(path.parent, ())
         if file.suffix in (score_files.SUFFIX, *TABLE_SUFFIXES):
             is_scores = holds_only_scores(file, options)
-        elif path in outputs.get(path.parent, ()):
-            is_scores = _scores_another(path, outputs[path.parent], options.encoding)
+        elif file.suffix == ".txt" and SAYS_SCORES.search(file.stem) and (is_output or not file_role(path)):
+            is_scores = has_number_lines(file, options.encoding)
         else:
-            is_named = not file_role(path) and file.suffix == ".txt" and SAYS_SCORES.search(file.stem)
-            is_scores = bool(is_named) and has_number_lines(file, options.encoding)
+            is_scores = is_output and _scores_another(path, outputs[path.parent], options.encoding)
         if is_scores:
             found[path] = file
         file.forget_head(options.encoding)

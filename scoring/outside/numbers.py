@@ -13,7 +13,8 @@ _NO_SCORE = frozenset({"", "none", "null", "na", "n/a", "#n/a", "<na>"})
 TRUTHS = {"true": 1.0, "false": 0.0}
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?|[-+]?(nan|inf(inity)?)", re.IGNORECASE | re.ASCII)
 _GROUPED = re.compile(r"-?[1-9][0-9]{0,2}[,.][0-9]{3}")
-_UNGROUPED = re.compile(r"-?([0-9]{2,3}|[0-9]*\.[0-9]+)")
+_WITH_BOTH_MARKS = re.compile(r"-?[0-9]{1,3}(?:(?P<thousands>[,.])[0-9]{3})+(?!(?P=thousands))[,.][0-9]+")
+_UNGROUPED = re.compile(r"-?([0-9]{2,3}|[0-9,]*\.[0-9]+)")
 _SIGNIFICANT_DIGITS = 4
 _MOST_DECIMALS = 8
 
@@ -40,28 +41,31 @@ def parse_scores(texts: Sequence[str], lines: Sequence[int | None], what: str, f
 
 
 def parse_score(text: str, what: str, file: str, line: int | None) -> float | None:
-    """A comma is a decimal comma, and 85% is 85. `what` starts the sentence of a refusal."""
+    """A comma is a decimal comma, and 85% is 0.85, as a workbook holds it. `what` starts the sentence of a refusal."""
     if text.strip().lower() in _NO_SCORE:
         return None
     value = float(plain) if _NUMBER.fullmatch(plain := _plain(text)) else text.strip()
     if isinstance(value, float) and not number_fault(value):
-        return value
+        return value / 100 if "%" in text else value
     raise InputError(f"{what} {number_fault(value)}", file=file, line=line)
 
 
 def _may_group_thousands(texts: Sequence[str]) -> str:
     """A number that may be above a thousand, as 1,234 may beside 987 or 0.5, and 1.234 beside 0,5; or else nothing."""
-    with_comma = [text.strip() for text in texts if "," in text]
+    with_comma = [text.strip() for text in texts if "," in text and "." not in text]
     if not with_comma:
         return ""
-    others = [text.strip() for text in texts if "," not in text]
+    others = [text.strip() for text in texts if "," not in text or "." in text]
     if all(map(_GROUPED.fullmatch, with_comma)):
         return with_comma[0] if any(map(_UNGROUPED.fullmatch, others)) else ""
     return next(filter(_GROUPED.fullmatch, others), "")
 
 
 def _plain(text: str) -> str:
-    return text.strip().removesuffix("%").rstrip().replace("\N{MINUS SIGN}", "-").replace(",", ".")
+    text = text.strip().removesuffix("%").rstrip().replace("\N{MINUS SIGN}", "-")
+    if grouped := _WITH_BOTH_MARKS.fullmatch(text):
+        text = text.replace(grouped["thousands"], "")
+    return text.replace(",", ".")
 
 
 def decimals_for(means: Iterable[float | None]) -> int:

@@ -352,3 +352,9 @@ def test_a_doubt_between_kinds_has_a_button_for_each_and_names_their_field_once(
     assert {button["value"] for button in tab.page.select("button[data-sets=kind]")} >= {"wsc", "sec"}
     assert tab.text.count("(under “Kind”)") == 1
     assert texts(with_options(tab, kind="sec"), ".read-set .badge") == ["Spelling error correction"]
+
+
+def test_scores_may_be_sent_beside_a_zip(task, api):
+    files = {"file": uploaded("sets.zip", zipped(flat_set())), "scores": uploaded("good.QE.txt", "1\n2\n3\n4\n")}
+    assert api("manager").post(SETS, files, format="multipart").status_code == 201
+    assert Run.objects.get(system__name="good").scores.get(metric="outside").value == 2.5

@@ -25,6 +25,7 @@ SEG = "good\t0.5\ngood\t0.25\ngood\t1\ngood\t-2\n"
         ("score_QE-2.1_poor.txt", NUMBERS, {("poor", "QE-2.1"): VALUES}),
         ("pred_good.comet", NUMBERS, {("good", "comet"): VALUES}),
         ("poor/QE.score", "1\n\n2e-1\nNone\n\n", {("poor", "QE"): [1, None, 0.2, None]}),
+        ("good.N.txt", "1,234.5\n1.234,5\n\u22121\n.5\n", {("good", "N"): [1234.5, 1234.5, -1, 0.5]}),
         ("out.json", comet_json(), {("good", "COMET"): VALUES}),
         ("score_XCOMET.json", comet_json(**{"C:\\runs\\POOR.de": POOR}), {("poor", "XCOMET"): VALUES}),
         ("out.json", comet_json(hyp1=POOR, hyp2=GOOD), {("good", "COMET"): VALUES, ("poor", "COMET"): VALUES}),
@@ -108,11 +109,12 @@ def test_files_in_a_folder_are_read_and_never_taken_for_outputs():
     assert not scores_in(bus.systems)
 
 
-def test_file_in_a_folder_that_does_not_fit_is_named():
-    folder = flat_set() | {"ferry/scores.txt": NUMBERS}
+@pytest.mark.parametrize("name", ["ferry/scores.txt", "ferry/pred_scores.txt"])
+def test_file_in_a_folder_that_does_not_fit_is_named(name):
+    folder = flat_set() | {name: NUMBERS}
     (warning,) = scored({}, folder).warnings
-    assert warning.startswith("Scores were not read. ferry/scores.txt: does not say whose")
-    assert scored({"ferry/scores.txt": NUMBERS}, folder, score_system="good").warnings == []
+    assert warning.startswith(f"Scores were not read. {name}: does not say whose")
+    assert scored({name: NUMBERS}, folder, score_system="good").warnings == []
 
 
 def test_numbers_are_outputs_where_all_outputs_are_numbers():
