@@ -5,6 +5,7 @@ from django import forms
 from django.http import QueryDict
 
 from annotations.models import AnnotationSession, Taxonomy
+from annotations.rating.protocols.base import SHOW_REFERENCE
 from annotations.rating.protocols.registry import get_protocol, protocol_of, protocols
 from annotations.sessions import documents, plans, services
 from evalhub.accounts.models import User
@@ -123,8 +124,12 @@ class SessionForm(forms.Form):
 
     @property
     def protocols(self) -> list[tuple[Any, list[forms.BoundField]]]:
+        idle = () if self.selection.eval_set.reference_names else (SHOW_REFERENCE,)
         offered = (each for each in protocols().values() if each.suits(self.selection.eval_set))
-        return [(each, [self[f"{each.name}_{option.name}"] for option in each.options]) for each in offered]
+        return [
+            (each, [self[f"{each.name}_{option.name}"] for option in each.options if option not in idle])
+            for each in offered
+        ]
 
     def clean(self) -> None:
         data = self.cleaned_data

@@ -1,5 +1,6 @@
 """Two systems on one slice: is the difference real, and on which examples does it arise?"""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -78,7 +79,10 @@ class Comparison:
 
     @cached_property
     def measure(self) -> Measure:
-        return self.selection.results.measure(self.selection.get("metric"))
+        """By default the first that both have, since a reference has only scores from people or elsewhere."""
+        results = self.selection.results
+        shared = (each.name for each in results.headlines if all(results.score(name, each) for name in results.runs))
+        return results.measure(self.selection.get("metric") or ("" if results.pending else next(shared, "")))
 
     @cached_property
     def average(self) -> Average:
@@ -128,6 +132,10 @@ class Comparison:
             return []
         lead = self.outcome.advantages if for_a else -self.outcome.advantages
         positions = [position for position in np.argsort(-lead, kind="stable")[:count] if lead[position] > 0]
+        return self.diffs(positions)
+
+    def diffs(self, positions: Sequence[int]) -> list[Diff]:
+        """Of examples that both systems have an output for."""
         return [
             Diff(row, list(zip(row.outputs, word_diff(*(side.prediction.text for side in row.outputs)), strict=True)))
             for row in load_rows(self.selection, positions, outside=[self.measure])

@@ -15,6 +15,7 @@ from evalhub.benchmarks.loading import load_coverage
 from evalhub.benchmarks.models import EvalSet, Run, Score, Task
 from evalhub.presentation.tables import Cell
 from evalhub.scores import outside, scheduling
+from scoring.human.metrics.human import Human
 from scoring.metric import Measure, Metric
 
 
@@ -51,7 +52,7 @@ def summarise_sets(user: Visitor, tasks: Sequence[Task]) -> dict[Task, list[SetS
         own = {run.system.name: run for run in newest[eval_set.pk].values()}
         summary = _summary(eval_set, own, headlines[eval_set], by_run)
         if not headlines[eval_set] and eval_set not in hidden:
-            summary = replace(summary, leader=_outside_leader(eval_set, own))
+            summary = replace(summary, leader=_rated_leader(own) or _outside_leader(eval_set, own))
         summaries[eval_set.task].append(summary)
     return summaries
 
@@ -69,6 +70,14 @@ def _summary(
     ranked = {system: score for system, score in scores.items() if system not in partial}
     leader = _leader(metric.measures[0], ranked) if metric else None
     return SetSummary(eval_set, len(runs), leader, only_partial=0 < len(partial) == len(runs))
+
+
+def _rated_leader(runs: Mapping[str, Run]) -> Leader | None:
+    """For a set without metrics, by the first of its sessions' scores."""
+    systems = {run.pk: system for system, run in runs.items()}
+    scores = list(Score.objects.filter(run__in=systems, metric=Human.name).order_by("name"))
+    first = {systems[score.run_id]: score for score in scores if score.name == scores[0].name}
+    return _leader(scores[0].get_metric().measures[0], first) if scores else None
 
 
 def _outside_leader(eval_set: EvalSet, runs: Mapping[str, Run]) -> Leader | None:

@@ -89,6 +89,7 @@ def score(
 
 def _read_sets(given: Inputs, asked: Sequence[str]) -> list["Dataset"]:
     from evalhub.presentation.standings import choose_sets
+    from scoring.evaluation.needs import is_scorable
     from scoring.formats.reading import read
 
     reading = read(given.handed(), given.options)
@@ -103,7 +104,10 @@ def _read_sets(given: Inputs, asked: Sequence[str]) -> list["Dataset"]:
     datasets = [each for each in chosen if each.systems] or bare[:1]
     if bare and datasets[0].systems:
         warn([f"These sets have no system's outputs, and are not scored: {', '.join(each.name for each in bare)}."])
-    return datasets
+    scorable, others = list(filter(is_scorable, datasets)), [each.name for each in datasets if not is_scorable(each)]
+    if scorable and others:
+        warn([f"These sets have neither references nor scores, and are not scored: {', '.join(others)}."])
+    return scorable or datasets
 
 
 def _print_sets(reports: Sequence["RankedReport"], file_format: str, *, by_tag: bool) -> None:

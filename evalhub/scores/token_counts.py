@@ -124,9 +124,13 @@ def _columns(corpus: Corpus, tokenizer: str) -> dict[str, Any]:
 
 def _count_outputs(gold: _Gold, run: Run) -> dict[str, Any]:
     outputs = gold.forms.outputs(load_outputs(run), run_form(run.eval_set, run))
-    corpus = Corpus.of((output.text if output else None for output in outputs), gold.tokenizer)
+    texts, eval_set = [output.text if output else None for output in outputs], gold.eval_set
+    # Without references, only the outputs show whether the script has spaces.
+    is_settled = eval_set.reference_names or eval_set.lang or eval_set.tokenize
+    tokenizer = gold.tokenizer if is_settled else source_tokenizer(texts, gold.tokenizer)
+    corpus = Corpus.of(texts, tokenizer)
     matches = gold.references and pack_arrays(vars(gold.references.match(corpus)))
-    return {**_columns(corpus, gold.tokenizer), "matches": matches}
+    return {**_columns(corpus, tokenizer), "matches": matches}
 
 
 def _count(lease: queue.Lease) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable
 from scoring import registry
 from scoring.data import Dataset
 from scoring.errors import InputError
+from scoring.human.formats.records import RatedDataset
 from scoring.metric import Metric, Need
 
 _HOW_TO_ADD = {Need.REFERENCES: "--gold", Need.SOURCES: "--source"}
@@ -39,6 +40,23 @@ def check_fed(names: Iterable[str], kind: str, lacking: Collection[Need], set_na
             verb = "needs" if len(unfed) == 1 else "need"
             cause = f"has no {need}, which {' and '.join(unfed)} {verb}. Add them ({_HOW_TO_ADD[need]}){instead}."
             raise InputError(cause, file=set_name)
+
+
+def is_scorable(dataset: Dataset) -> bool:
+    """Whether a metric, ratings or outside scores would give its systems a score."""
+    has_scores = isinstance(dataset, RatedDataset) or any(system.scores for system in dataset.systems)
+    return has_scores or bool(dataset.metrics) or Need.REFERENCES not in dataset_lacks(dataset)
+
+
+def check_scorable(dataset: Dataset) -> None:
+    if not is_scorable(dataset):
+        others = ", ".join(offered(dataset.kind, dataset_lacks(dataset)))
+        instead = f", or name a metric that needs none (--metrics): {others}" if others else ""
+        raise InputError(
+            f"has no gold to score against. Add references (--gold) or scores from elsewhere (--scores){instead}. "
+            "To read the outputs or have people rate them, store the set with `evalhub import`.",
+            file=dataset.name,
+        )
 
 
 def in_words(metric: type[Metric]) -> str:

@@ -13,6 +13,7 @@ from scoring.data import Dataset, Example
 from scoring.errors import InputError
 from scoring.evaluation.coverage import Coverage, covering_less
 from scoring.evaluation.evaluate import MetricResult, ProgressListener, evaluate_set
+from scoring.evaluation.needs import check_scorable
 from scoring.evaluation.outside_scores import covered_by_all, is_by_people, outside_results
 from scoring.evaluation.references import reference_systems
 from scoring.formats.names import spelt_as
@@ -212,11 +213,8 @@ def score_dataset(
         raise InputError("has no system's outputs to score (pred_SYSTEM.txt, or --pred).", file=dataset.name)
     kind = registry.get_kind(dataset.kind)
     by_people = human_scores(dataset) if isinstance(dataset, RatedDataset) else {}
-    is_scored = by_people or any(system.scores for system in dataset.systems)
-    if kind.gold_apart and not is_scored and not any(each.references or each.relations for each in dataset.examples):
-        raise InputError("has no gold to score against (--gold).", file=dataset.name)
-    is_only_rated = by_people and not dataset.reference_names
-    names = () if is_only_rated else dataset.metrics or kind.default_metrics(dataset.examples)
+    check_scorable(dataset)
+    names = dataset.metrics or kind.default_metrics(dataset.examples)
     metrics = [registry.create_metric(name, dataset.settings) for name in names]
     gold, coverage = Gold(dataset.examples), Coverage.of_outputs(dataset.kind, dataset.outputs_by_system)
     mask = scored_examples(dataset, coverage, common=common)

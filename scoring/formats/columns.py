@@ -137,7 +137,7 @@ def tells_systems_apart(table: Table, key: str, columns: Sequence[Column]) -> bo
     """Whether the same examples come again for each value of a column, in a table that seems to hold one system."""
     roles = [column.role for column in columns]
     given = [column.key for column in columns if column.role in ("id", "source", "reference")]
-    if "system" in roles or roles.count("prediction") != 1 or "reference" not in roles:
+    if "system" in roles or roles.count("prediction") != 1 or not {"source", "reference"} & set(roles):
         return False
     groups = defaultdict(list)
     for row in table.rows:

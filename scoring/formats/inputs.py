@@ -50,6 +50,8 @@ class SetFiles:
     dense: Sequence[InputFile] = ()
     # Whether other files than the gold hold outputs. `predictions` may be only those in the gold's own format.
     has_outputs: bool = False
+    # Whether `gold` is a table that was given for its sources or outputs, and so need have no references.
+    may_lack_references: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,7 +13,12 @@ _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 
 def is_named_like_references(name: str) -> bool:
     words = [word.lower() for word in _WORD.findall(name)]
-    return any(word in _SHORT_NAMES or get_close_matches(word, _LONG_NAMES, cutoff=0.8) for word in words)
+    return any(word in _SHORT_NAMES or _is_misspelt_name(word) for word in words)
+
+
+def _is_misspelt_name(word: str) -> bool:
+    """The first letter must be right, since "preference" is no slip."""
+    return bool(get_close_matches(word, [name for name in _LONG_NAMES if name[0] == word[0]], cutoff=0.8))
 
 
 def reads_like_references(

@@ -16,6 +16,7 @@ from scoring.formats.folder_documents import names_documents
 from scoring.formats.folders import names_its_kinds
 from scoring.formats.inputs import ReadOptions, SetFiles
 from scoring.formats.names import by_name, checked_name, name_key, spelt_as
+from scoring.formats.tables import TableFormat
 from scoring.outside import reading as outside
 from scoring.outside.files import as_set, holds_only_scores, read_scores, refuse_as_outputs, refuse_bare_numbers
 from scoring.outside.folders import read_tree_with_scores
@@ -108,6 +109,8 @@ def parse(handed: Handed, options: ReadOptions, onto: Target | None = None) -> R
         return _read_outputs(handed, onto.set_name, onto.examples(), options)
     if alone := whole or (handed.predictions[0] if handed.is_only_outputs else None):
         found = _format_alone(alone, options)
+        if whole and _is_set_without_references(whole, found, options, onto):
+            return Reading([_read_set(replace(handed, sources=[whole]), replace(options, kind=DEFAULT_KIND))])
         if not (found and found.holds_set(alone, options)):
             if onto and onto.examples:
                 refuse_bare_numbers(alone, examples := onto.examples(), options)
@@ -182,6 +185,17 @@ def _read_scores_alone(handed: Handed, options: ReadOptions, onto: Target | None
 
 def _for_parsing(options: ReadOptions) -> ReadOptions:
     return replace(options, metrics=(), tokenize="", lower_is_better=())
+
+
+def _is_set_without_references(
+    file: InputFile, found: Format | None, options: ReadOptions, onto: Target | None
+) -> bool:
+    """To a stored set such a table brings one system's outputs, unless it may be that set's own table again."""
+    if not (isinstance(found, TableFormat) and found.holds_set_without_references(file, options)):
+        return False
+    if not (onto and onto.examples):
+        return True
+    return found.names_its_systems(file, options) and not any(example.references for example in onto.examples())
 
 
 def _format_alone(file: InputFile, options: ReadOptions) -> Format | None:

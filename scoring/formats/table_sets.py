@@ -23,7 +23,15 @@ from scoring.formats.names import first_spellings, spelt_as, system_name
 from scoring.formats.rows import SUFFIXES, Row, Table
 from scoring.formats.stated_columns import SKIP, Stated, columns_option
 from scoring.formats.table_texts import TableTexts
-from scoring.formats.unclear_columns import check_lists, check_one_system, check_roles, listed, unclear, unread_keys
+from scoring.formats.unclear_columns import (
+    check_lists,
+    check_one_system,
+    check_roles,
+    check_without_references,
+    listed,
+    unclear,
+    unread_keys,
+)
 from scoring.outside.columns import ScoreColumns
 
 _TOTAL = re.compile(r"((grand )?total|sum|average|avg|mean|overall)[.:]?", re.IGNORECASE)
@@ -33,14 +41,24 @@ _PANDAS_INDEX = ("column 1", "Unnamed: 0", "__index_level_0__", "index")
 
 class TableReader:
     def __init__(
-        self, file: InputFile, table: Table, stated: Stated, wanted: str, *, has_outputs: bool = False
+        self,
+        file: InputFile,
+        table: Table,
+        stated: Stated,
+        wanted: str,
+        *,
+        has_outputs: bool = False,
+        needs_references: bool = True,
     ) -> None:
         """`wanted` is `reference` for a set, `prediction` or `score`. `has_outputs` is about other files."""
         if not table.rows:
             raise InputError("has no rows of examples.", file=file.name)
         self._file, self._table, self._rows = file, table, table.rows
         self._columns = find_columns(table, stated, wanted)
-        check_roles(table, self._columns, wanted, file, has_outputs=has_outputs)
+        if needs_references or self._texts.of_role("reference"):
+            check_roles(table, self._columns, wanted, file, has_outputs=has_outputs)
+        else:
+            check_without_references(table, self._columns, file.name)
         check_lists(table, self._columns, file.name)
         self._is_only_scores = has_only_scores(self._columns) or (
             wanted == "score" and not self._texts.of_role("prediction")
@@ -89,7 +107,7 @@ class TableReader:
         gold = list(examples.values())
         if self._is_only_scores and not ids:
             self._refuse_uneven(systems)
-        if self.has_texts and not any(any(example.references) for example in gold):
+        if self._texts.of_role("reference") and not any(any(example.references) for example in gold):
             raise unclear("has only empty references.", self._table, self._file.name, [("reference", "NAME")])
         outputs = [join(name, entries, gold, self._file) for name, entries in self._entries(keys).items()]
         if self._is_only_scores and not any(system.scores for system in outputs):

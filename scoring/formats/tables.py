@@ -69,6 +69,15 @@ class TableFormat(FileFormat):
         # A table without known columns is read as a set, so that the error says which columns it lacks.
         return "reference" in roles or "prediction" not in roles
 
+    def holds_set_without_references(self, file: InputFile, options: ReadOptions) -> bool:
+        roles = self.roles_in(file, options)
+        return "prediction" in roles and "reference" not in roles and not roles.isdisjoint(("source", "id", "score"))
+
+    def names_its_systems(self, file: InputFile, options: ReadOptions) -> bool:
+        """Otherwise its one system is named after the file."""
+        columns = find_columns(Table(self.header(file, options), []), Stated.parse(options.columns))
+        return any(each.role == "system" or (each.role == "prediction" and each.name) for each in columns)
+
     def advice_for_gold(self, file: InputFile, options: ReadOptions) -> str:
         header = self.header(file, options)
         if len(find_columns(Table(header, []), Stated.parse(options.columns))) == len(header):
@@ -81,7 +90,15 @@ class TableFormat(FileFormat):
     def read_set(self, files: SetFiles, options: ReadOptions) -> Dataset:
         (file,) = files.gold.values()
         table, stated = self.read(file, options), Stated.parse(options.columns)
-        return TableReader(file, table, stated, "reference", has_outputs=files.has_outputs).read_set()
+        reader = TableReader(
+            file,
+            table,
+            stated,
+            "reference",
+            has_outputs=files.has_outputs,
+            needs_references=not files.may_lack_references,
+        )
+        return reader.read_set()
 
     def read_outputs(
         self, name: str, file: InputFile, examples: Sequence[Example], options: ReadOptions

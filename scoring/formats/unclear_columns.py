@@ -20,6 +20,7 @@ from scoring.formats.columns import (
 )
 from scoring.formats.files import InputFile
 from scoring.formats.likeness import are_alike
+from scoring.formats.missed_references import is_named_like_references, reads_like_references
 from scoring.formats.rows import SUFFIXES, TABLE_SUFFIXES, Table
 from scoring.formats.stated_columns import SKIP, columns_option
 
@@ -105,6 +106,22 @@ def check_roles(
             raise unclear(
                 f"has the column {key!r}, which could hold the {role}s.", table, file.name, pairs, or_skip=key
             )
+
+
+def check_without_references(table: Table, columns: Sequence[Column], file: str) -> None:
+    """Otherwise a column with a mistyped or unusual name would make a set without references, or without systems."""
+    sources, outputs = (
+        [_texts(table, each.key) for each in columns if each.role == role] for role in ("source", "prediction")
+    )
+    if not sources and not outputs:
+        raise unclear("has no column of sources.", table, file, [("source", "NAME")])
+    for key in (key for key in unread_keys(table, columns) if not is_about_text(key)):
+        role, is_worded = _role_suggested(key), holds_words(table, key)
+        if is_named_like_references(key) or (is_worded and reads_like_references(_texts(table, key), outputs, sources)):
+            role = role or "reference"
+        if role == "reference" or (role and is_worded and not outputs):
+            cause = f"has the column {key!r}, which could hold the {role}s."
+            raise unclear(cause, table, file, [(role, key)], or_skip=key)
 
 
 def _check_no_texts(table: Table, columns: Sequence[Column], file: str) -> None:

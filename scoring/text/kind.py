@@ -28,7 +28,7 @@ class Generation(Kind):
         return ("bleu", "chrf") if any(example.references for example in examples) else ()
 
     def align(self, example: Example, output: Output, settings: Settings) -> list[Span]:
-        return match_ngrams(output.text, example.references)
+        return match_ngrams(output.text, example.references) if example.references else []
 
     def suggest(self, example: Example, output: Output, settings: Settings) -> list[Suggestion]:
         return suggest(example, output.text)

@@ -74,6 +74,16 @@ def test_each_folder_is_a_private_task_in_either_layout(rig):
     assert problems() == {}
 
 
+def test_a_folder_without_references_is_a_set_that_is_scored_once_they_come(rig):
+    rig.write(flat_set(ref_A=None, pred_poor=POOR[:3]))
+    rig.wait()
+    assert (runs(), EvalSet.objects.get().metrics) == (["good@1"], [])
+
+    rig.write(flat_set())
+    rig.wait()
+    assert (runs(), EvalSet.objects.get().metrics) == (["good@1", "poor@1"], ["bleu", "chrf"])
+
+
 def test_the_root_may_itself_be_a_set(tmp_path):
     write_folder(tmp_path, nested("dev"))
     Rig(tmp_path / "dev").wait()

@@ -7,8 +7,10 @@ from evalhub.accounts.roles import Rights
 from evalhub.analysis import extensions
 from evalhub.analysis.selection import Selection
 from evalhub.benchmarks import access, publishing
+from evalhub.benchmarks.metric_checks import set_lacks
 from evalhub.benchmarks.models import EvalSet, Task
 from evalhub.registration import registered
+from scoring.metric import Need
 
 register = template.Library()
 
@@ -50,3 +52,8 @@ def set_tabs(context: template.RequestContext, eval_set: EvalSet, rights: Rights
 @register.simple_tag
 def slice_url(selection: Selection, url_name: str, **more: str) -> str:
     return selection.url(url_name, **more)
+
+
+@register.filter
+def lacks_references(eval_set: EvalSet) -> bool:
+    return Need.REFERENCES in set_lacks(eval_set)

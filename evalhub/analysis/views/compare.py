@@ -9,6 +9,7 @@ from evalhub.analysis.differences import Differences
 from evalhub.analysis.leaderboard import build_leaderboard
 from evalhub.analysis.selection import Selection
 from evalhub.analysis.translation import TranslationHelp
+from evalhub.analysis.unlike_outputs import unlike_outputs
 from evalhub.analysis.views import polling
 from evalhub.benchmarks import access
 from evalhub.benchmarks.models import EvalSet
@@ -62,6 +63,10 @@ def compare(request: HttpRequest, task: str, eval_set: str) -> HttpResponse:
         "comparison": comparison,
         "average": comparison.average,
         "sides": sides,
+        "unlike": None
+        if comparison.outcome or selection.results.pending
+        else unlike_outputs(comparison, 2 * DIFFS_SHOWN),
+        "pair_query": selection.slice_query(systems=pair),
         "word_diffs": extensions.example_view(found.task.kind).word_diffs,
         "kind_template": extensions.kind_template(found.task.kind, "example"),
         "legend_template": extensions.kind_template(found.task.kind, "legend"),

@@ -205,6 +205,8 @@ class Compare(SliceView):
         if outcome is None:
             if any(selection.results.state(system, measure) for system in (a, b)):
                 raise Conflict(f"{measure.label} is not computed for both systems yet.")
+            if not selection.results.measures:
+                raise InputError("This set has no scores to compare by. Add references, ratings or outside scores.")
             where = "One of the tags" if comparison.average.tags else "The slice"
             raise InputError(f"{where} has no example that both systems cover.")
         difference = outcome.difference

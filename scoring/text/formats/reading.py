@@ -9,12 +9,12 @@ from scoring.data import DEFAULT_KIND, Dataset, Example, SystemOutputs
 from scoring.errors import InputError
 from scoring.formats.aligned import read_lines_for
 from scoring.formats.base import FileFormat, Role
-from scoring.formats.claims import PLAIN_LINES, choose_format
+from scoring.formats.claims import PLAIN_LINES, choose_format, formats_of_unnamed
 from scoring.formats.files import InputFile
 from scoring.formats.inputs import ReadOptions, SetFiles
-from scoring.formats.rows import TABLE_SUFFIXES
 from scoring.formats.sources import Sources, with_media
-from scoring.formats.tables import refuse_absent_columns
+from scoring.formats.tables import TableFormat, refuse_absent_columns
+from scoring.media import content_type
 from scoring.text.formats.lines import Text
 from scoring.text.formats.subwords import with_subwords_joined
 from scoring.text.formats.transcripts import lines_by_id
@@ -63,10 +63,16 @@ def read_outputs(name: str, file: InputFile, examples: Sequence[Example], option
 def _with_table_as_gold(files: SetFiles, options: ReadOptions) -> SetFiles:
     """Without references, a table of sources says which examples there are, as the gold does otherwise."""
     for name, file in () if files.gold else files.sources.items():
-        if file.suffix in TABLE_SUFFIXES and options.gold_format != PLAIN_LINES:
+        if options.gold_format != PLAIN_LINES and _is_table(file, options):
             others = {each: source for each, source in files.sources.items() if each != name}
-            return replace(files, gold={name: file}, sources=others)
+            return replace(files, gold={name: file}, sources=others, may_lack_references=True)
     return files
+
+
+def _is_table(file: InputFile, options: ReadOptions) -> bool:
+    if file.is_folder or file.suffix == ".zip" or content_type(file.name):
+        return False
+    return any(isinstance(each, TableFormat) for each in formats_of_unnamed(file, options))
 
 
 def _first_source(sources: Sources, options: ReadOptions) -> tuple[FileFormat, InputFile]:

@@ -11,8 +11,9 @@ from scoring.formats.base import FileFormat
 from scoring.formats.claims import choose_format, formats_of_unnamed
 from scoring.formats.config import CONFIG_NAMES
 from scoring.formats.files import InputFile, Tree, check_text_size
-from scoring.formats.inputs import ReadOptions
-from scoring.formats.layouts import FoundSet, files_below
+from scoring.formats.inputs import ReadOptions, SetFiles
+from scoring.formats.layouts import FoundSet, files_below, outputs_in_table
+from scoring.formats.tables import TableFormat
 from scoring.media import content_type
 
 _Files = dict[PurePosixPath, InputFile]
@@ -27,10 +28,11 @@ def find_whole_sets(tree: Tree, options: ReadOptions, taken: Collection[PurePosi
     found = []
     for file_format, own in wanted.items():
         for folder, files in file_format.gather(Tree(tree.name, own), homes, options):
-            config = next((tree.files[folder / name] for name in CONFIG_NAMES if folder / name in tree.files), None)
+            config = _config_in(tree, folder)
             near = {folder, *(path.parent for path, file in own.items() if file in files.predictions.values())}
             unrecognised = [unwanted.pop(path) for path in list(unwanted) if path.parent in near]
             found.append(FoundSet(folder, replace(files, beside=files_below(tree, folder)), config, [], unrecognised))
+    found = found or ([] if taken else _without_references(tree, unwanted, options))
     read = {file for each in found for file in (*each.files.gold.values(), *each.files.predictions.values())}
     check_text_size(tree.name, read)
     uses = Counter(each.files.name for each in found)
@@ -40,6 +42,32 @@ def find_whole_sets(tree: Tree, options: ReadOptions, taken: Collection[PurePosi
         else each
         for each in sorted(found, key=lambda each: (each.folder, each.files.name))
     ]
+
+
+def _without_references(tree: Tree, files: _Files, options: ReadOptions) -> list[FoundSet]:
+    """Tables of sources and outputs. Beside another table, which may hold the references, they are only outputs."""
+
+    def is_set(path: PurePosixPath) -> bool:
+        file = files[path]
+        return not outputs_in_table(path) and any(
+            isinstance(each, TableFormat) and {"source", "prediction"} <= each.roles_in(file, options)
+            for each in formats_of_unnamed(file, options)
+        )
+
+    in_doubt = {path.parent for path in files if not is_set(path)}
+    found = []
+    for path, file in files.items():
+        if (folder := path.parent) not in in_doubt:
+            own = SetFiles(file.stem, {}, {}, {file.stem: file}, {}, files_below(tree, folder))
+            others = [each for at, each in tree.files.items() if at.parent == folder and at not in files]
+            found.append(
+                FoundSet(folder, own, _config_in(tree, folder), [each for each in others if each.suffix == ".txt"])
+            )
+    return found
+
+
+def _config_in(tree: Tree, folder: PurePosixPath) -> InputFile | None:
+    return next((tree.files[folder / name] for name in CONFIG_NAMES if folder / name in tree.files), None)
 
 
 def _sort_by_format(

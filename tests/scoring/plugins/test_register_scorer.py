@@ -4,10 +4,14 @@ import pytest
 import scoring
 from scoring import VizSeqScore, VizSeqScorer, register_scorer, registry
 from scoring.data import Example, Output
+from scoring.evaluation.report import score_dataset
+from scoring.formats.inputs import ReadOptions
+from scoring.formats.reading import Handed, read
 from scoring.metric import Gold
 from scoring.plugins import tables
 from scoring.stats.bootstrap import Bootstrap
 from scoring.stats.significance import standings
+from tests.fixtures.files import lines, tree
 
 OUTPUTS = ["a b", "a b c d", "", "a b c d e f"]
 REFERENCES = ["a b", "a b", "a b c d", "a b"]
@@ -51,6 +55,27 @@ def test_a_scorer_can_ask_for_the_neural_queue():
     register_scorer("slow", neural=True)(word_counts)
     register_scorer("quick")(word_counts)
     assert [registry.create_metric(name).neural for name in ("slow", "quick")] == [True, False]
+
+
+def test_a_scorer_that_needs_no_references_scores_a_set_without_them():
+    register_scorer("words", needs_references=False)(Words)
+    register_scorer("ratio")(length_ratio)
+    files = {"set/src.txt": lines(REFERENCES), "set/pred_a.txt": lines(OUTPUTS)}
+
+    (dataset,) = read(Handed(tree(files)), ReadOptions(metrics=("words",))).sets
+
+    assert score_dataset(dataset).scores == {"a": {"words": 3}}
+    with pytest.raises(scoring.InputError, match=r"has no references, which ratio needs\. .* choose from: words\."):
+        read(Handed(tree(files)), ReadOptions(metrics=("ratio",)))
+
+
+def test_a_metric_that_needs_sources_is_refused_without_them():
+    register_scorer("copying")(Words)
+    registry.metrics()["copying"].needs = ("sources",)
+    files = {"set/ref.txt": lines(REFERENCES), "set/pred_a.txt": lines(OUTPUTS)}
+
+    with pytest.raises(scoring.InputError, match="has no sources, which copying needs"):
+        read(Handed(tree(files)), ReadOptions(metrics=("copying",)))
 
 
 def test_a_class_still_scores_groups_as_in_vizseq():
