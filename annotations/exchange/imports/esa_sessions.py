@@ -112,7 +112,8 @@ def _move_ratings(wave: AnnotationSession, session: AnnotationSession) -> tuple[
     next_slot: Counter[str] = Counter()
     for item, slot in session.assignments.exclude(slot=None).values_list("item", "slot"):
         next_slot[item] = max(next_slot[item], (slot or 0) + 1)
-    by_slot, replaced = defaultdict(list), []
+    by_slot: dict[int | None, list[int]] = defaultdict(list)
+    replaced = []
     for key, new in _ratings_in(wave).items():
         if (old := stored.get(key)) is None:
             by_slot[next_slot[new.item]].append(new.pk)

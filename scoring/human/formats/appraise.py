@@ -136,7 +136,7 @@ def _rows(file: InputFile, encoding: str) -> Iterator[tuple[int, list[str]]]:
             header = cells
         else:
             # A data frame writes its index before the columns.
-            first = max(types[-1] - _TYPE, 0) if types else 0
+            first = next((place - _TYPE for place in types if place >= _TYPE), 0)
             places = places or range(first, first + len(_COLUMNS))
             if len(cells) <= max(places):
                 cause = (
