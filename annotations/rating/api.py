@@ -10,7 +10,7 @@ from rest_framework.response import Response
 
 from annotations.models import AnnotationSession, Assignment
 from annotations.rating import drafts, serializers
-from annotations.rating.documents import document_json
+from annotations.rating.documents import document_json, save_document
 from annotations.rating.items import item_json
 from annotations.sessions import queue
 from annotations.sessions.access import get_session, own_assignment
@@ -43,6 +43,10 @@ def _submitted(session: AnnotationSession, user: User) -> list[int]:
 def _submitted_documents(session: AnnotationSession, user: User) -> list[int]:
     own = session.assignments.filter(annotator=user, state=Assignment.State.SUBMITTED, page__isnull=False)
     return [page for page, _ in own.values_list("page").annotate(last=Max("order")).order_by("-last")[:BEHIND]]
+
+
+def _receipt(assignment: Assignment, *, submit: bool) -> dict[str, Any]:
+    return {"version": assignment.version, **({"postponed": True} if submit and assignment.postponed_at else {})}
 
 
 def _refusal(error: Conflict, session: AnnotationSession, **more: Any) -> Response:
@@ -89,7 +93,10 @@ class AssignmentDraft(RatingView):
     @extend_schema(responses=serializers.WorkReceiptSerializer)
     def put(self, request: Request, id: int) -> Response:
         """Replace your work on it, whole or not at all. Sending the same again does no harm."""
-        assignment, arguments = own_assignment(request.user, id), self.given().arguments()
+        assignment, arguments = (
+            own_assignment(request.user, id),
+            serializers.work_arguments(self.given().validated_data),
+        )
         try:
             drafts.save_work(assignment=assignment, **arguments)
         except (drafts.Stale, drafts.Submitted) as error:
@@ -97,8 +104,7 @@ class AssignmentDraft(RatingView):
         except Conflict as error:
             return _refusal(error, assignment.session)
         progress = {"progress": _progress(assignment.session, self.user)} if arguments["submit"] else {}
-        postponed = {"postponed": True} if arguments["submit"] and assignment.postponed_at else {}
-        return Response({"version": assignment.version, **progress, **postponed})
+        return Response({**_receipt(assignment, submit=arguments["submit"]), **progress})
 
     @extend_schema(responses={200: serializers.RatingItemSerializer})
     def delete(self, request: Request, id: int) -> Response:
@@ -168,9 +174,22 @@ class SessionDocuments(RatingView):
 
 
 class SessionDocument(RatingView):
-    serializer_class = serializers.RatingDocumentSerializer
+    serializer_class = serializers.SavedDocumentSerializer
 
+    @extend_schema(responses=serializers.RatingDocumentSerializer)
     def get(self, request: Request, id: int, index: int) -> Response:
         """Your document with the id `index`, with your work on each segment."""
         session = _session_of_documents(request, id)
         return Response(document_json(session, self.user, index, TaxonomyTree(session.taxonomy)))
+
+    @extend_schema(responses=serializers.DocumentReceiptSerializer)
+    def put(self, request: Request, id: int, index: int) -> Response:
+        """Replace your work on several of its segments, and hand them in if asked: all of them or none."""
+        session = _session_of_documents(request, id)
+        work = [(each["id"], serializers.work_arguments(each)) for each in self.given().validated_data["segments"]]
+        try:
+            saved = save_document(session=session, user=self.user, page=index, work=work)
+        except Conflict as error:
+            return _refusal(error, session)
+        receipts = [_receipt(each, submit=given["submit"]) for each, (_, given) in zip(saved, work, strict=True)]
+        return Response({"segments": receipts, "progress": _progress(session, self.user)})

@@ -1,14 +1,20 @@
-"""One system's whole document as its rater gets it. The rules of `items` on blindness and checks hold here too."""
+"""One system's whole document as its rater gets it and hands it in.
 
+As in `items`, nothing here may tell a blind rater whose output it is, or that it is a check.
+"""
+
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Prefetch, QuerySet
+from django.db import transaction
+from django.db.models import Prefetch
 from django.http import Http404
 from django.template.loader import render_to_string
 
 from annotations.models import AnnotationSession, AssignedOutput, Assignment
 from annotations.rating import items
+from annotations.rating.drafts import save_work
 from annotations.rating.protocols.registry import protocol_of
 from annotations.rating.work import stored_works
 from annotations.sessions import attention_checks, documents
@@ -34,14 +40,24 @@ class Row:
     outputs: list[tuple[Prediction | None, list[Span]]]
 
 
-def on_page(session: AnnotationSession, user: User, page: int) -> QuerySet[Assignment]:
-    own = session.assignments.filter(annotator=user, page=page)
-    return own.exclude(state=Assignment.State.RELEASED).order_by("position")
+@transaction.atomic
+def save_document(
+    *, session: AnnotationSession, user: User, page: int, work: Sequence[tuple[int, dict[str, Any]]]
+) -> list[Assignment]:
+    """`work` has the id of each assignment, and the arguments of `save_work` for it. All are saved, or none."""
+    own = session.assignments.filter(annotator=user, page=page).in_bulk()
+    for pk, arguments in work:
+        if pk not in own:
+            raise Http404(f"Your document has no assignment {pk}.")
+        own[pk].session, own[pk].annotator = session, user
+        save_work(assignment=own[pk], **arguments)
+    return [own[pk] for pk, _ in work]
 
 
 def document_json(session: AnnotationSession, user: User, page: int, tree: TaxonomyTree) -> dict[str, Any]:
     outputs = AssignedOutput.objects.select_related("prediction__run__system").defer("prediction__run__report")
-    assignments = list(on_page(session, user, page).prefetch_related(Prefetch("outputs", outputs)))
+    own = session.assignments.filter(annotator=user, page=page).exclude(state=Assignment.State.RELEASED)
+    assignments = list(own.order_by("position").prefetch_related(Prefetch("outputs", outputs)))
     if not assignments:
         raise Http404("You have no such document.")
     for assignment in assignments:
@@ -51,11 +67,15 @@ def document_json(session: AnnotationSession, user: User, page: int, tree: Taxon
         for each in assignments
     }
     examples, stored = _examples(assignments[0]), stored_works(assignments)
+    numbers = {position: number for number, position in enumerate(examples, start=1)}
     return {
         "id": page,
         "html": _draw(assignments, examples, shown),
         "segments": [
-            items.work_json(each, examples[each.position], shown[each.position], stored[each.pk], tree)
+            {
+                **items.work_json(each, examples[each.position], shown[each.position], stored[each.pk], tree),
+                "title": items.title(f"Segment {numbers[each.position]}", session, shown[each.position]),
+            }
             for each in assignments
         ],
     }

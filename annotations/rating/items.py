@@ -44,6 +44,7 @@ def item_json(assignment: Assignment, tree: TaxonomyTree) -> dict[str, Any]:
     context = item_context(assignment, outputs, named=not assignment.session.blind)
     return {
         **work_json(assignment, context["example"], outputs, stored_work(assignment), tree),
+        "title": title(f"Example {assignment.position + 1:,}", assignment.session, outputs),
         "html": render_to_string("annotations/rating/item.html", context),
     }
 
@@ -51,13 +52,12 @@ def item_json(assignment: Assignment, tree: TaxonomyTree) -> dict[str, Any]:
 def work_json(
     assignment: Assignment, example: Example, outputs: list[Prediction], stored: dict[str, Any], tree: TaxonomyTree
 ) -> dict[str, Any]:
-    """All of an item but its drawing. `stored` is its `stored_work`."""
+    """All of an item but its title and its drawing. `stored` is its `stored_work`."""
     offers = offer_suggestions(assignment=assignment, example=example, output=outputs[0].to_output(), tree=tree)
     is_submitted = assignment.state == Assignment.State.SUBMITTED
     return {
         "id": assignment.pk,
         **({} if assignment.page is None else {"document": assignment.page}),
-        "title": _title(assignment, outputs),
         "version": assignment.version,
         "submitted": is_submitted,
         "seconds": assignment.active_seconds,
@@ -68,11 +68,11 @@ def work_json(
     }
 
 
-def _title(assignment: Assignment, outputs: list[Prediction]) -> str:
+def title(name: str, session: AnnotationSession, outputs: list[Prediction]) -> str:
     """The outputs' first words tell the items of one example apart."""
-    rated = outputs if protocol_of(assignment.session).rates_outputs else []
+    rated = outputs if protocol_of(session).rates_outputs else []
     beginnings = " / ".join(Truncator(each.text).chars(TITLE_CHARACTERS) for each in rated if each.text.strip())
-    return f"Example {assignment.position + 1:,}" + (f" ({beginnings})" if beginnings else "")
+    return name + (f" ({beginnings})" if beginnings else "")
 
 
 def _is_empty(assignment: Assignment, example: Example, outputs: list[Prediction]) -> bool:
@@ -91,11 +91,11 @@ def item_context(assignment: Assignment, outputs: list[Prediction], *, named: bo
     around = Prediction.objects.filter(run__in=[each.run_id for each in outputs], position__in=[*before, *after])
     texts = {(run, at): text for run, at, text in around.values_list("run", "position", "text")}
     columns = []
-    for title, prediction, spans in zip(
+    for heading, prediction, spans in zip(
         column_titles(outputs, named=named), outputs, differences(outputs), strict=True
     ):
         earlier, later = ([texts.get((prediction.run_id, at), "") for at in side] for side in (before, after))
-        columns.append(Column(title, prediction, earlier, later, spans))
+        columns.append(Column(heading, prediction, earlier, later, spans))
     shown_references = references(session, example)
     # An output counts half, so that the type seldom changes between the systems of one example.
     length = max(sum(map(len, [*example.sources, *shown_references])), *(len(each.text) // 2 for each in outputs))
@@ -126,8 +126,8 @@ def drawing_context(session: AnnotationSession) -> dict[str, Any]:
 
 
 def column_titles(outputs: list[Prediction], *, named: bool) -> list[str]:
-    titles = ["Output"] if len(outputs) == 1 else ["Output A", "Output B"]
-    return [f"{title} · {each.run.system}" if named else title for title, each in zip(titles, outputs, strict=True)]
+    sides = ["Output"] if len(outputs) == 1 else ["Output A", "Output B"]
+    return [f"{side} · {each.run.system}" if named else side for side, each in zip(sides, outputs, strict=True)]
 
 
 def differences(outputs: list[Prediction]) -> list[list[Span]]:

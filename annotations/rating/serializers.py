@@ -1,3 +1,4 @@
+from collections.abc import Mapping
 from typing import Any
 
 from rest_framework import serializers
@@ -6,6 +7,7 @@ from annotations.labels.serializers import DraftSerializer, LabelContentSerializ
 from annotations.rating.drafts import MAX_SECONDS
 from annotations.rating.suggestions import MAX_SUGGESTIONS
 from annotations.rating.work import MAX_LABELS, Work
+from annotations.sessions.documents import MAX_SEGMENTS
 
 
 class AssignmentLabelSerializer(DraftSerializer):
@@ -45,13 +47,14 @@ class SavedWorkSerializer(WorkSerializer):
         help_text="If the session is paused or closed, store it all the same, and submit it when it opens.",
     )
 
-    def arguments(self) -> dict[str, Any]:
-        data = self.validated_data
-        return {
-            "work": Work.from_json(data),
-            "seconds": min(MAX_SECONDS, data["seconds"]),
-            **{name: data[name] for name in ("version", "submit", "reopen", "postpone")},
-        }
+
+def work_arguments(data: Mapping[str, Any]) -> dict[str, Any]:
+    """For `save_work`, from the data of a `SavedWorkSerializer`."""
+    return {
+        "work": Work.from_json(data),
+        "seconds": min(MAX_SECONDS, data["seconds"]),
+        **{name: data[name] for name in ("version", "submit", "reopen", "postpone")},
+    }
 
 
 class OfferSerializer(serializers.Serializer):
@@ -110,6 +113,19 @@ class RatingQueueSerializer(serializers.Serializer):
     )
     items = RatingItemSerializer(many=True, help_text="The first few of them.")
     submitted = serializers.ListField(child=serializers.IntegerField(), help_text="Your latest, newest first.")
+    progress = RatingProgressSerializer()
+
+
+class SavedSegmentSerializer(SavedWorkSerializer):
+    id = serializers.IntegerField(help_text="Of its assignment.")
+
+
+class SavedDocumentSerializer(serializers.Serializer):
+    segments = SavedSegmentSerializer(many=True, max_length=MAX_SEGMENTS)  # type: ignore[call-arg]
+
+
+class DocumentReceiptSerializer(serializers.Serializer):
+    segments = WorkReceiptSerializer(many=True, help_text="In the order in which they were sent.")
     progress = RatingProgressSerializer()
 
 

@@ -92,6 +92,11 @@ def furnish(site, folder):
         values[f"{protocol}_rated"] = rated = start(**setup, protocol=protocol, overlap=2)["id"]
         for rater, response in zip(raters, responses, strict=True):
             _rate_all(site, rater, rated, response, marks=rater == raters[0] and protocol in ("mqm", "esa"))
+    texts = {"src_en": _SENTENCES, "pred_a": _outputs(0), "pred_b": _outputs(1), "documents": [TITLE] * len(_SENTENCES)}
+    files = {f"arabic/{stem}.txt": lines(each) for stem, each in texts.items()}
+    site.run("import", write_folder(folder / "whole", files), "--task", "whole")
+    for protocol in ("mqm", "esa", "pairwise"):
+        values[f"{protocol}_whole"] = start(task="whole", set="arabic", protocol=protocol, whole_documents=True)["id"]
     return {**values, "failed_job": int(site.installation.shell(_HIDE_AND_FAIL))}
 
 

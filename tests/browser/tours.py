@@ -150,6 +150,7 @@ TOURS = {
             *stops("/sessions/", ". {mqm_rated}/label/"),
             *(Stop(f"/sessions/{{{name}_open}}/label/", then=await_the_item) for name in (*protocols(), *demos())),
             Stop("/sessions/{mqm_open}/label/", then=mark_a_word),
+            *(Stop(f"/sessions/{{{name}_whole}}/label/", then=await_the_item) for name in ("mqm", "esa", "pairwise")),
         ],
     ),
     "lead": (

@@ -26,13 +26,7 @@ export class DocumentLabeller extends DraftLabeller {
       unrated: () => this.#goToRow(this.#nextUnrated),
       submitDocument: () => this.#submit(),
     });
-    // This comes before anything else learns of the click or the focus.
-    const follow = ({ target }) => this.#enter(this.#rows.find(({ element }) => element.contains(target)));
-    for (const type of ["pointerdown", "focusin", "input"]) byId("item").addEventListener(type, follow, true);
-    byId("item").addEventListener("click", (event) => {
-      follow(event);
-      if (event.target.closest(".segment") && !this.#row.element.contains(document.activeElement)) this.focus();
-    }, true);
+    this.#followPointerAndFocus();
     byId("item").addEventListener("submit", (event) => event.preventDefault());
   }
 
@@ -75,12 +69,6 @@ export class DocumentLabeller extends DraftLabeller {
     this.#turnTo(current);
   }
 
-  /** Segments that were read without a click or a key have no time yet, and share that of the next one that has. */
-  spendTime() {
-    const before = this.#rows.slice(0, this.#rows.indexOf(this.#row)).map(({ item }) => item);
-    super.spendTime([...before.slice(before.findLastIndex((item) => item.seconds > 0) + 1), this.item]);
-  }
-
   listOf() {
     return this.#row.element.querySelector(".label-list");
   }
@@ -118,8 +106,19 @@ export class DocumentLabeller extends DraftLabeller {
     this.form.show(this.draft, true);
   }
 
-  #enter(row) {
-    if (row && row !== this.#row) this.act(() => this.#turnTo(row));
+  /** These listeners capture, so that the segment is current before anything else learns of the event. */
+  #followPointerAndFocus() {
+    const enter = (node) => {
+      const row = this.#rows.find(({ element }) => element.contains(node));
+      if (row && row !== this.#row) this.act(() => this.#turnTo(row));
+      return row;
+    };
+    const on = (type, listener) => document.addEventListener(type, listener, true);
+    for (const type of ["mousedown", "focusin", "input"]) on(type, ({ target }) => enter(target));
+    // A finger may only be scrolling, which must not drop a selection.
+    on("pointerdown", ({ target }) => this.place || enter(target));
+    on("selectionchange", () => getSelection().isCollapsed || enter(getSelection().anchorNode));
+    on("click", ({ target }) => enter(target)?.element.contains(document.activeElement) === false && this.focus());
   }
 
   /** The time so far was spent on the segment that is left. After a click it is not: that one was being read. */

@@ -2,6 +2,7 @@
 import { byId, create } from "../labels/elements.js";
 import { titlesOf } from "./unsent.js";
 
+const MOST_TITLES = 10;
 // By copy of an item, the notice of its refusal.
 const refusalNotices = new Map();
 
@@ -10,7 +11,11 @@ function setText(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }
 
-export const listOfTitles = (entries) => titlesOf(entries).flatMap((title, index) => [index > 0 && ", ", create("bdi", {}, title)]);
+export function listOfTitles(entries) {
+  const titles = titlesOf(entries);
+  const named = titles.slice(0, MOST_TITLES).flatMap((title, index) => [index > 0 && ", ", create("bdi", {}, title)]);
+  return titles.length > MOST_TITLES ? [...named, ` and ${titles.length - MOST_TITLES} more`] : named;
+}
 
 /** `actions` has a function for each button, by its caption. */
 export function noticeWith(tone, content, actions) {
@@ -31,7 +36,7 @@ export function showSaving(outbox, actionsFor) {
   byId("unsaved-elsewhere").hidden = !isStuckElsewhere || Boolean(error);
   byId("unsaved").hidden = !error;
   setText(byId("unsaved-reason"), error ? `${error.message} ${kept}, and will be sent ${when}.` : "");
-  byId("unsaved-items").replaceChildren(...listOfTitles(waiting).filter(Boolean));
+  byId("unsaved-items").replaceChildren(...listOfTitles(error ? waiting : []).filter(Boolean));
 
   for (const [copy, notice] of refusalNotices) if (!refusals.has(copy)) notice.remove(), refusalNotices.delete(copy);
   for (const [copy, { message }] of refusals) {

@@ -18,8 +18,8 @@ export class Outbox {
   #sending = false;
 
   /**
-   * `name` is the same for all tabs of one person in one session. `send(entry)` resolves to the server's answer.
-   * Calls `onSaved(entry, answer)`, `onRefused(copy, error)` and `onStatus()`.
+   * `name` is the same for all tabs of one person in one session. `send(entry)` resolves to the server's answer, and
+   * `sendTogether(entries)` to one for each. It calls `onSaved(entry, answer)`, `onRefused(copy, error)` and `onStatus()`.
    */
   constructor({ name, ...handlers }) {
     // It takes over what other pages left unsent. Each writes under a key of its own, so none overwrites another's.
@@ -77,7 +77,7 @@ export class Outbox {
     if (this.#sending) return;
     this.#sending = true;
     clearTimeout(this.#timer);
-    while (this.waiting.length && (await this.#send(this.waiting[0]))) {
+    while (this.waiting.length && (await this.#send(this.#next))) {
       [this.error, this.#failures] = [null, 0];
       this.#store();
       this.onStatus();
@@ -86,25 +86,41 @@ export class Outbox {
     this.onStatus();
   }
 
-  /** Whether the next entry can be tried at once. */
-  async #send(entry) {
-    const copy = copyOf(entry);
-    entry.tried = true;
-    this.#store();
-    let answer;
+  /** The first entry that waits. If it submits a segment, the rest of that document goes with it. */
+  get #next() {
+    const { waiting } = this;
+    const [{ document }] = waiting;
+    const joins = (entry, index) => {
+      const isFirstOfItem = waiting.findIndex(({ id }) => id === entry.id) === index;
+      return document !== undefined && entry.document === document && entry.submit && !entry.alone && isFirstOfItem;
+    };
+    const end = waiting.findIndex((entry, index) => !joins(entry, index));
+    return end < 0 ? waiting : waiting.slice(0, Math.max(1, end));
+  }
+
+  /** Whether the next entries can be tried at once. */
+  async #send(entries) {
+    const mark = (fields) => (entries.forEach((entry) => Object.assign(entry, fields)), this.#store());
+    mark({ tried: true });
+    let answers;
     try {
-      answer = await this.send(entry);
+      answers = entries.length > 1 ? await this.sendTogether(entries) : [await this.send(entries[0])];
     } catch (error) {
-      entry.failed = true;
-      this.#store();
-      return isRefusal(error) ? this.#setAside(entry, error) : this.#retryLater(error);
+      // One segment that is refused must not hold back the others, so each is tried by itself.
+      const isSplit = entries.length > 1 && isRefusal(error);
+      mark(isSplit ? { alone: true } : { failed: true });
+      return isSplit || (isRefusal(error) ? this.#setAside(entries[0], error) : this.#retryLater(error));
     }
+    entries.forEach((entry, index) => this.#confirm(entry, answers[index]));
+    return true;
+  }
+
+  #confirm(entry, answer) {
     this.entries = this.entries.filter((each) => each !== entry);
-    for (const later of this.entriesOf(copy)) {
+    for (const later of this.entriesOf(copyOf(entry))) {
       if (later.version === entry.version) Object.assign(later, { version: answer.version, base: entry.draft });
     }
     this.onSaved(entry, answer);
-    return true;
   }
 
   #setAside(entry, error) {

@@ -16,6 +16,8 @@ const PAUSE_MS = 400;
 const root = byId("rating-page");
 const setup = JSON.parse(byId("rating-setup").textContent);
 const draftUrl = (id) => setup.draft_url.replace("/0/", `/${id}/`);
+const documentUrl = (id) => `${setup.queue_url}${id}/`;
+const bodyOf = ({ version, draft, seconds, submit, reopen }) => ({ ...draft, version, seconds, submit, reopen, postpone: true });
 const [PageLabeller, PageQueue] = setup.documents ? [DocumentLabeller, DocumentQueue] : [ItemLabeller, Queue];
 // The document behind which the next one has been asked for.
 let fetchedBehind;
@@ -29,8 +31,11 @@ const labeller = new PageLabeller(setup, {
 });
 const outbox = new Outbox({
   name: setup.outbox,
-  send: ({ id, version, draft, seconds, submit, reopen }) => {
-    return send("PUT", draftUrl(id), { ...draft, version, seconds, submit, reopen, postpone: true });
+  send: (entry) => send("PUT", draftUrl(entry.id), bodyOf(entry)),
+  sendTogether: async (entries) => {
+    const work = entries.map((entry) => ({ id: entry.id, ...bodyOf(entry) }));
+    const { segments, progress } = await send("PUT", documentUrl(entries[0].document), { segments: work });
+    return segments.map((receipt) => ({ ...receipt, progress }));
   },
   onSaved,
   onRefused,
@@ -43,7 +48,7 @@ const queue = new PageQueue({
     byId("postponed").hidden = true;
     return answer;
   },
-  load: (id) => send("GET", setup.documents ? `${setup.queue_url}${id}/` : draftUrl(id)),
+  load: (id) => send("GET", setup.documents ? documentUrl(id) : draftUrl(id)),
   outbox,
   onChange: () => (queue.items[0] === labeller.shown ? showCounts() : showItem()),
 });
@@ -158,8 +163,7 @@ root.addEventListener("mousedown", (event) => event.target.closest(".translate")
 root.querySelector(".rating-bar").addEventListener("change", () => (showNearestContext(), labeller.focus()));
 addEventListener("beforeunload", (event) => {
   const isStuck = outbox.entries.length && (outbox.error || outbox.refusals.size || !outbox.isDurable);
-  const isMidDocument = outbox.waiting.some((entry) => entry.submit && entry.document !== undefined);
-  if (isStuck || isMidDocument || labeller.selection) event.preventDefault();
+  if (isStuck || labeller.selection) event.preventDefault();
 });
 document.addEventListener("visibilitychange", () => outbox.flush());
 // What an earlier page left unsent goes first, so that the items arrive with those changes in them.

@@ -16,6 +16,8 @@ export class ResponseForm {
     root.addEventListener("input", read);
     // A click on the very spot where an unset slider rests changes no value, yet it is a choice.
     root.addEventListener("click", (event) => event.target.type === "range" && read(event));
+    // A tap there makes no click.
+    root.addEventListener("pointerup", (event) => event.pointerType === "touch" && event.target.type === "range" && read(event));
   }
 
   /** With `afresh`, it also replaces what is being typed. */

@@ -7,8 +7,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.annotations.sessions.helpers import numbered_set, outputs
+from tests.annotations.sessions.helpers import example_of, numbered_set, outputs, set_with_documents, system_of
 from tests.fixtures.files import write_folder
+from tests.fixtures.tiers import exhaustive
 
 pytestmark = pytest.mark.database
 
@@ -21,11 +22,14 @@ print(json.dumps({{user.username: create_token(user=user) for user in users}}))
 """
 
 
-def test_people_who_all_ask_at_once_and_in_two_tabs_give_each_item_its_raters(installation, tmp_path):
-    installation.run("import", write_folder(tmp_path / "files", numbered_set(10)), "--task", "mt")
+@pytest.mark.parametrize("documents", [None, exhaustive({"harbour": range(6), "storm": range(6, 9), "notice": [9]})])
+def test_people_who_all_ask_at_once_and_in_two_tabs_give_each_item_its_raters(installation, tmp_path, documents):
+    files = set_with_documents(documents, "numbered") if documents else numbered_set(10)
+    installation.run("import", write_folder(tmp_path / "files", files), "--task", "mt")
     tokens = json.loads(installation.shell(ACCOUNTS))
     with installation.serve("--no-workers") as site:
         setup = {"name": "Rush", "task": "mt", "set": "numbered", "annotators": NAMES, "overlap": 3}
+        setup["whole_documents"] = bool(documents)
         session = f"sessions/{site.json('sessions/', tokens['lead'], data=setup)['id']}/"
         together = threading.Barrier(2 * len(NAMES))
 
@@ -44,3 +48,6 @@ def test_people_who_all_ask_at_once_and_in_two_tabs_give_each_item_its_raters(in
         assert site.json(session, tokens["lead"])["ratings"] == {"wanted": 90, "done": 90, "claimed": 0}
     assert Counter(text for _, _, text in rated) == dict.fromkeys(outputs(range(10)), 3)
     assert len({(name, text) for name, _, text in rated}) == 90
+    for examples in (documents or {}).values():
+        parts = Counter((name, system_of(text)) for name, _, text in rated if example_of(text) in examples)
+        assert set(parts.values()) == {len(examples)}

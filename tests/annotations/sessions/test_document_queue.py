@@ -1,6 +1,7 @@
 """The queue of a session of whole documents, through the routes of the rating page and through `next/`."""
 
 import json
+import random
 from collections import Counter
 from itertools import groupby
 
@@ -9,6 +10,7 @@ import pytest
 from annotations.models import Assignment
 from evalhub.benchmarks.models import Example
 from tests.annotations.sessions.helpers import (
+    RATERS,
     SYSTEMS,
     abandon,
     example_of,
@@ -104,6 +106,25 @@ def test_a_document_that_comes_back_has_its_number_and_its_drafts(start):
     assert study.ratings() == {"wanted": 3, "done": 0, "claimed": 3}
 
 
+@pytest.mark.database
+def test_a_document_is_submitted_whole_or_not_at_all(start):
+    study = start(set="one", systems=SYSTEMS[:1], protocol="esa")
+    (document,) = held(study.first)
+
+    def submit(rater, *scores):
+        work = [
+            {"id": each["id"], "version": 1, "labels": [], "response": {"score": score}, "submit": True}
+            for each, score in zip(document["segments"], scores, strict=True)
+        ]
+        return rater.client.put(f"{study.url}documents/{document['id']}/", {"segments": work}, format="json")
+
+    assert submit(study.second, 1, 2, 3).status_code == 404
+    assert submit(study.first, 1, 2, 101).status_code == 400
+    assert study.ratings()["done"] == 0
+    assert [submit(study.first, 1, 2, 3).json()["progress"]["done"] for _ in range(2)] == [3, 3]
+    assert submit(study.first, 1, 2, 4).json()["code"] == "stale"
+
+
 def test_reassigned_and_excluded_work_moves_in_whole_documents(start):
     study = start(set="one", systems=SYSTEMS[:2])
     study.first.rate(3)
@@ -142,3 +163,26 @@ def test_a_check_is_a_whole_document_with_a_damaged_segment_and_counts_in_no_sco
     assert results == {"rater1": (2, 0), "rater2": (0, 2)}
     assert study.ratings() == {"wanted": 10, "done": 10, "claimed": 0}
     assert study.lead.get(study.url + "report/").json()["systems"][SYSTEMS[0]]["score"] == 80
+
+
+@pytest.mark.exhaustive
+@pytest.mark.parametrize("seed", range(3))
+def test_whatever_happens_meanwhile_each_segment_ends_with_its_raters(start, seed):
+    study, chance = start(systems=SYSTEMS[:2], overlap=2, check_share=0.5), random.Random(seed)
+    raters = dict(zip(RATERS, (study.first, study.second, study.third), strict=True))
+    steps = [
+        lambda name: raters[name].rate(chance.randint(1, 4)),
+        lambda name: held(raters[name], ahead=True),
+        abandon,
+        lambda name: study.post(f"people/{name}/reassign/", to=chance.choice([None, *RATERS])),
+        lambda name: study.post("extend/", systems=SYSTEMS),
+        lambda name: [study.patch(state=state) for state in ("closed", "open")],
+    ]
+    for step in chance.choices(steps, [4, 3, 2, 2, 1, 1], k=15):
+        step(chance.choice(RATERS))
+    study.post("extend/", systems=SYSTEMS)
+    study.finish()
+    ratings = Assignment.objects.filter(purpose="rating", state="submitted")
+    assert Counter(ratings.values_list("predictions__text", flat=True)) == dict.fromkeys(REAL, 2)
+    pages = set(Assignment.objects.values_list("annotator", "page", "predictions__run", "purpose"))
+    assert len({(rater, page) for rater, page, *_ in pages}) == len(pages)
