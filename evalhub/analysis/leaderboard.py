@@ -207,8 +207,8 @@ def find_disagreements(selection: Selection) -> list[Disagreement]:
     results, average = selection.results, Average(selection)
 
     def compute() -> list[Disagreement]:
-        measures = [metric.measures[0] for metric in results.metrics.values() if not metric.diagnostic]
-        measures = [measure for measure in results.featured() if measure in measures]
+        ranking = {metric.measures[0].name for metric in results.metrics.values() if not metric.diagnostic}
+        measures = [measure for measure in results.featured() if measure.name in ranking]
         matrices = {measure: rankings.ranked_matrices(selection, measure) for measure in measures}
         return selection.eval_set.task.get_kind().metric_choice.disagreements(average.bootstrap, matrices)
 

@@ -57,7 +57,7 @@ class _Draws:
     def resample(self, formula: Formula, rows: NDArray[Any]) -> Resamples | None:
         """`None` if the score is undefined in some resample."""
         weights, parts = _weights(self._buckets, self._seed), len(self._sizes)
-        errors, lowest, highest = np.zeros(RESAMPLES), 0.0, 0.0
+        errors, lowest, highest = np.zeros(RESAMPLES), np.inf, -np.inf
         for positions, members, sizes in zip(self._positions, self._members, self._sizes, strict=True):
             sums = np.column_stack([np.bincount(members, column, self._buckets) for column in rows[positions].T])
             # Only among overlapping parts can a resample miss a whole part. That part then keeps its score.
@@ -68,9 +68,9 @@ class _Draws:
             errors[drawn] += scores - formula(sums.sum(axis=0))
             with np.errstate(all="ignore"):
                 seen = np.concatenate([scores, formula(sums[sizes > 0])])
-            lowest, highest = lowest + np.nanmin(seen), highest + np.nanmax(seen)
+            lowest, highest = min(lowest, np.nanmin(seen)), max(highest, np.nanmax(seen))
         shares = (self._sizes / self._sizes.sum(axis=1, keepdims=True)).sum(axis=0)
-        return Resamples.of(errors / parts, shares, lowest / parts, highest / parts)
+        return Resamples.of(errors / parts, shares, lowest, highest)
 
 
 class Bootstrap:

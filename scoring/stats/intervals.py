@@ -14,6 +14,8 @@ ALPHA = 0.05
 DECIMALS = 9
 # From fewer groups, no interval holds the true score often enough. `python -m bench coverage` measures the others.
 MIN_GROUPS = 8
+# How much further the side of a long tail is moved. It was chosen in the same simulation, and fades with more groups.
+_STRETCH = 10
 
 # For each place among the sorted resamples, how many standard deviations out a normal distribution has it.
 _NORMAL = np.abs([NormalDist().inv_cdf((rank + 1) / (RESAMPLES + 1)) for rank in range(RESAMPLES)])
@@ -48,8 +50,8 @@ class Resamples:
             np.array([np.roll(row, place) for place, row in enumerate(rows)]) / len(parts),
             np.concatenate([part.freedom for part in parts]),
             sum(part.groups for part in parts),
-            sum(part.lowest for part in parts) / len(parts),
-            sum(part.highest for part in parts) / len(parts),
+            min(part.lowest for part in parts),
+            max(part.highest for part in parts),
         )
 
     def __sub__(self, other: "Resamples") -> "Resamples":
@@ -77,7 +79,7 @@ class Resamples:
         """
         errors = np.sort(self.errors.sum(axis=0))
         skew = skewness(errors)
-        stretch = np.where(errors * skew > 0, 1 + abs(skew) * MIN_GROUPS / self.groups, 1)
+        stretch = np.where(errors * skew > 0, 1 + abs(skew) * _STRETCH / self.groups, 1)
         widened = errors * stretch * student_quantile(_NORMAL, self.total_freedom) / _NORMAL
         return np.sort(score + widened).clip(min(self.lowest, score), max(self.highest, score))
 

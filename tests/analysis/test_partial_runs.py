@@ -21,15 +21,18 @@ PAGE, SET = "/tasks/mt/six/", "/api/v1/tasks/mt/sets/six/"
 
 @pytest.fixture
 def add(task, run_jobs):
-    """Stores systems by their errors per example. An example without a number has no output."""
+    """Stores systems by their errors per example. An example without a number has no output.
 
-    def store(**systems):
-        examples = [Example((f"source {at}",), (f"right {at}",), (tag,)) for at, tag in enumerate(TAGS)]
+    The six examples are there `times` over, since ranks need eight.
+    """
+
+    def store(times=1, **systems):
+        examples = [Example((f"source {at}",), (f"right {at}",), (tag,)) for at, tag in enumerate(TAGS * times)]
         dataset = Dataset("six", "generation", examples, [], ("en",), ("A",), metrics=("wer",))
         for name, errors in systems.items():
             outputs = [
                 None if wrong is None else Output(f"{'wrong' if wrong else 'right'} {at}")
-                for at, wrong in enumerate([*errors, *[None] * (6 - len(errors))])
+                for at, wrong in enumerate([*errors, *[None] * (6 - len(errors))] * times)
             ]
             dataset.systems.append(SystemOutputs(name, outputs))
         import_datasets(task=task, datasets=[dataset], user=None)
@@ -62,15 +65,16 @@ def follow_offer(client, path, words):
     return client.get(path.partition("?")[0] + html.unescape(query))
 
 
-def test_a_partial_run_keeps_its_score_but_has_no_rank(six, viewer):
+def test_a_partial_run_keeps_its_score_but_has_no_rank(add, viewer):
+    six = add(3, **ERRORS)
     answer = viewer.get(f"{SET}scores/").json()
     assert (answer["partial"], list(answer["systems"])) == (["picky"], ["fair", "weak", "picky"])
     assert rates(answer) == pytest.approx(WER)
     assert answer["ranks"] == {
-        "fair": {"best_rank": 1, "worst_rank": 2, "tied_with": ["weak"]},
-        "weak": {"best_rank": 1, "worst_rank": 2, "tied_with": ["fair"]},
+        "fair": {"best_rank": 1, "worst_rank": 1, "tied_with": []},
+        "weak": {"best_rank": 2, "worst_rank": 2, "tied_with": []},
     }
-    assert partial_warnings(Results(six, Runs.of(six).newest))[0].startswith("picky covers 3 of the 6 examples")
+    assert partial_warnings(Results(six, Runs.of(six).newest))[0].startswith("picky covers 9 of the 18 examples")
 
 
 @pytest.mark.parametrize("sort", ["", "wer", "-wer", "system", "-system"])
@@ -96,13 +100,14 @@ def test_files_set_it_apart(six, viewer):
     assert "Compared on the 3 of them that both systems cover" in comparison
 
 
-def test_one_click_ranks_all_on_the_examples_that_all_cover(six, viewer):
-    page = follow_offer(viewer, PAGE, "Compare on the 3 examples that all cover")
+def test_one_click_ranks_all_on_the_examples_that_all_cover(add, viewer):
+    add(3, **ERRORS)
+    page = follow_offer(viewer, PAGE, "Compare on the 9 examples that all cover")
     assert [row.system for row in page.context["board"].ranked_rows] == ["fair", "picky", "weak"]
     answer = viewer.get(f"{SET}scores/?common=all").json()
-    assert (answer["examples"], answer["partial"], set(answer["ranks"])) == (3, [], set(ERRORS))
+    assert (answer["examples"], answer["partial"], set(answer["ranks"])) == (9, [], set(ERRORS))
     assert rates(answer) == pytest.approx(COMMON_WER)
-    assert viewer.get(f"{SET}compare/?a=fair&b=weak&common=all").json()["examples"] == 3
+    assert viewer.get(f"{SET}compare/?a=fair&b=weak&common=all").json()["examples"] == 9
     assert viewer.get(f"{SET}scores/?common=nobody").status_code == 400
 
 
@@ -116,7 +121,7 @@ def test_the_offer_leaves_out_systems_that_are_not_shown_or_not_published(six, a
 
 
 def test_partial_runs_are_not_ranked_among_themselves(add, viewer):
-    add(one=[0, 0], other=[1, 1])
+    add(4, one=[0, 0], other=[1, 1])
     answer = viewer.get(f"{SET}scores/").json()
     assert (answer["partial"], answer["ranks"]) == (["one", "other"], {})
     assert r"\textbf" not in viewer.get(f"{PAGE}?format=latex").text
@@ -170,9 +175,9 @@ def test_statistics_list_its_sentence_scores_apart(six, viewer):
 
 
 def test_human_scores_on_a_sample_make_no_run_partial(add, viewer):
-    six = add(fair=ERRORS["fair"], weak=ERRORS["weak"])
+    six = add(3, fair=ERRORS["fair"], weak=ERRORS["weak"])
     for penalty, run in enumerate(Runs.of(six).newest.values()):
-        columns = score_columns(six, Human(), human_statistics({0: penalty, 4: penalty}, 6))
+        columns = score_columns(six, Human(), human_statistics(dict.fromkeys(range(0, 18, 2), penalty), 18))
         Score.objects.create(run=run, name="human:1", revision=None, **columns)
     answer = viewer.get(f"{SET}scores/?sort=mqm").json()
     assert (answer["partial"], set(answer["ranks"])) == ([], {"fair", "weak"})

@@ -8,6 +8,7 @@ from sacrebleu import BLEU, CHRF, TER
 from evalhub.importing.services import import_datasets
 from scoring.formats.files import Tree
 from scoring.formats.inputs import ReadOptions
+from tests.fixtures.campaigns import doubled_set
 from tests.fixtures.files import GOOD, POOR, REFERENCES, flat_set
 from tests.fixtures.reading import read_tree
 
@@ -35,7 +36,8 @@ def test_a_slice_is_scored_as_a_corpus_of_its_own(eval_set, get, params, positio
         for name, metric in {"bleu": BLEU(), "chrf": CHRF()}.items():
             found = answer["systems"][system][name]
             assert found["score"] == pytest.approx(oracle(metric, outputs, positions))
-            assert found["low"] <= found["score"] <= found["high"]
+            assert (found["low"], found["high"]) == (None, None)
+    assert "they need at least 8 examples" in answer["resample_note"]
 
 
 def test_an_empty_slice_has_no_scores(eval_set, get, signed_in):
@@ -55,7 +57,10 @@ def test_scores_that_differ_from_a_baseline_are_marked_everywhere(store, get, si
     texts = [f"the {number} ferries leave at nine" for number in range(8)]
     cut = [text[:-5] for text in texts]
     outputs = {"pred_good": None, "pred_poor": None, "pred_right": texts, "pred_base": cut, "pred_twin": cut}
-    store(flat_set(src_en=texts, ref_A=texts, tag_topic=["sea"] * 7 + ["odd"], **outputs), metrics=("chrf",))
+    store(
+        flat_set(src_en=texts, ref_A=texts, tag_topic=["sea"] * 8, tag_place=[""] * 7 + ["odd"], **outputs),
+        metrics=("chrf",),
+    )
 
     systems = get("scores/", against="base").json()["systems"]
     assert {name: own["chrf"].get("p_value") for name, own in systems.items()} == {
@@ -78,7 +83,7 @@ def test_scores_that_differ_from_a_baseline_are_marked_everywhere(store, get, si
     )
     assert header == r"Tag & Examples & right & base & twin \\"
     assert (sea.count("dagger"), sea.count("approx")) == (1, 0)
-    assert (odd.count("dagger"), odd.count("approx"), "[" in odd) == (0, 2, False)
+    assert (odd.count("dagger"), odd.count("approx"), "[" in odd) == (0, 0, False)
 
 
 def test_lower_is_best_for_ter(store, get):
@@ -86,7 +91,7 @@ def test_lower_is_best_for_ter(store, get):
     good, poor = (f"{oracle(TER(), outputs):.2f}" for outputs in (GOOD, POOR))
     rows = [line for line in get("scores/", format="latex").text.splitlines() if line.startswith(("good", "poor"))]
     assert rows[0].startswith(rf"good & \textbf{{{good}}}")
-    assert rows[1].startswith(rf"poor & $\approx$\,\underline{{\textit{{{poor}}}}}")
+    assert rows[1].startswith(rf"poor & \underline{{\textit{{{poor}}}}}")
 
 
 def test_csv_has_full_precision_and_intervals(eval_set, get):
@@ -123,13 +128,14 @@ def test_compare_gives_a_minus_b_with_wins_and_losses(eval_set, get):
 
 
 def test_identical_outputs_are_tied_with_p_of_one(store, get):
-    store(flat_set(pred_twin=GOOD))
+    store(doubled_set(pred_twin=GOOD))
     answer = get("compare/", a="good", b="twin").json()
-    assert [answer[key] for key in ("delta", "low", "high", "p_value", "ties")] == [0, 0, 0, 1, 4]
+    assert [answer[key] for key in ("delta", "low", "high", "p_value", "ties")] == [0, 0, 0, 1, 8]
     assert "twin" in get("scores/").json()["ranks"]["good"]["tied_with"]
 
 
-def test_a_system_can_be_compared_with_itself(eval_set, get, signed_in):
+def test_a_system_can_be_compared_with_itself(store, get, signed_in):
+    store(doubled_set())
     assert get("compare/", a="good", b="good").json()["p_value"] == 1
     assert "statistically tied" in signed_in("viewer").get("/tasks/mt/ferry/compare/?a=good&b=good").text
 

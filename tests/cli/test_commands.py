@@ -6,6 +6,7 @@ import sys
 import pytest
 from sacrebleu import BLEU, CHRF, TER
 
+from tests.fixtures.campaigns import doubled_set
 from tests.fixtures.files import GOOD, POOR, REFERENCES, flat_set, lines, write_folder, zipped
 
 
@@ -33,16 +34,18 @@ def test_score_prints_single_files_best_first(installation, folder):
     ]
 
 
-def test_score_resamples_and_tests_each_system_against_the_best_or_a_named_one(installation, folder):
-    (folder / "pred_perfect.txt").write_text(lines(REFERENCES))
-    (folder / "pred_twin.txt").write_text(lines(POOR))
+def test_score_resamples_and_tests_each_system_against_the_best_or_a_named_one(installation, tmp_path):
+    # Only the first three of the eight examples differ between `poor` and `perfect`.
+    poor = [POOR[0], POOR[2], POOR[3], *REFERENCES[3:], *REFERENCES]
+    files = doubled_set(pred_perfect=REFERENCES) | {f"ferry/pred_{name}.txt": lines(poor) for name in ("poor", "twin")}
+    folder = write_folder(tmp_path, files) / "ferry"
     (report,) = json.loads(installation.run("score", folder, "--against", "poor", "--json").stdout)
     assert report["intervals"]["perfect"]["chrf"] == {"low": 100, "high": 100}
     assert report["differences"]["twin"]["chrf"] == {"delta": 0, "low": 0, "high": 0, "p_value": 1}
     gain = report["differences"]["perfect"]["chrf"]
     # The three examples that differ all favour one side, which chance does 2 times in 8.
     assert (gain["delta"], gain["p_value"]) == pytest.approx(
-        (100 - CHRF().corpus_score(POOR, [REFERENCES]).score, 2 / 8)
+        (100 - CHRF().corpus_score(poor, [REFERENCES * 2]).score, 2 / 8)
     )
     table = installation.run("score", folder, "--bootstrap").stdout
     assert "100.00 [100.00, 100.00]" in table
@@ -61,7 +64,7 @@ def test_score_gives_each_tag_with_the_chosen_references_as_json_csv_and_latex(i
 
     assert (travel["examples"], travel["systems"]["poor"]["chrf"]) == (2, pytest.approx(expected))
     (row,) = (row for row in rows if (row["tag"], row["system"]) == ("travel", "poor"))
-    assert (float(row["chrf"]), float(row["chrf_p"])) == pytest.approx((expected, 2 / 4))
+    assert (float(row["chrf"]), row["chrf_low"]) == (pytest.approx(expected), "")
     latex = installation.run(*command, "--format", "latex").stdout
     assert rf"travel & poor & \underline{{\textit{{{expected:.2f}}}}}" in latex
     assert "no reference 'C'. It has: A, B" in installation.run("score", folder, "--only-references=C", status=2).stderr

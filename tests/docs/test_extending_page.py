@@ -104,8 +104,7 @@ def test_the_site_reads_an_upload_as_sacrebleu_does_and_scores_it(extended, fold
         (*row["sources"], *row["references"], row["predictions"]["ours"]["text"], *row["tags"]) for row in rows
     ] == (list(zip(oracle["src"], oracle["ref:A"], oracle["ours"], oracle["domain"], strict=True)))
     assert [row["predictions"]["ours"]["scores"].get("numbers") for row in rows] == [100, 0, 100, None]
-    assert (whole["score"], city["score"]) == (75, 100)
-    assert whole["low"] < 75 < whole["high"]
+    assert (whole["score"], whole["low"], city["score"]) == (75, None, 100)
 
 
 def test_entry_points_are_enough(installation, tmp_path, folder):

@@ -6,7 +6,8 @@ import sys
 
 import pytest
 
-from tests.fixtures.files import flat_set, write_folder
+from tests.fixtures.campaigns import doubled_set
+from tests.fixtures.files import write_folder
 
 PACKAGE = {
     "pyproject.toml": """
@@ -59,7 +60,7 @@ def extended(installation, packages):
 
 @pytest.fixture
 def folder(tmp_path):
-    return write_folder(tmp_path / "files", flat_set())
+    return write_folder(tmp_path / "files", doubled_set())
 
 
 def test_the_command_line_scores_with_them_and_names_the_broken_one(extended, folder):

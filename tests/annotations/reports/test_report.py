@@ -112,11 +112,26 @@ def test_error_spans_give_scores_errors_and_agreement(spans):
     found = report(spans.lead, spans.session.pk)
 
     assert column(found, "mqm") == {"Quokka": 0, "Narwhal": 0.5, "Axolotl": (7.5 + 1) / 2}
-    assert [pair["better"] for pair in found["pairs"]] == ["Quokka", "Quokka", "Narwhal"]
+    assert [(pair["delta"], pair["p_value"]) for pair in found["pairs"]] == [(-0.5, None), (-4.25, None), (-3.75, None)]
+    assert "at least 8 examples, and there are only 6" in found["resample_note"]
     assert found["errors"]["accuracy"]["per_100_outputs"] == pytest.approx({"Quokka": 0, "Narwhal": 0, "Axolotl": 75})
     assert found["agreement"]["span_f1"] == pytest.approx(2 * 12 / (24 + 30))
     assert found["agreement"]["kappa"] == 0
     assert found["agreement"]["confusion"] == [{"a": "Accuracy/Mistranslation", "b": "Fluency/Grammar", "count": 6}]
+
+
+def test_a_report_resamples_by_the_unit_that_is_asked_for(start, store, signed_in):
+    """Each system beats the next on all eight examples, but they are only two documents."""
+    store(numbered_set(8, "eight") | {"eight/documents.txt": lines("aaaabbbb")}, score=False)
+    study = start(set="eight", blind=False)
+    work(study.first, strict)
+
+    by_example, by_document = (report(study.lead, study.session.pk, resample=unit) for unit in ("", "document"))
+    assert [pair["better"] for pair in by_example["pairs"]] == ["Quokka", "Quokka", "Narwhal"]
+    assert (by_document["resample"], {pair["p_value"] for pair in by_document["pairs"]}) == ("document", {None})
+    assert set(column(by_document, "best_rank").values()) == {None}
+    best, *_ = signed_in("manager").get(study.page + "report/?resample=document").context["findings"]
+    assert best.answer == "Too few ratings to say"
 
 
 def test_an_adjudication_moves_the_score_and_not_the_agreement(spans, request):

@@ -10,6 +10,7 @@ from evalhub.analysis.selection import Filter
 from evalhub.benchmarks.models import EvalSet, Run, Task
 from evalhub.registration import registered
 from tests.fixtures import correction, ranking
+from tests.fixtures.campaigns import doubled_set
 from tests.fixtures.files import GOOD, REFERENCES, SOURCES, flat_set, lines, uploaded
 
 SET, PAGE = "/api/v1/tasks/mt/sets/ferry/", "/tasks/mt/ferry/"
@@ -63,16 +64,20 @@ def test_a_refusal_points_to_a_field_of_the_form_and_to_no_flag(hidden, signed_i
     assert advice in signed_in("submitter").post(f"{PAGE}runs/", {"file": uploaded(*file)}).text
 
 
-def test_outsiders_get_the_whole_sets_score_rounded_and_managers_all_digits(hidden, api):
+def test_outsiders_get_the_whole_sets_score_rounded_and_managers_all_digits(hidden, api, store):
+    store(doubled_set(name="twice"))
+    EvalSet.objects.update(hidden_references=True)
+    twice = SET.replace("ferry", "twice")
+
     def chrf(name):
-        of_set = api(name).get(SET + "scores/").json()["systems"]["good"]["chrf"]
-        return of_set, api(name).get("/api/v1/tasks/mt/scores/?metric=chrf").json()["sets"]["ferry"]["good"]
+        of_set = api(name).get(twice + "scores/").json()["systems"]["good"]["chrf"]
+        return of_set, api(name).get("/api/v1/tasks/mt/scores/?metric=chrf").json()["sets"]["twice"]["good"]
 
     exact, _ = chrf("manager")
     rounded = {name: round(number, 2) for name, number in exact.items()}
     assert exact["score"] == pytest.approx(CHRF) != rounded["score"]
     assert chrf("anonymous") == (rounded, rounded)
-    assert str(exact["score"])[:6] not in api("anonymous").get(SET + "scores/?format=csv").text
+    assert str(exact["score"])[:6] not in api("anonymous").get(twice + "scores/?format=csv").text
 
 
 def test_scores_by_tag_that_a_manager_has_cached_reach_nobody_else(hidden, signed_in):

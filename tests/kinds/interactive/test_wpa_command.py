@@ -55,7 +55,14 @@ def test_each_backend_has_a_block(tmp_path):
     assert "Difference: -100.0%" in second
     assert "Char difference: -50.0%" in second
     assert "Backend v1: 1 segment left out" in done.stderr
-    assert "95% interval of the WPA difference" in done.stderr
+    assert "Backend v1: There are no intervals or tests: they need at least 8 segments." in done.stderr
+
+
+def test_eight_segments_get_an_interval(tmp_path):
+    log = [event for number in range(8) for event in segment(number, "ab", unadapted=["ax"], adapted=["ab"])]
+    write_folder(tmp_path, {"a.csv": as_csv(log)})
+    done = run("wpa", "--datastore", "csv", "--base-path", tmp_path.as_uri())
+    assert "95% interval of the WPA difference: 100.0 to 100.0 points (p = 0.008)" in done.stderr
 
 
 @pytest.mark.parametrize(

@@ -37,11 +37,11 @@ def test_the_first_rule_that_fits_gives_the_weight(classes, severity, weight):
     assert MQM_WEIGHTS.of_span(ErrorSpan(classes, severity)) == weight
 
 
-def test_a_human_score_is_the_mean_of_the_rated_items_and_has_an_interval():
+def test_a_human_score_is_the_mean_of_the_rated_items():
     ratings = [rating("a", span(0, 1)), rating("b"), rating("a", span(0, 1, severity="minor"), example=3)]
     statistics = human_statistics(item_scores(ratings, MQM_WEIGHTS.penalty)["A"], 5)
     estimate = Bootstrap(statistics.covered).estimate(Human().measures[0], statistics)
-    assert (estimate.score, estimate.low, estimate.high) == (1.75, 1, 2.5)
+    assert (estimate.score, estimate.low, estimate.high) == (1.75, None, None)
     assert statistics.covered.tolist() == [True, False, False, True, False]
 
 

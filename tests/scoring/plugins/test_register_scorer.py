@@ -94,8 +94,10 @@ def test_a_function_gets_references_by_stream_with_blanks_for_missing_ones():
 
 def test_a_mean_has_slices_and_an_interval():
     register_scorer("words", "Words")(Words)
-    estimate = Bootstrap(np.array([True, True, False, False])).estimate(*scored("words"))
-    assert (estimate.low, estimate.score, estimate.high) == (2, 3, 4)
+    metric = registry.create_metric("words")
+    statistics = metric.evaluate(Gold([*GOLD.examples] * 4), [Output(text) for text in OUTPUTS * 4])
+    estimate = Bootstrap(np.arange(16) % 4 < 2).estimate(metric.measures[0], statistics)
+    assert 2 <= estimate.low < estimate.score == 3 < estimate.high <= 4
 
 
 def test_a_score_that_is_no_mean_is_kept_and_slices_are_scored_by_the_scorer():

@@ -56,7 +56,7 @@ def test_metrics_that_order_two_systems_differently_give_a_warning():
     """Only `other` ranks the one relevant candidate first. Everything else favours `ours`, or ties."""
     (warning,) = report(folder(dense=[{**DENSE[0], "gt_relevance": [0, 0, 1, 0]}])).warnings
     ours, other = warning.removeprefix("The metrics disagree about which system is better: ").split("; ")
-    assert ours.replace(" (not significant)", "") == "ours leads on MRR, R@1, Mean rank"
+    assert ours.replace(" (not tested)", "") == "ours leads on MRR, R@1, Mean rank"
     assert other.startswith("other leads on NDCG")
 
 

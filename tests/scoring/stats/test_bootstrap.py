@@ -75,7 +75,7 @@ def test_pairing_finds_a_small_steady_gain_among_very_different_examples():
 
 @pytest.mark.parametrize(("wins", "p_value"), [(1, 1.0), (3, 0.25), (5, 0.0625), (6, 0.03125)])
 def test_a_few_wins_prove_no_more_than_a_sign_test(wins, p_value):
-    difference = compare(everything(wins), MEAN, system(np.ones(wins)), system(np.zeros(wins)))
+    difference = compare(everything(40), MEAN, system(np.arange(40) < wins), system(np.zeros(40)))
     assert difference.p_value == p_value
     assert (difference.low > 0) == (p_value < 0.05)
 
