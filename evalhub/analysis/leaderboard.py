@@ -74,9 +74,8 @@ class Leaderboard:
 
     @property
     def rules(self) -> set[int]:
-        """The ranked rows that start a cluster. In the order of names, a line would separate nothing."""
-        by_name = self.sort.removeprefix("-") == "system"
-        return set() if by_name else cluster_starts([row.rank for row in self.ranked_rows])
+        """The ranked rows that start a cluster. There are lines only while the best are on top."""
+        return cluster_starts([row.rank for row in self.ranked_rows]) if self.sort == best_first(self.focus) else set()
 
     @property
     def partial_rows(self) -> list[Row]:

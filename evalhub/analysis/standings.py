@@ -15,11 +15,11 @@ from evalhub.benchmarks.caching import cached
 from evalhub.benchmarks.models import EvalSet, Task
 from evalhub.presentation.downloads import table_file
 from evalhub.presentation.head_to_head import HeadToHead
-from evalhub.presentation.standings import SetScores, Standings, choose_sets, shared_measure
+from evalhub.presentation.standings import SetScores, Standings, choose_sets, describe_scope, shared_measure
 from evalhub.presentation.tables import Cell, Column, Table
 from scoring.errors import InputError
 from scoring.metric import Measure
-from scoring.stats.autorank import ALL, AUTORANK, choose_measures, find_name
+from scoring.stats.autorank import ALL, AUTORANK, AutoRank, choose_measures, find_name
 from scoring.stats.rankings import Ranking
 
 # The parameters that mean on each set what they mean on its own pages.
@@ -42,16 +42,17 @@ def standings_of(measures: Sequence[tuple[Selection, Measure]]) -> Standings:
 
 def _set_scores(selection: Selection, measure: Measure) -> SetScores:
     eval_set, results, average = selection.eval_set, selection.results, Average(selection)
-    scope = [f"{selection.count} examples", *(narrowing.label for narrowing in selection.narrowings)]
+    scope = [narrowing.label for narrowing in selection.narrowings]
     if eval_set.revision > 1:
         scope.append(f"gold revision {eval_set.revision}")
     if average.tags:
         scope.append(f"mean over {', '.join(average.tags)}")
-    remarks = [average.problem, selection.resampling.shortage(average.bootstrap)]
-    if measure is AUTORANK:
-        autorank = rankings.autorank_of(selection)
-        signature = autorank.signature
-        remarks += [] if results.pending else autorank.notes
+    part = rankings.part_of(average, measure)
+    described, shortage = describe_scope(part, selection.resampling, *scope)
+    remarks = [average.problem, shortage]
+    if isinstance(part, AutoRank):
+        signature = part.signature
+        remarks += [] if results.pending else part.notes
     else:
         signature = results.signature(measure.name) if measure.name in results.measures else ""
     return SetScores(
@@ -60,7 +61,7 @@ def _set_scores(selection: Selection, measure: Measure) -> SetScores:
         measure,
         measure_cells(selection, measure, average),
         results.partial(measure, selection.mask),
-        "; ".join([*scope, selection.resampling.description]),
+        described,
         signature,
         [*filter(None, remarks)],
         selection.hides_gold,
@@ -105,6 +106,11 @@ class TaskStandings:
     @property
     def has_documents(self) -> bool:
         return any(selection.resampling.documents for selection in self.selections)
+
+    @property
+    def resampling_note(self) -> str:
+        units = sorted({selection.resampling.unit for selection, _ in self.counted})
+        return f"Each set is resampled by {' or by '.join(units)}."
 
     @cached_property
     def averaged(self) -> list[str]:

@@ -9,7 +9,7 @@ import click
 
 from evalhub.cli.score_tables import measure_cells, plain_table
 from evalhub.presentation.head_to_head import HeadToHead
-from evalhub.presentation.standings import SetScores, Standings, shared_measure
+from evalhub.presentation.standings import SetScores, Standings, describe_scope, shared_measure
 from evalhub.presentation.tables import Cell, Table, to_csv, to_latex, with_rank_column
 from evalhub.presentation.terminal import warn
 from scoring.errors import InputError
@@ -39,6 +39,7 @@ def standings_of(reports: Sequence[RankedReport]) -> Standings:
 
 def _set_scores(report: RankedReport, measure: Measure) -> SetScores:
     name, mean = report.dataset.name, [f"mean over {', '.join(report.average)}"] if report.average else []
+    scope, shortage = describe_scope(report.part(measure), report.resampling, *mean)
     cells = measure_cells(report, measure)
     return SetScores(
         name,
@@ -46,12 +47,9 @@ def _set_scores(report: RankedReport, measure: Measure) -> SetScores:
         measure,
         {system: replace(cell, p_value=None) for system, cell in cells.items() if cell.value is not None},
         report.partial_in(measure),
-        "; ".join([f"{int(report.bootstrap.mask.sum())} examples", *mean, report.resampling.description]),
+        scope,
         report.signature(measure),
-        [
-            *filter(None, [report.resampling.shortage(report.bootstrap)]),
-            *(report.autorank.notes if measure is AUTORANK else ()),
-        ],
+        [*filter(None, [shortage]), *(report.autorank.notes if measure is AUTORANK else ())],
         unit=report.resampling.csv_unit,
     )
 

@@ -7,6 +7,8 @@ from functools import cached_property
 from statistics import fmean
 from typing import Any
 
+import numpy as np
+
 from evalhub.presentation.ranks import ranked_cells, ranks_of
 from evalhub.presentation.scores import axis_title
 from evalhub.presentation.tables import Cell, Column, Rank, Table, cluster_starts
@@ -14,6 +16,8 @@ from scoring.errors import InputError
 from scoring.formats.names import spelt_as
 from scoring.metric import Measure
 from scoring.stats.rankings import Ranking
+from scoring.stats.significance import Part
+from scoring.stats.units import Resampling
 
 INCOMPLETE = Column("incomplete", "Not complete on every set, not ranked")
 # The heat map has this many shades.
@@ -95,6 +99,15 @@ def choose_sets(asked: Iterable[str], names: Mapping[str, str]) -> list[str]:
     return [key for key in names if not chosen or key in map(keys.get, chosen)]
 
 
+def describe_scope(part: Part, resampling: Resampling, *narrowings: str) -> tuple[str, str]:
+    """How many examples are scored and how they are resampled, and why there are no intervals if there are none."""
+    mask = part.bootstrap.mask
+    scored = mask & np.logical_or.reduce([each.covered for each in part.systems.values()], initial=False)
+    count = f"{scored.sum()} of {mask.sum()}" if 0 < scored.sum() < mask.sum() else mask.sum()
+    scope = "; ".join([f"{count} examples", *narrowings, resampling.description])
+    return scope, resampling.shortage(part.bootstrap, scored)
+
+
 def shared_measure(measures: Mapping[str, Measure]) -> Measure:
     """One measure for those that some sets, by name, have under one name."""
     first = next(iter(measures.values()))
@@ -169,15 +182,10 @@ class Standings:
         return [*self._signature_remarks(), *remarks]
 
     def _signature_remarks(self) -> list[str]:
-        """Each session of people has its own name and counts, which are no difference of method."""
-        fields = {each.key: each.signature.split("|") for each in self.sets if each.signature}
-        if any(own[0].startswith("human:") for own in fields.values()):
-            return []
-        common = set.intersection(*map(set, fields.values())) if fields else set()
+        signed = [(_method(each.signature), each) for each in self.sets if each.signature]
+        common = {part for own, _ in signed for part in own if all(part in other for other, _ in signed)}
         differing = self._grouped(
-            (", ".join(part for part in fields[each.key] if part not in common) or "nothing more", each)
-            for each in self.sets
-            if each.signature
+            (", ".join(part for part in own if part not in common) or "nothing more", each) for own, each in signed
         )
         if len(differing) < 2:
             return []
@@ -242,6 +250,16 @@ class Standings:
             "signatures": {each.key: each.signature for each in self.sets},
             "notes": self.remarks,
         }
+
+
+def _method(signature: str) -> list[str]:
+    """The fields that say how a score is made. Every set has its own files, raters and number of systems."""
+    fields = signature.split("|")
+    return (
+        []
+        if signature.startswith("human:")
+        else [each for each in fields if not each.startswith(("from:", "systems:"))]
+    )
 
 
 def _estimate(cell: Cell) -> dict[str, Any]:

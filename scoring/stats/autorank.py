@@ -61,7 +61,7 @@ def choose_measures(asked: Iterable[str], known: Mapping[str, Measure], default:
 
 @dataclass(frozen=True)
 class AutoRank(Part):
-    """Its `systems` are those that have all of the metrics. Each holds the rows of the metrics side by side."""
+    """Its `systems` are those that have all of the metrics. Each has its matrix under the first."""
 
     metrics: Sequence[Part]
     # What a reader must know about the systems and metrics that were left out.
@@ -98,9 +98,7 @@ class AutoRank(Part):
                     f"AutoRank leaves out the systems that lack {part.measure.label} for all or many examples: "
                     f"{', '.join(lacking)}."
                 )
-        systems = {
-            system: Statistics.complete(np.hstack([part.systems[system].rows for part in metrics])) for system in ranked
-        }
+        systems = {system: metrics[0].systems[system] for system in ranked}
         return cls(bootstrap, AUTORANK, systems, metrics, omissions, rounded)
 
     @cached_property
@@ -132,7 +130,8 @@ class AutoRank(Part):
 
     def gap(self, a: str, b: str) -> Gap:
         within, resamples = self._within, self._resamples
-        differs = within & (self.systems[a].rows != self.systems[b].rows).any(axis=1)
+        unequal = [(part.systems[a].rows != part.systems[b].rows).any(axis=1) for part in self.metrics]
+        differs = within & np.logical_or.reduce(unequal)
         paired = resamples[a] - resamples[b] if resamples else None
         return Gap(self.scores[a], self.scores[b], int(within.sum()), paired, self.bootstrap.count_groups(differs))
 

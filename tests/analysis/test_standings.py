@@ -59,9 +59,10 @@ def test_a_cell_leads_to_its_leaderboard(viewer):
     }
 
 
-@pytest.mark.parametrize("query", ["metric=bleu", "sets=east", "resample=word", "average=none", "format=png"])
-def test_what_the_task_lacks_is_refused(viewer, query):
-    assert [viewer.get(f"{address}?{query}").status_code for address in (PAGE, f"{REST}standings/")] == [400, 400]
+def test_what_the_task_lacks_is_refused(viewer):
+    queries = ["metric=bleu", "sets=east", "resample=word", "average=none", "format=png", "metric=autorank&autorank=x"]
+    for address in (PAGE, f"{REST}standings/"):
+        assert {query: viewer.get(f"{address}?{query}").status_code for query in queries} == dict.fromkeys(queries, 400)
 
 
 def test_the_mean_over_tags_applies_to_each_set(viewer):
@@ -141,7 +142,8 @@ def import_with(task, run_jobs, **scores):
     datasets = read_tree(tree(files()), ReadOptions())
     for dataset in datasets:
         for system in dataset.systems if dataset.name in scores else ():
-            system.scores = [OutsideScore("judge", [0.5] * SIZES[dataset.name], higher_is_better=scores[dataset.name])]
+            values, name = [0.5] * SIZES[dataset.name], dataset.name
+            system.scores = [OutsideScore("judge", values, higher_is_better=scores[name], origin=f"{name}.csv")]
     import_datasets(task=task, datasets=datasets, user=None)
     run_jobs()
 
@@ -150,6 +152,11 @@ def test_a_set_on_which_nobody_has_the_score_is_left_out(task, run_jobs, signed_
     import_with(task, run_jobs, south=True)
     answer = signed_in("viewer").get(f"{REST}standings/?metric=judge").json()
     assert (answer["sets"], answer["left_out"], len(answer["systems"])) == (["south"], ["north"], 3)
+
+
+def test_the_files_that_an_outside_score_came_from_are_no_difference_of_method(task, run_jobs, signed_in):
+    import_with(task, run_jobs, north=True, south=True)
+    assert signed_in("viewer").get(f"{REST}standings/?metric=judge").json()["notes"] == []
 
 
 def test_a_score_with_two_directions_has_no_mean(task, run_jobs, signed_in):
