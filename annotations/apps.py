@@ -25,8 +25,10 @@ class AnnotationsConfig(SiteApp, AppConfig):
 
         return [
             Routes("annotations.urls"),
-            Tab("Labels", "labels", 60, lambda eval_set, user, rights: Right.LABEL in rights),
-            Tab("Sessions", "set-sessions", 65, lambda eval_set, user, rights: Right.MANAGE in rights),
+            Tab("Labels", "labels", 60, lambda eval_set, user, rights: Right.LABEL in rights, needs_texts=True),
+            Tab(
+                "Sessions", "set-sessions", 65, lambda eval_set, user, rights: Right.MANAGE in rights, needs_texts=True
+            ),
             panel.PANEL,
             session_panel.PANEL,
             *filters.FILTERS,

@@ -19,7 +19,7 @@ class AnalysisConfig(SiteApp, AppConfig):
             Tab("Head to head", "head-to-head", 31, without_gold=True),
             Tab("Versions", "versions", 32, lambda eval_set, user, rights: versions.has_versions(eval_set, user)),
             Tab("Statistics", "stats", 34),
-            Tab("N-grams", "ngrams", 35),
+            Tab("N-grams", "ngrams", 35, needs_texts=True),
             common.FILTER,
             scored_examples.FILTER,
             *text_filters.FILTERS,

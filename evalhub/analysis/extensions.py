@@ -24,6 +24,8 @@ class Tab:
     shown: Callable[[EvalSet, Visitor, Rights], bool] = lambda eval_set, user, rights: True
     # Whether those who may not see the gold have it too.
     without_gold: bool = False
+    # True leaves it out for a set that is only a table of scores.
+    needs_texts: bool = False
 
 
 @dataclass(frozen=True)

@@ -42,15 +42,12 @@ class OutsideColumn:
 
 
 def outside_columns(eval_set: EvalSet, scores: Iterable[Score], taken: Collection[str]) -> dict[str, OutsideColumn]:
-    """People's come first, and what submitters report comes last, so that it never ranks a set by default.
-
-    A name in `taken`, such as that of a session's score, is EvalHub's own. The outside score gives way.
-    """
+    """A name in `taken`, such as that of a session's score, is EvalHub's own. The outside score gives way."""
     by_name = defaultdict(list)
     for score in scores:
         by_name[score.name].append(score)
     found = [OutsideColumn(outside.metric_of(own[0]), own) for own in by_name.values()]
-    found.sort(key=lambda each: (each.metric.self_reported, not each.metric.by_people, name_key(each.metric.measure)))
+    found.sort(key=_place)
     columns: dict[str, OutsideColumn] = {}
     for column in found:
         name = column.metric.measure
@@ -62,6 +59,12 @@ def outside_columns(eval_set: EvalSet, scores: Iterable[Score], taken: Collectio
         decimals = decimals_for(score.value for score in column.scores)
         columns[name] = replace(column, metric=replace(column.metric, measure=name, decimals=decimals))
     return columns
+
+
+def _place(column: OutsideColumn) -> tuple[bool, bool, bool, str]:
+    """The first ranks a set that has no metrics. It should have intervals, and not be what a submitter reports."""
+    metric = column.metric
+    return metric.self_reported, column.is_whole, not metric.by_people, name_key(metric.measure)
 
 
 def outdated_note(systems_by_score: Mapping[str, Sequence[str]]) -> str:

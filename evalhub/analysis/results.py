@@ -13,7 +13,7 @@ from evalhub.benchmarks.loading import load_coverage
 from evalhub.benchmarks.models import EvalSet, Job, Run, Score, WatchedFolder
 from evalhub.benchmarks.run_names import Runs as Runs
 from evalhub.scores import outside, scheduling
-from evalhub.scores.matrices import load_statistics
+from evalhub.scores.matrices import load_statistics, load_together
 from evalhub.scores.progress import Place, Progress
 from scoring import registry
 from scoring.errors import InputError
@@ -23,7 +23,7 @@ from scoring.metric import Floats, Mask, Measure, Metric, Statistics
 from scoring.outside.metrics.outside import Outside
 
 _PICKED_UP_WITHIN = timedelta(seconds=15)
-_FEATURED_OUTSIDE = 6
+_FEATURED_OUTSIDE = 5
 # Stands in on a set that has neither metrics nor ratings. No system has a score under it.
 NO_MEASURE = Measure("score", "Score")
 
@@ -165,7 +165,7 @@ class Results:
 
     def statistics(self, measure: Measure) -> dict[str, Statistics]:
         """The matrices of those systems that have one."""
-        return {system: load_statistics(score) for system in self.runs if (score := self.score(system, measure))}
+        return load_together({system: score for system in self.runs if (score := self.score(system, measure))})
 
     def sentence_scores(self, system: str, measure: Measure) -> Floats | None:
         score = self.score(system, measure)

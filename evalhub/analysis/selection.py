@@ -20,6 +20,7 @@ from evalhub.analysis.search import OUTPUT_OF, describe_field, search
 from evalhub.benchmarks import access, tagging
 from evalhub.benchmarks.loading import TagIndex, load_resampling, load_tags
 from evalhub.benchmarks.models import EvalSet, Tag
+from evalhub.benchmarks.textless import has_no_texts
 from evalhub.registration import registered
 from scoring.errors import InputError
 from scoring.formats.names import spelt_as
@@ -137,6 +138,10 @@ class Selection:
         """Whether the search may have matched in an output that is not shown."""
         others = set(self.runs.newest.values()) - set(self.results.runs.values())
         return bool(self.query and others) and self.get("in") in ("", "outputs")
+
+    @cached_property
+    def has_no_texts(self) -> bool:
+        return has_no_texts(self.eval_set)
 
     @cached_property
     def rights(self) -> Rights:

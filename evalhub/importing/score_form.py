@@ -33,7 +33,7 @@ def _text(label: str, placeholder: str, help_text: str = "", **attrs: str) -> fo
 class ScoreForm(ReadingForm):
     pred_format = None  # type: ignore[assignment]
     file = _FilesField(label="Score files", allow_empty_file=True)
-    score_name = _text("Name of the score", "Named after the file or its columns")
+    score_name = _text("Name of the score", "As the file says")
     score_system = _text(
         "System",
         "Named in the file",
@@ -47,7 +47,6 @@ class ScoreForm(ReadingForm):
     )
     note = _text("Where it came from", "The file's name")
     by_people = forms.BooleanField(label="These are ratings by people", required=False)
-    field_order = ["file", "score_name", "score_system", "direction", "note", "by_people", "encoding", "columns"]
 
     def __init__(self, *args: Any, is_manager: bool, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)

@@ -7,6 +7,7 @@ from django.core.files import File
 
 from evalhub.accounts.models import User
 from evalhub.benchmarks.models import EvalSet
+from evalhub.benchmarks.textless import has_no_texts
 from evalhub.importing import services
 from evalhub.importing.outcomes import ImportedSet
 from evalhub.importing.reading import read_for_set
@@ -14,6 +15,7 @@ from evalhub.importing.upload_files import UploadedFile
 from scoring.data import OutsideScore
 from scoring.formats.inputs import ReadOptions
 from scoring.formats.reading import Handed, Reading
+from scoring.outside.files import holds_only_scores
 
 
 @dataclass(frozen=True)
@@ -69,7 +71,11 @@ def store_files(
 ) -> StoredScores:
     """`system` and `name` are for files that do not say them."""
     inputs = [UploadedFile("scores", file.name or "", file).as_input() for file in files]
-    reading = read_for_set(eval_set, Handed(scores=inputs, score_name=name, score_system=system), options, user)
+    handed = Handed(scores=inputs, score_name=name, score_system=system)
+    if len(inputs) == 1 and not (name or system) and has_no_texts(eval_set) and holds_only_scores(inputs[0], options):
+        # It may be the set's own table again, which can bring more systems.
+        handed = Handed(inputs[0])
+    reading = read_for_set(eval_set, handed, options, user)
     return _store(eval_set, reading, described, user)
 
 

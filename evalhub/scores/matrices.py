@@ -2,6 +2,7 @@
 
 import zipfile
 from collections.abc import Mapping
+from functools import partial
 from io import BytesIO
 from typing import Any
 
@@ -13,6 +14,8 @@ from evalhub.benchmarks.models import Score
 from scoring.metric import Statistics
 
 _DETAIL = "detail."
+# In examples.
+_SMALL = 10_000
 
 
 def pack_arrays(arrays: Mapping[str, NDArray[Any]]) -> bytes:
@@ -44,3 +47,17 @@ def unpack(blob: bytes) -> Statistics:
 def load_statistics(score: Score) -> Statistics:
     blobs = Score.objects.filter(pk=score.pk).values_list("matrix", flat=True)
     return cached(("matrix", score.stamp), lambda: unpack(bytes(blobs.get())))
+
+
+def load_together(scores: Mapping[str, Score]) -> dict[str, Statistics]:
+    """Small matrices are read in one query, since a set may have a thousand of them."""
+    if any(score.covered > _SMALL for score in scores.values()):
+        return {name: load_statistics(score) for name, score in scores.items()}
+    blobs: dict[int, bytes] = {}
+
+    def read(score: Score) -> Statistics:
+        if not blobs:
+            blobs.update(Score.objects.filter(pk__in=[each.pk for each in scores.values()]).values_list("pk", "matrix"))
+        return unpack(bytes(blobs[score.pk]))
+
+    return {name: cached(("matrix", score.stamp), partial(read, score)) for name, score in scores.items()}

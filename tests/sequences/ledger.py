@@ -86,6 +86,9 @@ class Ledger:
     earlier_references: list[dict] = field(default_factory=list)
     versions: dict[str, list[tuple]] = field(default_factory=dict)
     archived: set[str] = field(default_factory=set)
+    # The values of the one outside score, by system and version, and as they were before each loss of some.
+    scores: dict[tuple, list] = field(default_factory=dict)
+    lost_scores: list[dict] = field(default_factory=list)
     loose: list[LooseLabel] = field(default_factory=list)
     sessions: dict[int, Session] = field(default_factory=dict)
     # By the id of the assignment.
@@ -114,6 +117,13 @@ class Ledger:
         if self.references and references != self.references:
             self.earlier_references.append(self.references)
         self.references = references
+
+    def set_scores(self, given):
+        """`None` removes the values of a version."""
+        lost = {place: self.scores[place] for place, new in given.items() if self.scores.get(place, new) != new}
+        self.scores = {place: values for place, values in (self.scores | given).items() if values}
+        if lost:
+            self.lost_scores.append(lost)
 
     def is_live(self, work):
         return not any(output.system in self.archived for output in work.outputs)

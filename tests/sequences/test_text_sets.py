@@ -56,6 +56,8 @@ class TextSet(SiteMachine):
         """There is something of each kind to lose from the start."""
         self.import_files({"A": 0, "B": 0}, {"Quokka": 0, "Narwhal": take}, replace=False)
         self.import_files({"A": 0, "B": 0}, {"Quokka": 1}, replace=False)
+        self._score("Quokka", 1, 0.5)
+        self._score("Quokka", 1, 0.25)
         self.start_session("mqm")
         for rater in ("annotator", "annotator", "manager"):
             self._rate(max(self.ledger.sessions), rater, ["major"], submit=True)
@@ -116,6 +118,28 @@ class TextSet(SiteMachine):
         place = self.pick((place for place, own in enumerate(versions) if own != versions[-1]))
         self.send("post", "versions/restore/", {"system": system, "version": place + 1})
         versions.append(versions[place])
+        self.ledger.set_scores({(system, len(versions)): self.ledger.scores.get((system, place + 1))})
+
+    @step(when=lambda self: self.ledger.live_versions, value=st.sampled_from([0.25, 0.5, None]))
+    def send_or_remove_an_outside_score(self, value):
+        system = self.pick(self.ledger.live_versions)
+        self._score(system, 1 + self.pick(range(len(self.ledger.versions[system]))), value)
+
+    def _score(self, system, version, value):
+        name, values = f"{system}@{version}", value and [value] * SIZE
+        if values:
+            self.send("post", "scores/", {"system": name, "metric": "COMET", "values": values})
+        elif (system, version) in self.ledger.scores:
+            self.send("delete", f"outside-scores/?metric=COMET&system={name}")
+        self.ledger.set_scores({(system, version): values})
+
+    @step(when=lambda self: self.ledger.lost_scores)
+    def restore_outside_scores(self):
+        oldest_first = self.listed("replaced-scores/")[::-1]
+        assert len(oldest_first) == len(self.ledger.lost_scores)
+        place = self.pick(range(len(oldest_first)))
+        self.send("post", f"replaced-scores/{oldest_first[place]['id']}/restore/")
+        self.ledger.set_scores(self.ledger.lost_scores[place])
 
     @step(author=st.sampled_from(["viewer", "manager"]), severity=severities)
     def label_on_the_examples_page(self, author, severity):
@@ -265,6 +289,10 @@ class TextSet(SiteMachine):
         examples = self.listed("examples/", systems=list(wanted))
         self._expect_references(examples, self.ledger.references)
         assert {name: tuple(each["predictions"][name]["text"] for each in examples) for name in wanted} == wanted
+        for name in wanted:
+            system, _, version = name.partition("@")
+            values = self.ledger.scores.get((system, int(version or len(self.ledger.versions[system]))), [None] * SIZE)
+            assert [each["predictions"][name]["scores"].get("COMET") for each in examples] == values
 
     @invariant()
     def the_labels_that_count_are_there(self):

@@ -9,10 +9,12 @@ from evalhub.analysis.selection import Selection
 from evalhub.benchmarks import access, publishing
 from evalhub.benchmarks.metric_checks import set_lacks
 from evalhub.benchmarks.models import EvalSet, Task
+from evalhub.benchmarks.textless import has_no_texts
 from evalhub.registration import registered
 from scoring.metric import Need
 
 register = template.Library()
+register.filter(has_no_texts)
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,7 @@ def set_tabs(context: template.RequestContext, eval_set: EvalSet, rights: Rights
         tab.label: reverse(tab.url_name, args=[eval_set.task.slug, eval_set.slug])
         for tab in sorted(registered(extensions.Tab, eval_set.task.kind), key=lambda tab: tab.order)
         if (tab.without_gold or sees_gold) and tab.shown(eval_set, context.request.user, rights)
+        if not (tab.needs_texts and has_no_texts(eval_set))
     }
     here = context.request.get_full_path().partition("?")[0]
     current = max((path for path in paths.values() if here.startswith(path)), key=len, default="")

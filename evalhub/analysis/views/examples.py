@@ -65,7 +65,7 @@ def examples(request: HttpRequest, task: str, eval_set: str) -> HttpResponseBase
     measures = results.featured(*sorted_by)
     rows = load_rows(selection, kept or matching, outside=measures)
     kind = selection.eval_set.task.kind
-    panels = extensions.panels_for(kind)
+    panels = [] if selection.has_no_texts else extensions.panels_for(kind)
     context = {
         "eval_set": selection.eval_set,
         "selection": selection,

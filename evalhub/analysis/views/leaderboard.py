@@ -63,6 +63,7 @@ def leaderboard(request: HttpRequest, task: str, eval_set: str) -> HttpResponse:
         "disagreements": find_disagreements(selection),
         "by_tag": build_tag_scores(selection, board, TAGS_SHOWN),
         "signatures": [(name, results.metrics[name], signature) for name, signature in results.signatures.items()],
+        "further_scores": len(results.outside.keys() - {measure.name for measure in board.measures}),
         "has_more_measures": len(results.measures) > len(results.featured()),
     }
     return render(request, "analysis/leaderboard.html", context)

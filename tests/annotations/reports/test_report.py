@@ -299,6 +299,20 @@ class TestEstimates:
         assert powered["low"] < np.mean([self.truth(n) for n in range(40)]) < powered["high"]
         assert powered["high"] - powered["low"] < alone["high"] - alone["low"]
 
+    def test_an_outside_score_serves_as_the_metric_also_where_it_has_gaps(self, rated):
+        study, _ = rated(sample=15, seed=3)
+        gap = min(set(range(40)) - set(study.session.positions))
+        values = [None if example == gap else -self.truth(example) for example in range(40)]
+        body = {"system": "Axolotl", "metric": "Errors", "values": values, "higher_is_better": False}
+        assert study.lead.post("/api/v1/tasks/mt/sets/large/scores/", body, format="json").status_code == 201
+
+        found = report(study.lead, study.session.pk, metric="Errors")
+
+        own = found["estimates"]["systems"]["Axolotl"]
+        assert found["metrics"]["Errors"]["items"]["pearson"] == pytest.approx(1)
+        assert (found["estimates"]["metric"], own["unlabelled"]) == ("Errors", 25)
+        assert own["powered"]["low"] < np.mean([self.truth(n) for n in range(40)]) < own["powered"]["high"]
+
     def test_a_sample_of_a_slice_speaks_for_the_slice(self, rated):
         assert rated(sample=12, slice="tag=odd")[1]["examples"] == 20
 
