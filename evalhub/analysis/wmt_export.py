@@ -34,14 +34,14 @@ class TaskExport:
     """What `user` may read of a task. `user` is `None` on the command line, which may read everything."""
 
     def __init__(self, task: Task, user: Visitor | None, only: EvalSet | None = None) -> None:
-        if task.kind != DEFAULT_KIND:
-            raise InputError(f"The layout of WMT holds texts, and {task.slug!r} is of the kind {task.kind}.")
         sets = [only] if only else list(task.sets.live().order_by("slug"))
         if not sets:
             raise InputError(f"The task {task.slug!r} has no set yet.")
         self._sets = [each for each in sets if not access.hides_gold(user, each)]
         if not self._sets:
             raise PermissionDenied(access.HIDDEN)
+        if task.kind != DEFAULT_KIND:
+            raise InputError(f"The layout of WMT holds texts, and {task.slug!r} is of the kind {task.kind}.")
         self._task, self._user = task, user
         # In what the files differ from the task. It is complete once they are written.
         self.remarks = [

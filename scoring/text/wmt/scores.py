@@ -14,16 +14,19 @@ from scoring.text.wmt.paths import HUMAN_SCORES, METRIC_SCORES, SOURCES, PairFil
 _SYSTEMS_NAMED = 8
 
 
-def score_files(pair: PairFiles) -> Iterator[tuple[InputFile, bool]]:
-    """Each score's file of the finest level, and whether it is people's."""
+def score_files(pair: PairFiles) -> Iterator[tuple[str, InputFile, bool]]:
+    """Each score's name, its file of the finest level, and whether it is people's."""
     for folder in (HUMAN_SCORES, METRIC_SCORES):
-        for file in needed(pair.files[folder].values()):
-            yield file, folder == HUMAN_SCORES
+        stems = {file: stem for stem, file in pair.files[folder].items()}
+        for file in needed(stems):
+            # By its name alone, `ter-ref.refb.seg.score` would be people's score `refb` for the pair `ter-ref`.
+            name = stems[file].rpartition(".")[0] if ScoreFileName.of(file).level else ""
+            yield name or stems[file], file, folder == HUMAN_SCORES
 
 
 def count_segments(pair: PairFiles, encoding: str) -> int:
     """The size of a set of which there are only scores: what most systems have in the first `seg` file."""
-    for file, _ in score_files(pair):
+    for _, file, _ in score_files(pair):
         if ScoreFileName.of(file).level == "seg":
             lines = Counter(line.rsplit(maxsplit=1)[0] for line in file.lines(encoding) if line)
             return mode(lines.values() or [0])
@@ -39,13 +42,13 @@ def with_scores(dataset: Dataset, pair: PairFiles, encoding: str, but: Container
     systems = {system.name: system for system in dataset.systems}
     scores: dict[str, list[OutsideScore]] = {}
     formats = dict(dataset.formats)
-    for file, by_people in score_files(pair):
-        if not by_people and ScoreFileName.of(file).name in but:
+    for score_name, file, by_people in score_files(pair):
+        if not by_people and score_name in but:
             continue
         formats[file.name] = "people's scores" if by_people else "scores"
         known = [*systems, *dataset.reference_names, *scores]
         for name, score in read_score_file(file, dataset.examples, known, encoding, any_system=True).items():
-            scores.setdefault(name, []).append(replace(score, by_people=by_people))
+            scores.setdefault(name, []).append(replace(score, name=score_name, by_people=by_people))
     lacking = []
     for name, own in scores.items():
         if system := systems.get(name) or _without_file(name, dataset, pair):

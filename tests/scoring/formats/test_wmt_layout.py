@@ -130,6 +130,7 @@ def test_scores_come_from_the_finest_file_of_each_name():
         "metric-scores/en-de/BLEU-refA.sys.score": block("Claude-3.5", 9),
         "metric-scores/en-de/BLEU-refA.domain.score": "news Claude-3.5 9\n",
         "metric-scores/en-de/COMET-22-src.sys.score": block("Claude-3.5", 0.5),
+        "metric-scores/en-de/ter-ref.refb.sys.score": block("Claude-3.5", -40),
         "human-scores/en-de.esa.seg.score": block("Claude-3.5", None, 80, 0, 70) + block("refA", None, 90, 95, None),
     }
 
@@ -138,6 +139,7 @@ def test_scores_come_from_the_finest_file_of_each_name():
     assert scores_of(dataset) == {
         ("Claude-3.5", "BLEU-refA"): [1, 2, 3, 4],
         ("Claude-3.5", "COMET-22-src"): 0.5,
+        ("Claude-3.5", "ter-ref.refb"): -40,
         ("Claude-3.5", "esa"): [None, 80, 0, 70],
         ("refA", "esa"): [None, 90, 95, None],
     }
