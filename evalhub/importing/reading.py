@@ -8,6 +8,7 @@ from evalhub.benchmarks.loading import load_examples
 from evalhub.benchmarks.models import EvalSet, Task
 from evalhub.benchmarks.set_updates import appender_of
 from evalhub.importing.rating_files import for_storing, sets_with_ratings
+from evalhub.importing.same_examples import fitted_to
 from evalhub.importing.score_targets import Scorable
 from scoring.data import Dataset, Example
 from scoring.formats.inputs import ReadOptions
@@ -45,6 +46,8 @@ def read_for_set(eval_set: EvalSet, handed: Handed, options: ReadOptions, user: 
     # Ratings are an import into the task. Only on the command line do they come this way.
     reading = read_to_store(replace(handed, score_system=scorable.system), options, target, None if user else task)
     reading = replace(reading, scores=scorable.pinned(reading.scores))
+    if (files := [*handed.gold, *handed.sources]) and reading.sets and not reading.sets[0].systems:
+        reading = replace(reading, sets=[fitted_to(eval_set, reading.sets[0], files[0].name)])
     if is_hidden:
         submissions.require_whole(reading.systems)
         # A reader's warnings may come from comparing the file with the hidden gold.

@@ -1,6 +1,7 @@
 """Stored outputs and labels are tied to positions, so a set keeps its inputs for ever."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TypeVar
 
 from evalhub.benchmarks import media
@@ -40,6 +41,18 @@ def check_same_examples(eval_set: EvalSet, dataset: Dataset) -> None:
         else:
             continue
         raise InputError(f"{cause} {advice}", file=dataset.name, line=number)
+
+
+def fitted_to(eval_set: EvalSet, dataset: Dataset, file: str) -> Dataset:
+    """For a `file` that is given to add to the set. Where both have the same ids, it may come in any order."""
+    if len(dataset.examples) != eval_set.size:
+        cause = f"has {len(dataset.examples):,} examples, but the stored set {eval_set.slug!r} has {eval_set.size:,}."
+        raise InputError(cause, file=file)
+    if not have_ids(dataset.examples):
+        return dataset
+    by_id = {str(example.facts.get("id")): example for example in dataset.examples}
+    ids = [str(facts.get("id")) for facts in eval_set.examples.order_by("position").values_list("facts", flat=True)]
+    return replace(dataset, examples=[by_id[each] for each in ids]) if sorted(ids) == sorted(by_id) else dataset
 
 
 def _trimmed(texts: Sequence[str]) -> list[str]:

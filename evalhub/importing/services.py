@@ -125,7 +125,8 @@ def import_datasets(
                     access.require(user, task, Right.MANAGE)
                 check_names(None, task, [system for dataset in datasets for system in dataset.systems])
                 staged = zip(sets, datasets, runs, scores, inputs, rating_steps, strict=True)
-                return [_publish_set(*each, user, hide_references, replace_references) for each in staged]
+                asked = {"hide_references": hide_references, "replace_references": replace_references}
+                return [_publish_set(*each, user=user, **asked) for each in staged]
     except _SetAppeared:
         return import_datasets(
             task=task,
@@ -270,6 +271,7 @@ def _publish_set(
     scores: Sequence[list[Packed]],
     inputs: AddedInputs | None,
     publish_ratings: Publish | None,
+    *,
     user: User | None,
     hide_references: bool,
     replace_references: bool,

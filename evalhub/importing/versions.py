@@ -4,7 +4,7 @@ from evalhub.benchmarks import publishing
 from evalhub.benchmarks.models import EvalSet, Run
 from evalhub.importing.digests import outputs_digest
 from evalhub.importing.outcomes import ImportedRun, without_lists
-from evalhub.importing.reference_runs import mark_as_reference
+from evalhub.importing.reference_runs import mark_as_reference, mark_if_reference
 from evalhub.importing.score_targets import differ_in_scores_alone, is_only_scores, version_for_scores
 from evalhub.importing.staging import Stage
 from scoring.data import SystemOutputs
@@ -30,6 +30,8 @@ def publish_run(run: Run, outputs: SystemOutputs, *, back_to: Run | None = None)
     newest = ((found := newest_run(run.eval_set, system)) and found.version) or 0
     if run.reference:
         mark_as_reference(holding or run, run.reference)
+    elif found and found.reference and not holding:
+        mark_if_reference(run, found.reference)
     if holding and holding.version:
         return ImportedRun(system, holding.version, newest, False, report, publishing.is_published(holding))
     run.version = newest + 1

@@ -67,9 +67,20 @@ def test_the_page_adds_references_whose_script_picks_the_tokeniser(store, signed
 
 
 def test_references_of_another_length_or_wording_are_refused(bare, api):
-    assert add(api("manager"), gold=("A.txt", lines(REFERENCES[:3]))).status_code == 400
+    assert "A.txt: has 3 examples" in add(api("manager"), gold=("A.txt", lines(REFERENCES[:3]))).json()["detail"]
     assert add(api("manager"), gold=("A.txt", lines(REFERENCES))).status_code == 200
     assert "differs from the stored" in add(api("manager"), gold=("A.txt", lines(GOOD))).json()["detail"]
+
+
+def test_references_with_ids_may_come_in_any_order(store, api):
+    store({"ferry.csv": "id,source,output\nq1,eins,one\nq2,zwei,too\n"}, score=False)
+
+    add(api("manager"), gold=("gold.csv", "id,reference\nq2,two\nq1,one\n"))
+
+    assert [each["references"] for each in api("viewer").get(f"{SET}/examples/").json()["results"]] == [
+        ["one"],
+        ["two"],
+    ]
 
 
 def test_a_metric_that_the_set_cannot_feed_is_neither_offered_nor_taken(bare, store, api, signed_in):

@@ -65,6 +65,15 @@ def test_stored_system_that_turns_out_to_be_a_reference_loses_its_scores(store, 
     assert eval_set.runs.get(system__name="human").reference == "A"
 
 
+def test_a_corrected_version_is_still_the_reference(store_rated, store, api):
+    store_rated()
+
+    eval_set = store(flat_set(pred_human=[*REFERENCES[:3], "Berichtigt."]))
+
+    assert eval_set.runs.get(system__name="human", version=2).reference == "A"
+    assert bleu_of(api("viewer"), "human") is None
+
+
 def test_it_is_scored_only_while_its_reference_is_out_of_the_set(store_rated, api, people, run_jobs):
     eval_set = store_rated(ref_B=GOOD)
 

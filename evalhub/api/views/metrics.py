@@ -13,7 +13,7 @@ from scoring import registry
 
 class MetricSerializer(serializers.Serializer):
     name = serializers.CharField()
-    label = serializers.CharField()
+    label = serializers.CharField()  # type: ignore[assignment]
     summary = serializers.CharField()
     needs = NamesField(help_text="Any of `references`, `sources` and `model`.")
     offered = serializers.BooleanField(help_text="Whether this set has what the metric needs.")
