@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
 from django.db import transaction
 
@@ -125,8 +126,8 @@ def import_datasets(
                     access.require(user, task, Right.MANAGE)
                 check_names(None, task, [system for dataset in datasets for system in dataset.systems])
                 staged = zip(sets, datasets, runs, scores, inputs, rating_steps, strict=True)
-                asked = {"hide_references": hide_references, "replace_references": replace_references}
-                return [_publish_set(*each, user=user, **asked) for each in staged]
+                publish = partial(_publish_set, hide_references=hide_references, replace_references=replace_references)
+                return [publish(*each, user=user) for each in staged]
     except _SetAppeared:
         return import_datasets(
             task=task,
