@@ -1,6 +1,6 @@
 from evalhub.accounts.models import Visitor
-from evalhub.analysis.results import Runs
 from evalhub.benchmarks.models import EvalSet, Prediction
+from evalhub.benchmarks.run_names import Runs
 from scoring.errors import InputError
 
 

@@ -10,7 +10,7 @@ from django.utils.http import urlencode
 from annotations.models.taxonomies import ANY_CLASS
 from annotations.reports.sheets import Sheet
 from annotations.sessions.results.ratings import SessionRatings
-from evalhub.analysis.results import Runs
+from evalhub.benchmarks.run_names import Runs
 from evalhub.presentation.bars import BarChart
 from evalhub.presentation.charts import Series
 from evalhub.presentation.radar import RadarChart

@@ -10,8 +10,8 @@ from annotations.rating.protocols.registry import get_protocol, protocol_of, pro
 from annotations.sessions import documents, plans, services
 from evalhub.accounts.models import User
 from evalhub.accounts.services import get_user
-from evalhub.analysis.results import Runs
 from evalhub.analysis.selection import Selection
+from evalhub.benchmarks.run_names import Runs
 from evalhub.forms.editing import EditingForm
 from scoring.errors import InputError
 

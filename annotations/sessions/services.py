@@ -16,8 +16,8 @@ from annotations.sessions.access import leads
 from annotations.sessions.history import record
 from annotations.sessions.results.scores import refresh_scores
 from evalhub.accounts.models import User
-from evalhub.analysis.results import Runs
 from evalhub.benchmarks.models import EvalSet
+from evalhub.benchmarks.run_names import Runs
 from scoring.errors import InputError
 from scoring.formats.names import checked_name
 from scoring.metric import Mask

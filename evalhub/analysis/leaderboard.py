@@ -207,6 +207,7 @@ def find_disagreements(selection: Selection) -> list[Disagreement]:
 
     def compute() -> list[Disagreement]:
         ranking = {metric.measures[0].name for metric in results.metrics.values() if not metric.diagnostic}
+        ranking -= {name for name, column in results.outside.items() if column.metric.self_reported}
         measures = [measure for measure in results.featured() if measure.name in ranking]
         matrices = {measure: rankings.ranked_matrices(selection, measure) for measure in measures}
         return selection.eval_set.task.get_kind().metric_choice.disagreements(average.bootstrap, matrices)

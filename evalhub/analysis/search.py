@@ -3,9 +3,9 @@
 import numpy as np
 from django.db.models import QuerySet
 
-from evalhub.analysis.results import Runs
 from evalhub.benchmarks.caching import cached
 from evalhub.benchmarks.models import EvalSet, Example, Prediction
+from evalhub.benchmarks.run_names import Runs
 from evalhub.benchmarks.search_text import fold
 from scoring.data import render
 from scoring.errors import InputError

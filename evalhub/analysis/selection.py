@@ -15,11 +15,12 @@ from django.urls import reverse
 
 from evalhub.accounts.models import Visitor
 from evalhub.accounts.roles import Rights
-from evalhub.analysis.results import Results, Runs
+from evalhub.analysis.results import Results
 from evalhub.analysis.search import OUTPUT_OF, describe_field, search
 from evalhub.benchmarks import access, tagging
 from evalhub.benchmarks.loading import TagIndex, load_resampling, load_tags
 from evalhub.benchmarks.models import EvalSet, Tag
+from evalhub.benchmarks.run_names import Runs
 from evalhub.benchmarks.textless import has_no_texts
 from evalhub.registration import registered
 from scoring.errors import InputError

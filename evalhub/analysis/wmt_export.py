@@ -7,10 +7,11 @@ from dataclasses import replace
 from django.core.exceptions import PermissionDenied
 
 from evalhub.accounts.models import Visitor
-from evalhub.analysis.results import Results, Runs
+from evalhub.analysis.results import Results
 from evalhub.benchmarks import access
 from evalhub.benchmarks.loading import load_examples, load_outputs, load_tags
 from evalhub.benchmarks.models import EvalSet, Score, Task
+from evalhub.benchmarks.run_names import Runs
 from evalhub.presentation.exports import Format
 from evalhub.scores.matrices import load_statistics
 from scoring.data import DEFAULT_KIND, Dataset, OutsideScore, SystemOutputs

@@ -161,7 +161,8 @@ def wait_for_scores(task: "Task", slugs: list[str]) -> None:
     from rich.console import Console
 
     from evalhub.analysis.common import partial_warnings
-    from evalhub.analysis.results import Results, Runs
+    from evalhub.analysis.results import Results
+    from evalhub.benchmarks.run_names import Runs
     from evalhub.jobs.recovery import work_through
     from evalhub.scores.token_counts import slow_jobs
     from scoring.execution.progress import listening

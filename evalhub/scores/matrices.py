@@ -53,7 +53,7 @@ def load_together(scores: Mapping[str, Score]) -> dict[str, Statistics]:
     """Small matrices are read in one query, since a set may have a thousand of them."""
     if any(score.covered > _SMALL for score in scores.values()):
         return {name: load_statistics(score) for name, score in scores.items()}
-    blobs: dict[int, bytes] = {}
+    blobs: dict[int, bytes | memoryview] = {}
 
     def read(score: Score) -> Statistics:
         if not blobs:

@@ -8,8 +8,9 @@ from dataclasses import replace
 import pytest
 
 from evalhub.analysis.common import partial_warnings
-from evalhub.analysis.results import Results, Runs
+from evalhub.analysis.results import Results
 from evalhub.benchmarks.models import Score, System
+from evalhub.benchmarks.run_names import Runs
 from evalhub.importing.services import import_datasets
 from evalhub.scores.scheduling import score_columns
 from scoring.data import Dataset, Example, Output, SystemOutputs

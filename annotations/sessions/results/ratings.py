@@ -13,7 +13,7 @@ from annotations.sessions.results.gold import gold_of, values_under
 from annotations.sessions.results.judgements import Judgement, by_output, load_judgements, run_names
 from annotations.taxonomies.tree import TaxonomyTree
 from annotations.taxonomies.weights import TaxonomyWeights
-from evalhub.analysis.results import Runs
+from evalhub.benchmarks.run_names import Runs
 from scoring.human.ratings import Item, Rating
 from scoring.human.scores import item_scores
 

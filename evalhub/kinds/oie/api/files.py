@@ -5,7 +5,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from evalhub.accounts.roles import Right
-from evalhub.analysis.results import Runs
+from evalhub.benchmarks.run_names import Runs
 from evalhub.kinds.oie import labels
 from evalhub.kinds.oie.api import serializers
 from evalhub.kinds.oie.api.base import OpenIeView

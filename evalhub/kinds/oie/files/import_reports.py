@@ -5,8 +5,8 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from evalhub.accounts.models import Visitor
-from evalhub.analysis.results import Runs
 from evalhub.benchmarks.models import EvalSet
+from evalhub.benchmarks.run_names import Runs
 from scoring.data import Relation, render
 from scoring.errors import InputError
 from scoring.oie.formats.folders import file_role

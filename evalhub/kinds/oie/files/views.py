@@ -7,9 +7,9 @@ from django.views.decorators.http import require_POST, require_safe
 
 from evalhub.accounts.http import SignedInRequest
 from evalhub.accounts.roles import Right
-from evalhub.analysis.results import Runs
 from evalhub.benchmarks import access
 from evalhub.benchmarks.models import EvalSet
+from evalhub.benchmarks.run_names import Runs
 from evalhub.kinds.oie.access import require_open_ie
 from evalhub.kinds.oie.files import import_reports
 from evalhub.kinds.oie.files.exports import FORMATS, GOLD_FORMATS
