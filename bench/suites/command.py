@@ -1,4 +1,4 @@
-"""Whole commands by the clock: six systems, BLEU, chrF, TER and 1,000 resamples. sacreBLEU takes minutes."""
+"""Whole commands by the clock: six systems, BLEU, chrF, TER and a paired bootstrap. sacreBLEU takes minutes."""
 
 import json
 import math

@@ -14,7 +14,7 @@ from scoring.stats.intervals import MIN_GROUPS, RESAMPLES, Resamples, interval
 
 SEED = 12345
 # Above this many groups they are summed into random buckets first, so that the cost stops growing.
-MAX_BUCKETS = 2048
+MAX_BUCKETS = 1024
 
 Groups = NDArray[np.integer[Any]]
 

@@ -8,7 +8,8 @@ import numpy as np
 
 from scoring.metric import Floats
 
-RESAMPLES = 1000
+# With 1,000, a bound of a skewed human score moved by a tenth of the interval from seed to seed.
+RESAMPLES = 2000
 ALPHA = 0.05
 # Differences smaller than this are rounding noise of the formulas.
 DECIMALS = 9

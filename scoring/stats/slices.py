@@ -23,7 +23,7 @@ class SliceTest:
 def assess_slice(bootstrap: Bootstrap, measure: Measure, a: Statistics, b: Statistics) -> SliceTest | None:
     """`None` when the two share too little of the slice.
 
-    A correction multiplies small p-values, and counting resamples gives none below 2/1001, nor trustworthy ones on
+    A correction multiplies small p-values, and counting resamples gives none below 2/2001, nor trustworthy ones on
     a small slice. So the tail comes from Student's t, with the resamples' standard error.
     """
     gap = Gap.between(bootstrap, measure, a, b)
