@@ -17,7 +17,7 @@ from evalhub.scores.matrices import load_statistics, load_together
 from evalhub.scores.progress import Place, Progress
 from scoring import registry
 from scoring.errors import InputError
-from scoring.evaluation.coverage import Coverage, covering_less
+from scoring.evaluation.coverage import Coverage, too_little_scored
 from scoring.formats.names import spelt_as
 from scoring.metric import Floats, Mask, Measure, Metric, Statistics
 from scoring.outside.metrics.outside import Outside
@@ -110,7 +110,7 @@ class Results:
     def partial(self, measure: Measure, mask: Mask) -> dict[str, int]:
         """The systems that `measure` does not rank on a slice, with how many of its examples they have scores for.
 
-        Those are the partial runs, and the systems for which an outside score covers less than it does for another.
+        Those are the partial runs, and the systems for which an outside score covers much less than for another.
         """
         partial = self.coverage.partial(mask)
         if self.origin(measure) != Score.Origin.OUTSIDE:
@@ -119,7 +119,7 @@ class Results:
         if all(score.covered == len(mask) for score in scores):
             return partial
         systems = {name: own for name, own in self.statistics(measure).items() if measure.adds_up(own)}
-        return partial | covering_less(systems, mask, partial)
+        return partial | too_little_scored(systems, mask, partial)
 
     @cached_property
     def coverage(self) -> Coverage:

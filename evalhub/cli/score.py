@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -63,6 +64,7 @@ def score(
     from evalhub.cli.score_standings import print_standings
     from scoring.evaluation.ranked_report import rank_reports
     from scoring.evaluation.report import resample, score_dataset
+    from scoring.outside.choosing import computed_metrics
     from scoring.stats.autorank import ALL
 
     file_format = "json" if as_json else file_format
@@ -70,10 +72,13 @@ def score(
         raise click.UsageError("--by-tag and --against are for a set's own table, not --standings or --head-to-head.")
     if standings and head_to_head and file_format == "csv":
         raise click.UsageError("A CSV file holds one table. Give either --standings or --head-to-head.")
-    scored = []
-    for dataset in _read_sets(Inputs(**inputs), sets):
+    given, scored = Inputs(**inputs), []
+    datasets, named = _read_sets(given, sets), given.options.metrics
+    computes = not named or bool(computed_metrics(named, datasets))
+    score_set = partial(score_dataset, common=common, unit=unit or "", average=average, computes=computes)
+    for dataset in (each for each in datasets if computes or any(system.scores for system in each.systems)):
         with _progress_lines() as on_progress:
-            scored.append(score_dataset(dataset, threads, on_progress, common=common, unit=unit or "", average=average))
+            scored.append(score_set(dataset, threads, on_progress))
     reports = rank_reports(scored, autorank_over or ([ALL] if autorank else []), rank_by, shows_ranks=ranks)
     for report in reports:
         warnings = [*report.warnings, *report.autorank.notes]
@@ -91,13 +96,14 @@ def _read_sets(given: Inputs, asked: Sequence[str]) -> list["Dataset"]:
     from evalhub.presentation.standings import choose_sets
     from scoring.evaluation.needs import is_scorable
     from scoring.formats.reading import read
+    from scoring.outside.choosing import with_named_scores
 
     reading = read(given.handed(), given.options)
     say_what_was_read(reading)
     for account in (each.report for each in reading.sets if "taken" in each.report):
         click.echo(f"{account['file']}: {account['summary']}.", err=True)
     names = choose_sets(asked, {each.name: each.name for each in reading.sets})
-    chosen = [each for each in reading.sets if each.name in names]
+    chosen = [each for each in with_named_scores(given.options.metrics, reading.sets) if each.name in names]
     bare = [each for each in chosen if not each.systems]
     # They may name the file that was meant as outputs.
     warn([warning for each in bare for warning in each.warnings])

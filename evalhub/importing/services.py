@@ -14,6 +14,7 @@ from evalhub.benchmarks.metric_checks import has_gold
 from evalhub.benchmarks.models import EvalSet, ProvisionalTask, Run, Task
 from evalhub.benchmarks.set_updates import Appender, appender_of
 from evalhub.benchmarks.slugs import make_slug
+from evalhub.benchmarks.textless import has_no_texts
 from evalhub.importing import gold, outside_scores
 from evalhub.importing.added_inputs import AddedInputs
 from evalhub.importing.bulk import rows_worth
@@ -73,6 +74,11 @@ def check_import(*, task: Task, datasets: Sequence[Dataset], replace_references:
             raise InputError(f"The set {slug!r} is archived. Restore it in the admin, or choose another name (--set).")
         if eval_set and not appender_of(task):
             check_same_examples(eval_set, dataset)
+            if dataset.reference_names and has_no_texts(eval_set):
+                raise InputError(
+                    f"The set {slug!r} is a table of scores, with no outputs to score against references. "
+                    "Import the texts as a new set (--set), and give the table with them (--scores)."
+                )
             if not replace_references:
                 gold.check_gold(eval_set, _fitted(dataset, eval_set))
         check_names(None, task, dataset.systems)

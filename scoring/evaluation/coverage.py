@@ -10,6 +10,9 @@ from scoring import registry
 from scoring.data import Output
 from scoring.metric import Mask, Statistics
 
+# A tool that fails on an example or two costs no system its rank, as at WMT.
+_LEAST_SCORED = 0.95
+
 
 @dataclass(frozen=True)
 class Coverage:
@@ -44,11 +47,18 @@ class Coverage:
         return np.all([mask, *self.answered.values()], axis=0)
 
 
-def covering_less(systems: Mapping[str, Statistics], mask: Mask, partial: Container[str] = ()) -> dict[str, int]:
+def covering_less(
+    systems: Mapping[str, Statistics], mask: Mask, partial: Container[str] = (), *, share: float = 1.0
+) -> dict[str, int]:
     """The systems that an outside score covers on fewer examples of a slice than another, with how many those are.
 
-    The tool may have failed on the hard ones. Examples that it leaves out for every system count against none.
+    Examples that it leaves out for every system count against none.
     """
     counts = {system: int((each.covered & mask).sum()) for system, each in systems.items()}
     most = max((count for system, count in counts.items() if system not in partial), default=0)
-    return {system: count for system, count in counts.items() if count < most}
+    return {system: count for system, count in counts.items() if count < share * most}
+
+
+def too_little_scored(systems: Mapping[str, Statistics], mask: Mask, partial: Container[str] = ()) -> dict[str, int]:
+    """Those of them that the score does not rank, since the tool may have failed on the hard examples."""
+    return covering_less(systems, mask, partial, share=_LEAST_SCORED)

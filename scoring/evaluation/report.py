@@ -11,7 +11,7 @@ import numpy as np
 from scoring import registry
 from scoring.data import Dataset, Example
 from scoring.errors import InputError
-from scoring.evaluation.coverage import Coverage, covering_less
+from scoring.evaluation.coverage import Coverage, covering_less, too_little_scored
 from scoring.evaluation.evaluate import MetricResult, ProgressListener, evaluate_set
 from scoring.evaluation.needs import check_scorable
 from scoring.evaluation.outside_scores import covered_by_all, is_by_people, outside_results
@@ -109,11 +109,11 @@ class SetReport:
         return self.partial_in(self.measures[0]) if self.measures else self.coverage.partial(self.mask)
 
     def partial_in(self, measure: Measure) -> dict[str, int]:
-        """The partial runs, and the systems for which an outside score covers less than it does for another."""
+        """The partial runs, and the systems for which an outside score covers much less than it does for another."""
         partial = self.coverage.partial(self.mask)
         if measure.name not in self.outside:
             return partial
-        return partial | covering_less(self.matrices[measure.name], self.mask, partial)
+        return partial | too_little_scored(self.matrices[measure.name], self.mask, partial)
 
     @cached_property
     def shared(self) -> Mask:
@@ -207,14 +207,18 @@ def score_dataset(
     common: bool = False,
     unit: str = "",
     average: Sequence[str] = (),
+    computes: bool = True,
 ) -> SetReport:
-    """Score it under the metrics that it names, or else under those of its kind. Scores by people come first."""
+    """Score it under the metrics that it names, or else under those of its kind. Scores by people come first.
+
+    Without `computes`, it has only the scores that came with it.
+    """
     if not dataset.systems:
         raise InputError("has no system's outputs to score (pred_SYSTEM.txt, or --pred).", file=dataset.name)
     kind = registry.get_kind(dataset.kind)
     by_people = human_scores(dataset) if isinstance(dataset, RatedDataset) else {}
     check_scorable(dataset)
-    names = dataset.metrics or kind.default_metrics(dataset.examples)
+    names = (dataset.metrics or kind.default_metrics(dataset.examples)) if computes else ()
     metrics = [registry.create_metric(name, dataset.settings) for name in names]
     gold, coverage = Gold(dataset.examples), Coverage.of_outputs(dataset.kind, dataset.outputs_by_system)
     mask = scored_examples(dataset, coverage, common=common)

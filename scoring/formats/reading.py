@@ -18,6 +18,7 @@ from scoring.formats.inputs import ReadOptions, SetFiles
 from scoring.formats.names import by_name, checked_name, name_key, spelt_as
 from scoring.formats.tables import TableFormat
 from scoring.outside import reading as outside
+from scoring.outside.choosing import computed_metrics
 from scoring.outside.files import as_set, holds_only_scores, read_scores, refuse_as_outputs, refuse_bare_numbers
 from scoring.outside.folders import read_tree_with_scores
 from scoring.outside.known_outputs import KnownOutputs
@@ -127,6 +128,7 @@ def parse(handed: Handed, options: ReadOptions, onto: Target | None = None) -> R
 def finished(parsed: Sequence[Dataset], options: ReadOptions, set_name: str) -> list[Dataset]:
     """A name that one of several sets has already takes that set alone."""
     parsed = [dataset for dataset in parsed if name_key(dataset.name) == name_key(set_name)] or parsed
+    options = replace(options, metrics=computed_metrics(options.metrics, parsed))
     return _renamed(outside.finished_sets([finish(dataset, options) for dataset in parsed], options), set_name)
 
 

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from scoring.errors import InputError
+from scoring.evaluation.coverage import too_little_scored
 from scoring.formats.names import spelt_as
 from scoring.metric import Floats, Mask, Measure, Statistics
 from scoring.stats.bootstrap import Bootstrap
@@ -18,8 +19,6 @@ AUTORANK = Measure("autorank", "AutoRank", higher_is_better=False)
 ALL = "all"
 # Differences smaller than this are rounding noise of the formulas.
 _NOISE = 1e-9
-# A score that rests on less than this share of the examples that others have is not held against theirs.
-_LEAST_COVERED = 0.9
 
 
 def autorank_values(scores: Floats) -> Floats:
@@ -91,7 +90,7 @@ class AutoRank(Part):
         ]
         ranked = list(scored) if metrics else []
         for part in metrics:
-            comparable = _comparable(part)
+            comparable = part.scores.keys() - too_little_scored(part.systems, bootstrap.mask)
             if lacking := [system for system in ranked if system not in comparable]:
                 ranked = [system for system in ranked if system in comparable]
                 omissions.append(
@@ -179,10 +178,3 @@ class AutoRank(Part):
         if not own.covered[self._within].all():
             own = Statistics(own.rows * own.covered[:, None], own.covered, own.detail)
         return self.bootstrap.resample(part.measure, own, self._within)
-
-
-def _comparable(part: Part) -> set[str]:
-    """A tool that fails on an example or two costs no system its rank, as at WMT."""
-    counts = {system: int((part.systems[system].covered & part.bootstrap.mask).sum()) for system in part.scores}
-    most = max(counts.values())
-    return {system for system, count in counts.items() if count >= _LEAST_COVERED * most}

@@ -36,6 +36,21 @@ def test_scores_stand_beside_the_metrics(run):
     assert (report["partial"], report["partly_scored"]) == ([], {"M": {"poor": 2}})
 
 
+@pytest.mark.parametrize(("named", "shown"), [("qe", ["QE"]), ("chrf,M", ["chrf", "M"]), ("chrf", ["chrf", "QE", "M"])])
+def test_metrics_may_name_outside_scores(run, named, shown):
+    (report,) = json.loads(run(f"ferry --scores good.QE.txt --scores M.seg.score --json --metrics {named}"))
+    assert list(report["systems"]["good"]) == shown
+
+
+@pytest.mark.parametrize(("missing", "partial"), [(2, []), (3, ["B"])])
+def test_system_keeps_its_rank_while_at_most_one_value_in_twenty_is_missing(run, tmp_path, missing, partial):
+    (tmp_path / "q.csv").write_text("system,score_Q\n" + "A,1\n" * 40 + "B,2\n" * (40 - missing) + "B,\n" * missing)
+    (report,) = json.loads(run("q.csv --json"))
+    assert (report["partial"], report["partly_scored"]) == (partial, {"Q": {"B": 40 - missing}})
+    (report,) = json.loads(run("q.csv --json --autorank"))
+    assert report["autorank"] == ({"A": 1} if partial else {"B": 1, "A": 2})
+
+
 def test_score_that_covers_less_says_so_and_is_not_the_best(run):
     assert "2.000 (on 2)" in run("ferry --scores M.seg.score")
     assert r"\textbf{2.000}" not in run("ferry --scores M.seg.score --format latex")

@@ -166,6 +166,15 @@ def test_a_score_gives_way_to_one_of_ours_with_its_name(eval_set):
     assert means(eval_set, name="mqm (outside)") == {"good": 0.75}
 
 
+def test_a_table_of_scores_takes_no_references_since_it_has_no_outputs_to_score(task):
+    scores = table(a={"COMET": HIGH})
+    import_datasets(task=task, datasets=[scores], user=None)
+    examples = [replace(each, references=(text,)) for each, text in zip(scores.examples, REFERENCES, strict=True)]
+
+    with pytest.raises(InputError, match="is a table of scores"):
+        import_datasets(task=task, datasets=[replace(scores, examples=examples, reference_names=("A",))], user=None)
+
+
 def test_without_texts_changed_scores_are_a_new_version(task, people):
     def versions(**systems):
         (imported,) = import_datasets(task=task, datasets=[table(**systems)], user=None)
