@@ -18,6 +18,7 @@ class AnalysisConfig(SiteApp, AppConfig):
             Tab("Compare", "compare", 30),
             Tab("Head to head", "head-to-head", 31, without_gold=True),
             Tab("Versions", "versions", 32, lambda eval_set, user, rights: versions.has_versions(eval_set, user)),
+            Tab("Agreement", "agreement", 33),
             Tab("Statistics", "stats", 34),
             Tab("N-grams", "ngrams", 35, needs_texts=True),
             common.FILTER,

@@ -1,6 +1,7 @@
 from django.urls import path
 
 from evalhub.analysis.views import (
+    agreement,
     compare,
     examples,
     exports,
@@ -47,6 +48,7 @@ urlpatterns = [
     ),
     path("tasks/<str:task>/<str:eval_set>/compare/", compare.compare, name="compare"),
     path("tasks/<str:task>/<str:eval_set>/head-to-head/", standings.set_head_to_head, name="head-to-head"),
+    path("tasks/<str:task>/<str:eval_set>/agreement/", agreement.agreement, name="agreement"),
     path("tasks/<str:task>/<str:eval_set>/stats/", statistics.stats, name="stats"),
     path("tasks/<str:task>/<str:eval_set>/ngrams/", statistics.ngrams, name="ngrams"),
     path("tasks/<str:task>/<str:eval_set>/tags/save/", tags.save_tag, name="save-tag"),

@@ -5,6 +5,7 @@ from rest_framework.negotiation import DefaultContentNegotiation
 
 from evalhub.api.views import baselines, going_back, media, scores, standings, statistics, tasks, translation, versions
 from evalhub.api.views.additions import Addition
+from evalhub.api.views.agreement import Agreement
 from evalhub.api.views.benchmarks import History, Publication
 from evalhub.api.views.exports import TaskFiles
 from evalhub.api.views.metrics import Metrics
@@ -51,6 +52,7 @@ urlpatterns = [
     ),
     path(SET + "head-to-head/", standings.SetHeadToHead.as_view(), name="api-head-to-head"),
     path(SET + "compare/", scores.Compare.as_view(), name="api-compare"),
+    path(SET + "agreement/", Agreement.as_view(), name="api-agreement"),
     path(SET + "differences/", statistics.DifferencesView.as_view(), name="api-differences"),
     path(SET + "stats/", statistics.Stats.as_view(), name="api-stats"),
     path(SET + "ngrams/", statistics.Ngrams.as_view(), name="api-ngrams"),

@@ -37,6 +37,7 @@ if TYPE_CHECKING:
 @click.option("--ranks", is_flag=True, help="Add each system's range of ranks, and lines between clusters.")
 @click.option("--standings", is_flag=True, help="Rank the systems by the mean over the sets.")
 @click.option("--head-to-head", is_flag=True, help="Test every pair of systems, on the mean over the sets.")
+@click.option("--agreement", default="", metavar="TRUTH", help="Rank the other scores by how far they agree with this.")
 @click.option("--sets", multiple=True, metavar="A,B", help="Score only these sets.")
 @click.option("--format", "file_format", type=click.Choice(["table", "csv", "latex", "json"]), default="table")
 @click.option("--json", "as_json", is_flag=True, help="The same as --format json, which has full precision.")
@@ -54,6 +55,7 @@ def score(
     ranks: bool,
     standings: bool,
     head_to_head: bool,
+    agreement: str,
     sets: tuple[str, ...],
     file_format: str,
     as_json: bool,
@@ -61,6 +63,7 @@ def score(
     **inputs: Any,
 ) -> None:
     """Score a folder, a zip or single files, and store nothing."""
+    from evalhub.cli.score_agreement import print_agreement
     from evalhub.cli.score_standings import print_standings
     from scoring.evaluation.ranked_report import rank_reports
     from scoring.evaluation.report import resample, score_dataset
@@ -72,6 +75,9 @@ def score(
         raise click.UsageError("--by-tag and --against are for a set's own table, not --standings or --head-to-head.")
     if standings and head_to_head and file_format == "csv":
         raise click.UsageError("A CSV file holds one table. Give either --standings or --head-to-head.")
+    tests_systems = against or bootstrap or unit or ranks or head_to_head
+    if agreement and (tests_systems or standings or by_tag or average or rank_by or autorank or autorank_over):
+        raise click.UsageError("--agreement ranks scores, so it takes no option that ranks or tests systems.")
     given, scored = Inputs(**inputs), []
     datasets, named = _read_sets(given, sets), given.options.metrics
     computes = not named or bool(computed_metrics(named, datasets))
@@ -85,7 +91,9 @@ def score(
         if by_tag and not any(example.tags for example in report.dataset.examples):
             warnings.append("There are no tags (tag_NAME.txt, or --tags).")
         warn([f"{report.dataset.name}: {each}" if len(reports) > 1 else each for each in warnings])
-    if standings or head_to_head:
+    if agreement:
+        print_agreement(reports, agreement, file_format)
+    elif standings or head_to_head:
         print_standings(reports, file_format, means=standings, pairs=head_to_head)
     else:
         is_resampled = bootstrap or against or unit

@@ -64,7 +64,7 @@ def print_standings(reports: Sequence[RankedReport], file_format: str, *, means:
         click.echo(json.dumps({key: value for each in shown for key, value in each.to_json().items()}, indent=2))
     elif file_format == "table":
         for each in shown:
-            _print_table(each.table(brief=True))
+            print_table(each.table(brief=True))
         for note in dict.fromkeys(note for each in shown for note in each.table(brief=True).notes):
             click.secho(note, dim=True)
         if standings.has_clusters:
@@ -76,7 +76,7 @@ def print_standings(reports: Sequence[RankedReport], file_format: str, *, means:
         warn(["No system has all of the sets, so none is ranked. --sets narrows them."])
 
 
-def _print_table(table: Table) -> None:
+def print_table(table: Table) -> None:
     table = with_rank_column(table)
     headers = [column.label for column in table.columns]
     for title, rows, rules in (("", table.rows, table.rules), (table.apart.label, table.partial_rows, ())):

@@ -24,6 +24,9 @@ class ScatterChart:
     y_title: str
     series: Mapping[str, Sequence[Point]]
     size: int = 6
+    has_legend: bool = True
+    # Whether each point's name is written above it.
+    has_labels: bool = False
 
     def figure(self) -> dict[str, Any]:
         traces = [
@@ -39,12 +42,23 @@ class ScatterChart:
                 "hoverinfo": "text",
                 "customdata": [point.href for point in points],
             }
+            | (_labels(points) if self.has_labels else {})
             for number, (name, points) in enumerate(self.series.items())
         ]
         layout = {
             "height": 420,
-            "showlegend": True,
+            "showlegend": self.has_legend,
             "xaxis": {"title": {"text": plain(self.x_title, 80)}, "zeroline": False},
             "yaxis": {"title": {"text": plain(self.y_title, 80)}, "zeroline": False},
         }
         return {"data": traces, "layout": layout}
+
+
+def _labels(points: Sequence[Point]) -> dict[str, Any]:
+    return {
+        "mode": "markers+text",
+        "text": [plain(point.name, 20) for point in points],
+        "textposition": "top center",
+        "textfont": {"size": 10},
+        "cliponaxis": False,
+    }

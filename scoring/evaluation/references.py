@@ -13,6 +13,19 @@ def reference_systems(dataset: Dataset) -> list[str]:
     return [system.name for system in dataset.systems if system.reference in dataset.reference_names]
 
 
+def copies_of_references(dataset: Dataset) -> list[str]:
+    """The systems that have the name and the texts of a reference."""
+    return [
+        system.name
+        for system in dataset.systems
+        if system.name in dataset.reference_names
+        and all(
+            output is None or output.text in example.references
+            for output, example in zip(system.outputs, dataset.examples, strict=True)
+        )
+    ]
+
+
 def with_references(dataset: Dataset, names: Sequence[str]) -> Dataset:
     known = dataset.reference_names
     names = [spelt_as(name, known) for name in names]

@@ -1,7 +1,7 @@
 """Coefficients of agreement between raters. Each is `None` where it is undefined."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from itertools import chain
 from math import fsum
 from statistics import fmean
@@ -29,10 +29,20 @@ def nominal_alpha(units: Iterable[Sequence[Hashable]]) -> float | None:
 
 def cohen_kappa(pairs: Sequence[tuple[Hashable, Hashable]]) -> float | None:
     """From the two labels of each item that both raters rated."""
-    first, second = Counter(a for a, _ in pairs), Counter(b for _, b in pairs)
+    return kappa_of_counts(Counter(pairs))
+
+
+def kappa_of_counts(counts: Mapping[tuple[Hashable, Hashable], int]) -> float | None:
+    """Cohen's kappa, from how many items got each pair of labels."""
+    first: Counter[Hashable] = Counter()
+    second: Counter[Hashable] = Counter()
+    for (a, b), count in counts.items():
+        first[a] += count
+        second[b] += count
+    items, alike = first.total(), sum(count for (a, b), count in counts.items() if a == b)
     by_chance = sum(count * second[label] for label, count in first.items())
-    possible = len(pairs) ** 2 - by_chance
-    return (len(pairs) * sum(a == b for a, b in pairs) - by_chance) / possible if possible else None
+    possible = items**2 - by_chance
+    return (items * alike - by_chance) / possible if possible else None
 
 
 def _squared_gaps(values: Sequence[float]) -> float:

@@ -1,20 +1,14 @@
 """Measures how well a metric agrees with human scores."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
-from itertools import combinations
 from math import sqrt
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from scoring.metric import Floats, Mask, Measure, Statistics
-
-# Differences smaller than this are rounding noise of the formulas, and count as ties.
-_DECIMALS = 9
-
-Scored = tuple[Measure, Mapping[str, Statistics]]
+from scoring.metric import Floats, Mask, Measure
+from scoring.stats.paired_scores import DECIMALS, PairedScores, Scored
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +36,7 @@ class MetricAgreement:
 
 def correlate(x: ArrayLike, y: ArrayLike) -> Correlation:
     """Pearson's r, Kendall's tau-b and pairwise accuracy over the positions where neither side is NaN."""
-    a, b = (np.round(np.asarray(side, dtype=np.float64), _DECIMALS) for side in (x, y))
+    a, b = (np.round(np.asarray(side, dtype=np.float64), DECIMALS) for side in (x, y))
     both = ~(np.isnan(a) | np.isnan(b))
     a, b, n = a[both], b[both], int(both.sum())
     if n < 2 or np.ptp(a) == 0 or np.ptp(b) == 0:
@@ -58,19 +52,12 @@ def correlate(x: ArrayLike, y: ArrayLike) -> Correlation:
 
 def metric_agreement(metric: Scored, human: Scored, mask: Mask | None = None) -> MetricAgreement:
     """Each side is a measure with its matrices by system. Only items that both sides cover are used."""
-    (measure, scored), (human_measure, rated) = metric, human
-    points, ours, theirs = {}, [], []
-    for system in sorted(scored.keys() & rated.keys()):
-        shared = scored[system].covered & rated[system].covered & (True if mask is None else mask)
-        x, y = measure.score(scored[system], shared), human_measure.score(rated[system], shared)
-        if x is not None and y is not None:
-            points[system] = (x, y)
-            ours.append(np.where(shared, measure.sentence_scores(scored[system]), np.nan))
-            theirs.append(human_measure.sentence_scores(rated[system]))
-    if not points:
-        return MetricAgreement(Correlation(0), Correlation(0), Correlation(0), {})
-    sign = 1 if measure.higher_is_better == human_measure.higher_is_better else -1
-    a, b = sign * np.array(ours), np.array(theirs)
+    return correlate_levels(PairedScores.of(metric, human, mask), metric[0], human[0])
+
+
+def correlate_levels(paired: PairedScores, measure: Measure, truth: Measure) -> MetricAgreement:
+    sign = 1 if measure.higher_is_better == truth.higher_is_better else -1
+    a, b, points = sign * paired.other, paired.truth, paired.points
     systems = correlate([sign * x for x, _ in points.values()], [y for _, y in points.values()])
     return MetricAgreement(systems, correlate(a, b), _grouped(a, b), points)
 
@@ -79,12 +66,13 @@ def _grouped(a: Floats, b: Floats) -> Correlation:
     """Rows are systems. All three coefficients follow from sums over pairs of rows, taken for all columns at once."""
     both = ~(np.isnan(a) | np.isnan(b))
     usable = both.sum(axis=0) > 1
-    a, b, both = np.round(a[:, usable], _DECIMALS), np.round(b[:, usable], _DECIMALS), both[:, usable]
+    a, b, both = a[:, usable], b[:, usable], both[:, usable]
     sums = np.zeros((8, a.shape[1]))
-    for i, j in combinations(range(len(a)), 2):
-        pair = both[i] & both[j]
-        x, y = np.where(pair, a[i] - a[j], 0), np.where(pair, b[i] - b[j], 0)
-        sums += np.array([x * y, x * x, y * y, np.sign(x * y), x != 0, y != 0, pair & (np.sign(x) == np.sign(y)), pair])
+    for i in range(1, len(a)):
+        pair = both[i] & both[:i]
+        x, y = np.where(pair, a[i] - a[:i], 0), np.where(pair, b[i] - b[:i], 0)
+        terms = (x * y, x * x, y * y, np.sign(x * y), x != 0, y != 0, pair & (np.sign(x) == np.sign(y)), pair)
+        sums += np.array([term.sum(axis=0) for term in terms])
     xy, xx, yy, balance, untied_x, untied_y, agreeing, pairs = sums[:, (sums[1] > 0) & (sums[2] > 0)]
     if not len(pairs):
         return Correlation(0)

@@ -111,6 +111,7 @@ TOURS = {
                 ". ?autorank=all head-to-head/ compare/ stats/ ngrams/ labels/ sessions/ examples/?q=no+such+words",
             ),
             Stop("{translation}" + FEW, then=label_a_word),
+            Stop("{translation}agreement/"),
             Stop("/sessions/1/report/"),
         ],
     ),
@@ -119,7 +120,7 @@ TOURS = {
         [
             Stop(CROWDED, then=pick_systems),
             *stops(CROWDED, "examples/?tag=prices compare/ stats/ ngrams/ versions/ labels/ runs/ settings/ sessions/"),
-            Stop(CROWDED + "scores/"),
+            *stops(CROWDED, "scores/ agreement/"),
             Stop(CROWDED + "sessions/new/", then=unfold),
         ],
     ),

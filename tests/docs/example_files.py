@@ -69,6 +69,10 @@ BY_PAGE = {
         "test.qrels": SAMPLES["qrels"].text,
         "bm25.run": SAMPLES["run"].text,
     },
+    "agreement": {
+        **{path.replace("wmt/", "wmt24/", 1): text for path, text in esa.campaign().items()},
+        "wmt24_esa.csv": esa.export([esa.row()]),
+    },
     "outside-ratings": {
         **{path.replace("wmt/", "wmt24/", 1): text for path, text in esa.campaign().items()},
         "wmt24_esa.csv": esa.export([esa.row()]),

@@ -7,13 +7,16 @@ from urllib.parse import urlencode
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
-from django.http import HttpResponse, JsonResponse
+from django.http import HttpResponse, JsonResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.html import format_html
 from django.views.decorators.http import require_POST
 
 from evalhub.accounts.http import SignedInRequest, posted
 from evalhub.accounts.roles import LimitReached, Right
+from evalhub.analysis.agreement import Agreements
 from evalhub.analysis.outside_listing import list_scores
+from evalhub.analysis.selection import Selection
 from evalhub.benchmarks import access
 from evalhub.benchmarks.models import EvalSet
 from evalhub.benchmarks.run_names import Runs
@@ -68,7 +71,18 @@ def _add(request: SignedInRequest, eval_set: EvalSet, form: ScoreForm) -> str:
     announce(request, [stored.imported], partial(with_labels, fields=form.fields, where="when you upload"))
     ranked = [name for name, score in list_scores(eval_set, request.user).items() if score.ranked]
     name = next((known for each in stored.names if (known := spelt_as(each, ranked)) in ranked), "")
+    if name and not access.hides_gold(request.user, eval_set):
+        _offer_agreement(request, eval_set, name)
     return eval_set.get_absolute_url() + (f"?{urlencode({'metric': name})}" if name else "")
+
+
+def _offer_agreement(request: SignedInRequest, eval_set: EvalSet, name: str) -> None:
+    agreements = Agreements(Selection(request.user, eval_set, QueryDict()))
+    if agreements.others:
+        address = agreements.selection.url("agreement", b=name)
+        messages.info(
+            request, format_html('<a href="{}">See how far {} agrees with the other scores</a>', address, name)
+        )
 
 
 @login_required

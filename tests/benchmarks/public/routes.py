@@ -61,6 +61,8 @@ AUDIENCES = {
         *under(REST_SET, "relations/ relations/<key>/ relations/<key>/restore/ tuples/ tuples/classify/"),
         *under(REST_SET, "labels/ labels/<key>/ labels/<key>/restore/ labels/<key>/history/"),
         *under(SET, "replaced-gold/<id>/restore/ waiting-gold/<id>/ references/remove/ rescore/ add/"),
+        SET + "agreement/",
+        REST_SET + "agreement/",
         *under(SET, "scores/change/ replaced-scores/<id>/restore/"),
         *under(REST_SET, "replaced-scores/ replaced-scores/<id>/restore/"),
         *under(REST_SET, "references/remove/ rescore/ add/"),
