@@ -11,7 +11,6 @@ from evalhub.analysis.outside_columns import outdated_note, outside_columns
 from evalhub.benchmarks.caching import cached
 from evalhub.benchmarks.loading import load_coverage
 from evalhub.benchmarks.models import EvalSet, Job, Run, Score, WatchedFolder
-from evalhub.benchmarks.run_names import Runs as Runs
 from evalhub.scores import outside, scheduling
 from evalhub.scores.matrices import load_statistics, load_together
 from evalhub.scores.progress import Place, Progress

@@ -51,12 +51,12 @@ def is_scorable(dataset: Dataset) -> bool:
 def check_scorable(dataset: Dataset) -> None:
     if not is_scorable(dataset):
         others = ", ".join(offered(dataset.kind, dataset_lacks(dataset)))
-        instead = f", or name a metric that needs none (--metrics): {others}" if others else ""
-        raise InputError(
-            f"has no gold to score against. Add references (--gold) or scores from elsewhere (--scores){instead}. "
+        advice = [
+            "Add references (--gold) or scores from elsewhere (--scores).",
+            *([f"Or name a metric that needs none, such as {others} (--metrics)."] if others else []),
             "To read the outputs or have people rate them, store the set with `evalhub import`.",
-            file=dataset.name,
-        )
+        ]
+        raise InputError(f"has no gold to score against. {' '.join(advice)}", file=dataset.name)
 
 
 def in_words(metric: type[Metric]) -> str:
