@@ -10,11 +10,13 @@ class AnalysisConfig(SiteApp, AppConfig):
 
     def parts(self) -> Iterable[object]:
         from evalhub.analysis import common, scored_examples, similarity, text_filters, versions
+        from evalhub.analysis.documents import index as documents
         from evalhub.analysis.extensions import Tab
 
         return [
             Tab("Leaderboard", "leaderboard", 10, without_gold=True),
             Tab("Examples", "examples", 20, without_gold=True),
+            Tab("Documents", "documents", 25, lambda eval_set, user, rights: documents.has_documents(eval_set)),
             Tab("Compare", "compare", 30),
             Tab("Head to head", "head-to-head", 31, without_gold=True),
             Tab("Versions", "versions", 32, lambda eval_set, user, rights: versions.has_versions(eval_set, user)),
@@ -22,6 +24,7 @@ class AnalysisConfig(SiteApp, AppConfig):
             Tab("Statistics", "stats", 34),
             Tab("N-grams", "ngrams", 35, needs_texts=True),
             common.FILTER,
+            documents.FILTER,
             scored_examples.FILTER,
             *text_filters.FILTERS,
             similarity.PANEL,

@@ -119,6 +119,7 @@ def to_json(row: ExampleRow) -> dict[str, Any]:
         **sources_json([text for _, text in row.sources], row.media),
         "references": [text for _, text in row.references],
         **({"relations": relations} if relations else {}),
+        **({"document": row.example.document} if row.example.document else {}),
         "tags": row.tags,
         "machine_tags": row.machine_tags,
         "predictions": predictions,

@@ -22,7 +22,7 @@ def _lengths(texts: list[str]) -> Floats:
     return np.array([len(text) for text in texts], dtype=np.float64)
 
 
-def _alphabetical_ranks(texts: list[str]) -> Floats:
+def alphabetical_ranks(texts: list[str]) -> Floats:
     # Decomposed, so that "Äpfel" stands with the a's and not after "Zoo".
     keys = [unicodedata.normalize("NFKD", text).casefold() for text in texts]
     rank = {key: number for number, key in enumerate(sorted(set(keys)))}
@@ -32,8 +32,8 @@ def _alphabetical_ranks(texts: list[str]) -> Floats:
 _BY_TEXT: dict[str, tuple[str, Callable[[list[str]], Floats]]] = {
     "source_length": ("sources", _lengths),
     "reference_length": ("references", _lengths),
-    "source": ("sources", _alphabetical_ranks),
-    "reference": ("references", _alphabetical_ranks),
+    "source": ("sources", alphabetical_ranks),
+    "reference": ("references", alphabetical_ranks),
 }
 PLAIN_SORTS = ("index", *_BY_TEXT, "random")
 

@@ -3,6 +3,7 @@ from django.urls import path
 from evalhub.analysis.views import (
     agreement,
     compare,
+    documents,
     examples,
     exports,
     history,
@@ -46,6 +47,8 @@ urlpatterns = [
         outside_scores.restore_scores,
         name="restore-scores",
     ),
+    path("tasks/<str:task>/<str:eval_set>/documents/", documents.documents, name="documents"),
+    path("tasks/<str:task>/<str:eval_set>/documents/read/", documents.document, name="document"),
     path("tasks/<str:task>/<str:eval_set>/compare/", compare.compare, name="compare"),
     path("tasks/<str:task>/<str:eval_set>/head-to-head/", standings.set_head_to_head, name="head-to-head"),
     path("tasks/<str:task>/<str:eval_set>/agreement/", agreement.agreement, name="agreement"),

@@ -83,6 +83,7 @@ class ExampleSerializer(serializers.Serializer):
     sources = NamesField(help_text="The texts, then the address of each medium.")
     media = MediumSerializer(many=True, required=False)
     references = NamesField()
+    document = serializers.CharField(required=False)
     tags = NamesField()
     machine_tags = NamesField()
     predictions = serializers.DictField(child=PredictionSerializer())

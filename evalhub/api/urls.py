@@ -7,6 +7,7 @@ from evalhub.api.views import baselines, going_back, media, scores, standings, s
 from evalhub.api.views.additions import Addition
 from evalhub.api.views.agreement import Agreement
 from evalhub.api.views.benchmarks import History, Publication
+from evalhub.api.views.documents import Documents, OneDocument
 from evalhub.api.views.exports import TaskFiles
 from evalhub.api.views.metrics import Metrics
 from evalhub.api.views.outside_scores import OutsideScores, ReplacedScores, ScoreRestoration
@@ -50,6 +51,8 @@ urlpatterns = [
         translation.SourceTranslation.as_view(),
         name="api-translation",
     ),
+    path(SET + "documents/", Documents.as_view(), name="api-set-documents"),
+    path(SET + "documents/read/", OneDocument.as_view(), name="api-set-document"),
     path(SET + "head-to-head/", standings.SetHeadToHead.as_view(), name="api-head-to-head"),
     path(SET + "compare/", scores.Compare.as_view(), name="api-compare"),
     path(SET + "agreement/", Agreement.as_view(), name="api-agreement"),

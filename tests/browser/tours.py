@@ -3,13 +3,14 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from urllib.parse import urlencode
 
 from playwright.sync_api import expect
 
 from annotations.rating.protocols.registry import protocols
 from evalhub.demo.loading import demos
 from tests.benchmarks.public.routes import SET, under
-from tests.browser.showcase import RATERS
+from tests.browser.showcase import RATERS, TITLE
 from tests.fixtures.uploading import preview
 
 CROWDED, BARE, HIDDEN = "/tasks/crowded/arabic/", "/tasks/bare/ferry/", "/tasks/hidden/ferry/"
@@ -122,6 +123,13 @@ TOURS = {
             *stops(CROWDED, "examples/?tag=prices compare/ stats/ ngrams/ versions/ labels/ runs/ settings/ sessions/"),
             *stops(CROWDED, "scores/ agreement/"),
             Stop(CROWDED + "sessions/new/", then=unfold),
+        ],
+    ),
+    "documents": (
+        "admin",
+        [
+            Stop("/tasks/whole/arabic/documents/"),
+            Stop("/tasks/whole/arabic/documents/read/?" + urlencode({"name": TITLE})),
         ],
     ),
     "bare": (

@@ -63,6 +63,8 @@ AUDIENCES = {
         *under(SET, "replaced-gold/<id>/restore/ waiting-gold/<id>/ references/remove/ rescore/ add/"),
         SET + "agreement/",
         REST_SET + "agreement/",
+        *under(SET, "documents/ documents/read/"),
+        *under(REST_SET, "documents/ documents/read/"),
         *under(SET, "scores/change/ replaced-scores/<id>/restore/"),
         *under(REST_SET, "replaced-scores/ replaced-scores/<id>/restore/"),
         *under(REST_SET, "references/remove/ rescore/ add/"),

@@ -1,0 +1,1 @@
+"""A set's documents: which examples they hold, their scores, their list, and one of them as running text."""
