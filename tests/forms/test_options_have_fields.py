@@ -15,7 +15,7 @@ from tests.fixtures.uploading import previewed
 ROOT = Path(__file__).parents[2]
 FLAG = re.compile(r"(?<![\w-])--[a-z]")
 # Only commands show what these say.
-COMMANDS = re.compile(r"/cli/|/commands\.py|/tcb/|scoring/adaptation/folders|scoring/evaluation/report")
+COMMANDS = re.compile(r"/cli/|/commands\.py|/tcb/|scoring/adaptation/folders|scoring/evaluation/(ranked_)?report")
 # These flags are those of other programs.
 PROGRAMS = re.compile(r"^--|pip install")
 
