@@ -4,6 +4,7 @@ import gzip
 import json
 from pathlib import PurePosixPath
 
+from tests.docs import campaign_files
 from tests.fixtures import correction, esa, media, ranking
 from tests.fixtures.files import GOOD, POOR, REFERENCES, SOURCES, flat_set, lines, zipped
 from tests.fixtures.samples import SAMPLES
@@ -27,6 +28,7 @@ _DIALOGS = ranking.folder()
 
 BY_PAGE = {
     "adaptation": {"memory.tmx": tmx(*(unit(en=source, de=target) for source, target in _PAIRS))},
+    "campaign": campaign_files.downloaded(),
     "correction": {
         **_SPELLING,
         **_SPACES,
