@@ -74,7 +74,7 @@ def test_one_metric_across_all_sets(client, api, signed_in):
 def test_every_page_of_every_kind_opens(client, signed_in):
     pages = signed_in("admin")
     for kind in ("wsc", "sec", "sedw", "seds"):
-        for tab in ("", "examples/", "compare/", "stats/", "runs/"):
+        for tab in ("", "examples/", "compare/", "agreement/", "stats/", "runs/"):
             assert pages.get(f"/tasks/t-{kind}/dev-notes/{tab}").status_code == 200
 
 

@@ -141,7 +141,7 @@ def test_ratings_outlast_a_batch(client, api, send, signed_in, run_jobs):
     send(LOG)
     assert client.get(SET + "scores/").json()["systems"]["adapted"]["mqm"]["score"] == 0
     assert client.get(f"/api/v1/sessions/{session}/report/").status_code == 200
-    for page in ("", "examples/", "compare/", "stats/", "ngrams/", "adaptation/"):
+    for page in ("", "examples/", "compare/", "agreement/", "stats/", "ngrams/", "adaptation/"):
         assert signed_in("manager").get(PAGES + page).status_code == 200
 
 

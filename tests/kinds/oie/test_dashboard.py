@@ -144,7 +144,7 @@ def test_the_task_dashboard_has_every_set(store, eval_set, api, signed_in):
     assert len(signed_in("viewer").get("/tasks/ie/-/dashboard/?format=csv").content.splitlines()) == 4
 
 
-PAGES = ["news/dashboard/", "news/examples/", "news/files/", "news/compare/", "-/dashboard/"]
+PAGES = ["news/dashboard/", "news/examples/", "news/files/", "news/compare/", "news/agreement/", "-/dashboard/"]
 
 
 @pytest.mark.parametrize(

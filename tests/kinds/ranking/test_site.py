@@ -91,7 +91,9 @@ def test_an_example_shows_its_dialog_and_each_top_with_relevance(eval_set, signe
         assert part in page
 
 
-@pytest.mark.parametrize("path", ["", "examples/", "compare/", "stats/", "ngrams/", "compare/?metric=mean_rank"])
+@pytest.mark.parametrize(
+    "path", ["", "examples/", "compare/", "agreement/", "stats/", "ngrams/", "compare/?metric=mean_rank"]
+)
 def test_every_page_of_a_trec_set_opens_though_a_mean_rank_is_undefined(store, signed_in, path):
     qrels = "".join(f"{query} 0 x 1\n" for query in range(12))
     runs = {f"{name}.run": "".join(f"{q} Q0 x 1 1 t\n" for q in range(n)) for name, n in (("a", 12), ("b", 9))}
