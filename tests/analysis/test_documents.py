@@ -10,10 +10,12 @@ from urllib.parse import urlencode
 import pytest
 from sacrebleu import corpus_bleu
 
-from evalhub.benchmarks.models import Task
+from evalhub.benchmarks.models import EvalSet, System, Task
 from evalhub.importing.services import import_datasets
 from scoring.data import Dataset, Example, Output, SystemOutputs
+from tests.fixtures import oie, ranking
 from tests.fixtures.files import flat_set
+from tests.fixtures.media import media_set
 from tests.fixtures.outside import post
 
 PAGE, SET = "/tasks/mt/ferry/", "/api/v1/tasks/mt/sets/ferry/"
@@ -194,3 +196,32 @@ def test_only_those_who_may_label_get_the_labels(client, signed_in, task):
     page = signed_in("anonymous").get(address).text
     assert "data-prediction" in page
     assert "data-labels-of" not in page
+
+
+def test_unpublished_systems_and_hidden_references_stay_private(client, people):
+    addresses = [root + route for root in (PAGE, SET) for route in ("documents/", "documents/read/?name=log")]
+
+    System.objects.filter(name="hasty").update(published=False, owner=people["manager"])
+    for address in addresses:
+        text = client.get(address).text
+        assert ("careful" in text, "hasty" in text) == (True, False)
+    assert client.get(SET + "documents/", {"sort": "score:hasty"}).status_code == 400
+
+    EvalSet.objects.update(hidden_references=True)
+    assert {client.get(address).status_code for address in [*addresses, SET + "scores/?document=log"]} == {403}
+
+
+@pytest.mark.parametrize(
+    ("kind", "files"), [("oie", oie.news()), ("ranking", ranking.folder()), ("generation", media_set() | flat_set())]
+)
+def test_documents_of_tuples_rankings_and_media_can_be_read(kind, files, task, store, signed_in, settings, tmp_path):
+    settings.MEDIA_ROOT, task.kind = tmp_path, kind
+    task.save()
+    eval_set = store(files)
+    eval_set.examples.update(document="all")
+    pages, viewer = eval_set.get_absolute_url(), signed_in("viewer")
+
+    document = viewer.get(link(viewer.get(pages + "documents/").text, r'<th scope="row">\s*<a ')).text
+
+    assert len(re.findall(r'id="segment-\d+"', document)) == eval_set.size
+    assert all(f'data-system="{system.name}"' in document for system in task.systems.all())

@@ -111,6 +111,7 @@ def document(request: HttpRequest, task: str, eval_set: str) -> HttpResponseBase
         "columns": columns,
         "passages": reading.passages(selection, rows, columns, running=running) if as_text else [],
         "drawing": None if as_text else view.load(selection, rows),
+        "sort_key": listing.choice.measure.name,
         "kind_template": extensions.kind_template(kind, "example"),
         "legend_template": extensions.kind_template(kind, "legend"),
         "panels": [
