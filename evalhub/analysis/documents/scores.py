@@ -54,7 +54,7 @@ def score_documents(documents: DocumentIndex, measure: Measure, statistics: Stat
     numbers, covered = documents.of_example[chosen], documents.counts(chosen)
     totals = np.stack([np.bincount(numbers, column, len(documents)) for column in statistics.rows[chosen].T], axis=-1)
     values = np.full(len(documents), np.nan)
-    values[covered > 0] = measure.of_totals(totals[covered > 0])
+    values[covered > 0] = measure.of_totals(totals[covered > 0].astype(np.float64))
     return DocumentScores(values, covered)
 
 
