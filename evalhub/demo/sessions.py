@@ -107,7 +107,6 @@ def _complete_sessions(task: Task) -> None:
         protocol="esa",
         sample_documents=2,
         seed=SEED + 1,
-        guidelines="Read the whole document first. In each segment, mark the errors and then give a score.",
     )
 
 

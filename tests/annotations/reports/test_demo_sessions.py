@@ -40,7 +40,7 @@ def test_the_documents_are_the_random_sample_they_claim_to_be_and_both_sets_rank
     run_jobs()
 
     assert finished.positions == sorted(finished.segments.values_list("position", flat=True))
-    assert documents.count(finished) == 10
+    assert documents.count(finished) == 16
     assert_labels_are_in_place(finished, DOCUMENT_LABELS)
     estimates = report(api("admin"), finished.pk)["estimates"]
     assert (estimates["resample"], len(estimates["systems"])) == ("document", 3)
