@@ -10,6 +10,7 @@ from tests.fixtures.partial_runs import logs
 from tests.fixtures.server import wait_until
 
 RATERS = ("a-rater-with-a-very-long-user-name@translation-quality.example", "rater2")
+DOCUMENT = "test-en-news_harbour-announcements.example.org/ferries.381780"
 TITLE = "Ferry timetables and harbour announcements from English into Arabic, with every checkpoint of the spring sweep"
 SYSTEMS = [
     *(f"transformer_big_backtranslated_finetuned_lr0.0005_warmup4000_seed{number}" for number in range(10)),
@@ -92,7 +93,8 @@ def furnish(site, folder):
         values[f"{protocol}_rated"] = rated = start(**setup, protocol=protocol, overlap=2)["id"]
         for rater, response in zip(raters, responses, strict=True):
             _rate_all(site, rater, rated, response, marks=rater == raters[0] and protocol in ("mqm", "esa"))
-    texts = {"src_en": _SENTENCES, "pred_a": _outputs(0), "pred_b": _outputs(1), "documents": [TITLE] * len(_SENTENCES)}
+    documents = [DOCUMENT] * len(_SENTENCES)
+    texts = {"src_en": _SENTENCES, "pred_a": _outputs(0), "pred_b": _outputs(1), "documents": documents}
     files = {f"arabic/{stem}.txt": lines(each) for stem, each in texts.items()}
     site.run("import", write_folder(folder / "whole", files), "--task", "whole")
     for protocol in ("mqm", "esa", "pairwise"):

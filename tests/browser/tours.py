@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from annotations.rating.protocols.registry import protocols
 from evalhub.demo.loading import demos
 from tests.benchmarks.public.routes import SET, under
-from tests.browser.showcase import RATERS, TITLE
+from tests.browser.showcase import DOCUMENT, RATERS
 from tests.fixtures.uploading import preview
 
 CROWDED, BARE, HIDDEN = "/tasks/crowded/arabic/", "/tasks/bare/ferry/", "/tasks/hidden/ferry/"
@@ -129,7 +129,7 @@ TOURS = {
         "admin",
         [
             Stop("/tasks/whole/arabic/documents/"),
-            Stop("/tasks/whole/arabic/documents/read/?" + urlencode({"name": TITLE})),
+            Stop("/tasks/whole/arabic/documents/read/?" + urlencode({"name": DOCUMENT})),
         ],
     ),
     "bare": (
