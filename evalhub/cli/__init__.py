@@ -1,5 +1,6 @@
 """The `evalhub` command. Each subcommand imports what it needs when it runs, so that `--help` is instant."""
 
+import os
 from importlib import import_module
 from importlib.util import find_spec
 from typing import Any
@@ -43,6 +44,8 @@ def main() -> None:
 
     State lives in EVALHUB_HOME (by default your user data folder), or in the database that DATABASE_URL names.
     """
+    # Resampling multiplies small matrices. On a busy machine, NumPy's threads wait for each other ten times as long.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
 def _commands_of_kinds() -> list[click.Command]:
