@@ -96,7 +96,9 @@ def furnish(site, folder):
     documents = [DOCUMENT] * len(_SENTENCES)
     texts = {"src_en": _SENTENCES, "pred_a": _outputs(0), "pred_b": _outputs(1), "documents": documents}
     files = {f"arabic/{stem}.txt": lines(each) for stem, each in texts.items()}
-    site.run("import", write_folder(folder / "whole", files), "--task", "whole")
+    # So long a name would be taken for an article, unless its file is named.
+    whole = write_folder(folder / "whole", files)
+    site.run("import", whole, "--documents", whole / "arabic/documents.txt", "--task", "whole")
     for protocol in ("mqm", "esa", "pairwise"):
         values[f"{protocol}_whole"] = start(task="whole", set="arabic", protocol=protocol, whole_documents=True)["id"]
     return {**values, "failed_job": int(site.installation.shell(_HIDE_AND_FAIL))}
