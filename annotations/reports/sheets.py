@@ -1,6 +1,6 @@
 """A table of the report, which the page draws and exports as CSV and LaTeX."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from evalhub.presentation.tables import Cell, Column, Table
@@ -17,6 +17,8 @@ class Sheet:
     note: str = ""
     blank: str = "–"
     resampled_by: str = ""
+    # The systems of its rows that are a reference, rated like the others.
+    references: Collection[str] = ()
 
     @property
     def headings(self) -> list[tuple[str, bool]]:
@@ -24,7 +26,8 @@ class Sheet:
         return [(column.label, isinstance(cell, Cell)) for column, cell in zip(self.columns, self.rows[0], strict=True)]
 
     def table(self, scope: str) -> Table:
-        return Table(self.columns, self.rows, [scope, self.note], resampled_by=self.resampled_by)
+        notes = [scope, self.note]
+        return Table(self.columns, self.rows, notes, resampled_by=self.resampled_by, references=self.references)
 
 
 def count(number: int) -> Cell:

@@ -47,6 +47,7 @@ class SystemScores:
         self.ranked = sorted(ranked, key=lambda system: sign * (cells[system].value or 0))
         self.cells = {system: cells[system] for system in (*self.ranked, *self.partial) if system in cells}
         self.unrated = [system for system in ratings.runs if system not in cells]
+        self._references = [system for system, run in ratings.runs.items() if run.is_reference_of(eval_set)]
         self.items = {system: len(values[system]) for system in cells}
         settled = ratings.adjudications.values()
         self._any_settled = bool(settled)
@@ -170,7 +171,8 @@ class SystemScores:
             note += " A partial run has no output for some of the rated examples, so it is compared only in pairs."
         if Column("z", "z-score") in self.more:
             note += " A z-score puts each rater's original scores on one scale first."
-        return Sheet("systems", "Systems", columns, rows, note, resampled_by=self.resampling.csv_unit)
+        unit = self.resampling.csv_unit
+        return Sheet("systems", "Systems", columns, rows, note, resampled_by=unit, references=self._references)
 
     def pairs_sheet(self) -> Sheet:
         by_wins = any("wins" in pair for pair in self.pairs)

@@ -28,10 +28,6 @@ class WholeDocuments:
     first_segments: int | None = None
 
 
-def has_documents(eval_set: EvalSet) -> bool:
-    return eval_set.examples.exclude(document="").exists()
-
-
 def to_choose_from(eval_set: EvalSet, in_slice: Mask, ratable: Mask, first_segments: int | None) -> list[Document]:
     """Those with an example in the slice and an output to rate. An example that is in no document is one by itself."""
     by_name: dict[str | int, Document] = defaultdict(list)

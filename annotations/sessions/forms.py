@@ -10,6 +10,7 @@ from annotations.rating.protocols.registry import get_protocol, protocol_of, pro
 from annotations.sessions import documents, plans, services
 from evalhub.accounts.models import User
 from evalhub.accounts.services import get_user
+from evalhub.analysis.documents.index import has_documents
 from evalhub.analysis.selection import Selection
 from evalhub.benchmarks.run_names import Runs
 from evalhub.forms.editing import EditingForm
@@ -112,7 +113,7 @@ class SessionForm(forms.Form):
         fields["systems"].choices = [(name, name) for name in {**selection.runs.newest, **selection.results.runs}]
         everything = f"{'This slice' if selection.narrowings else 'The whole set'} ({selection.count:,})"
         fields["tag"].choices = [("", everything), *((tag, f"Tag: {tag} ({n:,})") for tag, n in selection.tag_choices)]
-        self.offers_documents = documents.has_documents(eval_set)
+        self.offers_documents = has_documents(eval_set)
         fields["taxonomy"].choices = list(Taxonomy.objects.values_list("slug", "name"))
         members = User.objects.filter(is_active=True, pk__in=eval_set.task.memberships.values("user"))
         fields["members"].queryset = (members | User.objects.filter(pk=selection.user.pk or 0)).order_by("username")
@@ -156,6 +157,9 @@ class SessionForm(forms.Form):
         # More raters may join by the link, so a small team is no reason to warn.
         needed = 1 if data["invite"] else data.get("overlap", 1)
         found = plans.warnings(self.selection.eval_set.task, self.people, blind=data["blind"], overlap=needed)
+        if self.plan:
+            shows_reference = bool(data.get(f"{data['protocol']}_{SHOW_REFERENCE.name}"))
+            found += plans.reference_warnings(self.selection.eval_set, self.plan.runs, shows_reference=shows_reference)
         if data["blind"] and self.selection.user in self.people:
             found.append("You are a rater too, so the report is withheld from you until you close it or stop rating.")
         return found

@@ -10,6 +10,7 @@ from django.db.models import Count, Q
 from django.utils import timezone
 
 from annotations.models import AnnotationSession, Assignment, Participant
+from annotations.rating.protocols.base import SHOW_REFERENCE
 from annotations.sessions import attention_checks, plans
 from annotations.sessions.items import counted_ratings
 from annotations.sessions.results.accepted import acceptances
@@ -122,4 +123,8 @@ def warnings(session: AnnotationSession) -> list[str]:
         return []
     working = set(session.participants.filter(excluded=False, left_at=None).values_list("user", flat=True))
     team = [user for user in _with_access(session) if user.pk in working]
-    return plans.warnings(session.eval_set.task, team, blind=session.blind, overlap=session.overlap)
+    runs, shows_reference = session.runs.select_related("system"), bool(session.options.get(SHOW_REFERENCE.name))
+    return [
+        *plans.warnings(session.eval_set.task, team, blind=session.blind, overlap=session.overlap),
+        *plans.reference_warnings(session.eval_set, runs, shows_reference=shows_reference),
+    ]

@@ -1,6 +1,6 @@
 """What a session would be, worked out before anything is stored."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 from django.http import QueryDict
@@ -10,6 +10,7 @@ from annotations.sessions import documents, samples
 from annotations.sessions.documents import Document, WholeDocuments
 from evalhub.accounts.models import User, Visitor
 from evalhub.accounts.roles import Right
+from evalhub.analysis.documents.index import has_documents
 from evalhub.analysis.selection import Selection
 from evalhub.benchmarks.loading import load_answered
 from evalhub.benchmarks.models import EvalSet, Run, Task
@@ -102,7 +103,7 @@ def plan(
 
 
 def _check_documents(eval_set: EvalSet, protocol: Protocol, whole: WholeDocuments, sample: int | None) -> None:
-    if not documents.has_documents(eval_set):
+    if not has_documents(eval_set):
         raise InputError("This set has no documents. Import them first, or rate single examples.")
     if not protocol.rates_outputs:
         raise InputError(f"The protocol “{protocol.label}” rates single examples, not whole documents.")
@@ -139,3 +140,9 @@ def warnings(task: Task, people: Collection[User], *, blind: bool, overlap: int)
     if 0 < len(people) < overlap:
         found.append(f"Each item needs {overlap} different raters, and the team has {len(people)}. Invite more.")
     return found
+
+
+def reference_warnings(eval_set: EvalSet, runs: Iterable[Run], *, shows_reference: bool) -> list[str]:
+    """Beside the reference, an output that equals it is neither blind nor judged by itself."""
+    names = [run.system.name for run in runs if run.is_reference_of(eval_set)] if shows_reference else []
+    return [f"Raters see the reference, so they will recognise {name} among the outputs." for name in names]

@@ -7,7 +7,8 @@ import numpy as np
 
 from evalhub.analysis.selection import Selection
 from scoring.errors import InputError
-from scoring.stats.averages import average_note, tags_to_average
+from scoring.metric import Mask
+from scoring.stats.averages import average_note, tags_to_average, thin_tag_note
 from scoring.stats.bootstrap import Bootstrap
 
 _MOST_OFFERED = 60
@@ -47,9 +48,14 @@ class Average:
     def note(self) -> str:
         return average_note(self.tags) if self.tags else ""
 
+    def caution(self, scored: Mask | None) -> str:
+        return thin_tag_note(self.tags, self.bootstrap, self.selection.resampling.unit, scored)
+
     @cached_property
     def choices(self) -> list[str]:
-        """People's tags in the slice, and any others that were asked for."""
+        """People's tags in the slice, and any others that were asked for. None where there is no score."""
+        if not self.selection.results.measures:
+            return []
         own = [tag for tag in self.selection.tag_counts if tag not in self.selection.tags.machine]
         return list(dict.fromkeys([*own[:_MOST_OFFERED], *self.asked])) if len(own) > 1 or self.asked else []
 

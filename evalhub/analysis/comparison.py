@@ -103,6 +103,10 @@ class Comparison:
     def shortage(self) -> str:
         return self.selection.resampling.shortage(self.average.bootstrap, self.shared)
 
+    @property
+    def caution(self) -> str:
+        return self.average.caution(self.shared)
+
     @cached_property
     def plain(self) -> Outcome | None:
         """Beside a mean over tags: the outcome on all examples together."""

@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-
-import numpy as np
+from functools import cached_property
 
 from evalhub.analysis import rankings
 from evalhub.analysis.averages import Average
@@ -14,13 +13,13 @@ from evalhub.benchmarks.models import Run
 from evalhub.presentation.charts import IntervalChart, Series, partial_name
 from evalhub.presentation.ranks import autorank_cells, ranks_of
 from evalhub.presentation.scores import axis_title, baseline_note, cells_with_ties, tested_against
-from evalhub.presentation.tables import Cell, Column, Rank, Table, cluster_starts, split_rows
+from evalhub.presentation.tables import Cell, Column, Rank, Table, cluster_starts, shared_count, split_rows
 from scoring.errors import InputError
 from scoring.metric import Mask, Measure
 from scoring.stats.autorank import AUTORANK, AutoRank
 from scoring.stats.bootstrap import Bootstrap
 from scoring.stats.disagreement import Disagreement
-from scoring.stats.significance import Standing
+from scoring.stats.significance import Part, Standing
 
 
 @dataclass(frozen=True)
@@ -64,6 +63,19 @@ class Leaderboard:
         return self.average.selection.resampling.shortage(self.average.bootstrap, self.scored)
 
     @property
+    def caution(self) -> str:
+        return self.average.caution(self.scored)
+
+    @cached_property
+    def counts(self) -> dict[str, int | None]:
+        """By measure, the number of examples that its heading gives."""
+        return {each.name: shared_count(row.cells[each.name] for row in self.rows) for each in self.measures}
+
+    @cached_property
+    def plain_count(self) -> int | None:
+        return shared_count(row.plain.get(self.focus.name, Cell()) for row in self.rows)
+
+    @property
     def column_count(self) -> int:
         """On the page: rank, system, the measures, perhaps the plain mean, and the ties."""
         return len(self.measures) + (4 if self.average.tags else 3)
@@ -103,18 +115,27 @@ class Leaderboard:
             "autorank_notes": self.autorank.notes,
         }
 
-    def table(self) -> Table:
+    def table(self, *, brief: bool = False) -> Table:
+        """A `brief` one fits a page of a paper: where AutoRank ranks, its metrics go without intervals."""
+
+        def cells(row: Row) -> list[str | Cell]:
+            own = [*row.cells.values(), *row.plain.values()]
+            if brief and self.focus is AUTORANK:
+                own[1:] = [replace(cell, low=None, high=None) for cell in own[1:]]
+            return [row.system, *own]
+
         columns = [Column(measure.name, measure.label, has_interval=True) for measure in self.measures]
         if self.average.tags:
             columns += [Column(f"{each.name}_plain", f"{each.label}, plain", has_interval=True) for each in columns]
         table = split_rows(
             [Column("system", "System"), *columns],
-            ((row.is_partial, [row.system, *row.cells.values(), *row.plain.values()]) for row in self.rows),
+            ((row.is_partial, cells(row)) for row in self.rows),
             self.notes,
         )
         selection = self.average.selection
         ranks = [row.rank for row in self.ranked_rows] if rankings.asks_for_ranks(selection) else []
-        return replace(table, resampled_by=selection.resampling.csv_unit, ranks=ranks, rules=self.rules)
+        unit, references = selection.resampling.csv_unit, selection.results.references
+        return replace(table, resampled_by=unit, ranks=ranks, rules=self.rules, references=references)
 
     def chart(self) -> IntervalChart:
         series = Series(self.focus.label, [row.cells[self.focus.name] for row in self.rows])
@@ -190,7 +211,7 @@ def build_leaderboard(selection: Selection, *, all_measures: bool = True) -> Lea
     sort = sort or best_first(focus)
     baseline = baseline_of(selection)
     matrices = autorank.systems if autorank and focus is AUTORANK else results.statistics(focus)
-    scored = average.bootstrap.mask & np.logical_or.reduce([each.covered for each in matrices.values()], initial=False)
+    scored = Part(average.bootstrap, focus, matrices).scored
     notes = table_notes(selection, average, scored)
     if autorank:
         notes = [*notes, *autorank.notes, f"{AUTORANK.name}: {autorank.signature}"]
@@ -231,7 +252,8 @@ def table_notes(selection: Selection, average: Average | None = None, scored: Ma
     """`slice_notes` for a table with intervals. They also say how it was resampled, or why it was not."""
     scope, *signatures = slice_notes(selection)
     method = selection.resampling.notes(average.bootstrap if average else selection.bootstrap, scored)
-    return [scope, *([average.note] if average and average.tags else []), *signatures, *method]
+    mean = filter(None, [average.note, average.caution(scored)] if average else [])
+    return [scope, *mean, *signatures, *method]
 
 
 def slice_notes(selection: Selection) -> list[str]:

@@ -70,6 +70,11 @@ class Results:
         self.measures = {measure.name: measure for measures in shown for measure in measures}
         self._metric_of = {measure.name: name for name, metric in self.metrics.items() for measure in metric.measures}
 
+    @cached_property
+    def references(self) -> list[str]:
+        """The systems that are references of the set, rated like the others."""
+        return [system for system, run in self.runs.items() if run.is_reference_of(self.eval_set)]
+
     @property
     def headlines(self) -> list[Measure]:
         return [metric.measures[0] for metric in self.metrics.values()]

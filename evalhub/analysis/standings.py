@@ -23,7 +23,7 @@ from scoring.stats.autorank import ALL, AUTORANK, AutoRank, choose_measures, fin
 from scoring.stats.rankings import Ranking
 
 # The parameters that mean on each set what they mean on its own pages.
-_PASSED_ON = ("resample", "average")
+_PASSED_ON = ("tag", "resample", "average")
 
 
 def standings_of(measures: Sequence[tuple[Selection, Measure]]) -> Standings:
@@ -45,10 +45,8 @@ def _set_scores(selection: Selection, measure: Measure) -> SetScores:
     scope = [narrowing.label for narrowing in selection.narrowings]
     if eval_set.revision > 1:
         scope.append(f"gold revision {eval_set.revision}")
-    if average.tags:
-        scope.append(f"mean over {', '.join(average.tags)}")
     part = rankings.part_of(average, measure)
-    described, shortage = describe_scope(part, selection.resampling, *scope)
+    described, shortage = describe_scope(part, selection.resampling, average.tags, *scope)
     remarks = [average.problem, shortage]
     if isinstance(part, AutoRank):
         signature = part.signature
@@ -66,11 +64,18 @@ def _set_scores(selection: Selection, measure: Measure) -> SetScores:
         [*filter(None, remarks)],
         selection.hides_gold,
         selection.resampling.csv_unit,
+        results.references,
     )
 
 
 def export(shown: Standings | HeadToHead, stem: str, file_format: str) -> HttpResponse:
     return table_file(stem, file_format, shown.table(brief=file_format == "latex"))
+
+
+def _shared(lists: Sequence[Sequence[str]]) -> list[str]:
+    """In the order of the first."""
+    first, *others = lists or [[]]
+    return [each for each in first if all(each in other for other in others)]
 
 
 class TaskStandings:
@@ -97,7 +102,10 @@ class TaskStandings:
         params = QueryDict(mutable=True)
         for name in _PASSED_ON:
             params.setlist(name, self._params.getlist(name))
-        selection = Selection(self._user, eval_set, params, without_gold=True)
+        try:
+            selection = Selection(self._user, eval_set, params, without_gold=True)
+        except InputError as error:
+            raise InputError(f"{eval_set.name}: {error}") from error
         if self.is_common and common.offer(selection, selection.results):
             params[common.PARAMETER] = common.ALL
             return Selection(self._user, eval_set, params)
@@ -113,14 +121,17 @@ class TaskStandings:
         return f"Each set is resampled by {' or by '.join(units)}."
 
     @cached_property
-    def averaged(self) -> list[str]:
-        return next((Average(selection).asked for selection, _ in self.counted), [])
+    def average(self) -> dict[str, list[str]]:
+        """For the menu of the mean over tags: of `Average`'s lists, what all sets have."""
+        averages = [Average(selection) for selection, _ in self.counted]
+        return {name: _shared([getattr(each, name) for each in averages]) for name in ("asked", "choices", "usual")}
 
     @cached_property
     def shared_tags(self) -> list[str]:
-        """The tags that a mean can be taken over on every set."""
-        first, *others = [Average(selection).choices for selection, _ in self.counted] or [[]]
-        return [tag for tag in first if all(tag in tags for tags in others)]
+        """People's tags that every set has, and the chosen one."""
+        indexes = [selection.tags for selection, _ in self.counted]
+        own = _shared([[tag for tag in index.positions if tag not in index.machine] for index in indexes])
+        return [*dict.fromkeys([*own, *filter(None, self._params.getlist("tag"))])]
 
     @cached_property
     def stored_measures(self) -> dict[str, Measure]:

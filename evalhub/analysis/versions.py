@@ -133,7 +133,8 @@ class History:
         columns += [Column(measure.name, measure.label, has_interval=True) for measure in self.measures]
         rows = ((each.is_partial, _row(each)) for each in self.versions)
         table = split_rows(columns, rows, table_notes(self._selection))
-        return replace(table, resampled_by=self._selection.resampling.csv_unit)
+        references = {self.results.runs[name].system.name for name in self.results.references}
+        return replace(table, resampled_by=self._selection.resampling.csv_unit, references=references)
 
 
 def _row(version: Version) -> list[str | Cell]:

@@ -39,6 +39,7 @@ class ScoresSerializer(ResampledSerializer):
     revision = serializers.IntegerField(help_text="Of the gold that the scores belong to.")
     systems = serializers.DictField(child=serializers.DictField(child=EstimateSerializer()))
     partial = NamesField(help_text="The systems that lack an output in the slice. They have no rank; see `common`.")  # type: ignore[assignment]
+    references = NamesField(help_text="The systems that are a reference of the set, rated like the others.")
     covered = serializers.DictField(help_text="By system and metric, how many examples of the set it has a score for.")
     versions = serializers.DictField(child=serializers.IntegerField())
     ranked_by = serializers.CharField()

@@ -37,6 +37,7 @@ class RankingSerializer(serializers.Serializer):
     sets = NamesField(help_text="The sets of the mean.")
     left_out = NamesField(required=False, help_text="The chosen sets on which no system has this score.")
     incomplete = NamesField(help_text="The systems that lack a set or a part of one. They are not ranked.")
+    references = NamesField(help_text="The systems that are a reference of some set, rated like the others.")
     notes = NamesField(help_text="Such as a signature that differs between the sets.")
 
 

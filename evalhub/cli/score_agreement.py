@@ -2,13 +2,13 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import replace
 
 import click
 
 from evalhub.cli.score_standings import print_table
 from evalhub.presentation.agreement import AgreementTable
-from evalhub.presentation.tables import stacked_csv, to_latex
+from evalhub.presentation.latex import to_latex
+from evalhub.presentation.tables import stacked_csv
 from evalhub.presentation.terminal import warn
 from scoring.errors import InputError
 from scoring.evaluation.references import copies_of_references
@@ -37,8 +37,7 @@ def print_agreement(reports: Sequence[SetReport], truth: str, file_format: str) 
     else:
         for name, table in tables.items():
             click.secho(name, bold=True)
-            stacked = [replace(column, label=column.label.replace(", ", "\nof ")) for column in table.columns]
-            print_table(replace(table, columns=stacked))
+            print_table(table)
             click.secho("\n".join(table.notes) + "\n", dim=True)
 
 

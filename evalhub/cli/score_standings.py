@@ -9,11 +9,13 @@ import click
 
 from evalhub.cli.score_tables import measure_cells, plain_table
 from evalhub.presentation.head_to_head import HeadToHead
+from evalhub.presentation.latex import to_latex
 from evalhub.presentation.standings import SetScores, Standings, describe_scope, shared_measure
-from evalhub.presentation.tables import Cell, Table, to_csv, to_latex, with_rank_column
+from evalhub.presentation.tables import Cell, Table, for_readers, to_csv
 from evalhub.presentation.terminal import warn
 from scoring.errors import InputError
 from scoring.evaluation.ranked_report import RankedReport
+from scoring.evaluation.references import reference_systems
 from scoring.evaluation.report import resample
 from scoring.metric import Measure
 from scoring.stats.autorank import AUTORANK
@@ -38,8 +40,8 @@ def standings_of(reports: Sequence[RankedReport]) -> Standings:
 
 
 def _set_scores(report: RankedReport, measure: Measure) -> SetScores:
-    name, mean = report.dataset.name, [f"mean over {', '.join(report.average)}"] if report.average else []
-    scope, shortage = describe_scope(report.part(measure), report.resampling, *mean)
+    name = report.dataset.name
+    scope, shortage = describe_scope(report.part(measure), report.resampling, report.average)
     cells = measure_cells(report, measure)
     return SetScores(
         name,
@@ -51,6 +53,7 @@ def _set_scores(report: RankedReport, measure: Measure) -> SetScores:
         report.signature(measure),
         [*filter(None, [shortage]), *(report.autorank.notes if measure is AUTORANK else ())],
         unit=report.resampling.csv_unit,
+        references=reference_systems(report.dataset),
     )
 
 
@@ -77,7 +80,7 @@ def print_standings(reports: Sequence[RankedReport], file_format: str, *, means:
 
 
 def print_table(table: Table) -> None:
-    table = with_rank_column(table)
+    table = for_readers(table)
     headers = [column.label for column in table.columns]
     for title, rows, rules in (("", table.rows, table.rules), (table.apart.label, table.partial_rows, ())):
         if not rows:

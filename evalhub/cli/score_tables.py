@@ -6,6 +6,7 @@ from dataclasses import replace
 import click
 from tabulate import SEPARATING_LINE, tabulate
 
+from evalhub.presentation.latex import to_latex
 from evalhub.presentation.ranks import autorank_cells, ranks_of
 from evalhub.presentation.scores import baseline_note, mark_rivals
 from evalhub.presentation.tables import (
@@ -18,13 +19,12 @@ from evalhub.presentation.tables import (
     split_rows,
     stacked_csv,
     to_csv,
-    to_latex,
 )
 from scoring.evaluation.ranked_report import RankedReport
 from scoring.evaluation.references import reference_systems
 from scoring.metric import Measure
 from scoring.stats.autorank import AUTORANK
-from scoring.stats.averages import average_note
+from scoring.stats.averages import average_note, thin_tag_note
 
 # With more measures than this, a row per system would wrap in a terminal, so the table is turned.
 _MOST_COLUMNS = 8
@@ -45,6 +45,8 @@ def print_report(report: RankedReport, by_tag: Mapping[str, RankedReport], file_
             click.echo((report.resampling.shortage(report.bootstrap) or f"{key}\n{report.resampling.note}") + "\n")
         elif report.shows_ranks:
             click.echo((report.resampling.shortage(report.bootstrap) or report.resampling.note) + "\n")
+        for caution in _cautions(report):
+            click.echo(f"{caution}\n")
         for name, signature in report.all_signatures.items():
             click.secho(f"{name}: {signature}", dim=True)
         if report.resampled or report.shows_ranks:
@@ -59,6 +61,15 @@ def print_csv_of_sets(reports: Sequence[tuple[RankedReport, Mapping[str, RankedR
     """One table with a first column `set`. A column that a set lacks is empty there."""
     tables = {report.dataset.name: _table(report, by_tag) for report, by_tag in reports}
     click.echo(stacked_csv("set", tables), nl=False)
+
+
+def _cautions(report: RankedReport) -> list[str]:
+    """Why the intervals of a mean over tags are wide, under any of the scores."""
+    if not (report.average and (report.resampled or report.shows_ranks)):
+        return []
+    scored = (report.part(measure).scored for measure in report.measures)
+    notes = (thin_tag_note(report.average, report.bootstrap, report.resampling.unit, each) for each in scored)
+    return [*filter(None, dict.fromkeys(notes))]
 
 
 def _covers_part(report: RankedReport, system: str) -> bool:
@@ -131,6 +142,7 @@ def _table(report: RankedReport, by_tag: Mapping[str, RankedReport]) -> Table:
     notes = [f"{report.dataset.name}, {report.size} examples{_scope(report)}"]
     if report.average:
         notes.append(average_note(report.average))
+    notes += _cautions(report)
     if report.resampled:
         notes.append(baseline_note(report.resampled.against, report.partial))
     if is_tested := report.resampled or report.shows_ranks:
@@ -138,6 +150,7 @@ def _table(report: RankedReport, by_tag: Mapping[str, RankedReport]) -> Table:
     notes += [*report.autorank.notes, *(f"{name}: {signature}" for name, signature in report.all_signatures.items())]
     # Under a tag the systems keep the order of the whole set, in which a rule would separate nothing.
     table = replace(split_rows(columns, rows, notes), ranks=ranks, rules=() if by_tag else cluster_starts(ranks))
+    table = replace(table, references=reference_systems(report.dataset))
     return replace(table, resampled_by=report.resampling.csv_unit) if is_tested else table
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from textwrap import wrap
 from typing import Any
 
 from evalhub.presentation.tables import Cell, Column, Table, mark_extremes
@@ -11,6 +12,7 @@ from scoring.metric import Measure
 from scoring.stats.score_agreement import ScoreAgreement
 
 _NOISE = 1e-9
+_HEADING_WIDTH = 14
 
 
 @dataclass(frozen=True)
@@ -24,7 +26,8 @@ class Figure:
 
     @property
     def title(self) -> str:
-        return f"{self.label}, {self.level}"
+        """In several lines, so that the table fits a page or a terminal."""
+        return "\n".join([*wrap(self.label, _HEADING_WIDTH), f"of {self.level}"])
 
 
 _CALIBRATED = Figure(

@@ -1,6 +1,7 @@
 """Charts as data. A page hands `figure()` to plotly.js, whose script adds the theme's colours."""
 
 import html
+import math
 import textwrap
 from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
@@ -45,6 +46,11 @@ def hints(categories: Sequence[str], series: Series) -> list[str]:
         + (f"<br>Partial, on {cell.covered:,} of the examples" if cell.partial and cell.covered else "")
         for category, cell in zip(categories, series.cells, strict=True)
     ]
+
+
+def legend_height(names: int) -> int:
+    """What a legend above a chart adds to its height. Three names fit in a row, and the first two rows are free."""
+    return 20 * min(max(math.ceil(names / 3) - 2, 0), 15)
 
 
 def partial_name(system: str) -> str:

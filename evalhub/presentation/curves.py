@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from evalhub.presentation.charts import SYMBOLS, plain
+from evalhub.presentation.charts import SYMBOLS, legend_height, plain
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ class CurveChart:
             for number, line in enumerate(self.lines)
         ]
         layout = {
-            "height": 380,
+            "height": 380 + legend_height(len(traces)),
             "showlegend": True,
             "xaxis": {"title": {"text": plain(self.x_title, 80)}, "rangemode": "tozero"},
             "yaxis": {"title": {"text": plain(self.y_title, 80)}, "rangemode": "tozero"},

@@ -7,7 +7,8 @@ from django.http import HttpResponse
 from evalhub.presentation import images
 from evalhub.presentation.charts import IntervalChart
 from evalhub.presentation.exports import Format, by_name, choose
-from evalhub.presentation.tables import Table, to_csv, to_latex
+from evalhub.presentation.latex import to_latex
+from evalhub.presentation.tables import Table, to_csv
 
 TABLE_FORMATS = by_name(
     Format[Table]("csv", "CSV", "csv", lambda table: [to_csv(table)]),

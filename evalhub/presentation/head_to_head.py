@@ -58,7 +58,9 @@ class HeadToHead:
             cells = [self.pair(a, b).cell for b in self.systems]
             rows.append([str(at), a, *(Cell(c.value, decimals=c.decimals, significant=c.significant) for c in cells)])
         rules = cluster_starts([row.rank for row in self.standings.rows])
-        return Table(columns, rows, [_READING, *self.standings.notes], rules=rules)
+        return Table(
+            columns, rows, [_READING, *self.standings.notes], rules=rules, references=self.standings.references
+        )
 
     def _list(self) -> Table:
         columns = [Column(name, name) for name in ("a", "b", "delta", "low", "high", "p_value", "better")]
@@ -72,7 +74,7 @@ class HeadToHead:
         for each in self.pairs:
             pairs[each.a][each.b] = _numbers(each.cell) | {"better": each.better or None}
         about = self.standings.to_json()
-        kept = {key: about[key] for key in ("metric", "higher_is_better", "sets", "incomplete", "notes")}
+        kept = {key: about[key] for key in ("metric", "higher_is_better", "sets", "incomplete", "references", "notes")}
         return kept | {"pairs": pairs}
 
 

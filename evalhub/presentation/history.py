@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from evalhub.presentation.charts import Series, error_bars, hints, partial_name, plain, symbols
+from evalhub.presentation.charts import Series, error_bars, hints, legend_height, partial_name, plain, symbols
 from evalhub.presentation.tables import Cell
 
 _MOST_TICKS = 20
@@ -47,7 +47,7 @@ class HistoryChart:
         last = max((version for cells in self.systems.values() for version in cells), default=1)
         whole_numbers = {"dtick": 1} if last <= _MOST_TICKS else {}
         layout = {
-            "height": 360,
+            "height": 360 + legend_height(len(traces)),
             "showlegend": True,
             "xaxis": {"title": {"text": "Version"}, "range": [0.5, last + 0.5], "showgrid": False, **whole_numbers},
             "yaxis": {"title": {"text": plain(self.value_title, 80)}},

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from evalhub.presentation.charts import SYMBOLS, plain
+from evalhub.presentation.charts import SYMBOLS, legend_height, plain
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +51,7 @@ class LineChart:
         ]
         scale = {"type": "log", "dtick": 1} if self.logarithmic else {"rangemode": "tozero"}
         layout = {
-            "height": 340,
+            "height": 340 + legend_height(len(traces)),
             "showlegend": True,
             "xaxis": {"title": {"text": plain(self.x_title, 80)}, **scale},
             "yaxis": {"title": {"text": plain(self.y_title, 80)}, **scale},

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import Self
 
-from evalhub.presentation.tables import Cell, Table, to_csv, to_latex
+from evalhub.presentation.latex import to_latex
+from evalhub.presentation.tables import Cell, Table, to_csv
 
 
 class Linked(str):

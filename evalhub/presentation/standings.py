@@ -7,14 +7,13 @@ from functools import cached_property
 from statistics import fmean
 from typing import Any
 
-import numpy as np
-
 from evalhub.presentation.ranks import ranked_cells, ranks_of
 from evalhub.presentation.scores import axis_title
 from evalhub.presentation.tables import Cell, Column, Rank, Table, cluster_starts
 from scoring.errors import InputError
 from scoring.formats.names import spelt_as
 from scoring.metric import Measure
+from scoring.stats.averages import thin_tag_note
 from scoring.stats.rankings import Ranking
 from scoring.stats.significance import Part
 from scoring.stats.units import Resampling
@@ -42,6 +41,8 @@ class SetScores:
     rounded: bool = False
     # The unit of resampling, for CSV.
     unit: str = ""
+    # The systems that are a reference of the set.
+    references: Collection[str] = ()
 
     @property
     def note(self) -> str:
@@ -99,13 +100,14 @@ def choose_sets(asked: Iterable[str], names: Mapping[str, str]) -> list[str]:
     return [key for key in names if not chosen or key in map(keys.get, chosen)]
 
 
-def describe_scope(part: Part, resampling: Resampling, *narrowings: str) -> tuple[str, str]:
-    """How many examples are scored and how they are resampled, and why there are no intervals if there are none."""
-    mask = part.bootstrap.mask
-    scored = mask & np.logical_or.reduce([each.covered for each in part.systems.values()], initial=False)
+def describe_scope(part: Part, resampling: Resampling, average: Sequence[str], *narrowings: str) -> tuple[str, str]:
+    """How many examples are scored and how they are resampled, and why the intervals are missing or wide."""
+    mask, scored = part.bootstrap.mask, part.scored
     count = f"{scored.sum()} of {mask.sum()}" if 0 < scored.sum() < mask.sum() else mask.sum()
-    scope = "; ".join([f"{count} examples", *narrowings, resampling.description])
-    return scope, resampling.shortage(part.bootstrap, scored)
+    mean = [f"mean over {', '.join(average)}"] if average else []
+    scope = "; ".join([f"{count} examples", *narrowings, *mean, resampling.description])
+    caution = thin_tag_note(average, part.bootstrap, resampling.unit, scored)
+    return scope, resampling.shortage(part.bootstrap, scored) or caution
 
 
 def shared_measure(measures: Mapping[str, Measure]) -> Measure:
@@ -161,6 +163,11 @@ class Standings:
             Entry(each, each.cells.get(system, Cell()), each.places.get(system), each.shade(system))
             for each in self.sets
         ]
+
+    @cached_property
+    def references(self) -> list[str]:
+        """The listed systems that are a reference on some set."""
+        return sorted({system for each in self.sets for system in each.references if system in each.cells})
 
     @property
     def is_rounded(self) -> bool:
@@ -232,6 +239,7 @@ class Standings:
             ranks=ranks,
             rules=cluster_starts(ranks),
             resampled_by=self.units,
+            references=self.references,
         )
 
     def to_json(self) -> dict[str, Any]:
@@ -245,6 +253,7 @@ class Standings:
                 for row in self.rows
             },
             "incomplete": sorted((row.system for row in self.incomplete), key=str.casefold),
+            "references": self.references,
             "by_set": {each.key: {name: _estimate(cell) for name, cell in each.cells.items()} for each in self.sets},
             "partial": {each.key: list(each.partial) for each in self.sets if each.partial},
             "signatures": {each.key: each.signature for each in self.sets},

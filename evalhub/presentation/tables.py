@@ -1,4 +1,4 @@
-"""Tables of scores, and how they leave as CSV and LaTeX."""
+"""Tables of scores, and how they leave as CSV."""
 
 import csv
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
@@ -6,19 +6,8 @@ from dataclasses import astuple, dataclass, replace
 from io import StringIO
 from itertools import pairwise
 
-from tabulate import LATEX_ESCAPE_RULES
-
 from scoring.stats.intervals import ALPHA
 
-_LATEX_ESCAPES = str.maketrans(
-    {**LATEX_ESCAPE_RULES, "|": r"\textbar{}", "[": "{[}", "]": "{]}", "*": "{*}", "–": "--"}
-    | {"\n": " ", "\r": " ", "\0": "?"}
-)
-_LATEX_TIES = r"% $\approx$ marks a score that is tied with the best: a paired bootstrap gives p >= 0.05."
-_LATEX_PARTIAL = "% n is the number of examples behind a score that does not cover them all."
-_LATEX_UNRANKED = "% Parentheses hold the score of a partial run, which lacks some outputs and is not ranked."
-_LATEX_RANKS = "% A rank spans the systems that a paired bootstrap cannot tell apart (p >= 0.05)."
-_LATEX_CLUSTERS = "% Every system above a rule is significantly better than every system below it."
 PARTIAL_HEADING = "Partial runs, not ranked"
 
 
@@ -61,7 +50,7 @@ class Cell:
 
 @dataclass(frozen=True, slots=True)
 class Column:
-    """`name` heads it in CSV, `label` for readers."""
+    """`name` heads it in CSV, `label` for readers. A label may have several lines."""
 
     name: str
     label: str
@@ -105,10 +94,16 @@ class Table:
     ranks: Sequence[Rank] = ()
     # The rows that start a cluster.
     rules: Collection[int] = ()
+    # The names in the column `system` that are a reference, rated like a system.
+    references: Collection[str] = ()
 
     @property
     def all_rows(self) -> list[Sequence[str | Cell]]:
         return [*self.rows, *self.partial_rows]
+
+    def is_reference(self, row: Sequence[str | Cell]) -> bool:
+        named = (cell for column, cell in zip(self.columns, row, strict=True) if column.name == "system")
+        return next(named, "") in self.references
 
     @property
     def cells(self) -> list[Cell]:
@@ -137,6 +132,13 @@ def mark_extremes(cells: Sequence[Cell], higher_is_better: bool) -> list[Cell]:
         else replace(cell, best=round(cell.value, 9) == best, worst=round(cell.value, 9) == worst)
         for cell in cells
     ]
+
+
+def shared_count(column: Iterable[str | Cell]) -> int | None:
+    """How many examples each score of a column rests on, if its heading can say that once for all of them."""
+    scores = [cell for cell in column if isinstance(cell, Cell) and cell.value is not None]
+    is_shared = len(scores) > 1 and all(cell.covered == scores[0].covered and not cell.partial for cell in scores)
+    return scores[0].covered if is_shared else None
 
 
 def csv_lines(rows: Iterable[Sequence[object]]) -> Iterator[str]:
@@ -179,6 +181,9 @@ def _csv_rows(table: Table) -> list[Sequence[object]]:
     if table.ranks:
         header += ["best_rank", "worst_rank", "cluster"]
         rows = [[*row, *astuple(rank)] for row, rank in zip(rows, _padded_ranks(table), strict=True)]
+    if any(map(table.is_reference, table.all_rows)):
+        header.append("reference")
+        rows = [[*row, table.is_reference(own)] for row, own in zip(rows, table.all_rows, strict=True)]
     if table.resampled_by:
         header.append("resampled_by")
         rows = [[*row, table.resampled_by] for row in rows]
@@ -202,12 +207,15 @@ def _padded_ranks(table: Table) -> list[Rank]:
     return [*table.ranks, *(Rank() for _ in table.partial_rows)]
 
 
-def with_rank_column(table: Table) -> Table:
-    """For readers, the ranks are a first column."""
-    if not any(rank.text for rank in table.ranks):
-        return table
-    rows = [[rank.text, *row] for rank, row in zip(_padded_ranks(table), table.all_rows, strict=True)]
-    columns, ranked = [Column("rank", "Rank"), *table.columns], len(table.rows)
+def for_readers(table: Table) -> Table:
+    """The ranks become a first column, and a reference is called one after its name."""
+    columns, rows, ranked = table.columns, [list(row) for row in table.all_rows], len(table.rows)
+    for row in filter(table.is_reference, rows):
+        at = [column.name for column in columns].index("system")
+        row[at] = f"{row[at]} (reference)"
+    if any(rank.text for rank in table.ranks):
+        columns = [Column("rank", "Rank"), *columns]
+        rows = [[rank.text, *row] for rank, row in zip(_padded_ranks(table), rows, strict=True)]
     return replace(table, columns=columns, rows=rows[:ranked], partial_rows=rows[ranked:])
 
 
@@ -215,60 +223,3 @@ def _csv_value(cell: str | Cell, field: str) -> object:
     if isinstance(cell, str):
         return cell if field == "value" else None
     return getattr(cell, field)
-
-
-def to_latex(table: Table) -> str:
-    """A booktabs table. tabulate cannot mix escaped text with bold cells, so only its escapes are used."""
-    table = with_rank_column(table)
-    first_row, cells = next(iter(table.all_rows), ["" for _ in table.columns]), table.cells
-    apart = [
-        *([r"\midrule"] if table.rows else []),
-        rf"\multicolumn{{{len(first_row)}}}{{l}}{{\textit{{{table.apart.label}}}}} \\",
-    ]
-    heading = r"% Needs \usepackage{booktabs}."
-    if any(cell.interval for cell in cells):
-        heading += " Brackets hold 95% intervals."
-    lines = [
-        heading,
-        *([_LATEX_TIES] if any(cell.tied_with_best for cell in cells) else []),
-        *([_LATEX_PARTIAL] if any(cell.covered is not None for cell in cells) else []),
-        *([_LATEX_UNRANKED] if any(cell.partial for cell in cells) else []),
-        *([_LATEX_RANKS] if any(rank.text for rank in table.ranks) else []),
-        *([_LATEX_CLUSTERS] if table.rules else []),
-        *(f"% {' '.join(note.split())}" for note in table.notes),
-        rf"\begin{{tabular}}{{{''.join('l' if isinstance(cell, str) else 'r' for cell in first_row)}}}",
-        r"\toprule",
-        _latex_row([column.label for column in table.columns]),
-        r"\midrule",
-        *(("\\midrule\n" if at in table.rules else "") + _latex_row(row) for at, row in enumerate(table.rows)),
-        *(apart if table.partial_rows else []),
-        *map(_latex_row, table.partial_rows),
-        r"\bottomrule",
-        r"\end{tabular}",
-    ]
-    return "\n".join(lines) + "\n"
-
-
-def _latex_row(cells: Sequence[str | Cell]) -> str:
-    return " & ".join(map(_latex_cell, cells)) + r" \\"
-
-
-def _latex_cell(cell: str | Cell) -> str:
-    if isinstance(cell, str):
-        return cell.translate(_LATEX_ESCAPES)
-    if cell.value is None:
-        return "--"
-    number = cell.text.replace("-", "$-$")
-    if cell.partial:
-        number = f"({number})"
-    elif cell.best:
-        number = rf"\textbf{{{number}}}"
-    elif cell.worst:
-        number = rf"\underline{{\textit{{{number}}}}}"
-    if cell.differs_from_baseline:
-        number += r"$^\dagger$"
-    if cell.tied_with_best:
-        number = rf"$\approx$\,{number}"
-    if cell.interval:
-        number += rf" {{\scriptsize [{cell.interval.replace('-', '$-$')}]}}"
-    return number if cell.covered is None else rf"{number} {{\scriptsize $n={cell.covered}$}}"

@@ -114,6 +114,11 @@ class Part:
         found = {system: self.bootstrap.score(self.measure, own) for system, own in self.systems.items()}
         return {system: score for system, score in found.items() if score is not None}
 
+    @property
+    def scored(self) -> Mask:
+        """The examples of the slice that some system has a score on."""
+        return self.bootstrap.mask & np.logical_or.reduce([own.covered for own in self.systems.values()], initial=False)
+
     def resample(self, system: str) -> Resamples | None:
         return self.bootstrap.resample(self.measure, self.systems[system])
 

@@ -89,7 +89,7 @@ def test_the_mean_over_tags_ranks_otherwise_and_keeps_the_plain_mean_beside_it(v
 
 
 def test_one_click_takes_the_mean_over_the_domains(viewer):
-    query = link(viewer.get(PAGE).text, r'id="average" class="button" href="([^"]+)"')
+    query = link(viewer.get(PAGE).text, r'id="usual-tags" href="([^"]+)"')
     page = viewer.get(PAGE + query).text
     assert page.index("31.25") < page.index("33.33") < page.index("37.50")
     assert "By the plain mean the difference is 4.17" in viewer.get(f"{PAGE}compare/{query}").text
@@ -105,3 +105,17 @@ def test_hidden_references_allow_no_mean_over_tags(viewer, task):
     task.sets.update(hidden_references=True)
     assert viewer.get(f"{SET}scores/").status_code == 200
     assert viewer.get(f"{SET}scores/?average=news").status_code == 403
+
+
+def test_the_mean_says_when_a_tag_has_few_documents(add, signed_in):
+    add(documents=9)
+    viewer, query = signed_in("viewer"), "?average=news,talk&resample=document"
+    note = "the tag news counts as much as any other, but has only 3 scored documents"
+    for address in (PAGE, f"{PAGE}compare/", f"{PAGE}head-to-head/", "/tasks/mt/-/standings/"):
+        assert note in viewer.get(address + query).text, address
+        assert note in viewer.get(f"{address}{query}&format=latex").text, address
+    assert "counts as much" not in viewer.get(f"{PAGE}?average=news,talk&resample=example").text
+
+
+def test_a_set_says_how_many_documents_it_has(viewer):
+    assert "120 examples · 24 documents" in viewer.get(PAGE).text

@@ -134,6 +134,7 @@ def test_a_set_without_texts_has_pages_of_scores_and_takes_more_systems(task, cl
     examples = Tab(browser, PAGES + "examples/")
     assert "#1 q0 System COMET a 1.0000 b 0.2500" in " ".join(examples.page.get_text(" ").split())
     assert "N-grams" not in examples.text
+    assert "scores only" in examples.text and "no references" not in examples.text
     assert "a 0.7500 COMET" in Tab(browser, "/tasks/mt/").text
 
     assert post(client, "c", [0.5] * 4).status_code == 201

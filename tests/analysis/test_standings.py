@@ -190,3 +190,24 @@ def test_a_task_without_scores_says_what_to_do(task, signed_in):
     viewer = signed_in("viewer")
     assert all("No scores yet" in viewer.get(page).text for page in (PAGE, "/tasks/mt/-/head-to-head/"))
     assert viewer.get(f"{REST}standings/").json()["systems"] == {}
+
+
+def test_a_tag_narrows_every_set(viewer):
+    # `able` has 4 of 10 and 5 of 6 early sentences half wrong.
+    answer = viewer.get(f"{REST}standings/?tag=early").json()
+    assert means(answer)["able"] == pytest.approx((50 * 4 / 10 + 50 * 5 / 6) / 2)
+    page = viewer.get(f"{PAGE}?tag=early")
+    assert '<option value="early" selected>' in page.text and '<option value="late">' in page.text
+    assert set(links(page, "/south/")) == {"/tasks/mt/south/?tag=early&sort=wer"}
+    assert viewer.get(f"{REST}standings/?tag=sport").json()["detail"].startswith("north: This set has no tag named")
+
+
+def test_the_mean_over_tags_has_the_menu_of_a_leaderboard(viewer):
+    (query,) = links(viewer.get(PAGE), "average=")
+    assert query == "?average=early&average=late"
+    assert "Mean over 2 tags" in viewer.get(PAGE + query).text
+
+
+def test_latex_gives_only_the_interval_of_autorank(viewer):
+    plain, merged = (viewer.get(f"/tasks/mt/north/?format=latex{query}").text for query in ("", "&autorank=all"))
+    assert (plain.count(r"\scriptsize ["), merged.count(r"\scriptsize [")) == (2 * 4, 4)

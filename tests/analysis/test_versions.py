@@ -60,6 +60,11 @@ def test_any_two_versions_can_be_compared(trained, api, signed_in):
     assert '<option value="poor@3" selected>' in signed_in("viewer").get(f"/tasks/mt/ferry/{query}").text
 
 
+def test_a_comparison_keeps_the_unit_of_resampling(trained, signed_in):
+    page = signed_in("viewer").get(f"{PAGE}?resample=example").text
+    assert '<input type="hidden" name="resample" value="example">' in page
+
+
 def test_the_table_leaves_as_csv(trained, api):
     rows = list(csv.DictReader(api("viewer").get(f"{API}versions/?format=csv&systems=poor").text.splitlines()))
     assert [row["version"] for row in rows] == ["1", "2", "3"]

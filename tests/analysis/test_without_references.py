@@ -57,3 +57,8 @@ def test_outputs_without_spaces_are_counted_by_their_script(store, api):
     store(flat_set(ref_A=None, pred_poor=None, pred_good=["渡轮九点出发。", "请带外套。", "今天不开门。", "码头见。"]))
 
     assert api("viewer").get(f"{SET}examples/", {"length": "output.good:7..7"}).json()["count"] == 1
+
+
+def test_rankings_without_scores_do_not_ask_for_more_outputs(bare, signed_in):
+    for address in ("/tasks/mt/-/standings/", f"{bare.get_absolute_url()}head-to-head/"):
+        assert "references, ratings or scores from elsewhere" in signed_in("viewer").get(address).text

@@ -37,3 +37,10 @@ def test_the_mean_over_tags_comes_before_the_plain_mean(installation, folder):
     ]
     assert "resampled by document" in printed
     assert "no tag named 'sport'" in installation.run("score", folder, "--average", "sport", status=2).stderr
+
+
+def test_the_mean_says_when_a_tag_has_few_documents(installation, folder):
+    # The first 40 examples are the news.
+    (folder / "documents.txt").write_text(lines(f"story {at // 20 if at < 40 else at}" for at in range(120)))
+    printed = installation.run("score", folder, "--metrics", "wer", "--average", "news,talk", "--bootstrap").stdout
+    assert "the tag news counts as much as any other, but has only 2 scored documents" in printed

@@ -1,4 +1,5 @@
 from evalhub.presentation.charts import IntervalChart, Series
+from evalhub.presentation.lines import LineChart, Trace
 from evalhub.presentation.tables import Cell
 
 
@@ -17,3 +18,8 @@ def test_long_names_keep_the_ends_that_tell_them_apart():
 def test_rounding_error_is_not_drawn_as_an_interval():
     (dots,) = figure(["perfect"], [Cell(100.00000000000001, low=100.0, high=100.00000000000003)])["data"]
     assert (dots["x"], dots["error_x"]["array"], dots["error_x"]["arrayminus"]) == ([100], [0], [0])
+
+
+def test_a_long_legend_takes_no_room_from_the_lines():
+    few, many = (LineChart("", "", "", [Trace("a", [])] * count).figure()["layout"]["height"] for count in (6, 33))
+    assert many - few == 9 * 20

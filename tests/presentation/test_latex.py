@@ -1,4 +1,5 @@
-from evalhub.presentation.tables import Cell, Column, Table, to_latex
+from evalhub.presentation.latex import to_latex
+from evalhub.presentation.tables import Cell, Column, Table
 
 COLUMNS = [Column("system", "System"), Column("bleu", "BLEU", has_interval=True)]
 
@@ -21,3 +22,8 @@ def test_marks_that_a_table_lacks_are_not_explained():
 def test_brackets_are_explained_only_in_a_table_that_has_them():
     assert "Brackets" in to_latex(Table(COLUMNS, [["a", Cell(30, 29, 31)]]))
     assert "Brackets" not in to_latex(Table(COLUMNS, [["a", Cell(30)]]))
+
+
+def test_a_heading_may_have_several_lines():
+    latex = to_latex(Table([Column("r", "r_s\n[of systems]")], [[Cell(1)]]))
+    assert r"\shortstack[r]{r\_s \\ {[}of systems{]}} \\" in latex

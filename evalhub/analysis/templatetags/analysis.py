@@ -7,6 +7,7 @@ from evalhub.accounts.roles import Rights
 from evalhub.analysis import extensions
 from evalhub.analysis.selection import Selection
 from evalhub.benchmarks import access, publishing
+from evalhub.benchmarks.loading import load_resampling
 from evalhub.benchmarks.metric_checks import set_lacks
 from evalhub.benchmarks.models import EvalSet, Task
 from evalhub.benchmarks.textless import has_no_texts
@@ -60,3 +61,8 @@ def slice_url(selection: Selection, url_name: str, **more: str) -> str:
 @register.filter
 def lacks_references(eval_set: EvalSet) -> bool:
     return Need.REFERENCES in set_lacks(eval_set)
+
+
+@register.filter
+def document_count(eval_set: EvalSet) -> int:
+    return load_resampling(eval_set).documents

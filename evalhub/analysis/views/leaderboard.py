@@ -2,6 +2,7 @@ from dataclasses import dataclass
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_safe
 
 from evalhub.analysis import common, rankings
@@ -12,6 +13,7 @@ from evalhub.analysis.tag_scores import build_tag_scores
 from evalhub.analysis.views import polling
 from evalhub.benchmarks import access
 from evalhub.presentation.downloads import table_file
+from scoring.metric import Measure
 
 TAGS_SHOWN = 60
 
@@ -23,6 +25,13 @@ class Heading:
     next_sort: str
     direction: str
     hint: str = ""
+
+
+def _hint(board: Leaderboard, measure: Measure) -> str:
+    hints = [] if measure.higher_is_better else ["lower is better"]
+    if count := board.counts[measure.name]:
+        hints.append(f"on {count:,} example{pluralize(count)}")
+    return ", ".join(hints)
 
 
 def _heading(board: Leaderboard, label: str, first_sort: str, hint: str = "") -> Heading:
@@ -43,11 +52,10 @@ def leaderboard(request: HttpRequest, task: str, eval_set: str) -> HttpResponse:
     board = build_leaderboard(selection, all_measures=selection.get("measures") == "all")
     if file_format:
         board.average.require()
-        return table_file(f"{eval_set}-scores", file_format, board.table(), board.chart())
+        return table_file(f"{eval_set}-scores", file_format, board.table(brief=file_format == "latex"), board.chart())
     headings = [_heading(board, "System", "system")]
     headings += [
-        _heading(board, measure.label, best_first(measure), "" if measure.higher_is_better else "lower is better")
-        for measure in board.measures
+        _heading(board, measure.label, best_first(measure), _hint(board, measure)) for measure in board.measures
     ]
     context = {
         "eval_set": selection.eval_set,

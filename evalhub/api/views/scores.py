@@ -76,7 +76,8 @@ class Scores(SliceView, TakesScores):
         board.average.require()
         plain = {"plain": {row.system: estimates(row.plain) for row in board.rows}} if board.average.tags else {}
         if self.file_format:
-            return table_file(f"{slugs['set']}-scores", self.file_format, board.table(), board.chart())
+            table = board.table(brief=self.file_format == "latex")
+            return table_file(f"{slugs['set']}-scores", self.file_format, table, board.chart())
         failed = [
             {"system": system, "metric": metric, "reason": without_options(job.reason), "job": job.pk}
             for (system, metric), job in results.failures.items()
@@ -98,6 +99,7 @@ class Scores(SliceView, TakesScores):
                 **plain,
                 **selection.resampling.to_json(board.average.bootstrap, board.scored),
                 "partial": sorted((row.system for row in board.partial_rows), key=str.casefold),
+                "references": results.references,
                 "covered": results.covered,
                 "versions": {row.system: row.run.version for row in board.rows},
                 "ranked_by": board.focus.name,

@@ -19,6 +19,7 @@ _FORMATS = formats("json", *TABLE_FORMATS)
 _ACROSS = [
     OpenApiParameter("metric", description="Any score, or `autorank`. By default the first that most sets have."),
     OpenApiParameter("sets", description="Names, with commas between. By default all sets."),
+    OpenApiParameter("tag", description="Of each set, only the examples with this tag."),
     OpenApiParameter("common", enum=["all"], description="Of each set, only the examples that all systems cover."),
     AUTORANK,
     RESAMPLE,

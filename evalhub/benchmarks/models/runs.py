@@ -89,9 +89,13 @@ class Run(models.Model):
     def __str__(self) -> str:
         return f"{self.system.name}@{self.version}"
 
+    def is_reference_of(self, eval_set: EvalSet) -> bool:
+        """Once a reference is taken out of the set, it is a system like any."""
+        return self.reference in eval_set.reference_names
+
     def is_scored_by(self, metric: Metric, eval_set: EvalSet) -> bool:
-        """A reference is never scored against itself. Once it is taken out of the set, it is a system like any."""
-        return not (self.reference in eval_set.reference_names and Need.REFERENCES in metric.needs)
+        """A reference is never scored against itself."""
+        return not (self.is_reference_of(eval_set) and Need.REFERENCES in metric.needs)
 
 
 class Prediction(models.Model):
