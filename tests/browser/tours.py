@@ -135,7 +135,7 @@ TOURS = {
     "bare": (
         "admin",
         [
-            *stops("/tasks/empty/", ". -/standings/"),
+            *stops("/tasks/empty/", ". -/standings/ -/scores/"),
             *stops(BARE, ". examples/ compare/ stats/ ngrams/ versions/ labels/ runs/ add/ sessions/ sessions/new/"),
         ],
     ),
@@ -181,6 +181,8 @@ NOT_OUR_PAGES = [
     "upload/<key>/",
     # JSON and redirects.
     *under("", "healthz view page_data scores stats ngrams upload"),
+    # A download.
+    "tasks/<task>/-/export/",
     # What forms post to. They answer with a redirect, or with a part of a page.
     *under("accounts/", "logout/ tokens/<token_id>/revoke/"),
     *under("jobs/<job_id>/", "cancel/ dismiss/ retry/"),
