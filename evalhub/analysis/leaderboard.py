@@ -13,7 +13,16 @@ from evalhub.benchmarks.models import Run
 from evalhub.presentation.charts import IntervalChart, Series, partial_name
 from evalhub.presentation.ranks import autorank_cells, ranks_of
 from evalhub.presentation.scores import axis_title, baseline_note, cells_with_ties, tested_against
-from evalhub.presentation.tables import Cell, Column, Rank, Table, cluster_starts, shared_count, split_rows
+from evalhub.presentation.tables import (
+    Cell,
+    Column,
+    Rank,
+    Table,
+    cluster_starts,
+    lack_intervals,
+    shared_count,
+    split_rows,
+)
 from scoring.errors import InputError
 from scoring.metric import Mask, Measure
 from scoring.stats.autorank import AUTORANK, AutoRank
@@ -61,6 +70,12 @@ class Leaderboard:
     @property
     def shortage(self) -> str:
         return self.average.selection.resampling.shortage(self.average.bootstrap, self.scored)
+
+    @property
+    def minimum(self) -> str:
+        """Why some scores have no interval, although the one that ranks has."""
+        cells = (cell for row in self.rows for cell in row.cells.values())
+        return self.average.selection.resampling.minimum if lack_intervals(cells) and not self.shortage else ""
 
     @property
     def caution(self) -> str:
@@ -130,7 +145,7 @@ class Leaderboard:
         table = split_rows(
             [Column("system", "System"), *columns],
             ((row.is_partial, cells(row)) for row in self.rows),
-            self.notes,
+            [*self.notes, *filter(None, [self.minimum])],
         )
         selection = self.average.selection
         ranks = [row.rank for row in self.ranked_rows] if rankings.asks_for_ranks(selection) else []

@@ -243,5 +243,6 @@ class TaskStandings:
         columns = [Column(each.eval_set.slug, each.eval_set.name, has_interval=True) for each in self.selections]
         notes = [f"{self.task.name}: {self.labels[self.name]}"] if self.name else []
         notes += [_set_scores(*each).note for each in self.counted]
-        table = Table([Column("system", "System"), *columns], rows, notes)
+        references = {system for selection in self.selections for system in selection.results.references}
+        table = Table([Column("system", "System"), *columns], rows, notes, references=references)
         return table_file(f"{self.task.slug}-scores", file_format, table)

@@ -9,7 +9,7 @@ from evalhub.analysis.selection import Selection
 from evalhub.benchmarks.caching import cached
 from evalhub.presentation.charts import IntervalChart, Series, chart_names
 from evalhub.presentation.scores import axis_title, baseline_note
-from evalhub.presentation.tables import Cell, Column, Table
+from evalhub.presentation.tables import Cell, Column, Table, lack_intervals
 from scoring.metric import Measure
 
 
@@ -34,6 +34,8 @@ class TagScores:
     # The systems that are partial on the whole slice. They come last.
     partial: Collection[str]
     resampled_by: str
+    # Why some scores have no interval, if some have none.
+    minimum: str
 
     def without_machine_tags(self) -> "TagScores":
         """An export leaves the machine's tags out, unless the set has no others."""
@@ -46,7 +48,8 @@ class TagScores:
             [row.tag, Cell(row.examples, decimals=0), *(row.cells.get(system, Cell()) for system in self.systems)]
             for row in self.rows
         ]
-        return Table(columns, rows, [self.measure.label, *self.notes], resampled_by=self.resampled_by)
+        notes = [self.measure.label, *self.notes, *filter(None, [self.minimum])]
+        return Table(columns, rows, notes, resampled_by=self.resampled_by)
 
     def chart(self) -> IntervalChart:
         series = [
@@ -76,4 +79,6 @@ def build_tag_scores(selection: Selection, board: Leaderboard, limit: int | None
     systems = [each.system for each in board.rows]
     partial = [each.system for each in board.partial_rows]
     notes = [*table_notes(selection), *([baseline_note(board.baseline, partial)] if board.baseline else [])]
-    return TagScores(measure, systems, rows, len(tags) - len(rows), notes, partial, selection.resampling.csv_unit)
+    resampling = selection.resampling
+    minimum = resampling.minimum if lack_intervals(cell for each in rows for cell in each.cells.values()) else ""
+    return TagScores(measure, systems, rows, len(tags) - len(rows), notes, partial, resampling.csv_unit, minimum)

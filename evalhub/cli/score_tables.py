@@ -8,7 +8,7 @@ from tabulate import SEPARATING_LINE, tabulate
 
 from evalhub.presentation.latex import to_latex
 from evalhub.presentation.ranks import autorank_cells, ranks_of
-from evalhub.presentation.scores import baseline_note, mark_rivals
+from evalhub.presentation.scores import baseline_note, covered_in, mark_rivals
 from evalhub.presentation.tables import (
     PARTIAL_HEADING,
     Cell,
@@ -73,8 +73,9 @@ def _cautions(report: RankedReport) -> list[str]:
 
 
 def _covers_part(report: RankedReport, system: str) -> bool:
-    is_unscored_reference = not report.covered[system] and system in reference_systems(report.dataset)
-    return report.covered[system] < report.size and not is_unscored_reference
+    """A reference has only the scores that people gave, which says nothing of how many outputs it has."""
+    is_whole_reference = system in reference_systems(report.dataset) and system not in report.partial
+    return report.covered[system] < report.size and not is_whole_reference
 
 
 def _row_name(report: RankedReport, system: str) -> str:
@@ -100,9 +101,14 @@ def measure_cells(report: RankedReport, measure: Measure) -> dict[str, Cell]:
                 cell = replace(cell, low=estimate.low, high=estimate.high)
             if difference := report.resampled.differences.get(system, {}).get(measure.name):
                 cell = replace(cell, p_value=difference.p_value)
+        cells[system] = replace(cell, covered=covered_in(report.bootstrap, report.matrices[measure.name][system]))
+
+    def shown_count(system: str) -> int | None:
         covered = report.covered[system] if _covers_part(report, system) else None
-        cells[system] = replace(cell, covered=report.partly_scored.get(measure.name, {}).get(system, covered))
-    return mark_rivals(cells, measure)
+        return report.partly_scored.get(measure.name, {}).get(system, covered)
+
+    # The best is chosen as on the site. A count is shown only where it sets a system apart.
+    return {system: replace(cell, covered=shown_count(system)) for system, cell in mark_rivals(cells, measure).items()}
 
 
 def _autorank_cells(report: RankedReport) -> dict[str, Cell]:

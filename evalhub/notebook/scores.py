@@ -93,7 +93,7 @@ def _tag_listings(
         Listing(
             f"{each.measure.name}-by-tag",
             f"{each.measure.label} by tag",
-            Table(columns, own, [f"{each.measure.name}: {each.signature}", resampling.note]),
+            Table(columns, own, [f"{each.measure.name}: {each.signature}", resampling.note, resampling.minimum]),
         )
         for each, own in zip(scored, rows, strict=True)
     ]

@@ -4,7 +4,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from evalhub.presentation.charts import SYMBOLS, plain
+
+# In pixels, as in half of a laptop's screen: the span of the points, a point, and the letters and line of a name.
+_PLOT, _DOT, _LETTER, _LINE = (480, 300), 8, 5.8, 12
+_SIDES = {"top center": (0, 1), "bottom center": (0, -1), "middle right": (1, 0), "middle left": (-1, 0)}
+# Its centre, width and height.
+Box = tuple[float, float, float, float]
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,10 +63,34 @@ class ScatterChart:
 
 
 def _labels(points: Sequence[Point]) -> dict[str, Any]:
+    """Each name takes the first side of its point where it covers nothing. Without one, it shows only on hover."""
+    names, places = [plain(point.name, 20) for point in points], _pixels(points)
+    taken: list[Box] = [(x, y, _DOT, _DOT) for x, y in places]
+    sides = []
+    for point, (x, y) in zip(points, places, strict=True):
+        width = _LETTER * min(len(point.name), 20)
+        boxes = {
+            side: (x + right * (width + _DOT + 2) / 2, y + up * (_LINE + _DOT + 2) / 2, width, _LINE)
+            for side, (right, up) in _SIDES.items()
+        }
+        sides.append(next((side for side, box in boxes.items() if not any(_meet(box, each) for each in taken)), ""))
+        if sides[-1]:
+            taken.append(boxes[sides[-1]])
     return {
         "mode": "markers+text",
-        "text": [plain(point.name, 20) for point in points],
-        "textposition": "top center",
+        "text": [name if side else "" for name, side in zip(names, sides, strict=True)],
+        "textposition": [side or "top center" for side in sides],
         "textfont": {"size": 10},
         "cliponaxis": False,
     }
+
+
+def _pixels(points: Sequence[Point]) -> list[list[float]]:
+    values = np.array([(point.x, point.y) for point in points]).reshape(-1, 2)
+    spans = np.ptp(values, axis=0) if len(values) else np.ones(2)
+    places: list[list[float]] = (values / np.where(spans, spans, 1) * _PLOT).tolist()
+    return places
+
+
+def _meet(one: Box, other: Box) -> bool:
+    return abs(one[0] - other[0]) < (one[2] + other[2]) / 2 and abs(one[1] - other[1]) < (one[3] + other[3]) / 2

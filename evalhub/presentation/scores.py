@@ -20,10 +20,15 @@ def score_cells(
     cells = {}
     for system, statistics in systems.items():
         if estimate := bootstrap.estimate(measure, statistics):
-            covered = int((bootstrap.mask & statistics.covered).sum())
             cell = Cell(estimate.score, estimate.low, estimate.high, measure.decimals, partial=system in partial)
-            cells[system] = replace(cell, covered=covered) if covered < bootstrap.mask.sum() else cell
+            cells[system] = replace(cell, covered=covered_in(bootstrap, statistics))
     return mark_rivals(cells, measure)
+
+
+def covered_in(bootstrap: Bootstrap, statistics: Statistics) -> int | None:
+    """How many examples of the slice a score rests on, if not on all."""
+    covered = int((bootstrap.mask & statistics.covered).sum())
+    return covered if covered < bootstrap.mask.sum() else None
 
 
 def mark_rivals(cells: dict[str, Cell], measure: Measure) -> dict[str, Cell]:

@@ -134,6 +134,10 @@ def mark_extremes(cells: Sequence[Cell], higher_is_better: bool) -> list[Cell]:
     ]
 
 
+def lack_intervals(cells: Iterable[Cell]) -> bool:
+    return any(cell.value is not None and cell.low is None for cell in cells)
+
+
 def shared_count(column: Iterable[str | Cell]) -> int | None:
     """How many examples each score of a column rests on, if its heading can say that once for all of them."""
     scores = [cell for cell in column if isinstance(cell, Cell) and cell.value is not None]

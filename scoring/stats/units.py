@@ -71,7 +71,12 @@ class Resampling:
     @property
     def note(self) -> str:
         """What a table of intervals says about them."""
-        return f"Intervals and tests are {self.description}. They need at least {MIN_GROUPS} {self.unit}s."
+        return f"Intervals and tests are {self.description}."
+
+    @property
+    def minimum(self) -> str:
+        """What a table adds where some of its scores have no interval."""
+        return f"An interval needs at least {MIN_GROUPS} scored {self.unit}s."
 
     @property
     def signature(self) -> str:

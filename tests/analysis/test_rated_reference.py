@@ -7,6 +7,7 @@ from io import BytesIO
 import pytest
 
 from tests.annotations.sessions.helpers import Rater
+from tests.fixtures.files import write_folder
 from tests.fixtures.wmt import LAYOUT, REFERENCE, block
 
 PAGE, REST = "/tasks/mt/en-de/", "/api/v1/tasks/mt/"
@@ -40,7 +41,9 @@ def marks(client, address):
 
 
 def test_every_ranking_marks_it(manager):
-    tables = [f"{PAGE}?metric=da", f"{PAGE}versions/?metric=da", "/tasks/mt/-/standings/?metric=da"]
+    tables = [
+        f"{page}?metric=da" for page in (PAGE, f"{PAGE}versions/", "/tasks/mt/-/standings/", "/tasks/mt/-/scores/")
+    ]
     for address in (*tables, f"{PAGE}head-to-head/?metric=da", "/tasks/mt/-/head-to-head/?metric=da"):
         assert manager.get(address).text.count(">reference</span>") == 1, address
         latex = manager.get(f"{address}&format=latex").text
@@ -66,20 +69,31 @@ def test_a_session_warns_if_it_also_shows_the_reference(manager, start):
     assert "they will recognise refA" in shown and "recognise" not in hidden
 
 
-def test_a_blind_session_is_in_no_ranking_or_export_until_it_is_closed(manager, start, api, run_jobs):
+def test_the_command_marks_it_and_holds_its_score_against_the_others(installation, tmp_path):
+    printed = installation.run("score", write_folder(tmp_path, RATED), "--format", "latex").stdout
+    assert r"refA (reference) & -- & -- & \textbf{90.00} \\" in printed
+
+
+def test_a_blind_session_is_on_no_page_and_in_no_export_until_it_is_closed(manager, start, api, run_jobs):
     def found():
         run_jobs()
         viewer = api("viewer")
         with zipfile.ZipFile(BytesIO(viewer.get(f"{REST}export/").getvalue())) as archive:
             exported = any(".score.seg." in name for name in archive.namelist())
         routes = ("standings/?metric=score", "head-to-head/?metric=score", "sets/en-de/agreement/?a=score&b=chrf")
-        return [exported, *(viewer.get(REST + route).status_code == 200 for route in routes)]
+        routes += ("sets/en-de/documents/?metric=score",)
+        document = manager.get(f"{PAGE}documents/read/?name=paper.1&systems=refA").text
+        return [exported, "my remark" in document, *(viewer.get(REST + route).status_code == 200 for route in routes)]
 
-    session = start(blind=True)
-    assert len(Rater(api("annotator"), f"/api/v1{session}").items(response={"score": 70})) == 8
-    assert found() == [False] * 4
+    session = start(blind=True, annotators=["annotator", "manager"], overlap=1)
+    rater = Rater(api("annotator"), f"/api/v1{session}")
+    while item := rater.next():
+        remark = {"start": 0, "end": min(1, len(item["text"])), "severity": "major", "comment": "my remark"}
+        rater.client.post(f"/api/v1/assignments/{item['id']}/labels/", remark, "json")
+        assert rater.submit(item, response={"score": 70}).status_code == 200
+    assert found() == [False] * 6
 
     assert api("manager").patch(f"/api/v1{session}", {"state": "closed"}, "json").status_code == 200
 
-    assert found() == [True] * 4
+    assert found() == [True] * 6
     assert marks(manager, f"{session}report/?table=systems") == {"refA": "True", "Claude-3.5": "False"}

@@ -119,3 +119,11 @@ def test_the_mean_says_when_a_tag_has_few_documents(add, signed_in):
 
 def test_a_set_says_how_many_documents_it_has(viewer):
     assert "120 examples · 24 documents" in viewer.get(PAGE).text
+
+
+def test_the_least_number_of_documents_is_named_only_where_an_interval_is_missing(add, signed_in):
+    # The news are 7 of the 21 documents.
+    add(documents=21)
+    viewer, note = signed_in("viewer"), "An interval needs at least 8 scored documents"
+    assert viewer.get(PAGE).text.count(note) == 1 and note in viewer.get(f"{SET}tags/?format=latex").text
+    assert note not in viewer.get(f"{PAGE}?format=latex").text

@@ -1,5 +1,6 @@
 from evalhub.presentation.charts import IntervalChart, Series
 from evalhub.presentation.lines import LineChart, Trace
+from evalhub.presentation.scatter import Point, ScatterChart
 from evalhub.presentation.tables import Cell
 
 
@@ -23,3 +24,10 @@ def test_rounding_error_is_not_drawn_as_an_interval():
 def test_a_long_legend_takes_no_room_from_the_lines():
     few, many = (LineChart("", "", "", [Trace("a", [])] * count).figure()["layout"]["height"] for count in (6, 33))
     assert many - few == 9 * 20
+
+
+def test_names_of_close_points_take_other_sides_or_wait_for_the_pointer():
+    points = [Point(0, 0, "far"), *(Point(1, 1, f"close {number}") for number in range(5))]
+    (dots,) = ScatterChart("", "", "", {"": points}, has_labels=True).figure()["data"]
+    shown = [side for name, side in zip(dots["text"], dots["textposition"], strict=True) if name.startswith("close")]
+    assert dots["text"][0] == "far" and 2 <= len(set(shown)) == len(shown) < 5

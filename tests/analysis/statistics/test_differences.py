@@ -89,6 +89,14 @@ def test_the_leaderboard_warns_when_metrics_pick_different_winners(store, signed
     assert "The metrics disagree" in signed_in("viewer").get(PAGE).text
 
 
+def test_many_disputed_pairs_take_one_line(store, signed_in):
+    texts = {"stems": "soo istt ess jaa Donaudampfschiffe Kapitänsmützen", "short": "so ist es ja x y"}
+    columns = {f"pred_{name}{number}": [text] * 8 for name, text in texts.items() for number in (1, 2)}
+    reference = ["so ist es ja Donaudampfschiff Kapitänsmütze"] * 8
+    store(flat_set(src_en=None, tag_topic=None, pred_good=None, pred_poor=None, ref_A=reference, **columns))
+    assert "<summary>The metrics disagree about which is better in 4 pairs" in signed_in("viewer").get(PAGE).text
+
+
 def test_metrics_that_agree_or_only_explain_give_no_warning(store, signed_in, viewer):
     store(
         flat_set(pred_good=["a b c d x"] * 4, pred_poor=["a"] * 4, ref_A=["a b c d"] * 4),

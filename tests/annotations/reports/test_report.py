@@ -240,7 +240,7 @@ def test_the_leaderboard_shows_human_scores_with_their_coverage(start, run_jobs,
 
     assert leaderboard(study.lead) == {"Quokka": 0, "Narwhal": 1, "Axolotl": 5}
     assert study.lead.get(SCORES).json()["covered"]["Axolotl"] == {"bleu": 6, "chrf": 6, "mqm": 3}
-    assert signed_in("viewer").get("/tasks/mt/numbered/").text.count("on 3 examples") == 3
+    assert signed_in("viewer").get("/tasks/mt/numbered/").text.count("on 3 examples") == 1
 
 
 def test_the_leaderboard_follows_an_exclusion_a_deletion_and_a_new_name(spans, run_jobs, signed_in):
