@@ -1,7 +1,7 @@
 """The plain values that every reader yields and every metric takes."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, fields
 from typing import Any
 
 from scoring.media import Medium
@@ -165,6 +165,16 @@ class Dataset:
     @property
     def outputs_by_system(self) -> dict[str, list[Output | None]]:
         return {system.name: system.outputs for system in self.systems}
+
+
+def reference_as_system(name: str, reference_names: Sequence[str], examples: Iterable[Example]) -> SystemOutputs:
+    place = reference_names.index(name)
+    return SystemOutputs(name, [Output(example.references[place]) for example in examples], reference=name)
+
+
+def parts_of(dataset: Dataset) -> dict[str, Any]:
+    """The arguments that make the same set as a subclass of `Dataset`."""
+    return {each.name: getattr(dataset, each.name) for each in fields(Dataset)}
 
 
 @dataclass(frozen=True, slots=True)

@@ -102,7 +102,7 @@ def score(
 
 def _read_sets(given: Inputs, asked: Sequence[str]) -> list["Dataset"]:
     from evalhub.presentation.standings import choose_sets
-    from scoring.evaluation.needs import is_scorable
+    from scoring.evaluation.needs import dataset_lacks, is_scorable, with_fed_metrics
     from scoring.formats.reading import read
     from scoring.outside.choosing import with_named_scores
 
@@ -112,6 +112,7 @@ def _read_sets(given: Inputs, asked: Sequence[str]) -> list["Dataset"]:
         click.echo(f"{account['file']}: {account['summary']}.", err=True)
     names = choose_sets(asked, {each.name: each.name for each in reading.sets})
     chosen = [each for each in with_named_scores(given.options.metrics, reading.sets) if each.name in names]
+    chosen = with_fed_metrics(chosen, list(map(dataset_lacks, chosen)))
     bare = [each for each in chosen if not each.systems]
     # They may name the file that was meant as outputs.
     warn([warning for each in bare for warning in each.warnings])

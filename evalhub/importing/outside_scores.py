@@ -32,10 +32,12 @@ class Packed:
 
     score: OutsideScore
     columns: dict[str, Any]
+    # It came along with outputs, so it may be left over from earlier ones.
+    beside_outputs: bool
 
 
-def pack(scores: Iterable[OutsideScore], examples: int) -> list[Packed]:
-    return [Packed(score, outside.value_columns(score, examples)) for score in scores]
+def pack(scores: Iterable[OutsideScore], examples: int, *, beside_outputs: bool = False) -> list[Packed]:
+    return [Packed(score, outside.value_columns(score, examples), beside_outputs) for score in scores]
 
 
 def publish_scores(eval_set: EvalSet, given: Iterable[tuple[Run, Sequence[Packed]]], user: User | None) -> list[str]:
@@ -81,18 +83,19 @@ class _Update:
                 **outside.metric_columns(metric)
             )
         for run, packed in given.items():
-            if old := stored.get(run.pk):
-                if old.digest == packed.columns["digest"]:
-                    continue
+            if (old := stored.get(run.pk)) and old.digest == packed.columns["digest"]:
+                continue
+            if packed.beside_outputs and packed.columns["digest"] in self._other_digests(run, stored.values()):
+                self._notes.append(
+                    f"left out {metric.measure} of {run.system.name}, whose values are those of a version with other "
+                    "outputs (compute them again, or send them by themselves if they still hold)"
+                )
+                continue
+            if old:
                 if packed.score.whole is not None and not old.is_whole:
                     self._notes.append(f"{metric.measure} keeps its values per example, in place of one for the set")
                     continue
                 self._replaced.append(old)
-            elif packed.columns["digest"] in self._earlier_digests(run, stored.values()):
-                self._notes.append(
-                    f"{run.system.name} has the same {metric.measure} values as before its outputs changed, "
-                    "so check that they were computed again"
-                )
             self._new.append(
                 Score(
                     run=run,
@@ -103,7 +106,7 @@ class _Update:
                 )
             )
 
-    def _earlier_digests(self, run: Run, stored: Iterable[Score]) -> set[str]:
+    def _other_digests(self, run: Run, stored: Iterable[Score]) -> set[str]:
         """Those of the system's versions with other outputs. A folder may still hold their file of scores."""
         others = (score for score in stored if score.run.system_id == run.system_id and score.run.digest != run.digest)
         return {score.digest for score in others}

@@ -14,6 +14,7 @@ from scoring.data import Dataset
 from scoring.formats.inputs import ReadOptions
 from scoring.formats.reading import Handed
 from scoring.human.formats.records import RatedDataset
+from scoring.human.joining.esa_scores import AppraisedDataset
 
 # Called in the transaction that publishes the set. It returns what changed, in words.
 Publish = Callable[[], list[str]]
@@ -48,6 +49,7 @@ class DatasetWithRatings(Dataset):
 @dataclass(frozen=True)
 class RatingsImporter:
     with_sessions: Callable[[RatedDataset, ReadOptions, Task | None], DatasetWithRatings]
+    with_esa_session: Callable[[AppraisedDataset], DatasetWithRatings]
     read_exports: Callable[[Task, Handed, ReadOptions], Sequence[DatasetWithRatings]]
     # Removes what `ImportedRatings.stage` has left under these sets, before they are discarded.
     discard: Callable[[QuerySet[EvalSet]], None]
@@ -58,6 +60,9 @@ def for_storing(dataset: Dataset, options: ReadOptions, task: Task | None = None
     if isinstance(dataset, RatedDataset):
         (importer,) = registered(RatingsImporter)
         return importer.with_sessions(dataset, options, task)
+    if isinstance(dataset, AppraisedDataset):
+        (importer,) = registered(RatingsImporter)
+        return importer.with_esa_session(dataset)
     return dataset
 
 

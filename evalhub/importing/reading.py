@@ -42,7 +42,7 @@ def read_for_set(eval_set: EvalSet, handed: Handed, options: ReadOptions, user: 
         return list(map(task.get_kind().without_gold, stored) if is_hidden else stored)
 
     scorable = Scorable(eval_set, user, handed.score_system)
-    target = Target(task.kind, eval_set.slug, examples, scorable.outputs)
+    target = Target(task.kind, eval_set.slug, examples, scorable.outputs, scorable.references)
     # Ratings are an import into the task. Only on the command line do they come this way.
     reading = read_to_store(replace(handed, score_system=scorable.system), options, target, None if user else task)
     reading = replace(reading, scores=scorable.pinned(reading.scores))

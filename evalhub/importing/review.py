@@ -147,7 +147,7 @@ class Review:
     @property
     def account(self) -> dict[str, Any]:
         """What becomes of the rows of a file whose ratings join stored sets."""
-        return next((each.report for each in self._datasets if joined_ratings(each) and each.report), {})
+        return next((each.report for each in self._datasets if "taken" in each.report), {})
 
     @cached_property
     def tables(self) -> list[TableChoices]:

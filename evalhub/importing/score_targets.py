@@ -1,6 +1,7 @@
 """Which version of a system a score is for, where it comes without outputs."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 
 from django.core.exceptions import PermissionDenied
@@ -8,12 +9,12 @@ from django.core.exceptions import PermissionDenied
 from evalhub.accounts.models import User
 from evalhub.accounts.roles import Right
 from evalhub.benchmarks import access
-from evalhub.benchmarks.loading import load_answered, load_outputs
+from evalhub.benchmarks.loading import load_answered, load_examples, load_outputs
 from evalhub.benchmarks.models import EvalSet, Run
 from evalhub.benchmarks.run_names import Runs
 from evalhub.benchmarks.textless import has_no_texts
 from evalhub.scores import outside
-from scoring.data import Output, OutsideScore, SystemOutputs
+from scoring.data import Output, OutsideScore, SystemOutputs, reference_as_system
 from scoring.errors import InputError
 from scoring.formats.names import checked_name, name_key, spelt_as
 from scoring.outside.checks import checked_score
@@ -32,7 +33,8 @@ class Scorable:
             run = self._all.get(named)
             self._runs[run.system.name], self.system = run, run.system.name
         self._numbered = self.system if self.system != named else ""
-        if user and Right.MANAGE not in access.rights_in(user, eval_set.task):
+        self.references = eval_set.reference_names if _manages(user, eval_set) else ()
+        if user and not _manages(user, eval_set):
             self._runs = {name: run for name, run in self._runs.items() if run.system.owner_id == user.pk}
 
     @property
@@ -64,8 +66,11 @@ def find_targets(
                 SystemOutputs(checked_name(name, "system"), outputs, scores=_checked(own, outputs, eval_set))
             )
             continue
+        if not runs.has(name) and _manages(user, eval_set) and (reference := _scored_reference(eval_set, name, own)):
+            systems.append(reference)
+            continue
         run = runs.get(name)
-        if user and run.system.owner_id != user.pk and Right.MANAGE not in access.rights_in(user, eval_set.task):
+        if user and run.system.owner_id != user.pk and not _manages(user, eval_set):
             raise PermissionDenied(f"The system {run.system.name!r} belongs to someone else, so you cannot score it.")
         outputs = [Output() if is_answered else None for is_answered in load_answered(eval_set, run)]
         if is_bare and spelt_as(name, runs.newest) in runs.newest:
@@ -73,6 +78,27 @@ def find_targets(
         else:
             stored.append((run, _checked(own, outputs, eval_set)))
     return stored, systems
+
+
+def with_scored_references(eval_set: EvalSet, systems: Sequence[SystemOutputs]) -> list[SystemOutputs]:
+    """Scores alone may be for a reference that is no system yet."""
+    stored = set(eval_set.runs.live().values_list("system__name", flat=True))
+    return [
+        (is_only_scores(each) and each.name not in stored and _scored_reference(eval_set, each.name, each.scores))
+        or each
+        for each in systems
+    ]
+
+
+def _scored_reference(eval_set: EvalSet, name: str, scores: Sequence[OutsideScore]) -> SystemOutputs | None:
+    if (name := spelt_as(name, eval_set.reference_names)) not in eval_set.reference_names:
+        return None
+    system = reference_as_system(name, eval_set.reference_names, load_examples(eval_set).values())
+    return replace(system, scores=_checked(scores, system.outputs, eval_set))
+
+
+def _manages(user: User | None, eval_set: EvalSet) -> bool:
+    return user is None or Right.MANAGE in access.rights_in(user, eval_set.task)
 
 
 def _checked(scores: Sequence[OutsideScore], outputs: Sequence[Output | None], eval_set: EvalSet) -> list[OutsideScore]:

@@ -10,7 +10,7 @@ from evalhub.accounts.models import User
 from evalhub.accounts.roles import Right
 from evalhub.benchmarks import access, history, media, ownership, submissions
 from evalhub.benchmarks.loading import load_outputs
-from evalhub.benchmarks.metric_checks import has_gold
+from evalhub.benchmarks.metric_checks import has_gold, set_lacks
 from evalhub.benchmarks.models import EvalSet, ProvisionalTask, Run, Task
 from evalhub.benchmarks.set_updates import Appender, appender_of
 from evalhub.benchmarks.slugs import make_slug
@@ -23,7 +23,7 @@ from evalhub.importing.outcomes import ImportedRun, ImportedSet, without_lists
 from evalhub.importing.outside_scores import Packed
 from evalhub.importing.rating_files import DatasetWithRatings, Publish
 from evalhub.importing.same_examples import check_same_examples
-from evalhub.importing.score_targets import find_targets
+from evalhub.importing.score_targets import find_targets, is_only_scores, with_scored_references
 from evalhub.importing.set_settings import add_metrics, import_settings
 from evalhub.importing.staging import Stage
 from evalhub.importing.stored_names import with_stored_names, with_stored_system_names
@@ -31,6 +31,7 @@ from evalhub.importing.versions import newest_run, publish_run, stage_run
 from evalhub.scores import scheduling
 from scoring.data import Dataset, OutsideScore, SystemOutputs
 from scoring.errors import InputError
+from scoring.evaluation import needs
 from scoring.formats.inputs import Additions
 from scoring.formats.names import spelt_as
 from scoring.formats.reading import Reading
@@ -82,6 +83,7 @@ def check_import(*, task: Task, datasets: Sequence[Dataset], replace_references:
             if not replace_references:
                 gold.check_gold(eval_set, _fitted(dataset, eval_set))
         check_names(None, task, dataset.systems)
+    _with_fed_metrics(datasets, list(stored.values()))
     return list(stored.values())
 
 
@@ -110,7 +112,7 @@ def import_datasets(
             else import_datasets(task=task, datasets=[new], user=user, hide_references=hide_references)[0]
             for old, new in zip(stored, datasets, strict=True)
         ]
-    datasets = [_fitted(new, old) for old, new in zip(stored, datasets, strict=True)]
+    datasets = [_fitted(new, old) for old, new in zip(stored, _with_fed_metrics(datasets, stored), strict=True)]
     total = count_rows(datasets)
     scores = [_packed(dataset.systems) for dataset in datasets]
     try:
@@ -238,7 +240,10 @@ def _append(
 
 
 def _packed(systems: Sequence[SystemOutputs]) -> list[list[Packed]]:
-    return [outside_scores.pack(system.scores, len(system.outputs)) for system in systems]
+    return [
+        outside_scores.pack(system.scores, len(system.outputs), beside_outputs=not is_only_scores(system))
+        for system in systems
+    ]
 
 
 def _scored(
@@ -267,8 +272,16 @@ def check_names(user: User | None, task: Task, systems: Sequence[SystemOutputs],
         raise InputError(f"The system {archived.name!r} is archived. Restore it in the admin, or rename the file.")
 
 
+def _with_fed_metrics(datasets: Sequence[Dataset], stored: Sequence[EvalSet | None]) -> list[Dataset]:
+    """A metric may be fed by what is stored, as well as by the files."""
+    pairs = zip(stored, map(needs.dataset_lacks, datasets), strict=True)
+    return needs.with_fed_metrics(datasets, [lacking & set_lacks(old) if old else lacking for old, lacking in pairs])
+
+
 def _fitted(dataset: Dataset, stored: EvalSet | None) -> Dataset:
-    return dataset.ratings.fitted(dataset, stored) if stored and isinstance(dataset, DatasetWithRatings) else dataset
+    if stored and isinstance(dataset, DatasetWithRatings):
+        return dataset.ratings.fitted(dataset, stored)
+    return replace(dataset, systems=with_scored_references(stored, dataset.systems)) if stored else dataset
 
 
 def _publish_set(

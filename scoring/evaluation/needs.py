@@ -1,6 +1,7 @@
 """Which metrics a set can feed. Whether a model can be loaded shows only where the metric runs."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
 
 from scoring import registry
 from scoring.data import Dataset
@@ -42,6 +43,21 @@ def check_fed(names: Iterable[str], kind: str, lacking: Collection[Need], set_na
             raise InputError(cause, file=set_name)
 
 
+def with_fed_metrics(datasets: Sequence[Dataset], lacking: Sequence[Collection[Need]]) -> list[Dataset]:
+    """Each set keeps those of its metrics that it can feed. A metric that none of the sets can feed is refused."""
+    known = registry.metrics()
+    fed = [
+        replace(
+            dataset, metrics=tuple(name for name in dataset.metrics if name not in known or can_feed(known[name], own))
+        )
+        for dataset, own in zip(datasets, lacking, strict=True)
+    ]
+    used = {name for dataset in fed for name in dataset.metrics}
+    for dataset, own in zip(datasets, lacking, strict=True):
+        check_fed([name for name in dataset.metrics if name not in used], dataset.kind, own, dataset.name)
+    return fed
+
+
 def is_scorable(dataset: Dataset) -> bool:
     """Whether a metric, ratings or outside scores would give its systems a score."""
     has_scores = isinstance(dataset, RatedDataset) or any(system.scores for system in dataset.systems)
@@ -49,6 +65,7 @@ def is_scorable(dataset: Dataset) -> bool:
 
 
 def check_scorable(dataset: Dataset) -> None:
+    check_fed(dataset.metrics, dataset.kind, dataset_lacks(dataset), dataset.name)
     if not is_scorable(dataset):
         others = ", ".join(offered(dataset.kind, dataset_lacks(dataset)))
         advice = [

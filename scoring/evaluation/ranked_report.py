@@ -35,7 +35,8 @@ class RankedReport(SetReport):
     @cached_property
     def autorank(self) -> AutoRank:
         matrices = {measure: self.matrices[measure.name] for measure in self.autorank_over}
-        return AutoRank.of(self.bootstrap, matrices, self.coverage.partial(self.mask))
+        references = {system.name for system in self.dataset.systems if system.reference}
+        return AutoRank.of(self.bootstrap, matrices, self.coverage.partial(self.mask), references=references)
 
     def part(self, measure: Measure) -> Part:
         """The systems that `measure` ranks."""

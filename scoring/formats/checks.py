@@ -8,10 +8,9 @@ from itertools import groupby
 from scoring import registry
 from scoring.data import Dataset, Example, Settings
 from scoring.errors import InputError
-from scoring.evaluation.needs import check_fed, dataset_lacks
 from scoring.evaluation.references import with_references
 from scoring.formats import limits
-from scoring.formats.inputs import Additions, ReadOptions
+from scoring.formats.inputs import ReadOptions
 from scoring.formats.names import checked_name, first_spellings, name_key
 from scoring.formats.tokenizer_names import choose_tokenizer
 from scoring.human.formats.records import RatedDataset
@@ -43,8 +42,6 @@ def finish(dataset: Dataset, options: ReadOptions) -> Dataset:
     metrics = registry.metric_names(options.metrics or dataset.metrics, dataset.kind)
     kind = registry.get_kind(dataset.kind)
     metrics = kind.metric_choice.complete(metrics, kind.default_metrics(dataset.examples))
-    if not isinstance(dataset, Additions):
-        check_fed(metrics, dataset.kind, dataset_lacks(dataset), dataset.name)
     kind.metric_choice.check(metrics, lambda: dataset.examples)
     stated = dataset.settings
     settings = Settings(options.lang or stated.lang, options.tokenize or stated.tokenize, stated.options)

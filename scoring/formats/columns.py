@@ -26,6 +26,7 @@ _ABOUT = re.compile(
     r"|hash|engine|type|format|status|dir|url)s?",
     re.IGNORECASE,
 )
+_WITH_UNIT = re.compile(r"-?[0-9][0-9.,]* ?(/ ?[0-9]+|[^\W\d_]+\.?)")
 _FILE = re.compile(r"(.*[ _.-])?(file|path|filename|filepath)s?", re.IGNORECASE)
 _REWRITTEN = re.compile(r"raw|clean(ed)?|norm(ali[sz]ed)?|lower(cased?)?|(de)?tok(eni[sz]ed)?|bpe|spm", re.IGNORECASE)
 _REMARK = re.compile(r"(comment|note|remark|explanation|reason(ing)?|rationale)s?", re.IGNORECASE)
@@ -249,7 +250,10 @@ def is_words(value: Any) -> bool:
 
 
 def _is_figure(value: Any) -> bool:
-    return isinstance(value, bool) or (isinstance(value, str) and (is_number(value) or value.lower() in TRUTHS))
+    """`4/5` and `80 points` are meant as figures, so their column is refused and not passed over."""
+    if not isinstance(value, str):
+        return isinstance(value, bool)
+    return is_number(value) or value.lower() in TRUTHS or bool(_WITH_UNIT.fullmatch(value.strip()))
 
 
 def _is_name(value: Any) -> bool:

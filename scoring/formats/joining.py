@@ -99,16 +99,8 @@ def _refuse_other_counting(own: Collection[str], ids: Collection[str], file: Inp
 
 def _other_references(placed: dict[int, Entry], examples: Sequence[Example], file: InputFile) -> list[str]:
     """The ids of the outputs that come with another wording of their reference. Those of other examples are refused."""
-    unconfirmed = {
-        at: entry
-        for at, entry in placed.items()
-        if (entry.reference or entry.source)
-        and not _is_among(entry.reference, examples[at].references)
-        and not _is_among(entry.source, _inputs(examples[at]))
-    }
-    if unconfirmed:
-        _refuse_other_order(list(unconfirmed.values()), examples, file)
-    given = {at: entry.reference for at, entry in unconfirmed.items() if entry.reference}
+    refuse_other_order(placed, examples, file)
+    given = {at: entry.reference for at, entry in _unconfirmed(placed, examples).items() if entry.reference}
     gold = [examples[at].usable_references[0] for at in given]
     if len(given) == len(placed) and any(gold) and not are_alike(list(given.values()), gold):
         cause = "has references that are nothing like the set's, so it seems to be for other examples."
@@ -120,7 +112,20 @@ def _other_references(placed: dict[int, Entry], examples: Sequence[Example], fil
     ]
 
 
-def _refuse_other_order(entries: Sequence[Entry], examples: Sequence[Example], file: InputFile) -> None:
+def _unconfirmed(placed: Mapping[int, Entry], examples: Sequence[Example]) -> dict[int, Entry]:
+    """Those that come with a source or a reference, and neither is their example's."""
+    return {
+        at: entry
+        for at, entry in placed.items()
+        if (entry.reference or entry.source)
+        and not _is_among(entry.reference, examples[at].references)
+        and not _is_among(entry.source, _inputs(examples[at]))
+    }
+
+
+def refuse_other_order(placed: Mapping[int, Entry], examples: Sequence[Example], file: InputFile) -> None:
+    if not (entries := list(_unconfirmed(placed, examples).values())):
+        return
     references = {text.strip(): at for at, each in enumerate(examples, 1) for text in each.references if text.strip()}
     sources = {text.strip(): at for at, each in enumerate(examples, 1) for text in _inputs(each) if text.strip()}
     found = [(entry, sources.get(entry.source.strip()) or references.get(entry.reference.strip())) for entry in entries]

@@ -44,6 +44,8 @@ class Handed:
     score_system: str = ""
     # A file that names each example's document, for the one set of the other files or else for the target's set.
     documents: InputFile | None = None
+    # The folder's files arrive one by one, so its scores may be ahead of its outputs or behind them.
+    is_growing: bool = False
 
     @property
     def is_only_outputs(self) -> bool:
@@ -59,6 +61,8 @@ class Target:
     examples: Callable[[], Sequence[Example]] | None = None
     # The systems that scores alone may be given to, each with a way to load its newest outputs.
     outputs: Mapping[str, Callable[[], Sequence[Output | None]]] = field(default_factory=dict)
+    # The names of the set's references, if scores may be given to those too.
+    references: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -102,7 +106,7 @@ def parse(handed: Handed, options: ReadOptions, onto: Target | None = None) -> R
     elif onto and not (isinstance(whole, Tree) and names_its_kinds(whole)):
         options = replace(options, kind=onto.kind)
     if isinstance(whole, Tree):
-        return Reading(read_tree_with_scores(whole, options))
+        return Reading(read_tree_with_scores(whole, options, is_growing=handed.is_growing))
     if whole and holds_only_scores(whole, options):
         return _read_scores_alone(replace(handed, whole=None, scores=[whole]), options, onto)
     refuse_as_outputs(handed.predictions)
@@ -167,7 +171,9 @@ def _with_scores(handed: Handed, options: ReadOptions, onto: Target | None) -> R
     # A file that names no system is for the outputs beside it.
     new = outside.loaders(reading.systems)
     stored = {name: load for name, load in onto.outputs.items() if spelt_as(name, new) not in new}
-    known = KnownOutputs(onto.kind, onto.examples(), stored | new, *said, likeliest=tuple(new))
+    known = KnownOutputs(
+        onto.kind, onto.examples(), stored | new, *said, likeliest=tuple(new), references=onto.references
+    )
     scores, formats = read_scores(handed.scores, known, options)
     systems = [replace(each, scores=[*each.scores, *scores.pop(each.name, ())]) for each in reading.systems]
     scores = {name: [*reading.scores.get(name, ()), *scores.get(name, ())] for name in reading.scores | scores}

@@ -140,7 +140,10 @@ class TableReader:
         self._refuse_footer()
         self._fill_gaps(len(examples))
         systems, ids = self._texts.single_column("system"), self._ids_in(examples)
-        by_system = self._entries(ids or self._numbered_places(len(examples)) or self._places(systems))
+        keys = ids or self._numbered_places(len(examples))
+        if not keys:
+            self._refuse_ids_in_several_orders(systems)
+        by_system = self._entries(keys or self._places(systems), with_gold=True)
         if self._notes and not any(entry.scores for entries in by_system.values() for entry in entries):
             raise InputError(self._notes[-1])
         is_unnamed = not systems and list(by_system) == [system_name(self._file)]
@@ -154,6 +157,17 @@ class TableReader:
             if set(ids) == places.keys():
                 return [places[id_] for id_ in ids]
         return []
+
+    def _refuse_ids_in_several_orders(self, systems: Sequence[str]) -> None:
+        """Rows that are joined by their order cannot all be in the set's, if one id stands at two places."""
+        ids, first_places = self._texts.single_column("id"), dict[str, tuple[str, str]]()
+        if len(set(zip(systems, ids, strict=False))) < len(self._rows):
+            return
+        for id_, system, at, row in zip(ids, systems, self._places(systems), self._rows, strict=True):
+            other, place = first_places.setdefault(id_, (system, at))
+            if place != at:
+                cause = f"has the id {id_} at another place for {system} than for {other}, and the set has no such ids."
+                raise InputError(f"{cause} Put the rows in the set's order.", file=self._file.name, line=row.line)
 
     def _refuse_uneven(self, systems: Sequence[str]) -> None:
         """Without ids or texts, nothing would show which of a system's rows is missing."""

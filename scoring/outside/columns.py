@@ -35,7 +35,7 @@ class ScoreColumns:
         return [{name: own[at] for name, own in values.items()} for at in range(len(self._rows))]
 
     def _values(self, column: Column) -> list[float | None]:
-        """A column of nothing but true and false is one of 1 and 0."""
+        """A column of nothing but true and false, or yes and no, is one of 1 and 0."""
         texts = [self._text(value_at(row.cells, column.key), column, row) for row in self._rows]
         if all(text.lower() in TRUTHS for text in texts if text):
             return [TRUTHS.get(text.lower()) for text in texts]

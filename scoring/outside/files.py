@@ -64,8 +64,10 @@ def _read_file(
     if not number_lines.has_number_lines(file, encoding):
         if table := table_format_of(file, options):
             return str(table), list(read_score_table(file, table, known, options))
-        if file.suffix == score_files.SUFFIX or score_files.starts_with_system(file, known.systems, encoding):
-            by_system = score_files.read_score_file(file, known.examples, known.systems, encoding)
+        if file.suffix == score_files.SUFFIX or score_files.starts_with_system(file, known.names, encoding):
+            by_system = score_files.read_score_file(
+                file, known.examples, lambda name, line: known.system_named(name, file, line), encoding
+            )
             return score_files.LABEL, list(by_system.items())
     return number_lines.LABEL, [number_lines.read_number_lines(file, known, encoding)]
 

@@ -13,9 +13,11 @@ from scoring.formats.folders import read_tree
 from scoring.formats.inputs import ReadOptions
 from scoring.formats.layouts import file_role
 from scoring.formats.rows import TABLE_SUFFIXES
+from scoring.human.joining.esa import find_exports
+from scoring.human.joining.esa_scores import with_esa_scores
 from scoring.outside import score_files
 from scoring.outside.files import as_set, holds_only_scores
-from scoring.outside.known_outputs import SAYS_SCORES
+from scoring.outside.known_outputs import SAYS_SCORES, UnplacedScores
 from scoring.outside.names import split_system
 from scoring.outside.number_lines import has_number_lines
 from scoring.outside.reading import NOT_READ, with_scores
@@ -23,7 +25,16 @@ from scoring.outside.reading import NOT_READ, with_scores
 _Files = dict[PurePosixPath, InputFile]
 
 
-def read_tree_with_scores(tree: Tree, options: ReadOptions) -> list[Dataset]:
+def read_tree_with_scores(tree: Tree, options: ReadOptions, *, is_growing: bool = False) -> list[Dataset]:
+    """Appraise's exports go to the sets of their language pairs, wherever they lie."""
+    exports = find_exports(tree, options)
+    if not (exports and names_a_set(tree.without(exports))):
+        return _read_with_loose_files(tree, options, is_growing=is_growing)
+    datasets = _read_with_loose_files(tree.without(exports), options, is_growing=is_growing)
+    return with_esa_scores(datasets, list(exports.values()), options, must_fit=False)
+
+
+def _read_with_loose_files(tree: Tree, options: ReadOptions, *, is_growing: bool) -> list[Dataset]:
     """A file of scores goes to the set in its folder or above it. A table that has no such set is a set itself."""
     loose = _find_score_files(tree, options)
     if not loose:
@@ -49,7 +60,7 @@ def read_tree_with_scores(tree: Tree, options: ReadOptions) -> list[Dataset]:
         return read_tree(tree, options)
     for path, file in _needed(loose).items():
         at, *others = _nearest(path, folders) or range(len(datasets))
-        datasets[at] = _with_loose_file(datasets[at], file, options, is_in_doubt=bool(others))
+        datasets[at] = _with_loose_file(datasets[at], file, options, is_in_doubt=bool(others), is_growing=is_growing)
     return datasets
 
 
@@ -58,14 +69,23 @@ def _nearest(path: PurePosixPath, folders: Sequence[set[PurePosixPath]]) -> list
     return next((found for up in path.parents if (found := [at for at, own in enumerate(folders) if up in own])), [])
 
 
-def _with_loose_file(dataset: Dataset, file: InputFile, options: ReadOptions, *, is_in_doubt: bool) -> Dataset:
-    """Nobody has named the file, and it may be left over from earlier outputs, so a fault in it is only a warning."""
+def _with_loose_file(
+    dataset: Dataset, file: InputFile, options: ReadOptions, *, is_in_doubt: bool, is_growing: bool
+) -> Dataset:
+    """A file that may be for something else gets a warning. So does any fault while files are still arriving."""
     try:
         if is_in_doubt:
-            raise InputError("could belong to several sets. Give it with one of them (--scores).", file=file.name)
+            raise UnplacedScores("could belong to several sets. Give it with one of them (--scores).", file=file.name)
         return with_scores(dataset, [file], options)
     except InputError as error:
+        if not (is_growing or isinstance(error, UnplacedScores)):
+            raise InputError(f"{error} If the file is left over, take it out of the folder.") from error
         return replace(dataset, warnings=[*dataset.warnings, f"{NOT_READ} {error}"])
+
+
+def names_a_set(tree: Tree) -> bool:
+    """Whether the path of some file gives it a part in a set."""
+    return any(map(file_role, tree.files)) or bool(_placed(tree))
 
 
 def _placed(tree: Tree) -> set[PurePosixPath]:

@@ -7,7 +7,7 @@ from scoring.data import OutsideScore
 from scoring.errors import InputError
 from scoring.formats.aligned import read_lines_for
 from scoring.formats.files import InputFile
-from scoring.outside.known_outputs import KnownOutputs
+from scoring.outside.known_outputs import KnownOutputs, UnplacedScores
 from scoring.outside.numbers import is_number, is_score, parse_scores
 
 LABEL = "a score on each line"
@@ -24,7 +24,9 @@ def has_number_lines(file: InputFile, encoding: str) -> bool:
 
 def read_number_lines(file: InputFile, known: KnownOutputs, encoding: str) -> tuple[str, OutsideScore]:
     """An empty line is no score."""
+    if len(known.examples) > 1 and len(file.lines(encoding)) == 1:
+        raise UnplacedScores(f"has one number, but the set has {len(known.examples):,} examples.", file=file.name)
+    system, name = known.named_by(file)
     lines = read_lines_for(file, len(known.examples), encoding, [])
     values = parse_scores(lines, range(1, len(lines) + 1), "the score", file.name)
-    system, name = known.named_by(file)
     return system, OutsideScore(name, values, origin=PurePosixPath(file.name).name)

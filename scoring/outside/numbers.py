@@ -10,7 +10,7 @@ from scoring.outside.checks import number_fault
 
 # What mt-metrics-eval, JSON, R and spreadsheets write for no value. NaN is what a failed metric gives.
 _NO_SCORE = frozenset({"", "none", "null", "na", "n/a", "#n/a", "<na>"})
-TRUTHS = {"true": 1.0, "false": 0.0}
+TRUTHS = {"true": 1.0, "false": 0.0, "yes": 1.0, "no": 0.0}
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?|[-+]?(nan|inf(inity)?)", re.IGNORECASE | re.ASCII)
 _GROUPED = re.compile(r"-?[1-9][0-9]{0,2}[,.][0-9]{3}")
 _WITH_BOTH_MARKS = re.compile(r"-?[0-9]{1,3}(?:(?P<thousands>[,.])[0-9]{3})+(?!(?P=thousands))[,.][0-9]+")

@@ -50,10 +50,14 @@ def with_scores(
     dataset: Dataset, files: Sequence[InputFile], options: ReadOptions, system: str = "", name: str = ""
 ) -> Dataset:
     """`system` and `name` are what the user has said of the files."""
-    known = KnownOutputs(dataset.kind, dataset.examples, loaders(dataset.systems), system, name)
+    known = KnownOutputs(
+        dataset.kind, dataset.examples, loaders(dataset.systems), system, name, references=dataset.reference_names
+    )
     scores, formats = read_scores(files, known, options)
+    added = [known.new_system(name) for name in scores if name not in known.systems]
     systems = [
-        replace(each, scores=_once(each.name, [*each.scores, *scores.get(each.name, ())])) for each in dataset.systems
+        replace(each, scores=_once(each.name, [*each.scores, *scores.get(each.name, ())]))
+        for each in (*dataset.systems, *added)
     ]
     # The file may also lie in the set's folder, where it could not be read without what the user has now said.
     unread = tuple(f"{NOT_READ} {name}" for file in files for name in (file.name, PurePosixPath(file.name).name))

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 from statistics import fmean
@@ -11,7 +11,6 @@ from scoring.data import Example, OutsideScore
 from scoring.errors import InputError
 from scoring.formats.files import InputFile
 from scoring.formats.names import spelt_as
-from scoring.outside.names import known_system
 from scoring.outside.numbers import is_score, parse_score
 
 SUFFIX = ".score"
@@ -55,12 +54,10 @@ def needed(files: Iterable[InputFile]) -> list[InputFile]:
 def read_score_file(
     file: InputFile,
     examples: Sequence[Example],
-    systems: Collection[str],
-    encoding: str = "",
-    *,
-    any_system: bool = False,
+    system_named: Callable[[str, int], str],
+    encoding: str,
 ) -> dict[str, OutsideScore]:
-    """The score of each system that has one, under its spelling in `systems`.
+    """The score of each system that has one. `system_named` says which system a name on a line means.
 
     The scores of documents or domains say nothing of single examples. Their mean is kept, as a score of the whole set.
     """
@@ -70,9 +67,7 @@ def read_score_file(
     domains: set[tuple[str, str]] = set()
     for line, domain, system, value in _rows(file, named.level, encoding):
         if system not in spellings:
-            spellings[system] = (
-                spelt_as(system, systems) if any_system else known_system(system, systems, file.name, line)
-            )
+            spellings[system] = system_named(system, line)
         if domain and (domain, spellings[system]) in domains:
             raise InputError(f"has a second score for {system} in the domain {domain}.", file=file.name, line=line)
         domains.add((domain, spellings[system]))

@@ -7,12 +7,12 @@ from scoring.data import OutsideScore
 from scoring.errors import InputError
 from scoring.formats.files import InputFile
 from scoring.formats.inputs import ReadOptions
-from scoring.formats.joining import Entry, place, scores_of
+from scoring.formats.joining import Entry, place, refuse_other_order, scores_of
 from scoring.formats.stated_columns import Stated
 from scoring.formats.table_sets import TableReader
 from scoring.formats.tables import TableFormat
 from scoring.outside.known_outputs import KnownOutputs
-from scoring.outside.names import UNNAMED, known_system, split_system
+from scoring.outside.names import UNNAMED, split_system
 
 
 def read_score_table(
@@ -27,7 +27,7 @@ def read_score_table(
         return
     ids = [str(example.facts["id"] if has_ids else at) for at, example in enumerate(known.examples)]
     for name, entries in by_system.items():
-        system = known_system(name, known.systems, file.name, entries[0].line)
+        system = known.system_named(name, file, entries[0].line)
         if not has_ids and len(entries) != len(ids):
             cause = f"has {len(entries):,} rows for {system}, but the set has {len(ids):,} examples."
             raise InputError(cause, file=file.name, line=entries[min(len(ids), len(entries) - 1)].line)
@@ -35,6 +35,7 @@ def read_score_table(
         if strays:
             cause = f"has the id {strays[0].id}, which no example has. The set's first id is {ids[0]}."
             raise InputError(cause, file=file.name, line=strays[0].line)
+        refuse_other_order(placed, known.examples, file)
         for at, entry in placed.items() if reader.has_texts else ():
             if {*entry.scores.values()} - {None} and (fault := known.differs(system, at, entry.text)):
                 raise InputError(fault, file=file.name, line=entry.line)
@@ -65,6 +66,6 @@ def _of_whole_set(
 ) -> Iterator[tuple[str, OutsideScore]]:
     """A table with one row for each system, as a leaderboard has."""
     for name, (entry,) in by_system.items():
-        system = known_system(name, known.systems, file.name, entry.line)
+        system = known.system_named(name, file, entry.line)
         for score in scores_of({0: entry}, 1, file):
             yield system, replace(score, values=(), whole=score.values[0])

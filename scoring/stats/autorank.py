@@ -76,7 +76,9 @@ class AutoRank(Part):
         partial: Container[str] = (),
         *,
         rounded: bool = False,
+        references: Container[str] = (),
     ) -> "AutoRank":
+        """`references` are rated like systems. Nobody expects them to have the metrics, so no note names them."""
         parts = [
             Part(bootstrap, measure, {system: own for system, own in systems.items() if system not in partial})
             for measure, systems in matrices.items()
@@ -91,8 +93,9 @@ class AutoRank(Part):
         ranked = list(scored) if metrics else []
         for part in metrics:
             comparable = part.scores.keys() - too_little_scored(part.systems, bootstrap.mask)
-            if lacking := [system for system in ranked if system not in comparable]:
-                ranked = [system for system in ranked if system in comparable]
+            lacking = [system for system in ranked if system not in comparable and system not in references]
+            ranked = [system for system in ranked if system in comparable]
+            if lacking:
                 omissions.append(
                     f"AutoRank leaves out the systems that lack {part.measure.label} for all or many examples: "
                     f"{', '.join(lacking)}."

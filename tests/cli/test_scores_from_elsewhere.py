@@ -7,6 +7,7 @@ import pytest
 from click.testing import CliRunner
 
 from evalhub.cli.score import score
+from tests.fixtures.esa import campaign, export, row
 from tests.fixtures.files import flat_set, write_folder
 from tests.fixtures.score_files import NUMBERS
 
@@ -87,3 +88,13 @@ def test_scores_join_a_stored_set_all_together_or_not_at_all(installation, tmp_p
     assert "good.short.txt: has 2 lines, but the set has 4" in refused.stderr
     assert "stored the score M of good, poor" in onto(tmp_path / "M.seg.score").stdout
     assert "stored the score QE of good" in onto("--scores", tmp_path / "good.QE.txt").stdout
+
+
+def test_a_campaign_with_its_ratings_ranks_without_a_warning_about_the_rated_reference(tmp_path):
+    write_folder(tmp_path, campaign() | {"esa.csv": export([row(1, 80), row(1, 90, system="refA")])})
+
+    result = CliRunner().invoke(score, [str(tmp_path), "--metrics", "wer", "--autorank", "--json"])
+
+    (entry,) = json.loads(result.stdout)
+    assert {name: own["esa"] for name, own in entry["systems"].items()} == {"ours": 80, "theirs": None, "refA": 90}
+    assert (set(entry["autorank"]), "Warning" in result.stderr) == ({"ours", "theirs"}, False)

@@ -4,8 +4,11 @@ import pytest
 from django.core.files.storage import default_storage
 
 from evalhub.benchmarks.models import Job
+from evalhub.importing.services import import_datasets
 from scoring.errors import InputError
-from tests.fixtures.files import GOOD, REFERENCES, SOURCES, flat_set, lines, uploaded, zipped
+from scoring.formats.inputs import ReadOptions
+from scoring.formats.reading import Handed, read
+from tests.fixtures.files import GOOD, REFERENCES, SOURCES, flat_set, lines, tree, uploaded, zipped
 from tests.fixtures.media import CLIPS, source_zip
 
 SET = "/api/v1/tasks/mt/sets/ferry"
@@ -113,3 +116,12 @@ def test_a_set_gets_its_first_sources_and_media_by_importing_again(store, api):
 
     (found,) = api("viewer").get(f"{SET}/examples/", {"q": SOURCES[1]}).json()["results"]
     assert (found["index"], clip(api("viewer"), 1)) == (1, CLIPS[1].encode())
+
+
+def test_a_metric_goes_to_the_sets_that_can_feed_it_from_their_files_or_from_what_is_stored(store, task):
+    store(flat_set(), metrics=("wer",), score=False)
+
+    files = flat_set(ref_A=None) | flat_set("bus", ref_A=None)
+    import_datasets(task=task, datasets=read(Handed(tree(files)), ReadOptions(metrics=("ter",))).sets, user=None)
+
+    assert dict(task.sets.values_list("slug", "metrics")) == {"ferry": ["wer", "ter"], "bus": []}

@@ -86,10 +86,10 @@ def test_other_examples_under_a_stored_name_are_refused(eval_set, store, files, 
 def test_a_failure_while_publishing_the_second_set_leaves_nothing_of_the_first(task, store, monkeypatch):
     publish = services._publish_set
 
-    def fail_on_second(eval_set, *rest):
+    def fail_on_second(eval_set, *rest, **options):
         if eval_set.slug == "two":
             raise OSError("disk full")
-        return publish(eval_set, *rest)
+        return publish(eval_set, *rest, **options)
 
     monkeypatch.setattr(services, "_publish_set", fail_on_second)
     with pytest.raises(OSError, match="disk full"):

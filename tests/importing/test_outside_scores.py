@@ -11,14 +11,18 @@ from evalhub.benchmarks.models import EvalSet, ReplacedGold, ReplacedScore, Scor
 from evalhub.benchmarks.run_names import Runs
 from evalhub.importing import gold
 from evalhub.importing.outside_scores import MOST_REPORTED_SCORES
-from evalhub.importing.services import import_datasets, import_runs, restore_version
+from evalhub.importing.reading import read_for_set
+from evalhub.importing.services import import_datasets, import_onto, import_runs, restore_version
 from evalhub.scores import outside, scheduling
 from scoring.data import Dataset, Example, Output, OutsideScore, SystemOutputs
 from scoring.errors import InputError
 from scoring.formats.inputs import ReadOptions
+from scoring.formats.reading import Handed
 from tests.fixtures.files import GOOD, POOR, REFERENCES, flat_set, tree
 from tests.fixtures.outside import HIGH, LOW
 from tests.fixtures.reading import read_tree
+from tests.fixtures.score_files import inputs
+from tests.fixtures.wmt import LAYOUT, block
 
 OTHER_REFERENCES = [*REFERENCES[:3], "Karten gibt es an Bord."]
 
@@ -235,3 +239,41 @@ def test_a_submitter_cannot_fill_the_leaderboard_with_columns(eval_set, task, pe
 
     with pytest.raises(InputError, match="at most"):
         send(eval_set, "mine", POOR, *scores, user=people["submitter"])
+
+
+def test_values_left_over_from_other_outputs_are_stored_only_when_sent_by_themselves(eval_set):
+    send(eval_set, "good", GOOD, OutsideScore("COMET", HIGH))
+
+    imported = send(eval_set, "good", POOR, OutsideScore("COMET", HIGH))
+
+    assert "left out COMET of good" in imported.summary
+    assert means(eval_set, "good", "good@1") == {"good@1": 0.75}
+    give(eval_set, "good", HIGH)
+    assert means(eval_set, "good") == {"good": 0.75}
+
+
+def test_a_file_of_scores_adds_a_system_to_a_stored_set_without_texts(task):
+    import_datasets(task=task, datasets=[table(old={"COMET": HIGH})], user=None)
+    eval_set, rows = task.sets.get(), "system,id,score_COMET\nnew,3,4\nnew,2,3\nnew,1,2\nnew,0,1\n"
+
+    reading = read_for_set(eval_set, Handed(scores=inputs({"new.csv": rows})), ReadOptions(), None)
+    import_onto(eval_set=eval_set, reading=reading, user=None)
+
+    assert means(eval_set) == {"old": 0.75, "new": 2.5}
+
+
+@pytest.mark.parametrize("in_layout", [False, True])
+def test_scores_alone_for_a_stored_reference_make_it_a_system(store, in_layout):
+    eval_set, content = store(LAYOUT, score=False), block("Claude-3.5", *LOW) + block("refA", *HIGH)
+    files = {"metric-scores/en-de/QE-src.seg.score": content}
+    handed = Handed(tree(files)) if in_layout else Handed(scores=inputs(files))
+
+    import_onto(eval_set=eval_set, reading=read_for_set(eval_set, handed, ReadOptions(), None), user=None)
+
+    assert means(eval_set, name="QE-src") == {"Claude-3.5": 0.25, "refA": 0.75}
+    assert eval_set.runs.get(system__name="refA").reference == "refA"
+
+
+def test_only_a_manager_makes_a_system_of_a_reference(eval_set, people):
+    with pytest.raises(InputError, match="no system named 'A'"):
+        give(eval_set, "A", HIGH, user=people["submitter"])

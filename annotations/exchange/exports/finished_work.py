@@ -15,6 +15,7 @@ from annotations.sessions.access import UNSCORED, withheld_from
 from annotations.sessions.rater_names import rater_names
 from annotations.sessions.results.counting import counted
 from annotations.sessions.results.judgements import by_output, load_judgements, run_names
+from annotations.sessions.results.measures import FROM_APPRAISE
 from annotations.taxonomies.tree import TaxonomyTree
 from annotations.taxonomies.weights import TaxonomyWeights
 from evalhub.accounts.models import User
@@ -121,13 +122,12 @@ def _describe_set(eval_set: EvalSet) -> SetDescription:
 
 
 def _describe_session(session: AnnotationSession, weights: Weights) -> SessionDescription:
+    options = {each.name: each.of(session) for each in protocol_of(session).options if each.of(session) != each.default}
     return SessionDescription(
         session.pk,
         session.name,
         standing=session.standing or UNSCORED in session.options,
-        options={
-            each.name: each.of(session) for each in protocol_of(session).options if each.of(session) != each.default
-        },
+        options=options | ({FROM_APPRAISE: True} if FROM_APPRAISE in session.options else {}),
         major=None if weights.major == MQM_WEIGHTS.major else weights.major,
     )
 

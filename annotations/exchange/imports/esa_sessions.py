@@ -25,7 +25,7 @@ from evalhub.importing.rating_files import Publish
 from scoring.human.formats.records import RatedSet
 from scoring.human.formats.sessions import SessionDescription
 
-_NAME = "ESA ratings from Appraise"
+ESA_SESSION = SessionDescription(name="ESA ratings from Appraise", options={FROM_APPRAISE: True})
 _UPDATED_AT_ONCE = 500
 # A spreadsheet may round a time by this much.
 _ROUNDING = timedelta(seconds=1)
@@ -52,9 +52,12 @@ def esa_sessions(eval_set: EvalSet) -> QuerySet[AnnotationSession]:
 class EsaWave(RatedSession):
     """The ratings that one import brings for one set."""
 
+    # It came along with outputs, which may have changed since they were rated.
+    beside_outputs: bool = False
+
     @classmethod
-    def of(cls, rated: RatedSet, file: str) -> "EsaWave":  # type: ignore[override]
-        plain = RatedSession.of(rated, SessionDescription(name=_NAME), file)
+    def of(cls, rated: RatedSet, described: SessionDescription, file: str, **fields: Any) -> "EsaWave":
+        plain = RatedSession.of(rated, described, file, **fields)
         options = {**plain.fields["options"], FROM_APPRAISE: True}
         return cls(rated, plain.work, plain.needs, {**plain.fields, "options": options})
 
@@ -72,12 +75,22 @@ class EsaWave(RatedSession):
             if (old := stored.get((runs[each.systems[0]].pk, each.position, IMPORTED + each.rater))) is None
             or old.gives_way_to(each.response, each.submitted_at)
         ]
+        if first and self.beside_outputs:
+            # A stored rating stays with its version.
+            key = ("outputs__prediction__run__system", "position", "annotator__username", "submitted_at")
+            known = set(_submitted(first).values_list(*key))
+            work = [
+                each
+                for each in work
+                if (runs[each.systems[0]].system_id, each.position, IMPORTED + each.rater, each.submitted_at)
+                not in known
+            ]
         if not work:
             return list
         with transaction.atomic():
             taxonomy = esa_taxonomy(first.taxonomy if first else None)
             wave = hidden.sessions.create(taxonomy=taxonomy, created_by=user, closed_at=timezone.now(), **self.fields)
-            wave.runs.set(runs.values())
+            wave.runs.set({runs[each.systems[0]] for each in work})
         writing.write_work(wave, work, self.rated, runs, writer)
         return lambda: self._add(wave, eval_set)
 

@@ -1,11 +1,15 @@
 """Lets the upload page, REST and the command import files of ratings."""
 
+from dataclasses import replace
+
 from annotations.exchange.imports import joining, writing
-from annotations.exchange.imports.rated_files import RatedFile, sessions_in
+from annotations.exchange.imports.esa_sessions import ESA_SESSION, EsaWave
+from annotations.exchange.imports.rated_files import RatedFile, RatingsBesideSet, sessions_in
 from evalhub.benchmarks.models import Task
 from evalhub.importing.rating_files import DatasetWithRatings, RatingsImporter
 from scoring.formats.inputs import ReadOptions
 from scoring.human.formats.records import RatedDataset
+from scoring.human.joining.esa_scores import AppraisedDataset
 
 
 def _with_sessions(dataset: RatedDataset, options: ReadOptions, task: Task | None) -> DatasetWithRatings:
@@ -19,4 +23,14 @@ def _with_sessions(dataset: RatedDataset, options: ReadOptions, task: Task | Non
     return RatedFile(sessions, options, chose_reference=bool(options.reference)).joined_to(dataset)
 
 
-IMPORTER = RatingsImporter(with_sessions=_with_sessions, read_exports=joining.read_exports, discard=writing.discard)
+def _with_esa_session(dataset: AppraisedDataset) -> DatasetWithRatings:
+    wave = replace(EsaWave.of(dataset.rated, ESA_SESSION, dataset.file), beside_outputs=True)
+    return RatingsBesideSet([wave]).joined_to(dataset.without_esa)
+
+
+IMPORTER = RatingsImporter(
+    with_sessions=_with_sessions,
+    with_esa_session=_with_esa_session,
+    read_exports=joining.read_exports,
+    discard=writing.discard,
+)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from annotations.exchange.imports.esa_sessions import EsaWave, esa_sessions
+from annotations.exchange.imports.esa_sessions import ESA_SESSION, EsaWave, esa_sessions
 from annotations.exchange.imports.rated_files import RatedFile, sessions_in
 from evalhub.benchmarks import tasks
 from evalhub.benchmarks.loading import load_examples, load_outputs
@@ -17,17 +17,20 @@ from scoring.errors import InputError
 from scoring.formats.files import InputFile, Tree
 from scoring.formats.inputs import ReadOptions
 from scoring.formats.reading import Handed
+from scoring.formats.rows import TABLE_SUFFIXES
 from scoring.human.formats.reading import Appraise
 from scoring.human.formats.records import SEGMENT, RatedDataset, RatedSet
-from scoring.human.joining.esa import is_export, join_esa
+from scoring.human.joining.esa import find_exports, is_export, join_esa
 from scoring.human.joining.sets import Account, KnownSet, Version
 from scoring.human.joining.with_texts import join_by_texts
 from scoring.human.ratings import COMPARISONS
+from scoring.outside.folders import names_a_set
 
 
 def read_exports(task: Task, handed: Handed, options: ReadOptions) -> list[DatasetWithRatings]:
     """The task's sets with their ratings, if the files are exports from Appraise."""
-    if task.kind != DEFAULT_KIND or not (files := _exports_in(handed, options)):
+    files, unread = _exports_in(handed, options) if task.kind == DEFAULT_KIND else ([], [])
+    if not files:
         return []
     sets = list(task.sets.live())
     if handed.set_name:
@@ -38,22 +41,31 @@ def read_exports(task: Task, handed: Handed, options: ReadOptions) -> list[Datas
         sets = [named]
     known = [_known(each) for each in sets]
     joined, account = join_esa(files, known, options, named=bool(handed.set_name))
+    account.warnings += [f"{file.name}: not read, because it is no export from Appraise." for file in unread]
     formats = dict.fromkeys((file.name for file in files), Appraise.label)
-    datasets = [RatedFile([EsaWave.of(each, account.file)], joins=True).joined_to(each.dataset) for each in joined]
+    datasets = [
+        RatedFile([EsaWave.of(each, ESA_SESSION, account.file)], joins=True).joined_to(each.dataset) for each in joined
+    ]
     return _finished(datasets, account, formats, options)
 
 
-def _exports_in(handed: Handed, options: ReadOptions) -> list[InputFile]:
-    """The files that were handed over, if they are all exports from Appraise."""
+def _exports_in(handed: Handed, options: ReadOptions) -> tuple[list[InputFile], list[InputFile]]:
+    """The exports from Appraise, unless they come with the files of a set, and the other tables in their folder."""
     whole = handed.whole
     others = [*handed.gold, *handed.predictions, *handed.sources, *handed.tags, *handed.dense]
     if others or handed.documents or {options.gold_format, options.pred_format} - {"", Appraise.name}:
-        return []
+        return [], []
     if isinstance(whole, InputFile) and (whole.is_folder or whole.suffix == ".zip"):
         whole = Tree.from_zipped(whole)
-    files = list(whole.files.values()) if isinstance(whole, Tree) else [whole] if whole else []
-    files += handed.scores
-    return files if all(is_export(file, options) for file in files) else []
+    named = [*([whole] if isinstance(whole, InputFile) else []), *handed.scores]
+    if not all(is_export(file, options) for file in named):
+        return [], []
+    if not isinstance(whole, Tree):
+        return named, []
+    exports = find_exports(whole, options)
+    if not exports or names_a_set(rest := whole.without(exports)):
+        return [], []
+    return [*exports.values(), *named], [file for file in rest.files.values() if file.suffix in TABLE_SUFFIXES]
 
 
 def joins(file: RatedDataset, task: Task, options: ReadOptions) -> EvalSet | None:

@@ -1,15 +1,18 @@
 """The sessions of a file of ratings, as an import stores them with their set."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, replace
 
+from annotations.exchange.imports.esa_sessions import EsaWave
 from annotations.exchange.imports.sessions import RatedSession
+from annotations.rating.protocols.esa import SpansAndScore
+from annotations.sessions.results.measures import FROM_APPRAISE
 from evalhub.accounts.models import User
 from evalhub.benchmarks.loading import load_examples, load_outputs
 from evalhub.benchmarks.models import EvalSet, Run
 from evalhub.importing.bulk import BulkWriter
 from evalhub.importing.rating_files import DatasetWithRatings, Publish
-from scoring.data import Dataset, Settings, SystemOutputs
+from scoring.data import Dataset, Settings, SystemOutputs, parts_of
 from scoring.formats.inputs import ReadOptions
 from scoring.human.formats.records import RatedSet
 from scoring.human.formats.sessions import by_session
@@ -27,7 +30,7 @@ class RatedFile:
     joins: bool = False
 
     def joined_to(self, dataset: Dataset) -> DatasetWithRatings:
-        return DatasetWithRatings(**{each.name: getattr(dataset, each.name) for each in fields(Dataset)}, ratings=self)
+        return DatasetWithRatings(**parts_of(dataset), ratings=self)
 
     @property
     def rows(self) -> int:
@@ -64,6 +67,13 @@ class RatedFile:
         return lambda: [change for publish in steps for change in publish()]
 
 
+class RatingsBesideSet(RatedFile):
+    """They came with the set's own files, which update a stored set as they would without them."""
+
+    def fitted(self, dataset: Dataset, stored: EvalSet) -> Dataset:
+        return dataset
+
+
 def _with_unrated_outputs(system: SystemOutputs, stored: EvalSet) -> SystemOutputs:
     """The outputs of the system's latest version that has the rated ones."""
     for run in stored.runs.live().filter(system__name=system.name).order_by("-version"):
@@ -74,7 +84,9 @@ def _with_unrated_outputs(system: SystemOutputs, stored: EvalSet) -> SystemOutpu
 
 
 def sessions_in(rated: RatedSet, file: str) -> list[RatedSession]:
-    return [
-        RatedSession.of(replace(rated, ratings=ratings), described, file)
-        for described, ratings in by_session(rated.ratings, file)
-    ]
+    sessions = []
+    for described, ratings in by_session(rated.ratings, file):
+        session = RatedSession.of(replace(rated, ratings=ratings), described, file)
+        is_esa = described.options.get(FROM_APPRAISE) and session.fields["protocol"] == SpansAndScore.name
+        sessions.append(EsaWave.of(session.rated, described, file) if is_esa else session)
+    return sessions

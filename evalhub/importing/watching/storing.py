@@ -113,7 +113,7 @@ class Update:
             members += [(path, InputFile.from_path(root / path, str(path))) for path in files]
             tree = Tree.of(self._top_name, ((str(path.relative_to(folder.top)), file) for path, file in members))
             options = replace(self._watch.options, kind=self._sets[0].task.kind if self._sets else "")
-            datasets = read_to_store(Handed(tree), options).sets
+            datasets = read_to_store(Handed(tree, is_growing=True), options).sets
         finally:
             if any(stamp_of(root / path) != stamp for path, stamp in files.items()):
                 raise StillWritten

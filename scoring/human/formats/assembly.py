@@ -1,6 +1,7 @@
 """Builds a set from the rated texts that a file holds, in whatever order they come."""
 
 from collections import Counter, defaultdict
+from dataclasses import replace
 
 from scoring.data import Dataset, Example, Output, SystemOutputs
 from scoring.errors import InputError
@@ -63,7 +64,18 @@ def assemble(file: InputFile, rows: list[Row], reference: str, warnings: list[st
         reference_names=names,
         warnings=warnings,
     )
+    if not reference:
+        dataset.systems = [_marked_if_reference(system, dataset) for system in dataset.systems]
     return RatedSet(about.applied_to(dataset, file.name), ratings)
+
+
+def _marked_if_reference(system: SystemOutputs, dataset: Dataset) -> SystemOutputs:
+    """An export holds a reference that was rated like a system under the reference's name."""
+    if system.name not in dataset.reference_names:
+        return system
+    place, pairs = dataset.reference_names.index(system.name), zip(system.outputs, dataset.examples, strict=True)
+    is_copy = all(output.text == example.references[place] for output, example in pairs if output)
+    return replace(system, reference=system.name) if is_copy else system
 
 
 def _check_reference(file: InputFile, reference: str, gaps: dict[str, int]) -> None:

@@ -3,10 +3,10 @@
 import re
 from abc import abstractmethod
 from collections.abc import Sequence
-from dataclasses import fields, replace
+from dataclasses import replace
 from typing import ClassVar
 
-from scoring.data import Dataset, Example, SystemOutputs
+from scoring.data import Dataset, Example, SystemOutputs, parts_of
 from scoring.errors import InputError
 from scoring.formats.base import Claim, FileFormat
 from scoring.formats.files import InputFile
@@ -33,7 +33,7 @@ class RatingsFormat(FileFormat):
     def read_set(self, files: SetFiles, options: ReadOptions) -> Dataset:
         (file,) = files.gold.values()
         rated = self.read_rated(file, options)
-        plain = {each.name: getattr(rated.dataset, each.name) for each in fields(Dataset)}
+        plain = parts_of(rated.dataset)
         plain["systems"] = [_without_version_mark(system) for system in rated.dataset.systems]
         return RatedDataset(**plain, rated=rated, file=file.name)
 

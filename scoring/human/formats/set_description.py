@@ -9,6 +9,8 @@ from scoring import registry
 from scoring.data import Dataset, Settings
 from scoring.human.formats import fields
 
+NOT_THE_WHOLE_SET = "so its automatic scores are not those of the whole set."
+
 
 @dataclass(frozen=True, slots=True)
 class SetDescription:
@@ -48,10 +50,8 @@ class SetDescription:
         metrics = self.metrics if dataset.reference_names else ()
         notes = [f"{file}: skipped the unknown metric {name!r}." for name in metrics if name not in known]
         if metrics and self.examples > len(dataset.examples):
-            notes.append(
-                f"{file} holds only the {len(dataset.examples):,} rated examples of {self.examples:,}, "
-                "so its automatic scores are not those of the whole set."
-            )
+            share = f"the {len(dataset.examples):,} rated examples of {self.examples:,}"
+            notes.append(f"{file} holds only {share}, {NOT_THE_WHOLE_SET}")
         return replace(
             dataset,
             source_names=(self.source_name,) if self.source_name else dataset.source_names,

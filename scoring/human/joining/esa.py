@@ -2,13 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from pathlib import PurePath
+from contextlib import suppress
+from pathlib import PurePath, PurePosixPath
 
 from scoring.data import SystemOutputs
 from scoring.errors import InputError
-from scoring.formats.files import InputFile, NotText
+from scoring.formats import limits
+from scoring.formats.files import InputFile, NotText, Tree
 from scoring.formats.inputs import ReadOptions
 from scoring.formats.names import first_spellings, name_key
+from scoring.formats.rows import TABLE_SUFFIXES
 from scoring.human.formats.appraise import EsaRow, is_appraise_export, read_appraise
 from scoring.human.formats.records import RatedSet
 from scoring.human.joining.esa_sets import set_for
@@ -27,8 +30,25 @@ def is_export(file: InputFile, options: ReadOptions) -> bool:
         return False
 
 
+def find_exports(tree: Tree, options: ReadOptions) -> dict[PurePosixPath, InputFile]:
+    found = {}
+    for path, file in tree.files.items():
+        if file.suffix in TABLE_SUFFIXES and file.size <= limits.MAX_TEXT_FILE_BYTES:
+            # A damaged table is for the reader that wants it to refuse.
+            with suppress(InputError):
+                if is_export(file, options):
+                    found[path] = file
+            file.forget_head(options.encoding)
+    return found
+
+
 def join_esa(
-    files: Sequence[InputFile], sets: Sequence[KnownSet], options: ReadOptions, *, named: bool = False
+    files: Sequence[InputFile],
+    sets: Sequence[KnownSet],
+    options: ReadOptions,
+    *,
+    named: bool = False,
+    must_fit: bool = True,
 ) -> tuple[list[RatedSet], Account]:
     """Several files count as one. `named` says that the user has chosen the only one of `sets`."""
     account = Account(", ".join(PurePath(file.name).name for file in files), "rows")
@@ -53,7 +73,7 @@ def join_esa(
         else:
             chosen[known.name] = known, rows
     joined = [rated for known, rows in chosen.values() if (rated := _join(rows, known, account)).ratings]
-    if not joined:
+    if must_fit and not joined:
         names = listed(f"{each.name} ({each.source_lang or '?'} to {each.lang or '?'})" for each in sets)
         cause = f"has no rating that fits. Left out {account.why or 'nothing'}. The sets are: {names or 'none'}."
         raise InputError(cause, file=account.file)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from scoring.data import Dataset, Example, Output, SystemOutputs
+from scoring.data import Dataset, Example, SystemOutputs, reference_as_system
 from scoring.formats.names import name_key, spelt_as
 from scoring.human.formats.records import RatedSet
 from scoring.human.ratings import Rating
@@ -66,9 +66,7 @@ class KnownSet:
             return self.load_versions(system)
         if (reference := spelt_as(name, self.reference_names)) not in self.reference_names:
             return []
-        place = self.reference_names.index(reference)
-        outputs: list[Output | None] = [Output(example.references[place]) for example in self.examples]
-        return [Version(SystemOutputs(reference, outputs, reference=reference))]
+        return [Version(reference_as_system(reference, self.reference_names, self.examples))]
 
     def rated(self, systems: Sequence[SystemOutputs], ratings: list[Rating]) -> RatedSet:
         names = {rating.item.system for rating in ratings}

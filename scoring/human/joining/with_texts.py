@@ -11,6 +11,7 @@ from scoring.errors import InputError
 from scoring.formats.names import name_key
 from scoring.human.formats.differing_texts import moved_span
 from scoring.human.formats.records import SEGMENT, RatedDataset, RatedSet
+from scoring.human.formats.set_description import NOT_THE_WHOLE_SET
 from scoring.human.joining.places import find_places, wording
 from scoring.human.joining.sets import Account, KnownSet, Version
 from scoring.human.ratings import SOURCE, ErrorSpan, Item, Rating
@@ -20,7 +21,8 @@ _HUMAN = re.compile("ref|human", re.IGNORECASE)
 
 def join_by_texts(file: RatedDataset, known: KnownSet) -> tuple[RatedSet, Account]:
     """A system that the set lacks is added with the outputs that were rated."""
-    account = Account(PurePath(file.file).name, "ratings", warnings=list(file.rated.dataset.warnings))
+    warnings = [each for each in file.rated.dataset.warnings if not each.endswith(NOT_THE_WHOLE_SET)]
+    account = Account(PurePath(file.file).name, "ratings", warnings=warnings)
     positions = _positions(file, known)
     by_system = defaultdict(list)
     for rating in file.rated.ratings:

@@ -5,9 +5,10 @@ from collections.abc import Container, Iterator
 from dataclasses import replace
 from statistics import mode
 
-from scoring.data import Dataset, Output, OutsideScore, SystemOutputs
+from scoring.data import Dataset, Output, OutsideScore, SystemOutputs, reference_as_system
 from scoring.errors import InputError
 from scoring.formats.files import InputFile
+from scoring.formats.names import spelt_as
 from scoring.outside.score_files import ScoreFileName, needed, read_score_file
 from scoring.text.wmt.paths import HUMAN_SCORES, METRIC_SCORES, SOURCES, PairFiles
 
@@ -42,12 +43,15 @@ def with_scores(dataset: Dataset, pair: PairFiles, encoding: str, but: Container
     systems = {system.name: system for system in dataset.systems}
     scores: dict[str, list[OutsideScore]] = {}
     formats = dict(dataset.formats)
+
+    def system_named(name: str, line: int) -> str:
+        return spelt_as(name, [*systems, *dataset.reference_names, *scores])
+
     for score_name, file, by_people in score_files(pair):
         if not by_people and score_name in but:
             continue
         formats[file.name] = "people's scores" if by_people else "scores"
-        known = [*systems, *dataset.reference_names, *scores]
-        for name, score in read_score_file(file, dataset.examples, known, encoding, any_system=True).items():
+        for name, score in read_score_file(file, dataset.examples, system_named, encoding).items():
             scores.setdefault(name, []).append(replace(score, name=score_name, by_people=by_people))
     lacking = []
     for name, own in scores.items():
@@ -65,6 +69,5 @@ def with_scores(dataset: Dataset, pair: PairFiles, encoding: str, but: Container
 def _without_file(name: str, dataset: Dataset, pair: PairFiles) -> SystemOutputs | None:
     """A reference that has scores is rated like a system. Where the pair has no texts, scores are all there is."""
     if name in dataset.reference_names:
-        place = dataset.reference_names.index(name)
-        return SystemOutputs(name, [Output(each.references[place]) for each in dataset.examples], reference=name)
+        return reference_as_system(name, dataset.reference_names, dataset.examples)
     return None if pair.has_gold else SystemOutputs(name, [Output()] * len(dataset.examples))

@@ -198,3 +198,46 @@ def test_without_documents_a_repeated_source_is_placed_by_its_neighbours_or_left
 def test_mqm_ratings_of_another_set_are_refused(en_cs, send):
     answer = send(mqm(("ours", "talk", 1, "Good morning.", "<v>Ráno</v>")), "mqm.tsv", set="en-cs", status=400)
     assert "has no rating that fits the set 'en-cs'" in answer["detail"]
+
+
+@pytest.mark.parametrize("rows_stored_at_once", [0, 1000])
+def test_a_zip_may_hold_the_layout_and_its_ratings(task, send, scores, settings, rows_stored_at_once):
+    settings.MAX_ROWS_STORED_IN_REQUEST = rows_stored_at_once
+    files = {path.replace("wmt/", "txt/"): text for path, text in (campaign() | campaign("en-zh")).items()}
+    content = zipped(files | {"humeval/wave2.csv": export(FIRST), "humeval/wave3.csv": export(SECOND)})
+
+    for status in (201, 200):
+        send(content, "wmt.zip", metrics="wer", status=status if rows_stored_at_once else 202)
+
+    assert scores() == {"ours": 47.5, "refA": 100, "theirs": 10}
+    assert (set(scores("wer")), scores("esa (outside)")) == ({"ours", "theirs"}, {})
+    assert AnnotationSession.objects.get().eval_set.slug == "en-cs"
+
+
+def test_a_folder_of_waves_may_hold_other_files(en_cs, send, scores):
+    files = {"humeval/wave2.csv": export(FIRST), "humeval/tools.py": "import csv", "humeval/ranks.csv": "a,b\n1,2\n"}
+    (answer,) = send(zipped(files), "humeval.zip")["sets"]
+    assert scores() == {"ours": 70, "refA": 100}
+    assert [each.partition(",")[0].rpartition("/")[2] for each in answer["warnings"]] == ["ranks.csv: not read"]
+
+
+def test_an_exported_session_comes_back_as_esa(en_cs, send, scores, api):
+    send(FIRST)
+    content = exported(api("manager"), AnnotationSession.objects.get().pk, "ratings")
+
+    (again,) = send(content, "ratings.jsonl", set="en-cs")["sets"]
+    send(content, "copy.jsonl", status=201)
+
+    assert (again["summary"].partition("\n")[0], again["warnings"]) == ("en-cs: nothing has changed.", [])
+    assert scores(slug="copy") == {"ours": 70, "refA": 100}
+    assert list(scores("wer", "copy")) == ["ours"]
+
+
+def test_ratings_that_stay_in_a_zip_are_not_given_to_its_changed_outputs(task, send, scores):
+    send(zipped(campaign() | {"esa.csv": export(FIRST)}), "wmt.zip", metrics="wer", status=201)
+
+    changed = campaign(ours=[*OURS[:1], "Velká loď odplouvá v devět.", *OURS[2:]])
+    send(zipped(changed | {"esa.csv": export(FIRST)}), "wmt.zip")
+
+    assert scores() == {"refA": 100}
+    assert ErrorLabel.objects.get().prediction.run.version == 1

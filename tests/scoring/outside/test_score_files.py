@@ -5,7 +5,7 @@ import pytest
 from scoring.errors import InputError
 from scoring.formats.inputs import ReadOptions
 from scoring.formats.reading import Handed, read
-from tests.fixtures.files import GOOD, POOR, flat_set, lines, tree
+from tests.fixtures.files import GOOD, POOR, SOURCES, flat_set, lines, tree
 from tests.fixtures.score_files import NUMBERS, VALUES, alone, comet_json, inputs, scored, scores_in
 
 SEG = "good\t0.5\ngood\t0.25\ngood\t1\ngood\t-2\n"
@@ -134,3 +134,64 @@ def test_comet_json_alone_is_a_set():
     dataset = alone("out.json", comet_json(**{"pred_good.txt": GOOD, "poor.de": POOR}))
     assert scores_in(dataset.systems) == {("good", "COMET"): VALUES, ("poor", "COMET"): VALUES}
     assert [output.text for output in dataset.systems[1].outputs] == POOR
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "refusal"),
+    [
+        ("M.seg.score", SEG + "good\t1\n", "M.seg.score, line 5: has 5 scores for good"),
+        ("pred_good.qe.txt", "1\nNaN\n3\n4\n", "line 2: the score must be a finite number"),
+        ("comet.json", comet_json(pred_good=POOR), "row 1 scores another text"),
+    ],
+)
+def test_faulty_file_in_a_folder_is_refused_unless_the_folder_is_still_growing(name, content, refusal):
+    folder = tree(flat_set() | {f"ferry/{name}": content})
+    with pytest.raises(InputError, match=f"{refusal}.* take it out of the folder"):
+        read(Handed(folder), ReadOptions())
+    (dataset,) = read(Handed(folder, is_growing=True), ReadOptions()).sets
+    assert (scores_in(dataset.systems), len(dataset.warnings)) == ({}, 1)
+
+
+def test_one_number_in_a_folder_is_a_result_and_no_file_of_scores():
+    (warning,) = scored({}, flat_set() | {"ferry/good.scores.txt": "34.5\n"}).warnings
+    assert "has one number" in warning
+
+
+@pytest.mark.parametrize(
+    ("rows", "refusal"),
+    [
+        (["source,score_M", *(f'"{text}",1' for text in reversed(SOURCES))], "line 2: has the source .* of example 4"),
+        (
+            ["system,id,score_M", *(f"good,{id_},1" for id_ in "abcd"), *(f"poor,{id_},1" for id_ in "abdc")],
+            "line 8: has the id d at another place for poor than for good",
+        ),
+    ],
+)
+def test_table_whose_rows_are_plainly_in_another_order_is_refused(rows, refusal):
+    with pytest.raises(InputError, match=refusal):
+        scored({"good.csv": lines(rows)})
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("more.csv", "system,id,score_M\nnew,b,2\nnew,a,1\n"),
+        ("M.seg.score", "new 1\nnew 2\n"),
+    ],
+)
+def test_scores_may_bring_a_new_system_to_a_set_without_texts(name, content):
+    first, more = inputs({"set.csv": "system,id,score_M\nold,a,5\nold,b,6\n", name: content})
+    (dataset,) = read(Handed(first, scores=[more]), ReadOptions()).sets
+    assert scores_in(dataset.systems) == {("old", "M"): [5, 6], ("new", "M"): [1, 2]}
+
+
+def test_scores_for_a_reference_make_it_a_system():
+    dataset = scored({"QE.seg.score": SEG + SEG.replace("good", "A")})
+    assert [(system.name, system.reference) for system in dataset.systems] == [("good", ""), ("poor", ""), ("A", "A")]
+    assert scores_in(dataset.systems) == {("good", "QE"): VALUES, ("A", "QE"): VALUES}
+
+
+def test_a_column_of_yes_and_no_is_read_and_one_with_units_is_refused():
+    assert scores_in(scored({"good.csv": "score_ok\nyes\nNo\nno\nyes\n"}).systems) == {("good", "ok"): [1, 0, 0, 1]}
+    with pytest.raises(InputError, match="line 2: 'score_b' must be a number, not '4/5'"):
+        scored({"good.csv": "score_a,score_b\n" + "1,4/5\n" * 4})

@@ -66,7 +66,7 @@ def test_a_scorer_that_needs_no_references_scores_a_set_without_them():
 
     assert score_dataset(dataset).scores == {"a": {"words": 3}}
     with pytest.raises(scoring.InputError, match=r"has no references, which ratio needs\. .* choose from: words\."):
-        read(Handed(tree(files)), ReadOptions(metrics=("ratio",)))
+        score_dataset(*read(Handed(tree(files)), ReadOptions(metrics=("ratio",))).sets)
 
 
 def test_a_metric_that_needs_sources_is_refused_without_them():
@@ -75,7 +75,7 @@ def test_a_metric_that_needs_sources_is_refused_without_them():
     files = {"set/ref.txt": lines(REFERENCES), "set/pred_a.txt": lines(OUTPUTS)}
 
     with pytest.raises(scoring.InputError, match="has no sources, which copying needs"):
-        read(Handed(tree(files)), ReadOptions(metrics=("copying",)))
+        score_dataset(*read(Handed(tree(files)), ReadOptions(metrics=("copying",))).sets)
 
 
 def test_a_class_still_scores_groups_as_in_vizseq():
