@@ -76,7 +76,7 @@ def test_the_leaderboard_names_every_pair_that_swaps_places(store, signed_in):
     twins = {f"{name}{copy}": entries(own) for name, own in (("ours", OURS), ("other", OTHER)) for copy in "12"}
     store(folder(dense=[{**DENSE[0], "gt_relevance": [0, 0, 1, 0]}], **twins))
     page = signed_in("viewer").get(PAGE).text
-    assert (page.count("</bdi> leads on NDCG"), page.count("And 1 more pair<")) == (4, 1)
+    assert (page.count("</bdi> leads on NDCG"), page.count("in 4 pairs of systems.<")) == (4, 1)
 
 
 def test_the_settings_cannot_hide_a_metric(eval_set, signed_in):
