@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from evalhub.benchmarks.models import EvalSet, Score
 from evalhub.scores import outside
 from scoring.formats.names import name_key
+from scoring.outside.checks import OUTSIDE
 from scoring.outside.metrics.outside import SELF_REPORTED, Outside
 from scoring.outside.numbers import decimals_for
 
@@ -55,7 +56,7 @@ def outside_columns(eval_set: EvalSet, scores: Iterable[Score], taken: Collectio
         if column.metric.self_reported and outside.is_organisers_name(eval_set.task, name):
             name += SELF_REPORTED
         while name in taken or name in columns:
-            name += SELF_REPORTED if column.metric.self_reported else " (outside)"
+            name += SELF_REPORTED if column.metric.self_reported else OUTSIDE
         decimals = decimals_for(score.value for score in column.scores)
         columns[name] = replace(column, metric=replace(column.metric, measure=name, decimals=decimals))
     return columns

@@ -11,6 +11,8 @@ from scoring.formats.names import checked_name
 
 # Far above any scale in use. Sums and squares of larger numbers overflow.
 LARGEST = 1e100
+# Ends the name of an outside score that would be that of one of EvalHub's own.
+OUTSIDE = " (outside)"
 
 
 def checked_score(score: OutsideScore, outputs: Sequence[Output | None], kind: str) -> OutsideScore:
@@ -37,7 +39,10 @@ def checked_score(score: OutsideScore, outputs: Sequence[Output | None], kind: s
 def checked_for(
     system: str, score: OutsideScore, outputs: Sequence[Output | None], kind: str, file: str
 ) -> OutsideScore:
-    """As `checked_score`, with a refusal that names the file and the system."""
+    """As `checked_score`, for a file. Its `ter` becomes `ter (outside)`, and has the direction of EvalHub's own."""
+    if not are_empty(outputs) and (own := _own_directions(kind).get(score.name)) is not None:
+        direction = own if score.higher_is_better is None else score.higher_is_better
+        score = replace(score, name=score.name + OUTSIDE, higher_is_better=direction)
     try:
         return checked_score(score, outputs, kind)
     except InputError as error:
@@ -52,7 +57,7 @@ def are_empty(outputs: Sequence[Output | None]) -> bool:
 def checked_score_name(name: str, kind: str) -> str:
     """Letter case counts here, so that `BLEU` from another tool can stand beside EvalHub's `bleu`."""
     name = checked_name(name, "score")
-    if name in _own_names(kind):
+    if name in _own_directions(kind):
         raise InputError(f"{name} is the name of one of EvalHub's own scores. Choose another, such as {name}-outside.")
     return name
 
@@ -66,13 +71,15 @@ def number_fault(value: object) -> str:
     return f"is beyond {LARGEST:.0e}, the limit." if abs(value) > LARGEST else ""
 
 
-def _own_names(kind: str) -> set[str]:
+def _own_directions(kind: str) -> dict[str, bool]:
+    """Whether higher is better, by the name of each metric and measure."""
     metrics = registry.metrics(kind)
-    names = set(metrics)
-    for metric in metrics.values():
+    directions = dict.fromkeys(metrics, True)
+    for name, metric in metrics.items():
         try:
-            names.update(measure.name for measure in metric().measures)
+            measures = metric().measures
         except (InputError, TypeError):
             # A plug-in may not start without its options.
             continue
-    return names
+        directions |= {name: measures[0].higher_is_better, **{each.name: each.higher_is_better for each in measures}}
+    return directions

@@ -6,6 +6,7 @@ from dataclasses import replace
 from scoring import registry
 from scoring.data import Dataset, SystemOutputs
 from scoring.formats.names import spelt_as
+from scoring.outside.checks import are_empty
 
 
 def computed_metrics(names: Sequence[str], datasets: Sequence[Dataset]) -> tuple[str, ...]:
@@ -26,7 +27,9 @@ def with_named_scores(names: Sequence[str], datasets: Sequence[Dataset]) -> list
 
 
 def _outside_scores(names: Sequence[str], datasets: Sequence[Dataset]) -> dict[str, str]:
-    """By the name as it was given. `bleu` means our own metric, even beside an outside `BLEU`."""
-    known = {score.name for dataset in datasets for system in dataset.systems for score in system.scores}
-    spelt = {name: name if name.lower() in registry.metrics() else spelt_as(name, known) for name in names if known}
+    """By the name as it was given. `bleu` means our own metric wherever there are texts to compute it from."""
+    systems = [system for dataset in datasets for system in dataset.systems]
+    known = {score.name for system in systems for score in system.scores}
+    own = registry.metrics() if not all(are_empty(system.outputs) for system in systems) else ()
+    spelt = {name: spelt_as(name, known) for name in names if name.lower() not in own}
     return {name: score for name, score in spelt.items() if score in known}

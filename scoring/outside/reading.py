@@ -16,7 +16,7 @@ from scoring.formats.stated_columns import Stated
 from scoring.human.joining.esa import is_export
 from scoring.human.joining.esa_scores import with_esa_scores
 from scoring.outside import score_files
-from scoring.outside.checks import are_empty, checked_for
+from scoring.outside.checks import OUTSIDE, are_empty, checked_for
 from scoring.outside.files import Scores, as_set, read_scores, table_format_of
 from scoring.outside.known_outputs import KnownOutputs, Outputs
 
@@ -126,13 +126,17 @@ def _once(system: str, scores: Sequence[OutsideScore]) -> list[OutsideScore]:
 def _settler(scores: Iterable[OutsideScore], options: ReadOptions) -> Callable[[OutsideScore], OutsideScore]:
     """What gives each of the scores one spelling, and the direction that the user has stated."""
     spellings = first_spellings(score.name for score in scores)
-    lower = {name_key(name): name for name in options.lower_is_better}
-    if unknown := lower.keys() - map(name_key, spellings):
+
+    def key(name: str) -> str:
+        return name_key(name.removesuffix(OUTSIDE))
+
+    lower = {key(name): name for name in options.lower_is_better}
+    if unknown := lower.keys() - map(key, spellings):
         names = ", ".join(dict.fromkeys(spellings.values())) or "none"
         raise InputError(f"The files have no score {lower[min(unknown)]!r} (--lower-is-better). They have: {names}.")
 
     def settle(score: OutsideScore) -> OutsideScore:
-        direction = False if name_key(score.name) in lower else score.higher_is_better
+        direction = False if key(score.name) in lower else score.higher_is_better
         return replace(score, name=spellings[score.name], higher_is_better=direction)
 
     return settle

@@ -52,6 +52,15 @@ def test_system_keeps_its_rank_while_at_most_one_value_in_twenty_is_missing(run,
     assert report["autorank"] == ({"A": 1} if partial else {"B": 1, "A": 2})
 
 
+@pytest.mark.parametrize("given", ["both.csv", "texts.csv --scores ter.seg.score --lower-is-better ter"])
+def test_score_with_the_name_of_a_metric_stands_beside_it(run, tmp_path, given):
+    files = {"both.csv": "ref,pred,score_ter\na,a,7\nb,b,9\n", "texts.csv": "ref,pred\na,a\nb,b\n"}
+    write_folder(tmp_path, files | {"ter.seg.score": "texts 7\ntexts 9\n"})
+    (report,) = json.loads(run(f"{given} --metrics ter --json"))
+    assert list(report["systems"].values()) == [{"ter": 0, "ter (outside)": 8}]
+    assert report["signatures"]["ter (outside)"].endswith("better:lower")
+
+
 def test_score_that_covers_less_says_so_and_is_not_the_best(run):
     assert "2.000 (on 2)" in run("ferry --scores M.seg.score")
     assert r"\textbf{2.000}" not in run("ferry --scores M.seg.score --format latex")

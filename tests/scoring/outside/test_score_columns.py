@@ -87,7 +87,6 @@ def test_column_that_gives_no_scores_is_named(content, warning):
         ("t.csv", "system,score_Q\nA,1\nA,2\nB,3\n", "line 4: has 1 rows for B, but 2 for A"),
         ("t.csv", "system,id,score_Q\nA,1,\n", "holds no scores"),
         ("t.csv", "English,Ours,score_Q\nyes,ja,1\n", "'English', which could hold"),
-        ("t.csv", "ref,pred,score_chrf\na,b,1\n", "one of EvalHub's own scores"),
         ("t.jsonl", '{"system":"A","score_Q":1}\n{"system":"A","score_Q":NaN}', "line 2: .* not NaN"),
         ("t.json", '[{"system":"A","score_Q":1},{"system":"A","score_Q":Infinity}]', "row 2: .* not infinity"),
         ("t.parquet", parquet(system=["A", "A"], score_Q=[1.0, float("nan")]), "row 2: .* not NaN"),

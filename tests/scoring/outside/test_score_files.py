@@ -45,7 +45,6 @@ def test_file_gives_its_scores_to_its_systems(name, content, expected):
         ("M.seg.score", SEG.replace("0.25", "-inf"), "line 2: .* not infinity"),
         ("M.seg.score", SEG + "other 1\n", "line 5: .* 'other', which the set lacks. Its systems are: good, poor"),
         ("M.sys.score", "good 1\ngood 2\n", "line 2: has 2 scores for good"),
-        ("bleu.seg.score", SEG, "one of EvalHub's own scores"),
         ("M.seg.score", "", "holds no scores"),
         ("QE.txt", NUMBERS, r"does not say whose scores it holds. Name the system \(--score-system\)"),
         ("good.vs.poor.txt", NUMBERS, "does not say whose"),
