@@ -7,7 +7,7 @@ from itertools import islice
 from evalhub.accounts.models import User
 from evalhub.benchmarks.models import Task
 from evalhub.benchmarks.slugs import make_slug
-from evalhub.importing.services import check_import
+from evalhub.importing.checks import check_import
 from evalhub.importing.target_tasks import reused_task, sets_by_task_name
 from scoring.data import Dataset, render
 from scoring.evaluation.unicode_forms import common_form, in_one_form, output_form

@@ -8,22 +8,21 @@ from django.db import transaction
 
 from evalhub.accounts.models import User
 from evalhub.accounts.roles import Right
-from evalhub.benchmarks import access, history, media, ownership, submissions
+from evalhub.benchmarks import access, history, media, submissions
 from evalhub.benchmarks.loading import load_outputs
-from evalhub.benchmarks.metric_checks import has_gold, set_lacks
+from evalhub.benchmarks.metric_checks import has_gold
 from evalhub.benchmarks.models import EvalSet, ProvisionalTask, Run, Task
 from evalhub.benchmarks.set_updates import Appender, appender_of
 from evalhub.benchmarks.slugs import make_slug
-from evalhub.benchmarks.textless import has_no_texts
 from evalhub.importing import gold, outside_scores
 from evalhub.importing.added_inputs import AddedInputs
 from evalhub.importing.bulk import rows_worth
+from evalhub.importing.checks import check_import, check_names, fitted, with_fed_metrics
 from evalhub.importing.file_tags import import_tags
 from evalhub.importing.outcomes import ImportedRun, ImportedSet, without_lists
 from evalhub.importing.outside_scores import Packed
 from evalhub.importing.rating_files import DatasetWithRatings, Publish
-from evalhub.importing.same_examples import check_same_examples
-from evalhub.importing.score_targets import find_targets, is_only_scores, with_scored_references
+from evalhub.importing.score_targets import find_targets, is_only_scores
 from evalhub.importing.set_settings import add_metrics, import_settings
 from evalhub.importing.staging import Stage
 from evalhub.importing.stored_names import with_stored_names, with_stored_system_names
@@ -31,9 +30,6 @@ from evalhub.importing.versions import newest_run, publish_run, stage_run
 from evalhub.scores import scheduling
 from scoring.data import Dataset, OutsideScore, SystemOutputs
 from scoring.errors import InputError
-from scoring.evaluation import needs
-from scoring.formats.inputs import Additions
-from scoring.formats.names import spelt_as
 from scoring.formats.reading import Reading
 
 # Storing one outside score takes about as long as storing this many outputs.
@@ -54,37 +50,6 @@ def count_rows(datasets: Sequence[Dataset]) -> int:
         + scores * _ROWS_PER_SCORE
         + sum(len(dataset.examples) * (1 + len(dataset.systems)) for dataset in datasets)
     )
-
-
-def check_import(*, task: Task, datasets: Sequence[Dataset], replace_references: bool = False) -> list[EvalSet | None]:
-    """Refuse what `task` cannot take. Returns the stored set, if any, that each dataset would update."""
-    if task.archived:
-        raise InputError(f"The task {task.slug!r} is archived. Restore it in the admin first.")
-    stored: dict[str, EvalSet | None] = {}
-    for dataset in with_stored_names(task, datasets):
-        slug = make_slug(dataset.name)
-        if spelt_as(slug, stored) in stored and not task.sets.filter(slug=slug).exclude(slug__in=stored).exists():
-            raise InputError(f"Two of the sets would be named {slug!r}. Rename one folder.")
-        if dataset.kind != task.kind:
-            raise InputError(f"is of kind {dataset.kind}, but {task.slug!r} holds {task.kind} sets.", file=dataset.name)
-        eval_set = stored[slug] = task.sets.filter(ready=True, slug=slug).first()
-        if not eval_set and isinstance(dataset, Additions):
-            cause = f"has neither sources nor references, and the task {task.slug!r} has no such set for its files."
-            raise InputError(cause, file=dataset.name)
-        if eval_set and eval_set.archived:
-            raise InputError(f"The set {slug!r} is archived. Restore it in the admin, or choose another name (--set).")
-        if eval_set and not appender_of(task):
-            check_same_examples(eval_set, dataset)
-            if dataset.reference_names and has_no_texts(eval_set):
-                raise InputError(
-                    f"The set {slug!r} is a table of scores, with no outputs to score against references. "
-                    "Import the texts as a new set (--set), and give the table with them (--scores)."
-                )
-            if not replace_references:
-                gold.check_gold(eval_set, _fitted(dataset, eval_set))
-        check_names(None, task, dataset.systems)
-    _with_fed_metrics(datasets, list(stored.values()))
-    return list(stored.values())
 
 
 def import_datasets(
@@ -112,7 +77,7 @@ def import_datasets(
             else import_datasets(task=task, datasets=[new], user=user, hide_references=hide_references)[0]
             for old, new in zip(stored, datasets, strict=True)
         ]
-    datasets = [_fitted(new, old) for old, new in zip(stored, _with_fed_metrics(datasets, stored), strict=True)]
+    datasets = [fitted(new, old) for old, new in zip(stored, with_fed_metrics(datasets, stored), strict=True)]
     total = count_rows(datasets)
     scores = [_packed(dataset.systems) for dataset in datasets]
     try:
@@ -263,25 +228,6 @@ def _lock(task: Task) -> None:
 def _hide(eval_set: EvalSet, user: User | None) -> list[str]:
     changed = submissions.set_hidden(eval_set=eval_set, hidden=True, user=user)
     return ["its references are hidden"] if changed else []
-
-
-def check_names(user: User | None, task: Task, systems: Sequence[SystemOutputs], owner: str = "") -> None:
-    names = [system.name for system in systems]
-    ownership.require_names(user, task, names, owner=owner)
-    if archived := task.systems.filter(name__in=names, archived=True).first():
-        raise InputError(f"The system {archived.name!r} is archived. Restore it in the admin, or rename the file.")
-
-
-def _with_fed_metrics(datasets: Sequence[Dataset], stored: Sequence[EvalSet | None]) -> list[Dataset]:
-    """A metric may be fed by what is stored, as well as by the files."""
-    pairs = zip(stored, map(needs.dataset_lacks, datasets), strict=True)
-    return needs.with_fed_metrics(datasets, [lacking & set_lacks(old) if old else lacking for old, lacking in pairs])
-
-
-def _fitted(dataset: Dataset, stored: EvalSet | None) -> Dataset:
-    if stored and isinstance(dataset, DatasetWithRatings):
-        return dataset.ratings.fitted(dataset, stored)
-    return replace(dataset, systems=with_scored_references(stored, dataset.systems)) if stored else dataset
 
 
 def _publish_set(

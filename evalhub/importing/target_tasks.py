@@ -12,7 +12,7 @@ from evalhub.accounts.roles import Right
 from evalhub.benchmarks import access, tasks
 from evalhub.benchmarks.models import Job, ProvisionalTask, Task
 from evalhub.importing import import_lock
-from evalhub.importing.services import check_import
+from evalhub.importing.checks import check_import
 from scoring import registry
 from scoring.data import Dataset
 from scoring.errors import InputError

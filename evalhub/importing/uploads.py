@@ -14,6 +14,7 @@ from evalhub.benchmarks import access
 from evalhub.benchmarks.models import EvalSet, Job, Task
 from evalhub.home import is_disk_full
 from evalhub.importing import job_files, parsed_copies, services, upload_files
+from evalhub.importing.checks import check_import
 from evalhub.importing.debris import clear_debris
 from evalhub.importing.outcomes import ImportedSet
 from evalhub.importing.rating_files import for_storing, sets_with_ratings
@@ -105,7 +106,7 @@ def submit(*, task: Task, upload: Upload, datasets: Sequence[Dataset], user: Use
         )
         queue.forget_failed(earlier_tries)
         return imported
-    services.check_import(task=task, datasets=datasets, replace_references=upload.replace_references)
+    check_import(task=task, datasets=datasets, replace_references=upload.replace_references)
     with upload_files.kept(upload.files) as files:
         params = {
             "files": files,

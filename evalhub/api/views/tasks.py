@@ -19,6 +19,7 @@ from evalhub.benchmarks import access, submissions, tasks
 from evalhub.benchmarks.models import Job, Task
 from evalhub.benchmarks.slugs import make_slug
 from evalhub.importing import previews, services, uploads
+from evalhub.importing.checks import check_import, check_names
 from evalhub.importing.outcomes import ImportedSet
 from evalhub.importing.target_tasks import sets_by_task_name
 from evalhub.importing.upload_files import files_of
@@ -75,7 +76,7 @@ class Sets(View):
         datasets = upload.read()
         outcome: Sequence[ImportedSet] | Job = []
         if _is_dry_run(request, given):
-            services.check_import(task=found, datasets=datasets, replace_references=upload.replace_references)
+            check_import(task=found, datasets=datasets, replace_references=upload.replace_references)
         else:
             outcome = uploads.submit(task=found, upload=upload, datasets=datasets, user=self.user)
         if isinstance(outcome, Job):
@@ -184,7 +185,7 @@ class Runs(View):
         systems = [*reading.systems, *(system for batch in reading.sets for system in batch.systems)]
         read = [{"system": each.name, "outputs": covered(each), "formats": each.formats} for each in systems]
         if _is_dry_run(request, given):
-            services.check_names(user, eval_set.task, reading.systems, data["owner"])
+            check_names(user, eval_set.task, reading.systems, data["owner"])
             warnings = [warning for each in reading.sets or reading.systems for warning in each.warnings]
             return Response(
                 upload_serializers.CheckedRunSerializer({"read": read, "warnings": warnings}, context=context).data
