@@ -26,6 +26,8 @@ class Kind(ABC):
     # True: the gold is all in `references` and `relations`. Otherwise facts or outputs give it away too, and only
     # managers may rate a set that hides it.
     gold_apart: ClassVar[bool] = False
+    # True where people write gold on the site. A stored set then has its metrics before it has any gold.
+    has_gold_editor: ClassVar[bool] = False
     # False where systems are meant to leave examples out, and the metrics keep to those that all of them answer.
     expects_every_output: ClassVar[bool] = True
     metric_choice: ClassVar[MetricChoice] = MetricChoice()

@@ -14,8 +14,8 @@ def has_gold(eval_set: EvalSet) -> bool:
 
 
 def set_lacks(eval_set: EvalSet) -> set[Need]:
-    has_sources = bool(eval_set.source_names or eval_set.media_names)
-    return needs.lacks(eval_set.task.kind, has_gold=has_gold(eval_set), has_sources=has_sources)
+    kind, has_sources = eval_set.task.kind, bool(eval_set.source_names or eval_set.media_names)
+    return needs.once_stored(kind, needs.lacks(kind, has_gold=has_gold(eval_set), has_sources=has_sources))
 
 
 def offered_metrics(eval_set: EvalSet) -> dict[str, type[Metric]]:

@@ -62,7 +62,7 @@ def check_names(user: User | None, task: Task, systems: Sequence[SystemOutputs],
 
 def with_fed_metrics(datasets: Sequence[Dataset], stored: Sequence[EvalSet | None]) -> list[Dataset]:
     """A metric may be fed by what is stored, as well as by the files."""
-    pairs = zip(stored, map(needs.dataset_lacks, datasets), strict=True)
+    pairs = zip(stored, (needs.once_stored(each.kind, needs.dataset_lacks(each)) for each in datasets), strict=True)
     return needs.with_fed_metrics(datasets, [lacking & set_lacks(old) if old else lacking for old, lacking in pairs])
 
 

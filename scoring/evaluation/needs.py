@@ -24,6 +24,10 @@ def dataset_lacks(dataset: Dataset) -> set[Need]:
     return lacks(dataset.kind, has_gold=has_gold, has_sources=bool(dataset.source_names or dataset.media_names))
 
 
+def once_stored(kind: str, lacking: set[Need]) -> set[Need]:
+    return lacking - {Need.REFERENCES} if registry.get_kind(kind).has_gold_editor else lacking
+
+
 def can_feed(metric: type[Metric], lacking: Collection[Need]) -> bool:
     return not any(need in metric.needs for need in lacking)
 

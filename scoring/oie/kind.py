@@ -25,6 +25,7 @@ class OpenIe(Kind):
     taxonomy = "oie"
     files = OpenIeFiles()
     gold_apart = True
+    has_gold_editor = True
     metric_choice = ByKindOfGold()
     baselines = {
         "spacy-binary": "scoring.oie.baselines.spacy_extractor:SpacyBinary",

@@ -177,13 +177,14 @@ def test_the_public_reads_the_gold_but_not_who_wrote_it(call, task):
     assert [each["author"] for each in call("get", "relations/?index=1", who="anonymous")["results"]] == [None, None]
 
 
-def test_a_set_is_built_from_bare_sentences(call, store, signed_in):
+def test_a_set_is_built_from_bare_sentences(call, store, signed_in, task):
     store({"bare/sentences.txt": f"{LEFT}\n"})
     assert b"No gold relation yet" in signed_in("manager").get("/tasks/ie/bare/examples/").content
     parts = {"predicate": {"spans": [[3, 7]]}, "arguments": [{"spans": [[0, 2]]}, {"spans": [[8, 12]]}]}
     call("post", "/bare/relations/", {"example": 0, **parts})
 
     assert b"Cy,left,town" in call("get", "/bare/relations/?format=csv")
+    assert "carb" in task.sets.get(slug="bare").metrics
 
 
 @pytest.fixture
