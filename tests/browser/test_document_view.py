@@ -23,6 +23,7 @@ def stored(site, tmp_path_factory):
 def test_a_segment_is_highlighted_in_every_column_and_can_be_labelled(stored, page):
     page.goto("/tasks/mt/port/documents/")
     page.get_by_role("link", name="harbour/1").click()
+    page.wait_for_url("**/documents/read/*")
     current = page.locator(".current .text")
 
     page.locator("#segment-0 a").focus()
