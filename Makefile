@@ -20,6 +20,9 @@ run: prepare
 # The same as `test`, but with every generated case and page, and with the tests that are marked exhaustive.
 test-all: export TEST_ALL := 1
 
+# As the `evalhub` command does for itself. The tests load NumPy before any command runs.
+test test-all: export OPENBLAS_NUM_THREADS := 1
+
 test test-all: test-tools kernels
 ifeq ($(ARGS),)
 	$(MAKE) --no-print-directory --jobs=2 on-postgres on-sqlite

@@ -1,8 +1,4 @@
 import gc
-import os
-
-# As the `evalhub` command does. Here NumPy is loaded before any command runs, so it must be said first.
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 pytest_plugins = [
     "tests.fixtures.tiers",
