@@ -60,4 +60,4 @@ def test_a_filter_is_a_bookmark_and_back_undoes_it(page, site):
 
 def test_the_api_browser_lists_the_routes_without_outside_requests(page):
     page.goto("/api/v1/schema/")
-    expect(page.get_by_text("/api/v1/tasks/{task}/sets/{set}/scores/")).to_be_visible()
+    expect(page.get_by_text("/api/v1/tasks/{task}/sets/{set}/scores/")).to_have_count(2)  # GET and POST

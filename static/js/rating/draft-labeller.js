@@ -152,7 +152,7 @@ export class DraftLabeller extends Labeller {
     if (this.setup.spans && this.selector.last) return super.focus();
     if (!this.item) return undefined;
     const field = this.form.root.querySelector("[data-first]");
-    (field ?? this.form.root.closest("[tabindex]") ?? byId("item")).focus({ preventScroll: true });
+    (field ?? this.form.root.closest("#item [tabindex]") ?? byId("item")).focus({ preventScroll: true });
     return field?.select();
   }
 
