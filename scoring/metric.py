@@ -190,3 +190,8 @@ class Metric(ABC):
 def ratio(numerator: Floats, denominator: Floats) -> Floats:
     """Element-wise division that gives 0 where the denominator is 0."""
     return np.divide(numerator, denominator, out=np.zeros(np.shape(numerator)), where=denominator != 0)
+
+
+def mean_of_totals(totals: Floats) -> Floats:
+    """The formula for rows of `(value, 1)`."""
+    return ratio(totals[..., 0], totals[..., 1])

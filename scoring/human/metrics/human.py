@@ -7,7 +7,7 @@ import numpy as np
 
 from scoring.data import Output
 from scoring.errors import InputError
-from scoring.metric import Floats, Gold, Measure, Metric, Statistics, ratio
+from scoring.metric import Gold, Measure, Metric, Statistics, mean_of_totals
 from scoring.registry import register_metric
 
 
@@ -30,7 +30,7 @@ class Human(Metric):
 
     @property
     def measures(self) -> tuple[Measure, ...]:
-        return (Measure(self.measure, self.title, _mean, None, None, self.higher_is_better, self.decimals),)
+        return (Measure(self.measure, self.title, mean_of_totals, None, None, self.higher_is_better, self.decimals),)
 
     def statistics(self, gold: Gold, outputs: Sequence[Output], threads: int = 1) -> Statistics:
         raise InputError("Human scores come from ratings and cannot be computed from outputs.")
@@ -51,7 +51,3 @@ def human_statistics(values: Mapping[int, float], examples: int) -> Statistics:
     rows[list(values), 0] = list(values.values())
     rows[list(values), 1] = 1
     return Statistics(rows, rows[:, 1] > 0)
-
-
-def _mean(totals: Floats) -> Floats:
-    return ratio(totals[..., 0], totals[..., 1])

@@ -7,7 +7,7 @@ import numpy as np
 
 from scoring.data import Output, OutsideScore
 from scoring.errors import InputError
-from scoring.metric import Floats, Gold, Mask, Measure, Metric, Statistics, ratio
+from scoring.metric import Floats, Gold, Mask, Measure, Metric, Statistics, mean_of_totals
 from scoring.registry import register_metric
 
 # The key of `Statistics.detail` for a score that was given only for the whole set.
@@ -37,7 +37,7 @@ class Outside(Metric):
     def measures(self) -> tuple[Measure, ...]:
         is_unmarked = self.self_reported and not self.measure.endswith(SELF_REPORTED)
         label = self.measure + SELF_REPORTED if is_unmarked else self.measure
-        return (Measure(self.measure, label, _mean, _of_row, _of_whole, self.higher_is_better, self.decimals),)
+        return (Measure(self.measure, label, mean_of_totals, _of_row, _of_whole, self.higher_is_better, self.decimals),)
 
     @property
     def direction(self) -> str:
@@ -62,10 +62,6 @@ def outside_statistics(score: OutsideScore, examples: int) -> Statistics:
 def whole_score(statistics: Statistics) -> float | None:
     """`None` if there is a value per example."""
     return float(statistics.detail[_WHOLE][0]) if _WHOLE in statistics.detail else None
-
-
-def _mean(totals: Floats) -> Floats:
-    return ratio(totals[..., 0], totals[..., 1])
 
 
 def _of_row(rows: Floats) -> Floats:
