@@ -51,7 +51,8 @@ def checked_for(
 
 def are_empty(outputs: Sequence[Output | None]) -> bool:
     """As they are in a set that was made of a table of scores."""
-    return all(output in (None, Output()) for output in outputs)
+    empty = (None, Output())
+    return all(output in empty for output in outputs)
 
 
 def checked_score_name(name: str, kind: str) -> str:
