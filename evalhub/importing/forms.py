@@ -153,15 +153,15 @@ def as_on_upload_page(message: str) -> str:
     return with_labels(message, UPLOAD_FIELDS, "on the upload page")
 
 
-class _SeveralFiles(forms.FileInput):
+class SeveralFiles(forms.FileInput):
     allow_multiple_selected = True
 
 
 class AdditionForm(ReadingForm):
     """A field for files is named after their role. The files themselves are read from the request."""
 
-    gold = forms.Field(label="References", required=False, widget=_SeveralFiles)
-    source = forms.Field(label="Sources or media", required=False, widget=_SeveralFiles)
+    gold = forms.Field(label="References", required=False, widget=SeveralFiles)
+    source = forms.Field(label="Sources or media", required=False, widget=SeveralFiles)
     documents = forms.Field(
         label="Documents",
         required=False,

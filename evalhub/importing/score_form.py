@@ -4,19 +4,15 @@ from typing import Any
 
 from django import forms
 
-from evalhub.importing.forms import ReadingForm
+from evalhub.importing.forms import ReadingForm, SeveralFiles
 from evalhub.importing.score_uploads import Described
 from scoring.formats.limits import MAX_NAME_CHARACTERS
 
 _DIRECTIONS = {"higher": True, "lower": False}
 
 
-class _FilesInput(forms.FileInput):
-    allow_multiple_selected = True
-
-
 class _FilesField(forms.FileField):
-    widget = _FilesInput
+    widget = SeveralFiles
 
     def clean(self, data: Any, initial: Any = None) -> list[Any]:
         clean_one = super().clean

@@ -17,7 +17,7 @@ from evalhub.scores import outside
 from scoring.data import Output, OutsideScore, SystemOutputs, reference_as_system
 from scoring.errors import InputError
 from scoring.formats.names import checked_name, name_key, spelt_as
-from scoring.outside.checks import checked_score
+from scoring.outside.checks import are_empty, checked_score
 
 
 class Scorable:
@@ -106,7 +106,7 @@ def _checked(scores: Sequence[OutsideScore], outputs: Sequence[Output | None], e
 
 
 def is_only_scores(system: SystemOutputs) -> bool:
-    return bool(system.scores) and all(output in (None, Output()) for output in system.outputs)
+    return bool(system.scores) and are_empty(system.outputs)
 
 
 def version_for_scores(eval_set: EvalSet, system: SystemOutputs, digest: str) -> Run | None:

@@ -66,8 +66,7 @@ class OutsideScores(View):
     @extend_schema(responses=serializer_class(many=True))
     def get(self, request: Request, **slugs: str) -> Response:
         """The scores that were brought from elsewhere, and where each came from."""
-        page = self.paginate_queryset(list(list_scores(self.get_set(), request.user).values()))
-        return self.get_paginated_response(self.get_serializer(page, many=True).data)
+        return self.paged(list(list_scores(self.get_set(), request.user).values()))
 
     @extend_schema(request=shapes.DirectionSerializer, responses=shapes.ScoreChangesSerializer)
     def patch(self, request: Request, **slugs: str) -> Response:
