@@ -39,7 +39,7 @@ def _read_with_loose_files(tree: Tree, options: ReadOptions, *, is_growing: bool
     loose = _find_score_files(tree, options)
     if not loose:
         return read_tree(tree, options)
-    rest = Tree(tree.name, {path: file for path, file in tree.files.items() if path not in loose})
+    rest = tree.without(loose)
     try:
         datasets = read_tree(rest, options)
     except InputError:

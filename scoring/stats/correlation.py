@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from scoring.metric import Floats, Mask, Measure
-from scoring.stats.paired_scores import DECIMALS, PairedScores, Scored
+from scoring.stats.intervals import DECIMALS
+from scoring.stats.paired_scores import PairedScores, Scored
 
 
 @dataclass(frozen=True, slots=True)

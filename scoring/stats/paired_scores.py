@@ -8,9 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scoring.metric import Floats, Mask, Measure, Statistics
-
-# Differences smaller than this are rounding noise of the formulas, and count as ties.
-DECIMALS = 9
+from scoring.stats.intervals import DECIMALS
 
 # A measure with its matrices by system.
 Scored = tuple[Measure, Mapping[str, Statistics]]

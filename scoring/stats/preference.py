@@ -7,14 +7,14 @@ from math import exp, fsum, lgamma, log
 
 import numpy as np
 
-from scoring.metric import Measure, Statistics, ratio
+from scoring.metric import Measure, Statistics, mean_of_totals
 from scoring.stats.bootstrap import Bootstrap, Groups
 from scoring.stats.significance import compare
 
 # Each pair that met is given this many extra ties, so that a system that never lost has a finite strength.
 PRIOR_TIES = 0.1
 _MAX_STEPS = 200
-_SHARE = Measure("share", "Share of wins", lambda totals: ratio(totals[..., 0], totals[..., 1]))
+_SHARE = Measure("share", "Share of wins", mean_of_totals)
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,7 +9,8 @@ import numpy as np
 from scoring.metric import Floats, Mask, Measure
 from scoring.stats.agreement import kappa_of_counts
 from scoring.stats.correlation import MetricAgreement, correlate_levels
-from scoring.stats.paired_scores import DECIMALS, PairedScores, Scored
+from scoring.stats.intervals import DECIMALS
+from scoring.stats.paired_scores import PairedScores, Scored
 from scoring.stats.pairwise_accuracy import TieCalibration, soft_pairwise_accuracy, tie_calibrated_accuracy
 
 # Beyond either, the figures that rest on single outputs come from a sample of the examples.
