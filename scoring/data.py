@@ -9,6 +9,8 @@ from scoring.media import Medium
 DEFAULT_KIND = "generation"
 # The key of `Example.facts` for gold that an annotation session made. An import leaves it alone.
 JUDGED = "judged"
+# The key of `Example.facts` for the texts of a multiple-choice question's choices. The right ones are its references.
+CHOICES = "choices"
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,6 +113,8 @@ class OutsideScore:
     by_people: bool = False
     # Where it came from, such as a file's name.
     origin: str = ""
+    # Why each example got its value, or none, where the scorer says so. Either empty or one for each example.
+    reasons: Sequence[str] = ()
 
 
 @dataclass(slots=True)

@@ -1,0 +1,1 @@
+"""The logs of evaluation harnesses, which hold inputs, outputs and their own scores."""
