@@ -3,17 +3,19 @@
 from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import ClassVar
+from functools import partial
+from typing import ClassVar, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from scoring.data import Output
+from scoring.data import Example, Output, Settings
 from scoring.formats.tokenizer_names import SPLIT_AT_SPACES
 from scoring.metric import Floats, Gold, Measure, Metric, Statistics
-from scoring.registry import register_metric
+from scoring.registry import create_metric, register_metric
 from scoring.text import options
-from scoring.text.batches import Batch, count_rows
+from scoring.text.batches import Batch, batches, count_rows
+from scoring.text.normalizers import NONE, NORMALIZERS, normalizer
 from scoring.text.pairs import Pairs, character_pairs, word_pairs
 from scoring.text.signature import JIWER, tool_signature
 from scoring.text.token_metric import TokenMetric
@@ -30,26 +32,37 @@ class ErrorRate(Metric):
     edit: ClassVar[str] = ""
 
     lowercase: bool = False
+    normalize: str = NONE
 
     def __post_init__(self) -> None:
         options.check_flags(self, "lowercase")
+        options.check_choice(self, "normalize", NORMALIZERS)
 
     @property
     def measures(self) -> tuple[Measure, ...]:
         return (Measure(self.name, self.label, _rate, higher_is_better=False),)
 
     def statistics(self, gold: Gold, outputs: Sequence[Output], threads: int = 1) -> Statistics:
-        return count_rows(gold, outputs, threads, self._rows)
+        return count_rows(gold, outputs, threads, partial(self._rows, gold))
 
     def signature(self, gold: Gold) -> str:
-        return tool_signature(gold, JIWER, {"case": "lc" if self.lowercase else "mixed", "unit": self.unit})
+        fields = {"case": "lc" if self.lowercase else "mixed", "unit": self.unit}
+        if self.normalize != NONE:
+            fields |= {"case": "lc", "norm": self.normalize}
+        return tool_signature(gold, JIWER, fields)
 
     @abstractmethod
     def _pairs(self, batch: Batch, texts: list[str]) -> Pairs: ...
 
-    def _rows(self, batch: Batch, texts: list[str]) -> NDArray[np.int32]:
+    def _as_counted(self, gold: Gold, batch: Batch, texts: list[str]) -> tuple[Batch, list[str]]:
+        if self.normalize == NONE:
+            return batch, texts
+        return gold.derive(_normalized, batch, self.normalize), list(map(normalizer(self.normalize), texts))
+
+    def _rows(self, gold: Gold, batch: Batch, texts: list[str]) -> NDArray[np.int32]:
         from rapidfuzz.distance import Levenshtein
 
+        batch, texts = self._as_counted(gold, batch, texts)
         pairs = self._pairs(batch, texts)
         distances = pairs.compare(Levenshtein.distance)
         closest = batch.best_references(-distances)
@@ -128,6 +141,31 @@ class Cer(ErrorRate):
 
     def _pairs(self, batch: Batch, texts: list[str]) -> Pairs:
         return character_pairs(batch, texts, _single_spaced_lowercase if self.lowercase else _single_spaced)
+
+
+class CountedWords(NamedTuple):
+    reference: list[str]
+    output: list[str]
+
+
+def counted_words(example: Example, text: str, settings: Settings) -> CountedWords:
+    """The words that a set's WER compares: those of the output `text`, and of the reference that is closest to it.
+
+    rapidfuzz's `Levenshtein.editops(reference, output)` on them gives the edits that WER counts.
+    """
+    from rapidfuzz.distance import Levenshtein
+
+    from scoring.text.tokens import Words
+
+    gold = Gold([example])
+    metric = cast(Wer, create_metric(Wer.name, settings)).for_set(gold)
+    batch, texts = metric._as_counted(gold, batches(gold)[0], [text])
+    output, *references = Words(metric.tokenizer, metric.lowercase).strings([*texts, *batch.reference_texts])
+    return CountedWords(min(references, key=partial(Levenshtein.distance, output)), output)
+
+
+def _normalized(gold: Gold, batch: Batch, name: str) -> Batch:
+    return Batch(batch.examples, list(map(normalizer(name), batch.reference_texts)), batch.first_reference)
 
 
 def _single_spaced(lines: Sequence[str]) -> list[str]:
