@@ -12,14 +12,13 @@ from scoring.stats.correlation import MetricAgreement, correlate_levels
 from scoring.stats.intervals import DECIMALS
 from scoring.stats.paired_scores import PairedScores, Scored
 from scoring.stats.pairwise_accuracy import TieCalibration, soft_pairwise_accuracy, tie_calibrated_accuracy
+from scoring.stats.right_or_wrong import full_marks
 
 # Beyond either, the figures that rest on single outputs come from a sample of the examples.
 MOST_PAIRS = 4_000_000
 MOST_OUTPUTS = 250_000
 # Two points always lie on a line.
 _FEWEST_SYSTEMS = 3
-# Shares, such as exact match, are on a scale from 0 to 100.
-_VALUES_OF_YES = (1.0, 100.0)
 
 
 @dataclass(frozen=True, slots=True)
@@ -158,14 +157,7 @@ def _yes_or_no(other: Scored, truth: Scored, systems: list[str], mask: Mask | No
 def _two_values(score: Scored) -> tuple[float, float] | None:
     """The better and the worse value of a score that says only yes or no, on the whole set."""
     measure, systems = score
-    others: set[float] = set()
-    for system in systems:
-        values = _values(score, system)
-        others.update(np.unique(values[np.isfinite(values) & (values != 0)])[:2].tolist())
-        if len(others) > 1:
-            return None
-    yes = others.pop() if others else _VALUES_OF_YES[0]
-    if yes not in _VALUES_OF_YES:
+    if (yes := full_marks(_values(score, system) for system in systems)) is None:
         return None
     return (yes, 0.0) if measure.higher_is_better else (0.0, yes)
 
