@@ -28,6 +28,11 @@ class Commands(click.Group):
         except (click.ClickException, click.exceptions.Exit):
             raise
         except Exception as error:
+            from evalhub.client import ClientError
+
+            if isinstance(error, ClientError):
+                raise BadInput(str(error)) from error
+
             from django.db import OperationalError
 
             from evalhub.home import is_disk_full
