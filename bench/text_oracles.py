@@ -30,7 +30,7 @@ Texts = Sequence[str]
 References = Sequence[Sequence[str]]
 Split = Callable[[str], list[str]]
 
-ROUGE_TYPES = {"rouge_1": "rouge1", "rouge_2": "rouge2", "rouge_l": "rougeL"}
+ROUGE_TYPES = {"rouge_1": "rouge1", "rouge_2": "rouge2", "rouge_l": "rougeL", "rouge_lsum": "rougeLsum"}
 
 
 @cache

@@ -57,6 +57,13 @@ def letters_and_digits() -> NDArray[np.bool_]:
     return np.char.isalnum(np.arange(_CODE_POINTS, dtype=np.uint32).view("U1"))
 
 
+@cache
+def punctuation(*, in_all_scripts: bool) -> NDArray[np.bool_]:
+    """Whether each code point is ASCII punctuation, or else a mark of any script."""
+    marks = character_classes("chrf") == SYMBOL
+    return marks | (character_classes("intl") == MARK) if in_all_scripts else marks
+
+
 def _mark_unicode_categories(classes: NDArray[np.uint8]) -> None:
     # sacreBLEU asks `regex`, which knows a newer Unicode than `unicodedata` does.
     import regex

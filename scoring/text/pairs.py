@@ -32,7 +32,7 @@ def word_pairs(batch: Batch, texts: Sequence[str], splitter: Splitter) -> Pairs:
     from scoring.text.kernels.words import number_words
 
     hypotheses, references = splitter(texts), batch.references(splitter)
-    lengths = _checked(references.lengths, "words"), _checked(batch.per_reference(hypotheses.lengths), "words")
+    lengths = [checked_lengths(each, "words") for each in (references.lengths, batch.per_reference(hypotheses.lengths))]
     in_hypotheses, in_references = number_words(*hypotheses, *references, batch.first_reference)
     return Pairs(
         _spell(in_references, references.offsets), _repeat(batch, _spell(in_hypotheses, hypotheses.offsets)), *lengths
@@ -56,10 +56,10 @@ def _repeat(batch: Batch, hypotheses: list[str]) -> list[str]:
 
 
 def _lengths(lines: Sequence[str]) -> NDArray[np.int64]:
-    return _checked(np.fromiter(map(len, lines), np.int64), "characters")
+    return checked_lengths(np.fromiter(map(len, lines), np.int64), "characters")
 
 
-def _checked(lengths: NDArray[np.int64], unit: str) -> NDArray[np.int64]:
+def checked_lengths(lengths: NDArray[np.int64], unit: str) -> NDArray[np.int64]:
     if (longest := lengths.max(initial=0)) > MAX_LENGTH:
         raise InputError(f"A text of {longest:,} {unit} is too long to align; the limit is {MAX_LENGTH:,}.")
     return lengths

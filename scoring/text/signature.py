@@ -11,6 +11,7 @@ SACREBLEU_VERSION = "2.6.0"
 NLTK = "nltk-3.10.4"
 ROUGE_SCORE = "rouge-score-0.1.2"
 PYCOCOEVALCAP = "pycocoevalcap-1.2"
+TORCHMETRICS = "torchmetrics-1.9.0"
 JIWER = "jiwer-4.0.0"
 
 

@@ -5,17 +5,18 @@ A character is its code point and a word is a 64-bit fingerprint, so ids compare
 """
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from scoring.text import mecab
-from scoring.text.character_classes import character_classes, letters_and_digits
+from scoring.text.character_classes import character_classes, letters_and_digits, punctuation
 from scoring.text.kernels import splitting
+from scoring.text.kernels.answers import strip_answers
 from scoring.text.kernels.splitting import Codes, Indices
 from scoring.text.kernels.words import keep_words
 from scoring.text.stems import stem
@@ -111,6 +112,49 @@ class Stems:
     def __call__(self, lines: Sequence[str]) -> Tokens:
         split = self.words.strings(lines)
         return Words("none")([" ".join(stem(word) if len(word) > 3 else word for word in line) for line in split])
+
+
+class SentenceTokens(NamedTuple):
+    """The sentences of text i are the lines of `sentences` from `first_sentence[i]` up to `first_sentence[i + 1]`."""
+
+    sentences: Tokens
+    first_sentence: Indices
+
+    @property
+    def texts(self) -> Tokens:
+        return Tokens(self.sentences.ids, self.sentences.offsets[self.first_sentence])
+
+
+@dataclass(frozen=True)
+class Sentences:
+    """The words of each line of a text."""
+
+    words: Callable[[Sequence[str]], Tokens]
+
+    def __call__(self, texts: Sequence[str]) -> SentenceTokens:
+        split = [text.split("\n") for text in texts]
+        sentences = self.words(list(chain.from_iterable(split)))
+        return SentenceTokens(sentences, np.array([0, *map(len, split)], np.int64).cumsum())
+
+
+@dataclass(frozen=True)
+class AnswerWords:
+    """SQuAD's words: in lower case, without ASCII punctuation and without a, an and the.
+
+    With `characters`, each character is a word, and the punctuation of other scripts is dropped too.
+    """
+
+    characters: bool = False
+
+    def __call__(self, lines: Sequence[str]) -> Tokens:
+        _, codes, offsets = _pack(_cased(lines, lowercase=True))
+        dropped = punctuation(in_all_scripts=self.characters)
+        codes, offsets = strip_answers(codes, offsets, dropped, letters_and_digits())
+        # Read-only like the codes of other splitters, or numba would compile the kernels a second time.
+        codes.flags.writeable = False
+        classes = character_classes("char" if self.characters else "none")
+        spans, offsets = splitting.find_words(codes, offsets, classes, splitting.NOTHING)
+        return Tokens(splitting.fingerprint(codes, spans), offsets)
 
 
 @dataclass(frozen=True)

@@ -58,6 +58,10 @@ TEXT_SCORES = {
     "rouge_1": mean([f_score(4 / 5, 4 / 9), f_score(5 / 7, 1)]),
     "rouge_2": mean([f_score(3 / 4, 3 / 8), f_score(4 / 6, 1)]),
     "rouge_l": mean([f_score(4 / 5, 4 / 9), f_score(5 / 7, 1)]),
+    "rouge_lsum": mean([f_score(4 / 5, 4 / 9), f_score(5 / 7, 1)]),
+    "exact_match": 0,
+    # "a" is an article.
+    "token_f1": mean([f_score(3 / 4, 3 / 8), f_score(5 / 7, 1)]),
     "ter": 100 * 7 / 14,
     "wer": 100 * 7 / 14,
     "wer_ins": 100 * 2 / 14,

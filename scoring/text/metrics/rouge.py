@@ -1,5 +1,6 @@
-"""ROUGE-1, ROUGE-2 and ROUGE-L. A row holds the F1 against the best reference, from 0 to 1, and 1."""
+"""ROUGE-1, ROUGE-2, ROUGE-L and ROUGE-Lsum. A row holds the F1 against the best reference, from 0 to 1, and 1."""
 
+import re
 from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,12 +15,13 @@ from scoring.metric import Floats, Gold, Measure, Statistics, ratio
 from scoring.registry import register_metric
 from scoring.text import options
 from scoring.text.batches import Batch, Splitter, count_rows
-from scoring.text.detection import has_many_foreign_letters, seems_english
-from scoring.text.pairs import word_pairs
+from scoring.text.detection import has_many_foreign_letters, sampled_references, seems_english
+from scoring.text.pairs import checked_lengths, word_pairs
 from scoring.text.signature import ROUGE_SCORE, tool_signature
 from scoring.text.token_metric import TokenMetric, percentage, rows_for_mean
 
 ALPHABETS = ("auto", "ascii", "unicode")
+_BETWEEN_SENTENCES = re.compile(r"[a-z]{3} ?[.!?] +\w|[。！？]\w")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -120,3 +122,47 @@ class RougeL(Rouge):
 
         pairs = word_pairs(batch, texts, splitter)
         return pairs.compare(LCSseq.similarity), pairs.reference_lengths + pairs.hypothesis_lengths
+
+
+@register_metric
+class RougeLsum(Rouge):
+    name = "rouge_lsum"
+    label = "ROUGE-Lsum"
+    summary = "ROUGE-L for summaries with a sentence on each line, in which the order of the sentences is free."
+
+    def warnings(self, gold: Gold) -> list[str]:
+        messages = super().warnings(gold)
+        if gold.derive(_has_unsplit_sentences):
+            messages.append(
+                "ROUGE-Lsum takes each line as a sentence, but the references have several sentences on one line. "
+                "For figures like published ones, put a line break after each sentence of references and outputs."
+            )
+        return messages
+
+    def _overlap(self, batch: Batch, texts: list[str], splitter: Splitter) -> tuple[NDArray[Any], NDArray[Any]]:
+        from scoring.text.kernels.subsequences import count_union_matches
+        from scoring.text.kernels.words import number_words
+        from scoring.text.tokens import Sentences
+
+        hypotheses, references = Sentences(splitter)(texts), batch.references(Sentences(splitter))
+        lengths = np.array([batch.per_reference(hypotheses.texts.lengths), references.texts.lengths])
+        checked_lengths(lengths, "words")
+        in_hypotheses, in_references = number_words(*hypotheses.texts, *references.texts, batch.first_reference)
+        matches = count_union_matches(
+            in_hypotheses,
+            hypotheses.sentences.offsets,
+            hypotheses.first_sentence,
+            in_references,
+            references.sentences.offsets,
+            references.first_sentence,
+            batch.first_reference,
+        )
+        return matches, lengths.sum(axis=0)
+
+
+def _has_unsplit_sentences(gold: Gold) -> bool:
+    """Whether no reference has a line break, although most have several sentences."""
+    references = [text.strip() for text in gold.derive(sampled_references)]
+    if any("\n" in text for text in references):
+        return False
+    return sum(bool(_BETWEEN_SENTENCES.search(text)) for text in references) > len(references) / 2

@@ -14,8 +14,8 @@ from scoring.text.batches import batches
 from scoring.text.tokens import Words
 
 SCORED_ALONE = ["bleu", "chrf", "chrf++", "ter", "gleu", "ribes", "meteor", "bp"]
-SCORED_ALONE += ["wer", "wer_ins", "wer_del", "wer_sub", "cer"]
-SCORED_TOGETHER = ["nist", "cider", "rouge_1", "rouge_2", "rouge_l"]
+SCORED_ALONE += ["wer", "wer_ins", "wer_del", "wer_sub", "cer", "exact_match", "token_f1"]
+SCORED_TOGETHER = ["nist", "cider", "rouge_1", "rouge_2", "rouge_l", "rouge_lsum"]
 every_metric = pytest.mark.parametrize("name", SCORED_ALONE + SCORED_TOGETHER)
 
 

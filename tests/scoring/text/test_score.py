@@ -79,6 +79,8 @@ with event.install_recorder("numba:compiler_lock") as recorder:
             scoring.score("bleu", [text], [[text, "a b"]], tokenize=tokenize)
         scoring.score("chrf++", [text], [text], whitespace=True)
         scoring.score("ter", [text], [text], normalized=True)
+        for name in ("exact_match", "token_f1", "rouge_lsum"):
+            scoring.score(name, [text, "a"], [[text, "a\\nb"], text])
         for name in "nist gleu ribes meteor rouge_1 rouge_2 rouge_l cider wer wer_sub cer bp".split():
             scoring.score(name, [text, "a"], [[text, "a b"], text])
 print(len(recorder.buffer))
