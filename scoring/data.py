@@ -131,6 +131,8 @@ class SystemOutputs:
     scores: list[OutsideScore] = field(default_factory=list)
     # The name of the set's reference that these outputs are, where that is rated like a system.
     reference: str = ""
+    # What the sender says of this run, such as its step and its commit.
+    notes: dict[str, str | int | float] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)

@@ -25,6 +25,7 @@ from evalhub.api.views.base import View
 from evalhub.api.views.outside_scores import TakesScores
 from evalhub.benchmarks import tagging
 from evalhub.forms.advice import without_options
+from evalhub.jobs.health import unserved_queues
 from evalhub.presentation.downloads import IMAGE_FORMATS, TABLE_FORMATS, table_file
 from evalhub.presentation.tables import Cell
 from scoring.errors import InputError
@@ -92,6 +93,7 @@ class Scores(SliceView, TakesScores):
         return Response(
             {
                 "pending": results.pending,
+                "no_workers": results.unattended and bool(unserved_queues(selection.eval_set.jobs.all())),
                 "examples": selection.count,
                 "revision": selection.eval_set.revision,
                 "systems": {row.system: estimates(row.cells) for row in board.rows},
@@ -217,6 +219,7 @@ class Compare(SliceView):
                 "a": a,
                 "b": b,
                 "metric": measure.name,
+                "higher_is_better": measure.higher_is_better,
                 "score_a": difference.a,
                 "score_b": difference.b,
                 **{name: getattr(difference, name) for name in ("examples", "delta", "low", "high", "p_value")},
