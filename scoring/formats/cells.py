@@ -8,10 +8,13 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from typing import Any
 
+from scoring.formats.messages import is_chat
 from scoring.formats.rows import Table
 
 # The value of a key that a JSON object does not have. `None` is JSON's null, which pandas writes for an empty text.
 ABSENT: Any = object()
+# The part of a path that stands for every entry of a list.
+EACH = "*"
 
 _STRING = r"""'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+\""""
 # numpy names its type and leaves out the commas, and Hugging Face's pipelines wrap each text in an object.
@@ -21,7 +24,10 @@ _LIST = rf"\[{_ENTRIES}\]|\[\[{_ENTRIES}\]\]|\{{{_ENTRIES}\}}|\((?:{_STRING}),{_
 _LIST_CELL = re.compile(rf"\s*({_LIST})\s*|\{{(?:'answer_start': [^']*)?'text': (?:array\()?({_LIST})[^{{}}]*\}}")
 _STRING_OR_KEY = re.compile(rf"({_STRING})(:?)")
 _OPENS_SENTENCES = re.compile(r"\['(?:[^' ]++ ){2}")
+_INDEX = re.compile(r"\[(-?[0-9]+|\*|)\]")
 _MAX_PATH_PARTS = 8
+# The paths into a long list, such as one of log-probabilities, would crowd out all others.
+_LISTED_ENTRIES = 3
 
 
 def parse_list_columns(table: Table, *, is_flat: bool, mixed: Collection[str] = ()) -> None:
@@ -64,28 +70,41 @@ def find_key(keys: Iterable[str], name: str) -> str | None:
 
 
 def value_at(value: Any, path: str) -> Any:
-    """The value under a key, or at a path such as `response.choices.0.text`."""
+    """The value under a key, or at a path such as `response.choices.0.text`.
+
+    In a list, `-1` is the last entry, and `*` gives a list of what each entry has.
+    """
     if isinstance(value, list):
         index, dot, rest = path.partition(".")
+        if index == EACH:
+            found = [own for each in value if (own := value_at(each, rest) if dot else each) is not ABSENT]
+            return [each for own in found for each in (own if isinstance(own, list) else [own])] if found else ABSENT
         with suppress(ValueError, IndexError):
             return value_at(value[int(index)], rest) if dot else value[int(index)]
     elif isinstance(value, dict):
         if path in value:
             return value[path]
-        # A key may hold dots itself.
-        for dot_at in (at for at, character in enumerate(path) if character == "."):
-            if path[:dot_at] in value:
-                return value_at(value[path[:dot_at]], path[dot_at + 1 :])
+        # A key may hold dots itself, and may start like another key, as `gpt-4.1` does beside `gpt-4`.
+        dot_at = path.find(".")
+        while dot_at >= 0:
+            if path[:dot_at] in value and (found := value_at(value[path[:dot_at]], path[dot_at + 1 :])) is not ABSENT:
+                return found
+            dot_at = path.find(".", dot_at + 1)
     return ABSENT
 
 
+def dotted(path: str) -> str:
+    """`choices[0].text`, as Python and jq spell it, is `choices.0.text`."""
+    return _INDEX.sub(lambda match: f".{match[1] or EACH}", path).removeprefix(".")
+
+
 def paths_in(value: Any, path: str) -> Iterator[str]:
-    """The path of each text or list of texts within `value`, which stands at `path`."""
+    """The path of each text, list of texts or conversation within `value`, which stands at `path`."""
     parts: dict[Any, Any] = {}
     if isinstance(value, dict):
         parts = value
-    elif isinstance(value, list) and any(isinstance(each, dict | list) for each in value):
-        parts = dict(enumerate(value))
+    elif isinstance(value, list) and any(isinstance(each, dict | list) for each in value) and not is_chat(value):
+        parts = dict(enumerate(value[:_LISTED_ENTRIES]))
     if not parts or path.count(".") >= _MAX_PATH_PARTS:
         yield path
         return
