@@ -7,9 +7,10 @@ from evalhub.benchmarks.models.runs import Prediction, Publication, Run, Score, 
 from evalhub.benchmarks.models.service_cache import CachedAnswer
 from evalhub.benchmarks.models.sets import EvalSet, Example, GoldRelation, Tag
 from evalhub.benchmarks.models.tasks import Membership, Task
-from evalhub.benchmarks.models.texts import CountedText
+from evalhub.benchmarks.models.texts import AlignedRun, CountedText
 
 __all__ = [
+    "AlignedRun",
     "CachedAnswer",
     "Change",
     "CountedText",

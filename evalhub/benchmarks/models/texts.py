@@ -33,3 +33,25 @@ class CountedText(models.Model):
 
     def __str__(self) -> str:
         return self.stream or "outputs"
+
+
+class AlignedRunManager(models.Manager["AlignedRun"]):
+    def get_queryset(self) -> models.QuerySet["AlignedRun"]:
+        return super().get_queryset().defer("errors", "words")
+
+
+class AlignedRun(models.Model):
+    """A run's substitutions, insertions and deletions, as a worker found them for the set's WER or CER."""
+
+    run = models.OneToOneField(Run, models.CASCADE, related_name="+")
+    # The key of the job that wrote it. It counts only while the set would give that job the same key.
+    basis = models.CharField(max_length=64)
+    stamp = models.UUIDField(default=uuid.uuid4)
+    # Packed `RunErrors` and `RunWords`.
+    errors = models.BinaryField()
+    words = models.BinaryField()
+
+    objects = AlignedRunManager()
+
+    def __str__(self) -> str:
+        return f"errors of run {self.run_id}"
