@@ -1,24 +1,29 @@
 """WER, its three parts, and CER. A row holds the edits to the closest reference, and that reference's length."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import ClassVar, NamedTuple, cast
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from scoring.data import Example, Output, Settings
+from scoring.data import Output
 from scoring.formats.tokenizer_names import SPLIT_AT_SPACES
 from scoring.metric import Floats, Gold, Measure, Metric, Statistics
-from scoring.registry import create_metric, register_metric
+from scoring.registry import register_metric
 from scoring.text import options
 from scoring.text.batches import Batch, batches, count_rows
 from scoring.text.normalizers import NONE, NORMALIZERS, normalizer
 from scoring.text.pairs import Pairs, character_pairs, word_pairs
 from scoring.text.signature import JIWER, tool_signature
 from scoring.text.token_metric import TokenMetric
+
+
+class CountedWords(NamedTuple):
+    reference: list[str]
+    output: list[str]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,8 +56,27 @@ class ErrorRate(Metric):
             fields |= {"case": "lc", "norm": self.normalize}
         return tool_signature(gold, JIWER, fields)
 
+    def counted_words(self, gold: Gold, texts: Sequence[str]) -> Iterator[CountedWords]:
+        """The words or characters that are compared: those of each text, and of the reference closest to it.
+
+        rapidfuzz's `Levenshtein.editops(reference, output)` on them gives the edits that are counted.
+        """
+        from rapidfuzz.distance import Levenshtein
+
+        for stored in batches(gold):
+            batch, own = self._as_counted(gold, stored, list(texts[stored.examples]))
+            # This also refuses a text that is too long.
+            pairs, closest = self._pairs(batch, own), batch.first_reference[:-1]
+            if len(batch.reference_texts) > len(own):
+                closest = batch.best_references(-pairs.compare(Levenshtein.distance))
+            references = [batch.reference_texts[index] for index in closest]
+            yield from map(CountedWords, self._split(references), self._split(own))
+
     @abstractmethod
     def _pairs(self, batch: Batch, texts: list[str]) -> Pairs: ...
+
+    @abstractmethod
+    def _split(self, lines: Sequence[str]) -> list[list[str]]: ...
 
     def _as_counted(self, gold: Gold, batch: Batch, texts: list[str]) -> tuple[Batch, list[str]]:
         if self.normalize == NONE:
@@ -96,6 +120,11 @@ class WordErrorRate(ErrorRate, TokenMetric):
         from scoring.text.tokens import Words
 
         return word_pairs(batch, texts, Words(self.tokenizer, self.lowercase))
+
+    def _split(self, lines: Sequence[str]) -> list[list[str]]:
+        from scoring.text.tokens import Words
+
+        return Words(self.tokenizer, self.lowercase).strings(lines)
 
 
 @register_metric
@@ -142,26 +171,8 @@ class Cer(ErrorRate):
     def _pairs(self, batch: Batch, texts: list[str]) -> Pairs:
         return character_pairs(batch, texts, _single_spaced_lowercase if self.lowercase else _single_spaced)
 
-
-class CountedWords(NamedTuple):
-    reference: list[str]
-    output: list[str]
-
-
-def counted_words(example: Example, text: str, settings: Settings) -> CountedWords:
-    """The words that a set's WER compares: those of the output `text`, and of the reference that is closest to it.
-
-    rapidfuzz's `Levenshtein.editops(reference, output)` on them gives the edits that WER counts.
-    """
-    from rapidfuzz.distance import Levenshtein
-
-    from scoring.text.tokens import Words
-
-    gold = Gold([example])
-    metric = cast(Wer, create_metric(Wer.name, settings)).for_set(gold)
-    batch, texts = metric._as_counted(gold, batches(gold)[0], [text])
-    output, *references = Words(metric.tokenizer, metric.lowercase).strings([*texts, *batch.reference_texts])
-    return CountedWords(min(references, key=partial(Levenshtein.distance, output)), output)
+    def _split(self, lines: Sequence[str]) -> list[list[str]]:
+        return list(map(list, _single_spaced_lowercase(lines) if self.lowercase else _single_spaced(lines)))
 
 
 def _normalized(gold: Gold, batch: Batch, name: str) -> Batch:
