@@ -25,6 +25,10 @@ class KindFiles(ABC):
         """The sets in a folder or zip; none if it is not laid out for this kind."""
         return []
 
+    def sets_in_files(self, files: Sequence[InputFile], options: ReadOptions) -> list[Dataset]:
+        """The sets in files that were named one by one and each hold both gold and outputs, as a harness's logs do."""
+        return []
+
     def own_paths(self, tree: Tree) -> set[PurePosixPath]:
         """Files that are this kind's by their place, whatever they hold. No other kind is shown them."""
         return set()

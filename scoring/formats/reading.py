@@ -107,6 +107,8 @@ def parse(handed: Handed, options: ReadOptions, onto: Target | None = None) -> R
         options = replace(options, kind=onto.kind)
     if isinstance(whole, Tree):
         return Reading(read_tree_with_scores(whole, options, is_growing=handed.is_growing))
+    if sets := _sets_in_files(handed, whole, options):
+        return Reading(sets)
     if whole and holds_only_scores(whole, options):
         return _read_scores_alone(replace(handed, whole=None, scores=[whole]), options, onto)
     refuse_as_outputs(handed.predictions)
@@ -142,6 +144,18 @@ def parse_key(handed: Handed, options: ReadOptions) -> object:
     readers = [kind.files for kind in registry.kinds().values()]
     systems = [list(reader.by_system([file], name)) for reader in readers for file in handed.predictions]
     return [asdict(_for_parsing(options)), systems]
+
+
+def _sets_in_files(handed: Handed, whole: InputFile | None, options: ReadOptions) -> list[Dataset]:
+    files = list({file.name: file for file in ([whole] if whole else [*handed.gold, *handed.predictions])}.values())
+    if not files or handed.sources or handed.tags or handed.dense:
+        return []
+    sets = registry.get_kind(options.kind or DEFAULT_KIND).files.sets_in_files(files, options)
+    if not handed.system:
+        return sets
+    if any(len(dataset.systems) > 1 for dataset in sets):
+        raise InputError("holds several systems, so they cannot be given one name.", file=files[0].name)
+    return [replace(each, systems=[replace(each.systems[0], name=handed.system)]) for each in sets]
 
 
 def _with_documents(others: Handed, file: InputFile, options: ReadOptions, onto: Target | None) -> Reading:

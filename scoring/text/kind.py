@@ -8,6 +8,7 @@ from scoring.kinds import Kind
 from scoring.registry import register_kind
 from scoring.text.alignment import match_ngrams
 from scoring.text.formats.kind_files import GenerationFiles
+from scoring.text.logs.records import SCORED
 from scoring.text.suggestions import suggest
 
 
@@ -25,6 +26,8 @@ class Generation(Kind):
     }
 
     def default_metrics(self, examples: Sequence[Example]) -> tuple[str, ...]:
+        if any(SCORED in example.facts for example in examples[:1]):
+            return ()
         return ("bleu", "chrf") if any(example.references for example in examples) else ()
 
     def align(self, example: Example, output: Output, settings: Settings) -> list[Span]:

@@ -20,6 +20,7 @@ from scoring.formats.missed_references import is_named_like_references, reads_li
 from scoring.media import content_type
 from scoring.text.formats import reading
 from scoring.text.formats.whole_sets import find_whole_sets
+from scoring.text.logs.reading import by_format, log_paths, read_logs, read_named_logs
 from scoring.text.wmt.paths import find_layout, is_in_layout
 from scoring.text.wmt.reading import read_layout
 
@@ -34,8 +35,11 @@ class GenerationFiles(KindFiles):
     def find_sets(self, tree: Tree, options: ReadOptions) -> list[Dataset]:
         layout = find_layout(tree)
         tree = tree.without(layout.paths)
+        logs, with_logs = log_paths(tree, options.encoding), tree
+        tree = tree.without(logs)
         aligned = find_text_sets(tree, partial(_has_outputs, options=options))
-        documents = find_whole_sets(tree, options, {found.folder for found in aligned})
+        homes = {found.folder for found in aligned}
+        documents = find_whole_sets(tree, options, homes)
         datasets = read_layout(layout, options)
         for found in [*aligned, *documents]:
             own = with_languages(options, found.config) if found.config else options
@@ -54,10 +58,15 @@ class GenerationFiles(KindFiles):
                 for file in found.unrecognised
             ]
             datasets.append(configure(dataset, found.config) if found.config else dataset)
-        return datasets
+        # Like other files, logs in the folder of a line-aligned set are left over from its runs.
+        own_logs = by_format((with_logs.files[path], logs[path]) for path in logs if homes.isdisjoint(path.parents))
+        return [*datasets, *read_logs(own_logs, options, may_be_empty=bool(datasets))]
+
+    def sets_in_files(self, files: Sequence[InputFile], options: ReadOptions) -> list[Dataset]:
+        return [*read_named_logs(files, options)]
 
     def own_paths(self, tree: Tree) -> set[PurePosixPath]:
-        return find_layout(tree).paths
+        return find_layout(tree).paths | log_paths(tree).keys()
 
     def role_of(self, path: PurePosixPath) -> FileRole | None:
         if is_in_layout(path):

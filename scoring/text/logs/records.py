@@ -4,7 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from scoring.data import Example, Output, OutsideScore
+from scoring.data import Dataset, Example, Output, OutsideScore
+
+# The key of `Example.facts` for a digest of what a later log must have under the same id.
+INPUT = "input"
+# The key of `Example.facts` that is true where the logs brought scores, so that the set needs no default metrics.
+SCORED = "scored"
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,7 +28,7 @@ class Sample:
 
 @dataclass(slots=True)
 class Log:
-    """One run of one model on one task."""
+    """One run of one model on one task. One without samples only says, in its first warning, why it has none."""
 
     task: str
     model: str
@@ -36,3 +41,19 @@ class Log:
     # When it ran, as ISO 8601, which orders the runs of one model.
     time: str = ""
     warnings: list[str] = field(default_factory=list)
+    # Scores that are still on the harness's scale, and go on 0-100 if all their values, of all models, are in 0-1.
+    possible_shares: frozenset[str] = frozenset()
+    # What tells this run from others of its model that are to be compared with it, such as {"revision": "step100"}.
+    settings: Mapping[str, str] = field(default_factory=dict)
+    # The other files that it was read from.
+    other_files: Sequence[str] = ()
+
+
+@dataclass(slots=True)
+class LoggedDataset(Dataset):
+    """A set that was made of logs. It joins a stored set by the ids of its examples, not by their places."""
+
+    # For each score that might have been a share, whether it was put on 0-100. Later logs follow the stored set.
+    shares: dict[str, bool] = field(default_factory=dict)
+    # The fields of its samples that could be tags, each with whether it is one.
+    tag_fields: dict[str, bool] = field(default_factory=dict)

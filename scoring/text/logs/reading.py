@@ -1,0 +1,81 @@
+"""Finds the logs among a user's files, and reads them as sets."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import PurePosixPath
+
+from scoring import registry
+from scoring.data import DEFAULT_KIND
+from scoring.errors import InputError
+from scoring.formats.claims import formats_of_unnamed, stated_format
+from scoring.formats.files import InputFile, Tree
+from scoring.formats.inputs import ReadOptions
+from scoring.formats.names import name_key
+from scoring.text.logs.base import LogFormat
+from scoring.text.logs.joining import join_logs
+from scoring.text.logs.records import Log, LoggedDataset
+from scoring.text.logs.runs import as_systems
+from scoring.text.logs.tags import refuse_absent_fields
+
+Found = dict[LogFormat, list[InputFile]]
+
+
+def log_paths(tree: Tree, encoding: str = "") -> dict[PurePosixPath, LogFormat]:
+    options, formats = ReadOptions(encoding=encoding), _log_formats()
+    found = {path: _claimant(file, formats, options) for path, file in tree.files.items()}
+    return {path: log_format for path, log_format in found.items() if log_format}
+
+
+def read_named_logs(files: Sequence[InputFile], options: ReadOptions) -> list[LoggedDataset]:
+    """The sets in files that were named one by one; none unless all of them are logs."""
+    stated = stated_format(None, options)
+    formats = [stated or _claimant(file, _log_formats(), options) for file in files]
+    logs = [(file, each) for file, each in zip(files, formats, strict=True) if isinstance(each, LogFormat)]
+    if len(logs) < len(files):
+        return []
+    found = {each: list(each.with_companions(own)) for each, own in by_format(logs).items()}
+    return read_logs(found, options, keeps_all_runs=True)
+
+
+def by_format(files: Iterable[tuple[InputFile, LogFormat]]) -> Found:
+    found: Found = defaultdict(list)
+    for file, log_format in files:
+        found[log_format].append(file)
+    return found
+
+
+def read_logs(
+    found: Found, options: ReadOptions, *, keeps_all_runs: bool = False, may_be_empty: bool = False
+) -> list[LoggedDataset]:
+    """A set for each task. Two harnesses number and score a task differently, so each gets its own set."""
+    by_task: dict[tuple[str, str], list[Log]] = defaultdict(list)
+    unread = []
+    for log_format, files in found.items():
+        for log in log_format.read_logs(files, options):
+            if log.samples:
+                by_task[name_key(log.task), log_format.name].append(log)
+            else:
+                unread += log.warnings or [f"{log.file}: has no samples."]
+    if unread and not (by_task or may_be_empty):
+        raise InputError(unread[0])
+    refuse_absent_fields([log for logs in by_task.values() for log in logs], options.columns)
+    uses = Counter(task for task, _ in by_task)
+    datasets = []
+    for (task, harness), logs in sorted(by_task.items()):
+        systems, passed_over = as_systems(logs, keeps_all=keeps_all_runs)
+        dataset = join_logs(systems, options.columns)
+        name = f"{dataset.name}-{harness}" if uses[task] > 1 else dataset.name
+        warnings = [*(() if datasets else unread), *passed_over, *dataset.warnings]
+        datasets.append(replace(dataset, name=name, warnings=warnings))
+    return datasets
+
+
+def _log_formats() -> list[LogFormat]:
+    return [each for each in registry.formats(DEFAULT_KIND) if isinstance(each, LogFormat)]
+
+
+def _claimant(file: InputFile, formats: Sequence[LogFormat], options: ReadOptions) -> LogFormat | None:
+    if file.is_folder or not any(file.suffix in each.suffixes for each in formats):
+        return None
+    return next((each for each in formats_of_unnamed(file, options) if isinstance(each, LogFormat)), None)
