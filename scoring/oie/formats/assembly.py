@@ -159,7 +159,9 @@ def build_outputs(records: Iterable[Record], examples: Sequence[Example], report
         for position, relation, _ in respelled:
             groups.setdefault(plain(texts[position]), []).extend(filter(in_benchmark, [relation]))
     else:
-        report.respelled += [{"file": record.file, "line": record.line} for *_, record in respelled]
+        report.respelled += [
+            {"file": record.file, "line": record.line, "sentence": record.sentence} for *_, record in respelled
+        ]
 
     # The published scorers group tuples by exact text. Of groups that share a key, they keep the one that began last.
     by_key = {key_of(text): group for text, group in groups.items()}

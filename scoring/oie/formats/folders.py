@@ -19,7 +19,7 @@ from scoring.oie.formats.brat_documents import document_of
 from scoring.oie.formats.reading import OfAnotherSet
 
 _GOLD = re.compile(r"gold(?:[_-](?P<after>[^.]+))?|(?P<before>[^.]+)[_-]gold", re.IGNORECASE)
-_SUFFIXES = (".txt", ".tsv", ".oie", ".jsonl", ".ann", ".zip")
+_SUFFIXES = (".txt", ".tsv", ".oie", ".jsonl", ".json", ".ann", ".zip")
 
 
 @dataclass

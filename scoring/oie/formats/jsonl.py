@@ -17,6 +17,7 @@ from scoring.oie.formats.base import KIND, TupleFormat
 from scoring.oie.formats.labels import Entry, Sheet
 from scoring.oie.formats.records import Record
 from scoring.oie.formats.rows import first_lines
+from scoring.oie.formats.triples import first_with_triples
 from scoring.oie.tuples import REPLACED, SENTENCE_IDS
 from scoring.registry import register_format
 
@@ -31,6 +32,8 @@ class Jsonl(TupleFormat):
     holds_outputs = True
 
     def claim_content(self, file: InputFile, options: ReadOptions) -> Claim:
+        if first_with_triples(file, options.encoding):
+            return Claim.NOT
         first = next(filter(str.strip, first_lines(file, options.encoding)), "")
         keys = {} if options.columns else _first_object(first)
         has_tuples = "sentence" in keys and ("predicate" in keys or isinstance(keys.get("relations"), list))

@@ -21,7 +21,7 @@ from scoring.oie.formats.report import Report
 from scoring.oie.tuples import benchmark_system
 
 # The other formats are called after the system that writes them.
-_OF_NO_SYSTEM = ("tabbed", "benchie", "evalhub", "brat")
+_OF_NO_SYSTEM = ("tabbed", "benchie", "evalhub", "triples", "brat")
 
 
 class OfAnotherSet(InputError):

@@ -11,6 +11,7 @@ class Record(NamedTuple):
     """A tuple as its file has it. Without a `relation`, it is only a sentence."""
 
     file: str
+    # It is 0 where the file has no line for each sentence, as in a JSON list.
     line: int
     sentence: str
     relation: Relation | None = None

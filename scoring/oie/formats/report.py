@@ -76,13 +76,15 @@ class Report:
                 self.respelled,
                 f"{total} spell their sentence otherwise than the set, so CaRB and OIE2016 leave them out",
             ),
-            (self.unreadable, "of its lines are no sentence, fact or wording, and were skipped"),
+            (self.unreadable, "of its lines hold no sentence, tuple or fact that can be read, and were skipped"),
         ]
-        return [
-            f"{items[0]['file']}: {len(items):,} {note} (first at line {items[0]['line']})."
-            for items, note in notes
-            if items
-        ]
+        return [f"{items[0]['file']}: {len(items):,} {note} ({_where(items[0])})." for items, note in notes if items]
+
+
+def _where(item: dict[str, Any]) -> str:
+    if item["line"]:
+        return f"first at line {item['line']}"
+    return f"first: {(item.get('sentence') or item.get('sentence_id') or item.get('text', ''))[:60]!r}"
 
 
 def _listed(record: Record) -> dict[str, Any]:

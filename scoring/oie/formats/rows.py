@@ -41,7 +41,7 @@ class Row(NamedTuple):
         if not is_number(text):
             place = column % len(self.cells) + 1
             raise self.error(f"column {place} should be a confidence such as 0.9, but is {text[:40]!r}.")
-        return _number(text)
+        return number_in(text)
 
     def record(self, sentence: str, relation: Relation | None = None, sentence_id: str = "") -> Record:
         return Record(self.file, self.line, sentence, relation, sentence_id)
@@ -111,14 +111,14 @@ def _could_be_headings(cells: list[str]) -> bool:
     return len(cells) > 2 and are_short and not has_part and not cells[0].endswith(_SENTENCE_ENDS)
 
 
-def _number(text: str) -> float:
+def number_in(text: str) -> float:
     """Systems written in Java print a decimal comma in many locales."""
     return float(text.replace(",", "."))
 
 
 def is_number(text: str) -> bool:
     try:
-        return math.isfinite(_number(text))
+        return math.isfinite(number_in(text))
     except ValueError:
         return False
 
