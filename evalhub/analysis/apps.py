@@ -9,7 +9,7 @@ class AnalysisConfig(SiteApp, AppConfig):
     name = "evalhub.analysis"
 
     def parts(self) -> Iterable[object]:
-        from evalhub.analysis import common, scored_examples, similarity, text_filters, versions
+        from evalhub.analysis import common, reason_panel, scored_examples, similarity, text_filters, versions
         from evalhub.analysis.documents import index as documents
         from evalhub.analysis.extensions import Tab
 
@@ -27,5 +27,6 @@ class AnalysisConfig(SiteApp, AppConfig):
             documents.FILTER,
             scored_examples.FILTER,
             *text_filters.FILTERS,
+            reason_panel.PANEL,
             similarity.PANEL,
         ]

@@ -9,6 +9,7 @@ from typing import Any
 from django.http import StreamingHttpResponse
 
 from evalhub.analysis.ordering import Positions
+from evalhub.analysis.reasons import reasons_at
 from evalhub.analysis.selection import Selection
 from evalhub.benchmarks.loading import load_examples
 from evalhub.benchmarks.media import media_urls
@@ -28,6 +29,8 @@ class OutputRow:
     system: str
     prediction: Prediction
     scores: dict[str, Cell]
+    # By the name of the score that gives them.
+    reasons: dict[str, str]
 
     @cached_property
     def alignment(self) -> object:
@@ -63,6 +66,7 @@ def load_rows(
     cells = {
         name: _sentence_cells(selection, each, wanted) for name, each in results.measures.items() if name not in unused
     }
+    reasons = reasons_at(results, wanted)
     rows = []
     for at, position in enumerate(wanted):
         example = examples[position]
@@ -73,6 +77,7 @@ def load_rows(
                 system,
                 predictions[run.pk, position],
                 {name: column[at][system] for name, column in cells.items() if system in column[at]},
+                reasons.get((system, position), {}),
             )
             for system, run in results.runs.items()
             if (run.pk, position) in predictions
@@ -109,6 +114,7 @@ def to_json(row: ExampleRow) -> dict[str, Any]:
         output.system: {
             "text": output.prediction.text,
             "scores": {name: cell.value for name, cell in output.scores.items()},
+            **({"reasons": output.reasons} if output.reasons else {}),
             **({} if output.prediction.data is None else {"data": output.prediction.data}),
         }
         for output in row.outputs

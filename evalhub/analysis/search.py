@@ -1,17 +1,20 @@
 """Finds text in any case and script, by scanning the folded copies. An index would miss two-character words."""
 
+from uuid import UUID
+
 import numpy as np
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from evalhub.benchmarks.caching import cached
-from evalhub.benchmarks.models import EvalSet, Example, Prediction
+from evalhub.benchmarks.models import EvalSet, Example, Prediction, Reason, Score
 from evalhub.benchmarks.run_names import Runs
 from evalhub.benchmarks.search_text import fold
 from scoring.data import render
 from scoring.errors import InputError
 from scoring.metric import Mask
 
-FIELDS = ("sources", "references", "outputs")
+REASONS = "reasons"
+FIELDS = ("sources", "references", "outputs", REASONS)
 # Followed by a system's name, it is the field of that system's outputs alone.
 OUTPUT_OF = "output."
 MAX_QUERY_CHARACTERS = 2000
@@ -25,11 +28,13 @@ def search(eval_set: EvalSet, runs: Runs, query: str, field: str = "") -> Mask:
     if len(query) > MAX_QUERY_CHARACTERS:
         raise InputError(f"A search may have up to {MAX_QUERY_CHARACTERS:,} characters.")
     folded, run_ids = fold(query), frozenset(run.pk for run in runs.named_or_all(system))
-    matching: dict[str, QuerySet[Example] | QuerySet[Prediction]] = {
+    matching: dict[str, QuerySet[Example] | QuerySet[Prediction] | QuerySet[Reason]] = {
         "sources": eval_set.examples.filter(folded_sources__contains=folded),
         "references": eval_set.examples.filter(folded_references__contains=folded),
         "outputs": Prediction.objects.filter(run__in=run_ids, folded__contains=folded),
+        REASONS: Reason.objects.filter(score__run__in=run_ids, folded__contains=folded),
     }
+    scores = _explained_scores(run_ids) if field in ("", REASONS) else None
 
     def scan() -> Mask:
         mask = np.zeros(eval_set.size, dtype=bool)
@@ -39,7 +44,13 @@ def search(eval_set: EvalSet, runs: Runs, query: str, field: str = "") -> Mask:
             mask[_with_relation(eval_set, folded)] = True
         return mask
 
-    return cached(("search", eval_set.stamp, run_ids, folded, field), scan)
+    return cached(("search", eval_set.stamp, run_ids, scores, folded, field), scan)
+
+
+def _explained_scores(run_ids: frozenset[int]) -> frozenset[UUID]:
+    """The stamps of those that have reasons. Other scores arrive without outdating a search."""
+    explained = Score.objects.filter(Exists(Reason.objects.filter(score=OuterRef("pk"))), run__in=run_ids)
+    return frozenset(explained.values_list("stamp", flat=True))
 
 
 def describe_field(field: str) -> str:

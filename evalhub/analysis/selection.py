@@ -15,8 +15,9 @@ from django.urls import reverse
 
 from evalhub.accounts.models import Visitor
 from evalhub.accounts.roles import Rights
+from evalhub.analysis.reasons import has_reasons
 from evalhub.analysis.results import Results
-from evalhub.analysis.search import OUTPUT_OF, describe_field, search
+from evalhub.analysis.search import OUTPUT_OF, REASONS, describe_field, search
 from evalhub.benchmarks import access, tagging
 from evalhub.benchmarks.loading import TagIndex, load_resampling, load_tags
 from evalhub.benchmarks.models import EvalSet, Tag
@@ -138,7 +139,12 @@ class Selection:
     def searches_other_systems(self) -> bool:
         """Whether the search may have matched in an output that is not shown."""
         others = set(self.runs.newest.values()) - set(self.results.runs.values())
-        return bool(self.query and others) and self.get("in") in ("", "outputs")
+        return bool(self.query and others) and self.get("in") in ("", "outputs", REASONS)
+
+    @property
+    def offers_reasons(self) -> bool:
+        """Whether the search has the field of reasons to choose."""
+        return self.get("in") == REASONS or has_reasons(self.results)
 
     @cached_property
     def has_no_texts(self) -> bool:

@@ -14,6 +14,7 @@ from evalhub.benchmarks.models import EvalSet, Score, Task
 from evalhub.benchmarks.run_names import Runs
 from evalhub.presentation.exports import Format
 from evalhub.scores.matrices import load_statistics
+from evalhub.scores.reasons import load_reasons
 from scoring.data import DEFAULT_KIND, Dataset, OutsideScore, SystemOutputs
 from scoring.errors import InputError
 from scoring.formats.zip_writer import zip_chunks
@@ -105,6 +106,7 @@ def _other_scores(results: Results, system: str) -> Iterator[OutsideScore]:
             measure.higher_is_better,
             by_people=origin == Score.Origin.PEOPLE,
             origin=score.note,
+            reasons=load_reasons(score, results.eval_set.size),
         )
 
 

@@ -14,6 +14,11 @@ class ValuesField(serializers.ListField):
     """The items stay as they came. A field for numbers would take `"1"` and `true` for numbers too."""
 
 
+@extend_schema_field({"type": "array", "items": {"type": "string", "nullable": True}})
+class ReasonsField(serializers.ListField):
+    """The items stay as they came. A field for texts would take numbers too, and refuse a NUL."""
+
+
 class DescribedSerializer(serializers.Serializer):
     higher_is_better = serializers.BooleanField(
         default=None, allow_null=True, help_text="By default as the set has it for that name, and else true."
@@ -28,6 +33,7 @@ class ScoreValuesSerializer(DescribedSerializer):
     system = serializers.CharField(help_text="`NAME` for its newest version, or `NAME@2`.")
     metric = serializers.CharField(help_text="The name of the score.")
     values = ValuesField(help_text="A number or null for each example, in the order of the set.")
+    reasons = ReasonsField(default=None, allow_null=True, help_text="Why each example got its value: a text or null.")
 
 
 class ScoreFilesSerializer(DescribedSerializer):

@@ -15,7 +15,8 @@ SLICE = [
     OpenApiParameter(
         "in",
         str,
-        description="Where `q` looks: `sources`, `references`, `outputs` or `output.SYSTEM`. By default everywhere.",
+        description="Where `q` looks: `sources`, `references`, `outputs`, `output.SYSTEM` or `reasons`. "
+        "By default everywhere.",
     ),
     *(OpenApiParameter(each.parameter, str, description=each.help) for each in registered(Filter)),
 ]

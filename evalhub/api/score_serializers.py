@@ -71,6 +71,7 @@ class TagScoresSerializer(ResampledSerializer):
 class PredictionSerializer(serializers.Serializer):
     text = serializers.CharField()
     scores = serializers.DictField(child=serializers.FloatField())
+    reasons = serializers.DictField(child=serializers.CharField(), required=False, help_text="By the score's name.")
 
 
 class MediumSerializer(serializers.Serializer):

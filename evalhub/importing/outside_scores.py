@@ -13,7 +13,7 @@ from evalhub.benchmarks import access, history, submissions
 from evalhub.benchmarks.models import EvalSet, ReplacedScore, Run, Score
 from evalhub.benchmarks.set_updates import appender_of
 from evalhub.benchmarks.textless import has_no_texts
-from evalhub.scores import outside
+from evalhub.scores import outside, reasons
 from scoring.data import OutsideScore
 from scoring.errors import InputError
 from scoring.formats.names import name_key
@@ -32,12 +32,16 @@ class Packed:
 
     score: OutsideScore
     columns: dict[str, Any]
+    reasons: reasons.Rows
     # It came along with outputs, so it may be left over from earlier ones.
     beside_outputs: bool
 
 
 def pack(scores: Iterable[OutsideScore], examples: int, *, beside_outputs: bool = False) -> list[Packed]:
-    return [Packed(score, outside.value_columns(score, examples), beside_outputs) for score in scores]
+    return [
+        Packed(score, outside.value_columns(score, examples), reasons.as_rows(score.reasons), beside_outputs)
+        for score in scores
+    ]
 
 
 def publish_scores(eval_set: EvalSet, given: Iterable[tuple[Run, Sequence[Packed]]], user: User | None) -> list[str]:
@@ -70,6 +74,7 @@ class _Update:
             metric = outside.metric_of(score)
             self._stored[name_key(metric.measure), metric.self_reported][score.run_id] = score
         self._new: list[Score] = []
+        self._reasons: list[reasons.Rows] = []
         self._replaced: list[Score] = []
         self._notes: list[str] = []
 
@@ -83,7 +88,7 @@ class _Update:
                 **outside.metric_columns(metric)
             )
         for run, packed in given.items():
-            if (old := stored.get(run.pk)) and old.digest == packed.columns["digest"]:
+            if (old := stored.get(run.pk)) and repeats(old, packed):
                 continue
             if packed.beside_outputs and packed.columns["digest"] in self._other_digests(run, stored.values()):
                 self._notes.append(
@@ -96,6 +101,7 @@ class _Update:
                     self._notes.append(f"{metric.measure} keeps its values per example, in place of one for the set")
                     continue
                 self._replaced.append(old)
+            self._reasons.append(packed.reasons)
             self._new.append(
                 Score(
                     run=run,
@@ -153,7 +159,7 @@ class _Update:
         if self._replaced:
             changes.append(f"replaced {in_words(self._replaced)} (a manager can restore the earlier values)")
             retire(self._eval_set, self._replaced, f"replaced {in_words(self._replaced)}", self._user)
-        Score.objects.bulk_create(self._new, batch_size=100)
+        create_scores(self._new, self._reasons)
         if self._is_reported and added:
             self._require_few()
         notes = list(dict.fromkeys(self._notes))
@@ -164,6 +170,17 @@ class _Update:
         own = outside.stored_in(self._eval_set).filter(run__system__owner=self._user, options__self_reported=True)
         if own.values("name").distinct().count() > MOST_REPORTED_SCORES:
             raise InputError(f"A submitter may report scores under at most {MOST_REPORTED_SCORES} names on one set.")
+
+
+def repeats(stored: Score, given: Packed) -> bool:
+    """Values that come again without their reasons leave the reasons as they are."""
+    has_same_values = stored.digest == given.columns["digest"]
+    return has_same_values and (not given.reasons or given.reasons == reasons.stored_rows(stored))
+
+
+def create_scores(scores: Sequence[Score], their_reasons: Sequence[reasons.Rows]) -> None:
+    for score, rows in zip(Score.objects.bulk_create(scores, batch_size=100), their_reasons, strict=True):
+        reasons.store_reasons(score, rows)
 
 
 def record(eval_set: EvalSet, text: str, user: User | None) -> history.Change:
@@ -178,7 +195,8 @@ def retire(eval_set: EvalSet, scores: Sequence[Score], text: str, user: User | N
             # No daily limit holds a submitter's scores back, so only the last of their earlier values is kept.
             score.run.replaced_scores.filter(options=score.options).delete()
         columns = Score.objects.values("options", "note", "references_digest", "matrix").get(pk=score.pk)
-        ReplacedScore.objects.create(change=change, run=score.run, **columns)
+        texts = reasons.load_reasons(score, eval_set.size)
+        ReplacedScore.objects.create(change=change, run=score.run, reasons=texts, **columns)
         Score.objects.filter(pk=score.pk).delete()
 
 
@@ -186,8 +204,10 @@ def copy_scores(earlier: Run, run: Run) -> None:
     """Going back repeats the outputs of `earlier`, so its scores hold for `run` too."""
     own = outside.stored_in(earlier.eval_set)
     for score in own.filter(run=earlier).exclude(name__in=own.filter(run=run).values("name")).defer(None):
+        rows = reasons.stored_rows(score)
         score.pk, score.run = None, run
         score.save()
+        reasons.store_reasons(score, rows)
 
 
 def in_words(scores: Sequence[Score]) -> str:

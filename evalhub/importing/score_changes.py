@@ -10,7 +10,7 @@ from evalhub.accounts.models import User
 from evalhub.accounts.roles import Right
 from evalhub.benchmarks import access
 from evalhub.benchmarks.models import Change, EvalSet, Run, Score, Task
-from evalhub.importing.outside_scores import in_words, record, retire
+from evalhub.importing.outside_scores import create_scores, in_words, pack, record, repeats, retire
 from evalhub.scores import outside
 from scoring.errors import InputError
 from scoring.formats.names import name_key
@@ -50,23 +50,25 @@ def restore_scores(*, eval_set: EvalSet, change: Change, user: User) -> list[str
     """Bring back the values that `change` replaced or removed. Those that they replace are kept in turn."""
     stored = {(score.run_id, name_key(score.name)): score for score in _locked(eval_set, user)}
     metrics = {name: outside.metric_of(score) for (_, name), score in stored.items()}
-    restored, replaced = [], []
+    restored, replaced, their_reasons = [], [], []
     for earlier in change.replaced_scores.filter(run__eval_set=eval_set).select_related("run__system").defer(None):
         key = name_key(outside.stored_name(outside.metric_of(earlier)))
         # A name that is still in use keeps its present spelling and direction.
         metric = metrics.get(key) or outside.metric_of(earlier)
-        columns = outside.metric_columns(metric) | outside.value_columns(outside.as_given(earlier), eval_set.size)
+        (packed,) = pack([outside.as_given(earlier)], eval_set.size)
+        columns = outside.metric_columns(metric) | packed.columns
         if present := stored.get((earlier.run_id, key)):
-            if present.digest == columns["digest"]:
+            if repeats(present, packed):
                 continue
             replaced.append(present)
         columns.update(name=outside.stored_name(metric), references_digest=earlier.references_digest)
         restored.append(Score(run=earlier.run, created_by=user, **columns))
+        their_reasons.append(packed.reasons)
     if not restored:
         return []
     text = f"restored {in_words(restored)} as before the change of {change.created_at:%Y-%m-%d %H:%M} UTC"
     retire(eval_set, replaced, text, user)
-    Score.objects.bulk_create(restored, batch_size=100)
+    create_scores(restored, their_reasons)
     return [text]
 
 

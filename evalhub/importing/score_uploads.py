@@ -52,10 +52,17 @@ class StoredScores:
 
 
 def store_values(
-    *, eval_set: EvalSet, system: str, name: str, values: Sequence[float | None], described: Described, user: User
+    *,
+    eval_set: EvalSet,
+    system: str,
+    name: str,
+    values: Sequence[float | None],
+    reasons: Sequence[str],
+    described: Described,
+    user: User,
 ) -> StoredScores:
-    """`values` may still be anything. The import checks them."""
-    score = OutsideScore(name, values, origin="sent over REST")
+    """`values` and `reasons` may still be anything. The import checks them."""
+    score = OutsideScore(name, values, origin="sent over REST", reasons=reasons)
     return _store(eval_set, Reading(scores={system: [score]}), described, user)
 
 

@@ -78,11 +78,13 @@ def _digest(statistics: Statistics) -> str:
     return hashlib.sha256(b"".join(array.astype("<f8").tobytes() for array in arrays)).hexdigest()
 
 
-def as_given(stored: Score | ReplacedScore) -> OutsideScore:
+def as_given(stored: ReplacedScore) -> OutsideScore:
     metric, statistics = metric_of(stored), matrices.unpack(bytes(stored.matrix))
     whole = whole_score(statistics)
     values = np.where(statistics.covered, statistics.rows[:, 0], np.array(None)).tolist() if whole is None else ()
-    return OutsideScore(metric.measure, values, whole, metric.higher_is_better, metric.by_people, stored.note)
+    return OutsideScore(
+        metric.measure, values, whole, metric.higher_is_better, metric.by_people, stored.note, stored.reasons
+    )
 
 
 def references_digest(eval_set: EvalSet) -> str:

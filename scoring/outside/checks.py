@@ -8,6 +8,7 @@ from scoring import registry
 from scoring.data import Output, OutsideScore
 from scoring.errors import InputError
 from scoring.formats.names import checked_name
+from scoring.outside.reasons import checked_reasons
 
 # Far above any scale in use. Sums and squares of larger numbers overflow.
 LARGEST = 1e100
@@ -22,7 +23,7 @@ def checked_score(score: OutsideScore, outputs: Sequence[Output | None], kind: s
     if score.whole is not None:
         if fault := number_fault(score.whole):
             raise InputError(f"The score {name} {fault}")
-        return replace(score, name=name, whole=float(score.whole))
+        return replace(score, name=name, whole=float(score.whole), reasons=())
     if len(score.values) != len(outputs):
         raise InputError(f"{name} has {len(score.values):,} values, but the set has {len(outputs):,} examples.")
     needs_output = registry.get_kind(kind).expects_every_output
@@ -33,7 +34,8 @@ def checked_score(score: OutsideScore, outputs: Sequence[Output | None], kind: s
             raise InputError(f"Value {number} of {name} is for an example that the system has no output for.")
     if all(value is None for value in score.values):
         raise InputError(f"{name} has no number for any example.")
-    return replace(score, name=name, values=[None if value is None else float(value) for value in score.values])
+    values = [None if value is None else float(value) for value in score.values]
+    return replace(score, name=name, values=values, reasons=checked_reasons(score))
 
 
 def checked_for(

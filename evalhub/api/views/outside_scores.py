@@ -53,7 +53,7 @@ class TakesScores(View):
         if is_form:
             stored = score_uploads.store_files(files=data["file"], options=uploads.read_options(data), **said)
         else:
-            stored = score_uploads.store_values(values=data["values"], **said)
+            stored = score_uploads.store_values(values=data["values"], reasons=data["reasons"] or (), **said)
         answer = shapes.StoredScoresSerializer(stored, context={"view": self}).data
         return Response(answer, status.HTTP_201_CREATED if stored.changed else status.HTTP_200_OK)
 

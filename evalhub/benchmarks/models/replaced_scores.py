@@ -8,7 +8,7 @@ from evalhub.benchmarks.models.runs import Run
 
 class ReplacedScoreManager(models.Manager[Any]):
     def get_queryset(self) -> models.QuerySet[Any]:
-        return super().get_queryset().defer("matrix")
+        return super().get_queryset().defer("matrix", "reasons")
 
 
 class ReplacedScore(models.Model):
@@ -21,6 +21,8 @@ class ReplacedScore(models.Model):
     note = models.TextField(blank=True)
     references_digest = models.CharField(max_length=64, blank=True)
     matrix = models.BinaryField()
+    # One for each example, or none at all.
+    reasons = models.JSONField(default=list)
 
     objects = ReplacedScoreManager()
 

@@ -25,6 +25,8 @@ class System(Texts):
     reference: str = ""
     # Those that no file may hold, such as a metric's with gaps.
     scores: list[OutsideScore] = field(default_factory=list)
+    # By the name of their score.
+    reasons: dict[str, list[str]] = field(default_factory=dict)
 
 
 @dataclass

@@ -72,12 +72,18 @@ def _system(system: SystemOutputs, noted: System, notes: Notes) -> SystemOutputs
     outputs = [output and Output(*_exact([output.text], [noted], at)) for at, output in enumerate(system.outputs)]
     scores = [_score(score, notes) for score in system.scores]
     scores += [each for each in noted.scores if all(each.name != score.name for score in scores)]
-    return replace(system, name=noted.name, outputs=outputs, scores=scores, reference=noted.reference)
+    return replace(
+        system, name=noted.name, outputs=outputs, scores=_explained(scores, noted), reference=noted.reference
+    )
 
 
 def _without_file(noted: System, size: int) -> SystemOutputs:
     outputs = [Output(noted.exact[at]) if at in noted.exact else None for at in range(size)]
-    return SystemOutputs(noted.name, outputs, scores=noted.scores, reference=noted.reference)
+    return SystemOutputs(noted.name, outputs, scores=_explained(noted.scores, noted), reference=noted.reference)
+
+
+def _explained(scores: Sequence[OutsideScore], noted: System) -> list[OutsideScore]:
+    return [replace(score, reasons=noted.reasons.get(score.name, ())) for score in scores]
 
 
 def _score(score: OutsideScore, notes: Notes) -> OutsideScore:

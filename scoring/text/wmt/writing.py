@@ -103,6 +103,7 @@ class PairWriter:
         for system in self._dataset.systems:
             noted = self._systems[system.name] = System(system.name, reference=system.reference)
             self._notes.systems.append(noted)
+            noted.reasons = {score.name: list(score.reasons) for score in system.scores if score.reasons}
             texts = {at: output.text for at, output in enumerate(system.outputs) if output}
             if len(texts) < len(system.outputs):
                 # A blank line would say that the system's output was empty.
@@ -154,7 +155,7 @@ class PairWriter:
         }
         segments = {name: score.values for name, score in fit.items() if score.whole is None}
         for name in [name for name in by_system if name not in (segments or fit)]:
-            self._systems[name].scores.append(replace(by_system[name], values=list(by_system[name].values)))
+            self._systems[name].scores.append(replace(by_system[name], values=list(by_system[name].values), reasons=()))
             if self._systems[name].key and name not in fit:
                 self._remarks["Only in the metadata, as they have gaps"].append(f"{first.name} of {name}")
         noted = ScoreFile(first.name, first.higher_is_better is not False)
