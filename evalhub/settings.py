@@ -164,6 +164,8 @@ if _bucket := env.str("EVALHUB_MEDIA_BUCKET", ""):
         "default": {"BACKEND": "evalhub.benchmarks.s3_storage.MediaBucket", "OPTIONS": _options},
     }
 MAX_UPLOAD_BYTES = 4 * 2**30
+# Outputs or scores that are sent as JSON, which is parsed in memory.
+MAX_JSON_UPLOAD_BYTES = 200 * 2**20
 DATA_UPLOAD_MAX_NUMBER_FILES = 900
 # The admin posts about 15 fields for each of a taxonomy's classes, of which an import makes up to 1,000.
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_000

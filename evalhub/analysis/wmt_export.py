@@ -72,7 +72,9 @@ def _dataset(results: Results) -> Dataset:
     tags = load_tags(eval_set).names_at(range(eval_set.size))
     examples = [replace(each, tags=tuple(tags[at])) for at, each in load_examples(eval_set).items()]
     systems = [
-        SystemOutputs(name, load_outputs(run), scores=list(_other_scores(results, name)), reference=run.reference)
+        SystemOutputs(
+            name, load_outputs(run), scores=list(_other_scores(results, name)), reference=run.reference, notes=run.notes
+        )
         for name, run in results.runs.items()
     ]
     return Dataset(

@@ -8,6 +8,8 @@ from rest_framework import serializers
 
 from evalhub.api.messages import MessageField, with_field_names
 from evalhub.benchmarks.models import EvalSet, Job, Run, Task
+from scoring.formats.json_text import parse_json
+from scoring.formats.run_notes import Note, checked_notes
 
 
 @extend_schema_field({"type": "array", "items": {"type": "string"}})
@@ -19,6 +21,17 @@ class NamesField(serializers.ListField):
     def to_internal_value(self, data: Any) -> list[str]:
         values = super().to_internal_value([data] if isinstance(data, str) else data)
         return [name.strip() for value in values for name in value.split(",") if name.strip()]
+
+
+@extend_schema_field({"type": "object", "additionalProperties": {}})
+class NotesField(serializers.Field):
+    """An object, or in a form its JSON."""
+
+    def to_internal_value(self, data: Any) -> dict[str, Note]:
+        return checked_notes(parse_json(data or "{}", "notes") if isinstance(data, str) else data)
+
+    def to_representation(self, value: dict[str, Note]) -> dict[str, Note]:
+        return value
 
 
 def optional_text(help_text: str = "") -> serializers.CharField:
@@ -66,7 +79,7 @@ class ImportedRunSerializer(serializers.Serializer):
     system = serializers.CharField()
     version = serializers.IntegerField(help_text="The version that holds these outputs.")
     newest = serializers.IntegerField(help_text="The version that is ranked.")
-    created = serializers.BooleanField(help_text="False if a version had these outputs already.")
+    created = serializers.BooleanField(help_text="False if a version had these outputs and notes already.")
     report = serializers.DictField(help_text="For Open IE, the tuples `read`, `kept`, `skipped` and `outside`.")
     published = serializers.BooleanField(help_text="Otherwise only its owner and the managers see it on this set.")
 
@@ -74,10 +87,11 @@ class ImportedRunSerializer(serializers.Serializer):
 class RunSerializer(serializers.ModelSerializer):
     system = serializers.CharField(source="system.name")
     published = serializers.BooleanField(help_text="On this set.")
+    notes = NotesField()
 
     class Meta:
         model = Run
-        fields = ["system", "version", "published", "reference", "created_at"]
+        fields = ["system", "version", "published", "reference", "notes", "created_at"]
 
 
 class JobSerializer(serializers.ModelSerializer):

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from typing import Any
 
+from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from evalhub.api.messages import MessageField
-from evalhub.api.serializers import ImportedRunSerializer, NamesField, optional_text
+from evalhub.api.serializers import ImportedRunSerializer, NamesField, NotesField, optional_text
 from evalhub.importing.upload_files import UploadedFile
 from evalhub.importing.uploads import Upload, read_options
 
@@ -93,10 +94,30 @@ class AdditionSerializer(serializers.Serializer):
     )
 
 
-class NewRunSerializer(ReadingSerializer):
+class AboutRunSerializer(serializers.Serializer):
+    notes = NotesField(default=dict, allow_null=True, help_text='Texts and numbers, as in `{"step": 400}`.')
+    owner = optional_text("For a manager who adds a version to a submitter's system: that submitter's user name.")
+
+
+class NewRunSerializer(ReadingSerializer, AboutRunSerializer):
     file = serializers.FileField(allow_empty_file=True)
     system = optional_text("By default the file's name.")
-    owner = optional_text("For a manager who adds a version to a submitter's system: that submitter's user name.")
+
+
+@extend_schema_field({"type": "array", "items": {}})
+class OutputsField(serializers.Field):
+    """The items stay as they came, for the set's kind to check."""
+
+    def to_internal_value(self, data: Any) -> list[Any]:
+        if not isinstance(data, list):
+            raise serializers.ValidationError("Give a list, with an output or null for each example.")
+        return data
+
+
+class ListedRunSerializer(AboutRunSerializer):
+    system = serializers.CharField()
+    outputs = OutputsField(help_text="A text or null for each example, in the order of the set. Other kinds differ.")
+    dry_run = serializers.BooleanField(default=False, help_text="Check the outputs, but store nothing.")
 
 
 class ReadOutputsSerializer(serializers.Serializer):
@@ -111,7 +132,7 @@ class CheckedRunSerializer(serializers.Serializer):
 
 
 class SubmittedRunSerializer(ImportedRunSerializer, CheckedRunSerializer):
-    pass
+    name = serializers.CharField(help_text="`SYSTEM@VERSION`, which goes on meaning this version.")
 
 
 class StreamSerializer(serializers.Serializer):

@@ -169,7 +169,7 @@ def restore_version(*, eval_set: EvalSet, system: str, version: int, user: User)
     named = eval_set.runs.live().filter(access.seen_systems(user), system__name=system, version=version)
     if (run := named.first()) is None:
         raise InputError(f"This set has no version {version} of a system named {system!r}.")
-    outputs = SystemOutputs(system, load_outputs(run), run.report, reference=run.reference)
+    outputs = SystemOutputs(system, load_outputs(run), run.report, reference=run.reference, notes=run.notes)
     if access.hides_gold(user, eval_set):
         submissions.require_whole([outputs])
     owner = run.system.owner.username if run.system.owner else ""

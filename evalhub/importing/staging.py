@@ -100,7 +100,12 @@ class Stage:
         with transaction.atomic():  # A system that no run leads to would never be discarded.
             system, _ = System.objects.get_or_create(task=self._task, name=outputs.name, defaults=fields)
             run = Run.objects.create(
-                eval_set=eval_set, system=system, digest=digest, report=outputs.report, created_by=self._user
+                eval_set=eval_set,
+                system=system,
+                digest=digest,
+                report=outputs.report,
+                notes=outputs.notes,
+                created_by=self._user,
             )
         self._runs.append(run.pk)
         rows = (

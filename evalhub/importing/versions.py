@@ -1,4 +1,8 @@
-"""The versions of a system on a set. Outputs that a version already has never make another, except by going back."""
+"""The versions of a system on a set.
+
+Outputs that a version already has make another only by going back, or with other notes: a later checkpoint may well
+give the same outputs.
+"""
 
 from evalhub.benchmarks import publishing
 from evalhub.benchmarks.models import EvalSet, Run
@@ -8,6 +12,7 @@ from evalhub.importing.reference_runs import mark_as_reference, mark_if_referenc
 from evalhub.importing.score_targets import differ_in_scores_alone, is_only_scores, version_for_scores
 from evalhub.importing.staging import Stage
 from scoring.data import SystemOutputs
+from scoring.formats.run_notes import are_same_notes
 
 
 def newest_run(eval_set: EvalSet, system: str, **matching: object) -> Run | None:
@@ -43,7 +48,11 @@ def publish_run(run: Run, outputs: SystemOutputs, *, back_to: Run | None = None)
 def _holding(eval_set: EvalSet, outputs: SystemOutputs, digest: str, back_to: Run | None) -> Run | None:
     if is_only_scores(outputs):
         return version_for_scores(eval_set, outputs, digest)
-    run = newest_run(eval_set, outputs.name, digest=digest)
+    equal = eval_set.runs.live().filter(system__name=outputs.name, digest=digest).order_by("-version")
+    if outputs.notes or back_to:
+        noted = (pk for pk, notes in equal.values_list("pk", "notes") if are_same_notes(notes, outputs.notes))
+        equal = equal.filter(pk=next(noted, None))
+    run = equal.first()
     if back_to is None or run is None:
         return run
     return run if run == newest_run(eval_set, outputs.name) and not differ_in_scores_alone(run, back_to) else None

@@ -3,9 +3,10 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from pathlib import PurePosixPath
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from scoring.data import Dataset, Example, SystemOutputs
+from scoring.errors import InputError
 from scoring.formats import names
 from scoring.formats.files import InputFile, Tree
 from scoring.formats.inputs import FileRole, ReadOptions, SetFiles
@@ -54,3 +55,7 @@ class KindFiles(ABC):
         self, name: str, file: InputFile, examples: Sequence[Example], options: ReadOptions
     ) -> SystemOutputs:
         """One system's file, for examples that are already known."""
+
+    def read_list(self, name: str, values: Sequence[Any], examples: Sequence[Example]) -> SystemOutputs:
+        """One system's outputs as JSON values. There is one for each example, which may be `None`."""
+        raise InputError("A set of this kind takes outputs only as a file.")

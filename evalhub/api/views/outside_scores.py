@@ -12,7 +12,7 @@ from rest_framework.response import Response
 from evalhub.accounts.roles import Right
 from evalhub.analysis.outside_listing import find_score, list_scores
 from evalhub.api import outside_serializers as shapes
-from evalhub.api.parsers import JSONParser
+from evalhub.api.parsers import LargeJSONParser
 from evalhub.api.validation import validated
 from evalhub.api.views.base import View
 from evalhub.benchmarks.run_names import Runs
@@ -20,16 +20,10 @@ from evalhub.importing import score_changes, score_uploads, uploads
 from evalhub.importing.score_uploads import Described
 
 
-class _NumbersParser(JSONParser):
-    """Python writes NaN and Infinity into JSON. They get past the parser, so that the refusal can name their row."""
-
-    strict = False
-
-
 class TakesScores(View):
     """The POST half of `SET/scores/`."""
 
-    parser_classes = [_NumbersParser, MultiPartParser]
+    parser_classes = [LargeJSONParser, MultiPartParser]
     upload_serializer = shapes.ScoreFilesSerializer
 
     @extend_schema(

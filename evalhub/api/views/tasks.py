@@ -10,17 +10,20 @@ from rest_framework import status
 from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
+from rest_framework.serializers import Serializer
 
 from evalhub.accounts.roles import Right
 from evalhub.api import serializers, upload_serializers
+from evalhub.api.parsers import LargeJSONParser
 from evalhub.api.validation import validated
 from evalhub.api.views.base import View
-from evalhub.benchmarks import access, submissions, tasks
+from evalhub.benchmarks import access, run_names, submissions, tasks
 from evalhub.benchmarks.models import Job, Task
 from evalhub.benchmarks.slugs import make_slug
 from evalhub.importing import previews, services, uploads
 from evalhub.importing.checks import check_import, check_names
 from evalhub.importing.outcomes import ImportedSet
+from evalhub.importing.reading import read_list_for_set, with_notes
 from evalhub.importing.target_tasks import sets_by_task_name
 from evalhub.importing.upload_files import files_of
 from evalhub.presentation.summary import covered, describe
@@ -118,7 +121,7 @@ class Imports(View):
         return Response(self.get_serializer(answers, many=True).data, status.HTTP_202_ACCEPTED)
 
 
-def _is_dry_run(request: Request, given: upload_serializers.ReadingSerializer) -> bool:
+def _is_dry_run(request: Request, given: Serializer) -> bool:
     """In the address it counts too, since overlooking it there would store what was only to be tried."""
     in_address = validated(upload_serializers.ReadingSerializer, request.query_params)
     return given.validated_data["dry_run"] or in_address.validated_data["dry_run"]
@@ -161,7 +164,7 @@ class Runs(View):
     serializer_class = serializers.RunSerializer
     upload_serializer = upload_serializers.NewRunSerializer
     without_gold = True
-    parser_classes = [MultiPartParser]
+    parser_classes = [LargeJSONParser, MultiPartParser]
 
     @extend_schema(responses=serializer_class(many=True))
     def get(self, request: Request, **slugs: str) -> Response:
@@ -170,18 +173,23 @@ class Runs(View):
         return self.paged(runs.select_related("system").order_by("system__name", "version"))
 
     @extend_schema(
-        request=upload_serializer,
+        request={"multipart/form-data": upload_serializer, "application/json": upload_serializers.ListedRunSerializer},
         responses={200: upload_serializers.CheckedRunSerializer, 202: upload_serializers.SubmittedRunSerializer},
     )
     def post(self, request: Request, **slugs: str) -> Response:
-        """Add a system's outputs, and start scoring them. The same content again makes no new version."""
+        """Add a system's outputs, and start scoring them. The same outputs and notes again make no new version."""
         eval_set, user, context = self.get_set(Right.SUBMIT), self.user, {"view": self}
-        given = validated(self.upload_serializer, request.data)
+        is_form = request.content_type.startswith("multipart/")
+        given = validated(self.upload_serializer if is_form else upload_serializers.ListedRunSerializer, request.data)
         data = given.validated_data
-        options = uploads.read_options(data)
-        reading = uploads.read_run(
-            eval_set=eval_set, file=data["file"], system=data["system"], options=options, user=user
-        )
+        if is_form:
+            options = uploads.read_options(data)
+            reading = uploads.read_run(
+                eval_set=eval_set, file=data["file"], system=data["system"], options=options, user=user
+            )
+        else:
+            reading = read_list_for_set(eval_set, data["system"], data["outputs"], user)
+        reading = with_notes(eval_set, reading, data["notes"])
         systems = [*reading.systems, *(system for batch in reading.sets for system in batch.systems)]
         read = [{"system": each.name, "outputs": covered(each), "formats": each.formats} for each in systems]
         if _is_dry_run(request, given):
@@ -193,8 +201,10 @@ class Runs(View):
         imported = services.import_onto(eval_set=eval_set, reading=reading, user=user, owner=data["owner"])
         run = imported.runs[0]
         warnings = [f"{run.repetition}.", *imported.warnings] if run.repetition else imported.warnings
+        runs = run_names.Runs.of(eval_set)
+        name = runs.name_of(runs.version(run.system, run.version))
         answer = upload_serializers.SubmittedRunSerializer(
-            {**asdict(run), "read": read, "warnings": warnings}, context=context
+            {**asdict(run), "name": name, "read": read, "warnings": warnings}, context=context
         )
         return Response(answer.data, status.HTTP_202_ACCEPTED)
 

@@ -78,6 +78,8 @@ class Run(models.Model):
     report = models.JSONField(default=dict, editable=False)
     # The name of the reference that these outputs are, where that is rated like a system.
     reference = models.CharField(max_length=MAX_NAME_CHARACTERS, blank=True, editable=False)
+    # What its sender says of it, such as its step. Like the outputs, they never change.
+    notes = models.JSONField(default=dict, editable=False)
     created_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
 

@@ -3,15 +3,18 @@
 import re
 from collections.abc import Sequence
 from pathlib import PurePosixPath
+from typing import Any
 
 from scoring.correction.formats import benchmark_files, folders
 from scoring.correction.lines import TASKS
 from scoring.data import Dataset, Example, SystemOutputs
+from scoring.errors import InputError
 from scoring.formats import names
 from scoring.formats.base import Claim, Format
 from scoring.formats.files import InputFile, Tree
 from scoring.formats.inputs import FileRole, ReadOptions, SetFiles
 from scoring.formats.kind_files import KindFiles
+from scoring.formats.output_lists import as_file, checked_texts
 from scoring.registry import register_format
 
 _NO_FLAG = re.compile(r"[^01\s]|[01]{2}")
@@ -41,6 +44,15 @@ class CorrectionFiles(KindFiles):
         self, name: str, file: InputFile, examples: Sequence[Example], options: ReadOptions
     ) -> SystemOutputs:
         return benchmark_files.read_outputs(self.task, name, file, examples, options.encoding)
+
+    def read_list(self, name: str, values: Sequence[Any], examples: Sequence[Example]) -> SystemOutputs:
+        texts = [text and text.strip() for text in checked_texts(values)]
+        while texts[-1] is None:
+            texts.pop()
+        for number, text in enumerate(texts, 1):
+            if text is None or "\n" in text or "\r" in text:
+                raise InputError(f"Output {number:,} must be one line of text. Only the last outputs may be null.")
+        return self.read_outputs(name, as_file("".join(f"{text}\n" for text in texts)), examples, ReadOptions())
 
 
 @register_format

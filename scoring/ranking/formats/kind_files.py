@@ -1,12 +1,13 @@
 """Finds and reads the files of ranking."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from scoring.data import Dataset, Example, SystemOutputs
 from scoring.formats.files import InputFile, Tree
 from scoring.formats.inputs import ReadOptions, SetFiles
 from scoring.formats.kind_files import KindFiles
-from scoring.ranking.formats import folders, reading, visdial
+from scoring.ranking.formats import folders, lists, reading, visdial
 
 
 class RankingFiles(KindFiles):
@@ -26,3 +27,6 @@ class RankingFiles(KindFiles):
         self, name: str, file: InputFile, examples: Sequence[Example], options: ReadOptions
     ) -> SystemOutputs:
         return reading.read_outputs(name, file, examples, options)
+
+    def read_list(self, name: str, values: Sequence[Any], examples: Sequence[Example]) -> SystemOutputs:
+        return lists.read_list(name, values, examples)

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from functools import partial
 from pathlib import PurePosixPath
+from typing import Any
 
-from scoring.data import Dataset, Example, SystemOutputs
+from scoring.data import Dataset, Example, Output, SystemOutputs
 from scoring.errors import InputError
 from scoring.formats import limits
 from scoring.formats.aligned import read_aligned, read_lines_for
@@ -17,6 +18,7 @@ from scoring.formats.inputs import FileRole, ReadOptions, SetFiles
 from scoring.formats.kind_files import KindFiles
 from scoring.formats.layouts import FoundSet, file_role, find_text_sets
 from scoring.formats.missed_references import is_named_like_references, reads_like_references
+from scoring.formats.output_lists import checked_texts
 from scoring.media import content_type
 from scoring.text.formats import reading
 from scoring.text.formats.whole_sets import find_whole_sets
@@ -84,6 +86,9 @@ class GenerationFiles(KindFiles):
         self, name: str, file: InputFile, examples: Sequence[Example], options: ReadOptions
     ) -> SystemOutputs:
         return reading.read_outputs(name, file, examples, options)
+
+    def read_list(self, name: str, values: Sequence[Any], examples: Sequence[Example]) -> SystemOutputs:
+        return SystemOutputs(name, [None if text is None else Output(text) for text in checked_texts(values)])
 
 
 def _refuse_unread_references(found: FoundSet, count: int, options: ReadOptions) -> None:

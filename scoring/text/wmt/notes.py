@@ -25,6 +25,8 @@ class System(Texts):
     reference: str = ""
     # Those that no file may hold, such as a metric's with gaps.
     scores: list[OutsideScore] = field(default_factory=list)
+    # Those of the run, such as its step.
+    notes: dict[str, Any] = field(default_factory=dict)
     # By the name of their score.
     reasons: dict[str, list[str]] = field(default_factory=dict)
 

@@ -8,6 +8,7 @@ from scoring.data import Dataset, Example, Output, OutsideScore, Settings, Syste
 from scoring.errors import InputError
 from scoring.formats.config import configure
 from scoring.formats.files import InputFile
+from scoring.formats.run_notes import checked_notes
 from scoring.text.wmt.notes import Grouping, Notes, System, Texts
 from scoring.text.wmt.spelling import as_line, groupings_of, places_of
 
@@ -73,13 +74,24 @@ def _system(system: SystemOutputs, noted: System, notes: Notes) -> SystemOutputs
     scores = [_score(score, notes) for score in system.scores]
     scores += [each for each in noted.scores if all(each.name != score.name for score in scores)]
     return replace(
-        system, name=noted.name, outputs=outputs, scores=_explained(scores, noted), reference=noted.reference
+        system,
+        name=noted.name,
+        outputs=outputs,
+        scores=_explained(scores, noted),
+        reference=noted.reference,
+        notes=checked_notes(noted.notes),
     )
 
 
 def _without_file(noted: System, size: int) -> SystemOutputs:
     outputs = [Output(noted.exact[at]) if at in noted.exact else None for at in range(size)]
-    return SystemOutputs(noted.name, outputs, scores=_explained(noted.scores, noted), reference=noted.reference)
+    return SystemOutputs(
+        noted.name,
+        outputs,
+        scores=_explained(noted.scores, noted),
+        reference=noted.reference,
+        notes=checked_notes(noted.notes),
+    )
 
 
 def _explained(scores: Sequence[OutsideScore], noted: System) -> list[OutsideScore]:

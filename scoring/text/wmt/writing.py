@@ -101,7 +101,7 @@ class PairWriter:
         references = {each.name: each.key for each in self._notes.references}
         keys = Keys(taken=references.values())
         for system in self._dataset.systems:
-            noted = self._systems[system.name] = System(system.name, reference=system.reference)
+            noted = self._systems[system.name] = System(system.name, reference=system.reference, notes=system.notes)
             self._notes.systems.append(noted)
             noted.reasons = {score.name: list(score.reasons) for score in system.scores if score.reasons}
             texts = {at: output.text for at, output in enumerate(system.outputs) if output}
