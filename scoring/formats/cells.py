@@ -105,6 +105,8 @@ def paths_in(value: Any, path: str) -> Iterator[str]:
         parts = value
     elif isinstance(value, list) and any(isinstance(each, dict | list) for each in value) and not is_chat(value):
         parts = dict(enumerate(value[:_LISTED_ENTRIES]))
+        if len(value) > 1 and isinstance(value[0], dict):
+            parts = {0: value[0], EACH: value[0]}
     if not parts or path.count(".") >= _MAX_PATH_PARTS:
         yield path
         return

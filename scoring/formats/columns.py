@@ -3,12 +3,13 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import fmean
 from typing import Any
 
 from scoring.formats import limits
-from scoring.formats.cells import ABSENT, find_key, value_at
+from scoring.formats.cells import ABSENT, dotted, find_key, value_at
+from scoring.formats.messages import is_chat
 from scoring.formats.rows import Table
 from scoring.formats.stated_columns import ROLE_OF_WORD, Stated
 from scoring.outside.numbers import TRUTHS, is_number
@@ -31,15 +32,17 @@ _FILE = re.compile(r"(.*[ _.-])?(file|path|filename|filepath)s?", re.IGNORECASE)
 _REWRITTEN = re.compile(r"raw|clean(ed)?|norm(ali[sz]ed)?|lower(cased?)?|(de)?tok(eni[sz]ed)?|bpe|spm", re.IGNORECASE)
 _REMARK = re.compile(r"(comment|note|remark|explanation|reason(ing)?|rationale)s?", re.IGNORECASE)
 _MEDIA = ("image", "audio", "video")
-# These have their role only where no other column has it.
-_SECOND_CHOICES = {
-    "reference": re.compile(r"answers?|gold"),
-    "source": re.compile(r"questions?|instructions?"),
-    "score": re.compile(r"scores?"),
-    "id": re.compile(
-        r"(example|sample|instance|item|question|query|seg(ment)?|sent(ence)?|utt(erance)?|task|[qu]|uu|gu)_?id|idx"
-    ),
-}
+CHAT_NAMES = re.compile(r"messages|conversations?")
+_OTHER_IDS = r"example|sample|instance|item|question|query|seg(ment)?|sent(ence)?|utt(erance)?|task|custom|[qu]|uu|gu"
+# These have their role only where no other column has it, nor one that is listed before them.
+_SECOND_CHOICES = (
+    ("reference", re.compile(r"answers?|gold")),
+    ("source", re.compile(r"questions?|instructions?")),
+    ("source", CHAT_NAMES),
+    ("source", re.compile(r"prompts?")),
+    ("score", re.compile(r"scores?")),
+    ("id", re.compile(rf"({_OTHER_IDS})_?id|idx")),
+)
 _NAME_OF_SYSTEM = re.compile(r"(system|model)_?(name|id)")
 _NUMBER = re.compile(r"[-+]?[\d.,]+(e[-+]?\d+)?%?|\[[-+\d.,e\s]*\]|true|false|nan", re.IGNORECASE)
 _SENTENCE = re.compile(r"(\S++\s++){3}.*[.!?]\s*", re.DOTALL)
@@ -98,7 +101,7 @@ def find_columns(table: Table, stated: Stated, wanted: str = "") -> list[Column]
     settled = {column.role for column in given} | {role for role, _ in stated.pairs if role == wanted}
     free = [key for key in table.header if all(column.key != key for column in given)]
     named = [column for key in free if (column := _by_name(key)) and column.role not in settled]
-    for role, pattern in _SECOND_CHOICES.items():
+    for role, pattern in _SECOND_CHOICES:
         if role == "score" and wanted != role:
             continue
         if role not in settled and all(column.role != role for column in named):
@@ -161,20 +164,36 @@ def stated_key(table: Table, name: str) -> str | None:
     """The column or path that a user means by `name`, if the table has it."""
     if (key := find_key(table.header, name)) is not None:
         return key
-    if not table.rows:
-        return name if any(name.startswith(f"{key}.") for key in table.header) else None
-    return name if any(value_at(row.cells, name) is not ABSENT for row in table.rows) else None
+    for path in dict.fromkeys((name, dotted(name))):
+        if not table.rows and any(f"{path}.".startswith(f"{key}.") for key in table.header):
+            return path
+        if any(value_at(row.cells, path) is not ABSENT for row in table.rows):
+            return path
+    return None
 
 
 def _stated_columns(table: Table, stated: Stated, wanted: str) -> list[Column]:
     columns: dict[str, Column] = {}
     for role, name in stated.pairs:
-        if (key := stated_key(table, name)) is not None and (key not in columns or role == wanted):
+        if (key := stated_key(table, name)) is None:
+            continue
+        if key not in columns or _takes_over(role, columns[key], table, wanted):
             match = _NAME.fullmatch(key.strip())
             is_own = match and ROLE_OF_WORD.get(match["word"].lower()) == role
             own_name = (match["rest"] or "") if match and is_own else key.strip()
             columns[key] = Column(key, role, own_name if key in table.header else "", is_stated=True)
+    scores = [column for column in columns.values() if column.role == "score" and column.key not in table.header]
+    # A score is named after the end of its path, unless several end alike, as `match.value` and `f1.value` do.
+    if len({column.key.rpartition(".")[2] for column in scores}) < len(scores):
+        columns |= {column.key: replace(column, name=column.key) for column in scores}
     return list(columns.values())
+
+
+def _takes_over(role: str, column: Column, table: Table, wanted: str) -> bool:
+    """For a column that is given a second role. A conversation that is read for its reply brings its source along."""
+    if "source" in (role, column.role) and any(map(is_chat, values_of(table, column.key))):
+        return role != "source"
+    return role == wanted
 
 
 def _by_name(key: str) -> Column | None:

@@ -44,6 +44,13 @@ def is_chat(value: Any) -> bool:
     )
 
 
+def are_parts(value: Any) -> bool:
+    """Whether it is the content of one message, as a list of parts."""
+    if not isinstance(value, list) or not all(isinstance(each, dict) and "type" in each for each in value):
+        return False
+    return any(each["type"] in ("text", "input_text", "output_text") for each in value)
+
+
 def read_messages(chat: Sequence[dict[str, Any]]) -> list[Message]:
     """Of a list that `is_chat`. Messages without any text are left out."""
     messages = []

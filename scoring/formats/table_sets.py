@@ -22,6 +22,7 @@ from scoring.formats.joining import Entry, have_ids, join
 from scoring.formats.names import first_spellings, spelt_as, system_name
 from scoring.formats.rows import SUFFIXES, Row, Table
 from scoring.formats.stated_columns import SKIP, Stated, columns_option
+from scoring.formats.table_chats import with_chats_as_texts
 from scoring.formats.table_texts import TableTexts
 from scoring.formats.unclear_columns import (
     check_lists,
@@ -54,7 +55,7 @@ class TableReader:
         if not table.rows:
             raise InputError("has no rows of examples.", file=file.name)
         self._file, self._table, self._rows = file, table, table.rows
-        self._columns = find_columns(table, stated, wanted)
+        self._columns = with_chats_as_texts(table, find_columns(table, stated, wanted), file.name, wanted)
         if needs_references or self._texts.of_role("reference"):
             check_roles(table, self._columns, wanted, file, has_outputs=has_outputs)
         else:
@@ -88,13 +89,14 @@ class TableReader:
         keys = ids or self._places(systems)
         spellings = first_spellings(tag or "" for texts in tags.values() for tag in texts)
         examples: dict[str, Example] = {}
+        turns = self._texts.turns()
         for at, (key, row) in enumerate(zip(keys, self._rows, strict=True)):
             example = Example(
                 tuple(texts[at] or "" for texts in sources.values()),
                 tuple(texts[at] or "" for texts in references.values()),
                 tuple(dict.fromkeys(tag for texts in tags.values() if (tag := spellings[texts[at] or ""]))),
                 document=documents[at] if documents else "",
-                facts={"id": key} if ids else {},
+                facts=turns[at] | ({"id": key} if ids else {}),
             )
             if key in examples and not systems:
                 option = columns_option([(SKIP, self._texts.of_role("id")[0].key)])

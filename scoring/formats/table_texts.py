@@ -17,6 +17,7 @@ from scoring.formats.columns import (
 from scoring.formats.files import InputFile
 from scoring.formats.names import first_spellings, system_name
 from scoring.formats.rows import Row, Table, as_indented_text, as_text
+from scoring.formats.table_chats import Conversation
 from scoring.formats.unclear_columns import unclear
 
 _MAX_STREAMS = 1000
@@ -35,6 +36,12 @@ class TableTexts:
         firsts = (value[0] if isinstance(value, list) and value else value for value in values[0])
         return [each.strip() if isinstance(each, str) else "" for each in firsts]
 
+    def turns(self) -> list[dict[str, Any]]:
+        """For each row, the facts that place the turns of its first source."""
+        values = [values_of(self._table, column.key) for column in self.of_role("source")[:1]]
+        firsts = values[0] if values else [None] * len(self._rows)
+        return [value.facts if isinstance(value, Conversation) else {} for value in firsts]
+
     def of_role(self, role: str) -> list[Column]:
         return [column for column in self._columns if column.role == role]
 
@@ -45,7 +52,7 @@ class TableTexts:
         streams: _Streams = {}
         for column in columns:
             name = column.name or lone_system or column.key.strip()
-            values = values_of(self._table, column.key)
+            values = self._own_values(column)
             own: _Streams = defaultdict(lambda: [None] * len(self._rows))
             for at, (row, value) in enumerate(zip(self._rows, values, strict=True)):
                 for stream, text in (
@@ -57,14 +64,28 @@ class TableTexts:
             if any(isinstance(_unwrapped(value), dict) for value in values):
                 own = self._texts_of_objects(own, column, values)
             own = own or {name: [None] * len(self._rows)}
-            # pandas writes null for an empty text.
-            for at in (at for at, value in enumerate(values) if value is None or value in ("", [])):
+            # pandas writes null for an empty text. At the end of a path, it is what a failed request leaves.
+            empty = ("", [], None) if column.key in self._table.header else ("",)
+            for at in (at for at, value in enumerate(values) if value in empty):
                 for texts in own.values():
                     texts[at] = ""
             if twice := own.keys() & streams.keys():
                 raise InputError(f"has two columns for the {role} {min(twice)!r}. Rename one.", file=self._file.name)
             streams |= own
         return streams
+
+    def _own_values(self, column: Column) -> list[Any]:
+        """Without the keys of an object that have roles of their own, such as the answer inside an `input`."""
+        values, start = values_of(self._table, column.key), f"{column.key}."
+        taken = {each.key.removeprefix(start) for each in self._columns if each.key.startswith(start)}
+        if not taken:
+            return values
+        return [
+            {key: each for key, each in value.items() if not any(f"{path}.".startswith(f"{key}.") for path in taken)}
+            if isinstance(value, dict)
+            else value
+            for value in values
+        ]
 
     def _texts_of_objects(self, streams: _Streams, column: Column, values: Sequence[Any]) -> _Streams:
         """As among columns, figures beside texts describe them, unless the right answers are figures too."""
@@ -93,10 +114,19 @@ class TableTexts:
             raise InputError(f"has no {role}.", file=self._file.name, line=self._rows[values.index("")].line)
         return values if role == "id" else list(map(first_spellings(values).__getitem__, values))
 
+    def _needs_field_name(self, value: Any, column: Column) -> bool:
+        """The tag `true` says nothing, and `2` could be of any of several fields."""
+        is_figure = isinstance(value, str) and value.isdecimal()
+        return isinstance(value, bool) or (is_figure and column.is_stated and len(self.of_role("tag")) > 1)
+
     def _text(self, value: Any, column: Column, row: Row) -> str:
         if isinstance(value, list | dict):
             cause = f"has nested values under {column.key!r}."
             raise unclear(cause, self._table, self._file.name, [(column.role, "NAME")])
+        if column.role == "tag" and self._needs_field_name(value, column):
+            return f"{column.key.rpartition('.')[2]}: {str(value).lower()}"
+        if isinstance(value, bool) and column.role == "reference" and column.is_stated:
+            return str(value).lower()
         convert = as_indented_text if column.role in TEXT_ROLES else as_text
         return convert(None if value is ABSENT else value, repr(column.key), self._file, row.line)
 

@@ -5,11 +5,12 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 from scoring.data import Dataset, Example, SystemOutputs
 from scoring.errors import InputError
 from scoring.formats.base import Claim, FileFormat, Role
-from scoring.formats.cells import ABSENT, find_key, parse_list_columns, value_at
+from scoring.formats.cells import ABSENT, dotted, find_key, parse_list_columns, value_at
 from scoring.formats.columns import (
     TEXT_ROLES,
     find_columns,
@@ -21,10 +22,11 @@ from scoring.formats.columns import (
 )
 from scoring.formats.files import InputFile
 from scoring.formats.inputs import ReadOptions, SetFiles
+from scoring.formats.messages import as_source, is_chat, read_messages
 from scoring.formats.rows import SUFFIXES, HeaderRating, Table, read_table, rows_with_nan, table_header, table_type
 from scoring.formats.stated_columns import SKIP, Stated
 from scoring.formats.table_sets import TableReader
-from scoring.formats.unclear_columns import listed, nested_header, unclear
+from scoring.formats.unclear_columns import listed, nested_header, unclear, where_path_ends
 from scoring.registry import register_format
 
 _GRIDS = ("csv", "xlsx")
@@ -82,6 +84,8 @@ class TableFormat(FileFormat):
         header = self.header(file, options)
         if len(find_columns(Table(header, []), Stated.parse(options.columns))) == len(header):
             return ""
+        with suppress(InputError):
+            header = nested_header(self.read_start(file, options))
         return f"Its columns are {listed(header)}. If one holds the references, name it (--columns reference=NAME)."
 
     def is_wanted_in_folder(self, file: InputFile, options: ReadOptions) -> bool:
@@ -197,7 +201,9 @@ def refuse_absent_columns(tables: Iterable[tuple[InputFile, FileFormat]], option
             continue
         if not any(stated_key(found.read(file, options), name) for file, found in own):
             file, found = own[0]
-            raise unclear(f"has no column {name!r}.", found.read_start(file, options), file.name, [(role, "NAME")])
+            start = found.read_start(file, options)
+            cause = f"has no column {name!r}.{where_path_ends(start, dotted(name))}"
+            raise unclear(cause, start, file.name, [(role, "NAME")])
 
 
 def _may_list_references(table: Table, stated: Stated) -> list[str]:
@@ -209,7 +215,9 @@ def _may_list_references(table: Table, stated: Stated) -> list[str]:
     return [each.key for each in columns if each.role == "reference" and (outputs or each.key.lower().endswith("s"))]
 
 
-def _shown(value: object) -> str:
+def _shown(value: Any) -> str:
+    if is_chat(value):
+        return as_source(read_messages(value))[0]
     if isinstance(value, dict):
         value = [f"{key}: {each}" for key, each in value.items()]
     if isinstance(value, list):

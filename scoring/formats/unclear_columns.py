@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import Any
 
 from scoring.errors import InputError
@@ -25,6 +26,8 @@ from scoring.formats.rows import SUFFIXES, TABLE_SUFFIXES, Table
 from scoring.formats.stated_columns import SKIP, columns_option
 
 _LISTED = 20
+_SAMPLED_ROWS = 50
+_PATHS_PER_CELL = 200
 # The end of a name that stands for a text, as in `gold_answer`, and not for a fact about one, as in `human_rating`.
 _TEXT = r"(_(text|answer|output|response|translation|summary|caption|transcript(ion)?|sentence|standard|\d+)s?)?"
 # What else people call such columns. These names are too uncertain to be taken, and too likely to be passed over.
@@ -51,15 +54,35 @@ class UnclearColumns(InputError):
 
 
 def nested_header(table: Table) -> list[str]:
-    first = table.rows[0].cells if table.rows else {}
-    return [path for key in table.header for path in paths_in(first.get(key), key)]
+    """The first rows may be those of failed requests, which lack the paths that matter."""
+    header = []
+    for key in table.header:
+        values = (row.cells[key] for row in table.rows[:_SAMPLED_ROWS] if key in row.cells)
+        paths = dict.fromkeys(path for value in values for path in islice(paths_in(value, key), _PATHS_PER_CELL))
+        parents = {path[:at] for path in paths for at, character in enumerate(path) if character == "."}
+        header += [path for path in paths if path not in parents] or [key]
+    return header
+
+
+def where_path_ends(table: Table, path: str) -> str:
+    """For a path that leads nowhere: a sentence on what there is at the last step that exists, or an empty text."""
+    while path := path.rpartition(".")[0]:
+        values = values_of(table, path)
+        if keys := list(dict.fromkeys(key for value in values if isinstance(value, dict) for key in value)):
+            return f" Under {path!r} it has {listed(keys)}."
+        if length := max((len(value) for value in values if isinstance(value, list)), default=0):
+            return f" Under {path!r} it has a list, whose entries are numbered from 0 to {length - 1}."
+    return ""
 
 
 def unclear(cause: str, table: Table, file: str, pairs: Sequence[tuple[str, str]], *, or_skip: str = "") -> InputError:
     header = nested_header(table)
+    # Where not all can be listed, those that hold words are the likeliest to be wanted.
+    start = Table(table.header, table.rows[:_SAMPLED_ROWS])
+    shown = header if len(header) <= _LISTED else sorted(header, key=lambda key: not holds_words(start, key))
     advice = f"Say what they hold ({columns_option(pairs)})"
     advice += f", or leave that one out ({columns_option([(SKIP, or_skip)])})" if or_skip else ""
-    return UnclearColumns(f"{cause} Its columns are {listed(header)}. {advice}.", file=file, header=header)
+    return UnclearColumns(f"{cause} Its columns are {listed(shown)}. {advice}.", file=file, header=header)
 
 
 def listed(keys: Sequence[str]) -> str:
@@ -86,6 +109,8 @@ def check_roles(
     own = {role: [column for column in columns if column.role == role] for role in roles}
     rivals = {role: [] if _is_certain(own[role]) else _rivals(role, table, columns) for role in roles}
     likely = [(role, [*rivals[role], *(column.key for column in own[role]), "NAME"][0]) for role in roles]
+    if wanted == "reference":
+        _check_answers(table, columns, file.name, has_outputs=has_outputs or bool(own["prediction"]))
     if not own[wanted]:
         if has_outputs:
             likely = [(wanted, [*rivals[wanted], *(column.key for column in own["prediction"]), "NAME"][0])]
@@ -106,6 +131,19 @@ def check_roles(
             raise unclear(
                 f"has the column {key!r}, which could hold the {role}s.", table, file.name, pairs, or_skip=key
             )
+
+
+def _check_answers(table: Table, columns: Sequence[Column], file: str, *, has_outputs: bool) -> None:
+    """Beside another name for the right answers, `answer` is usually what the model said, as in RAGAS."""
+    references = [column.key for column in columns if column.role == "reference" and column.is_second_choice]
+    answer = next((key for key in references if plain_name(key) != "gold"), None)
+    others = [key for key in references if plain_name(key) == "gold"]
+    if not has_outputs:
+        others += [key for key in unread_keys(table, columns) if _role_suggested(key) == "reference"]
+    if answer and others:
+        cause = f"has the column {others[0]!r}, which could hold the references, and then {answer!r} may be outputs."
+        pairs = [("reference", others[0]), *([] if has_outputs else [("prediction", answer)])]
+        raise unclear(cause, table, file, pairs, or_skip=others[0])
 
 
 def check_without_references(table: Table, columns: Sequence[Column], file: str) -> None:
