@@ -280,27 +280,34 @@ class Tree:
 
     @classmethod
     def from_zip(cls, name: str, source: Path | IO[bytes] | bytes) -> "Tree":
-        members = list_members(name, BytesIO(source) if isinstance(source, bytes) else source)
-        files = (InputFile(member.name, member.info.file_size, member.read, member) for member in members)
-        return cls.of(Path(name).stem, ((file.name, file) for file in files))
+        return cls._of_members(name, list_members(name, BytesIO(source) if isinstance(source, bytes) else source))
 
     @classmethod
     def from_zipped(cls, file: InputFile) -> "Tree":
         """The members of a folder, or of a zip that may itself be the member of one."""
         if isinstance(file.origin, Path) and file.is_folder:
             return cls.from_path(file.origin)
-        if not isinstance(file.origin, Member):
-            return cls.from_zip(file.name, file.content() if file.origin is None else file.origin)
-        if file.size > limits.MAX_MEDIA_BYTES:
-            raise InputError(f"is larger than {limits.MAX_MEDIA_BYTES // 2**30} GB, the limit.", file=file.name)
-        # Seeking backwards in a zip's member unpacks it from its start again, so a copy on disk is read instead.
-        with ExitStack() as cleanup, file.stream() as stream:
-            copy = cleanup.enter_context(tempfile.TemporaryFile())
-            shutil.copyfileobj(stream, copy, _CHUNK_BYTES)
-            tree = cls.from_zip(file.name, copy)
-            if origins := [each.origin for each in tree.files.values() if isinstance(each.origin, Member)]:
-                weakref.finalize(origins[0].archive, cleanup.pop_all().close)
-        return tree
+        return cls._of_members(file.name, zip_members(file))
+
+    @classmethod
+    def _of_members(cls, name: str, members: Iterable[Member]) -> "Tree":
+        files = (InputFile(member.name, member.info.file_size, member.read, member) for member in members)
+        return cls.of(Path(name).stem, ((file.name, file) for file in files))
+
+
+def zip_members(file: InputFile) -> Iterable[Member]:
+    """Of a zip that may itself be the member of one."""
+    if not isinstance(file.origin, Member):
+        return list_members(file.name, BytesIO(file.content()) if file.origin is None else file.origin)
+    if file.size > limits.MAX_MEDIA_BYTES:
+        raise InputError(f"is larger than {limits.MAX_MEDIA_BYTES // 2**30} GB, the limit.", file=file.name)
+    # Seeking backwards in a zip's member unpacks it from its start again, so a copy on disk is read instead.
+    with ExitStack() as cleanup, file.stream() as stream:
+        copy = cleanup.enter_context(tempfile.TemporaryFile())
+        shutil.copyfileobj(stream, copy, _CHUNK_BYTES)
+        if members := list(list_members(file.name, copy)):
+            weakref.finalize(members[0].archive, cleanup.pop_all().close)
+    return members
 
 
 def check_text_size(name: str, files: Iterable[InputFile]) -> None:

@@ -1,8 +1,8 @@
 """Opens a zip that anyone may have made, within bounds on memory."""
 
 import os
+import sys
 import weakref
-import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
@@ -13,8 +13,25 @@ from typing import IO
 from scoring.errors import InputError
 from scoring.formats import limits
 
+if sys.version_info >= (3, 14):
+    import zipfile
+
+    from compression.zstd import ZstdError
+else:
+    from backports.zstd import ZstdError, zipfile
+
 # What zipfile raises for a damaged, encrypted or strangely compressed archive.
-UNREADABLE = (OSError, EOFError, zipfile.BadZipFile, zlib.error, RuntimeError, NotImplementedError, ValueError)
+UNREADABLE = (
+    OSError,
+    EOFError,
+    zipfile.BadZipFile,
+    zlib.error,
+    ZstdError,
+    RuntimeError,
+    NotImplementedError,
+    ValueError,
+)
+_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_ZSTANDARD)
 _UTF8_NAME = 0x800
 _INDEX_BYTES_PER_FILE = 400
 # Each entry of a zip's index starts with these bytes (PKWARE's APPNOTE.TXT, 4.3.12).
@@ -35,9 +52,11 @@ class Member:
         return self.info.filename
 
     def open(self) -> IO[bytes]:
-        # zipfile unpacks the other methods without a bound on memory.
-        if self.info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            raise NotImplementedError("its compression is not Deflate, so zip it again with the usual settings")
+        # A member that is packed with LZMA can ask for any amount of memory, and bzip2 is as rare and far slower.
+        if self.info.compress_type not in _METHODS:
+            raise NotImplementedError(
+                "its compression is not Deflate or Zstandard, so zip it again with the usual settings"
+            )
         return self.archive.open(self.info)
 
     def read(self) -> bytes:
