@@ -26,7 +26,7 @@ class LogFormat(FileFormat):
     def read_logs(self, files: Sequence[InputFile], options: ReadOptions) -> Iterable[Log]:
         """`files` are all that were given in this format, of any models and tasks."""
 
-    def with_companions(self, files: Sequence[InputFile]) -> Sequence[InputFile]:
+    def with_companions(self, files: Sequence[InputFile], options: ReadOptions) -> Sequence[InputFile]:
         """For files that were named one by one: those and the others of the same runs, where a run writes several."""
         return files
 

@@ -34,7 +34,7 @@ def read_named_logs(files: Sequence[InputFile], options: ReadOptions) -> list[Lo
     logs = [(file, each) for file, each in zip(files, formats, strict=True) if isinstance(each, LogFormat)]
     if len(logs) < len(files):
         return []
-    found = {each: list(each.with_companions(own)) for each, own in by_format(logs).items()}
+    found = {each: list(each.with_companions(own, options)) for each, own in by_format(logs).items()}
     return read_logs(found, options, keeps_all_runs=True)
 
 

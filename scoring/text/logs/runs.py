@@ -40,7 +40,7 @@ def _by_settings(runs: Sequence[Log]) -> dict[str, list[Log]]:
     differing = [key for key in keys if len({log.settings.get(key) for log in runs}) > 1]
     named = defaultdict(list)
     for log in runs:
-        own = ", ".join(f"{key}={log.settings[key]}" for key in differing if key in log.settings)
+        own = " ".join(f"{key}={log.settings[key]}" for key in differing if key in log.settings)
         named[f"{runs[-1].model} ({own})" if own else runs[-1].model].append(log)
     return named
 

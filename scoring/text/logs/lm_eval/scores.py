@@ -1,0 +1,120 @@
+"""Keeps the harness's scores so that they equal its report: by example where they are means, and otherwise whole."""
+
+import math
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import PurePath
+from statistics import fmean
+from typing import Any
+
+from scoring.data import OutsideScore
+from scoring.text.logs.lm_eval.lines import as_number
+from scoring.text.logs.lm_eval.reports import NO_FILTER, Key, Report
+from scoring.text.logs.records import Log
+from scoring.text.logs.shares import PERCENT
+
+# What `--predict_only` logs in place of a score.
+_PLACEHOLDER = "bypass"
+_MEANS = ("", "mean", "nanmean")
+# The harness's own aggregations that are no means, although they may equal one by chance.
+_OTHER_AGGREGATIONS = ("median", "perplexity")
+_POOLED = " (all examples)"
+_SAYS_SHARE = re.compile(r"(?<![a-z])(acc|accuracy|em|exact|match|f1|precision|recall|pass|rouge\w*|rate)(?![a-z])")
+_SAYS_OTHER_SCALE = re.compile(
+    r"(?<![a-z])(perplexity|ppl|bits|likelihood|loglikelihood|loss|brier|mcc|mse|rmse|mae|diff|bias|bleurt"
+    r"|count|length|len|tokens|words|time|seconds|pearson|spearman|correlation)(?![a-z])"
+)
+_SAYS_LOWER = re.compile(r"(\w+_)?perplexity|bits_per_byte|brier_score|ter")
+# A task with this metric is scored by SQuAD 2's script, whose shares are on 0-100 already.
+_SQUAD_2 = "HasAns_f1"
+# A report may have been rounded on its way, but only a stated mean gets the benefit of that.
+_ROUNDING = 5e-5
+
+
+@dataclass(slots=True)
+class Logged:
+    """What was logged under one metric and filter, for each example in turn. `None` where there is nothing."""
+
+    values: list[Any] = field(default_factory=list)
+    reasons: list[str] = field(default_factory=list)
+
+
+def score_name(key: Key) -> str:
+    return key[0] if key[1] == NO_FILTER else ":".join(key)
+
+
+def with_scores(log: Log, logged: Mapping[Key, Logged], report: Report, *, is_group: bool = False) -> Log:
+    aggregates = report.aggregates(log.task)
+    keys = [key for key in dict.fromkeys([*aggregates, *logged]) if key[0] != _PLACEHOLDER]
+    size = report.size(log.task) or 0
+    is_cut = size > len(log.samples) and not is_group
+    scores, shares, warnings = [], set(), list(log.warnings)
+    for key in keys:
+        metric, own = key[0], logged.get(key, Logged())
+        score = OutsideScore(
+            score_name(key),
+            _numbers(own.values),
+            higher_is_better=_direction(report, log.task, metric),
+            origin=PurePath(log.file).name,
+            reasons=own.reasons if any(own.reasons) else (),
+        )
+        aggregation = report.aggregation(log.task, metric) or (metric if metric in _OTHER_AGGREGATIONS else "")
+        reported = as_number(aggregates.get(key))
+        kept, why = _as_reported(score, reported, aggregation, is_cut=is_cut)
+        if is_group and kept and kept[0].whole is not None and score.values and aggregation in _MEANS:
+            kept.append(replace(score, name=score.name + _POOLED))
+        scores += kept
+        warnings += [f"{log.file}: {why}"] if why else []
+        if _may_be_share(metric, is_mean=bool(score.values) and aggregation in _MEANS) and _SQUAD_2 not in dict(keys):
+            shares |= {each.name for each in kept}
+    if is_cut:
+        cause = (
+            f"has {len(log.samples):,} of the {size:,} examples that were run, so its scores are not those reported."
+        )
+        warnings.append(f"{log.file}: {cause}")
+    return replace(log, scores=scores, possible_shares=frozenset(shares), warnings=warnings)
+
+
+def _as_reported(
+    score: OutsideScore, reported: float | None, aggregation: str, *, is_cut: bool
+) -> tuple[list[OutsideScore], str]:
+    """The score to keep, if any, and a warning. `score` has the logged numbers, and `reported` is their aggregate."""
+    numbers = [value for value in score.values if value is not None]
+    is_mean = bool(numbers) and aggregation in _MEANS
+    if reported is None:
+        return [score] if is_mean else [], ""
+    if not math.isfinite(reported):
+        cause = f"the harness reported {reported} for {score.name}"
+        if is_mean:
+            return [score], f"{cause}. Here it is the mean of the {len(numbers):,} examples that have a number."
+        return [], f"{cause}, so that score is left out."
+    if is_cut:
+        return [score] if is_mean else [], ""
+    if numbers and aggregation not in _OTHER_AGGREGATIONS:
+        mean = fmean(numbers)
+        if math.isclose(mean, reported, rel_tol=1e-6, abs_tol=_ROUNDING if is_mean else 0):
+            return [score], ""
+        if math.isclose(mean * PERCENT, reported, rel_tol=1e-6) and reported > 1:
+            return [replace(score, values=[value and value * PERCENT for value in score.values])], ""
+    return [replace(score, values=(), reasons=(), whole=reported)], ""
+
+
+def _numbers(values: Sequence[Any]) -> list[float | None]:
+    """Empty unless all that was logged are numbers. BLEU logs a pair of texts, and F1 a pair of classes."""
+    numbers = list(map(as_number, values))
+    if any(number is None and value is not None for number, value in zip(numbers, values, strict=True)):
+        return []
+    finite = [number if number is not None and math.isfinite(number) else None for number in numbers]
+    return finite if any(number is not None for number in finite) else []
+
+
+def _may_be_share(metric: str, *, is_mean: bool) -> bool:
+    """It goes by the task's definition, so that it is the same for every model."""
+    name = metric.lower()
+    return not _SAYS_OTHER_SCALE.search(name) and (is_mean or bool(_SAYS_SHARE.search(name)))
+
+
+def _direction(report: Report, task: str, metric: str) -> bool | None:
+    stated = report.higher_is_better(task, metric)
+    return False if stated is None and _SAYS_LOWER.fullmatch(metric) else stated
