@@ -2,21 +2,30 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
+from functools import cached_property
+
+from django.db.models import Q
 
 from evalhub.accounts.models import Visitor
 from evalhub.analysis import common
+from evalhub.analysis.checkpoints import STEP, curves_of
 from evalhub.analysis.leaderboard import table_notes
+from evalhub.analysis.note_columns import NoteColumns, note_text
 from evalhub.analysis.results import Results
 from evalhub.analysis.selection import Selection
 from evalhub.benchmarks import access
 from evalhub.benchmarks.caching import cached
 from evalhub.benchmarks.models import EvalSet, Run, Score
-from evalhub.presentation.history import HistoryChart
+from evalhub.presentation.history import HistoryChart, Point
 from evalhub.presentation.scores import axis_title, score_cells
 from evalhub.presentation.tables import Cell, Column, Table, mark_extremes, split_rows
 from evalhub.scores.matrices import load_statistics
+from scoring.formats.run_notes import is_number
 from scoring.metric import Measure
 from scoring.stats.units import EXAMPLE
+
+VERSION = "version"
+_MOST_LEVELS = 5
 
 
 @dataclass(frozen=True)
@@ -25,7 +34,7 @@ class Version:
 
     name: str
     run: Run
-    # By measure. Best and worst are marked among the versions of its system.
+    # By measure. Best and worst are marked among the versions of its curve.
     cells: dict[str, Cell]
     states: dict[str, str]
     # The version before it. One that is partial is passed over, unless there is no other.
@@ -34,6 +43,15 @@ class Version:
     change: str
     is_partial: bool
     is_newest: bool
+    # The text of each note that has a column, with whether that is numeric; and the other notes by their names.
+    notes: list[tuple[str, bool]]
+    further_notes: list[tuple[str, str]]
+
+
+@dataclass(frozen=True)
+class Curve:
+    name: str
+    versions: list[Version]
 
 
 class History:
@@ -51,12 +69,47 @@ class History:
         self._partial = self.results.partial(self.focus, selection.mask)
         self._partial_by = {each.name: self.results.partial(each, selection.mask) for each in self.measures}
         self.offer = common.offer(selection, self.results)
+        self._notes = NoteColumns(runs)
+        self.axis = self._choose_axis(selection.get("x"))
+        self.note_names = self._notes.featured(self.axis)
+        by_system: dict[str, list[Run]] = {name: [] for name in selection.runs.newest}
+        for run in runs:
+            by_system[run.system.name].append(run)
+        self.curves = [Curve(name, self._versions(own)) for name, own in self._joined(by_system)]
+        version_of = {each.run: each for curve in self.curves for each in curve.versions}
         # Oldest first.
-        self.systems = {
-            name: self._versions([run for run in runs if run.system_id == newest.system_id])
-            for name, newest in selection.runs.newest.items()
-            if newest.system_id in chosen
-        }
+        self.systems = {name: [version_of[run] for run in own] for name, own in by_system.items() if own}
+
+    @property
+    def axes(self) -> list[str]:
+        """What the chart can run along, if there is a choice."""
+        return list(dict.fromkeys([*self._notes.numeric, VERSION])) if self._notes.numeric else []
+
+    def _choose_axis(self, asked: str) -> str:
+        """A numeric note, or empty for the version. A note that the chosen systems lack gives the default."""
+        numeric = self._notes.numeric
+        if asked in numeric or asked == VERSION:
+            return asked if asked in numeric else ""
+        has_second_version = any(run.version != 1 for run in self.results.runs.values())
+        usual = [name for name in numeric if name.casefold().removesuffix("s").endswith((STEP, "epoch"))]
+        usual.sort(key=lambda name: STEP not in name.casefold())
+        return next(iter(usual or ([] if has_second_version else numeric)), "")
+
+    def _place(self, run: Run) -> float | None:
+        place = run.notes.get(self.axis) if self.axis else run.version
+        return place if is_number(place) else None
+
+    def _joined(self, by_system: dict[str, list[Run]]) -> list[tuple[str, list[Run]]]:
+        """The runs of each curve, in order. It is a system's versions, or systems that are one checkpoint each."""
+        places = {name: {at for at in map(self._place, own) if at is not None} for name, own in by_system.items()}
+        single = {name: min(own) for name, own in places.items() if len(own) == 1}
+        families = curves_of(single, self.axis) if self.axis else {}
+        curves = [
+            (family, [run for name in sorted(names, key=single.__getitem__) for run in by_system[name]])
+            for names, family in families.items()
+        ]
+        joined = {name for names in families for name in names}
+        return curves + [(name, own) for name, own in by_system.items() if own and name not in joined]
 
     def _versions(self, runs: list[Run]) -> list[Version]:
         columns = {
@@ -64,13 +117,18 @@ class History:
             for measure in self.measures
         }
         versions: list[Version] = []
+        previous = None
         for at, run in enumerate(runs):
-            cells = {name: column[at] for name, column in columns.items()}
-            states = {measure.name: self.results.state(self._name_of(run), measure) for measure in self.measures}
-            previous = min(reversed(versions), key=lambda each: each.is_partial, default=None)
+            name, is_newest = self._name_of(run), run == self._selection.runs.newest[run.system.name]
+            cells = {measure: column[at] for measure, column in columns.items()}
+            states = {measure.name: self.results.state(name, measure) for measure in self.measures}
             change = _change(cells[self.focus.name], previous.cells[self.focus.name]) if previous else ""
-            name = self._name_of(run)
-            versions.append(Version(name, run, cells, states, previous, change, name in self._partial, run == runs[-1]))
+            notes = {key: note_text(note) for key, note in sorted(run.notes.items())}
+            shown = [(notes.pop(key, ""), key in self._notes.numeric) for key in self.note_names]
+            is_partial, further = name in self._partial, list(notes.items())
+            versions.append(Version(name, run, cells, states, previous, change, is_partial, is_newest, shown, further))
+            if previous is None or previous.is_partial or not is_partial:
+                previous = versions[-1]
         return versions
 
     def _cell(self, run: Run, measure: Measure) -> Cell:
@@ -94,18 +152,18 @@ class History:
 
     @property
     def versions(self) -> list[Version]:
-        return [version for versions in self.systems.values() for version in versions]
+        return [version for curve in self.curves for version in curve.versions]
 
     @property
     def whole_versions(self) -> list[list[Version]]:
-        """For each system that has any."""
-        groups = ([each for each in versions if not each.is_partial] for versions in self.systems.values())
+        """For each curve that has any."""
+        groups = ([each for each in curve.versions if not each.is_partial] for curve in self.curves)
         return [group for group in groups if group]
 
     @property
     def partial_versions(self) -> list[Version]:
-        """By system, and newest first."""
-        return [each for versions in self.systems.values() for each in reversed(versions) if each.is_partial]
+        """By curve, and newest first."""
+        return [each for curve in self.curves for each in reversed(curve.versions) if each.is_partial]
 
     @property
     def latest_change(self) -> Version | None:
@@ -116,30 +174,66 @@ class History:
     def has_scores(self) -> bool:
         return any(version.cells[self.focus.name].value is not None for version in self.versions)
 
+    @property
+    def note_headings(self) -> list[tuple[str, bool]]:
+        """Each with whether it is numeric."""
+        return [(name, name in self._notes.numeric) for name in self.note_names]
+
+    @property
+    def has_further_notes(self) -> bool:
+        return len(self._notes.names) > len(self.note_names)
+
+    @property
+    def width(self) -> int:
+        """How many columns of the page hold scores or notes."""
+        return len(self.measures) + len(self.note_names) + self.has_further_notes
+
+    @property
+    def has_chart(self) -> bool:
+        return bool(self.latest_change or self.axis)
+
+    @cached_property
+    def _levels(self) -> list[Version]:
+        """The newest versions of the systems that have no place on the axis, if they are few enough to draw."""
+        newest = [own[-1] for own in self.systems.values() if all(self._place(each.run) is None for each in own)]
+        scored = [each for each in newest if each.cells[self.focus.name].value is not None and not each.is_partial]
+        return scored if len(scored) <= _MOST_LEVELS else []
+
+    @property
+    def undrawn(self) -> int:
+        return sum(self._place(each.run) is None for each in self.versions) - len(self._levels)
+
     def chart(self) -> HistoryChart:
-        lines = {
-            system: {
-                each.run.version or 0: replace(
-                    each.cells[self.focus.name], href=self._selection.url("examples", systems=each.name)
-                )
-                for each in versions
-            }
-            for system, versions in self.systems.items()
-        }
-        return HistoryChart(f"{self.focus.label} over versions", axis_title(self.focus), lines)
+        def cell(version: Version) -> Cell:
+            return replace(version.cells[self.focus.name], href=self._selection.url("examples", systems=version.name))
+
+        def point(version: Version, place: float) -> Point:
+            label = f"{version.name}, {self.axis} {note_text(place)}" if self.axis else f"Version {place}"
+            return Point(place, label, cell(version))
+
+        lines = []
+        for curve in self.curves:
+            points = [point(each, place) for each in curve.versions if (place := self._place(each.run)) is not None]
+            if points:
+                lines.append((curve.name, sorted(points, key=lambda each: each.x)))
+        title = f"{self.focus.label} by {self.axis}" if self.axis else f"{self.focus.label} over versions"
+        levels = {each.run.system.name: cell(each) for each in self._levels}
+        return HistoryChart(title, axis_title(self.focus), lines, self.axis, levels)
 
     def table(self) -> Table:
-        columns = [Column("system", "System"), Column("version", "Version"), Column("created_at", "Stored")]
-        columns += [Column(measure.name, measure.label, has_interval=True) for measure in self.measures]
-        rows = ((each.is_partial, _row(each)) for each in self.versions)
-        table = split_rows(columns, rows, table_notes(self._selection))
+        first = [Column("system", "System"), Column("version", "Version"), Column("created_at", "Stored")]
+        scores = [Column(measure.name, measure.label, has_interval=True) for measure in self.measures]
+        taken = {each.name + end for each in scores for end in ("", "_low", "_high", "_n", "_partial")}
+        taken |= {"partial", "reference", "resampled_by", *(each.name for each in first)}
+        rows = ((each.is_partial, self._row(each)) for each in self.versions)
+        table = split_rows([*first, *self._notes.columns(taken), *scores], rows, table_notes(self._selection))
         references = {self.results.runs[name].system.name for name in self.results.references}
         return replace(table, resampled_by=self._selection.resampling.csv_unit, references=references)
 
-
-def _row(version: Version) -> list[str | Cell]:
-    run = version.run
-    return [run.system.name, str(run.version), run.created_at.isoformat(timespec="seconds"), *version.cells.values()]
+    def _row(self, version: Version) -> list[str | Cell]:
+        run = version.run
+        stored = run.created_at.isoformat(timespec="seconds")
+        return [run.system.name, str(run.version), stored, *self._notes.cells(run), *version.cells.values()]
 
 
 def _change(now: Cell, before: Cell) -> str:
@@ -149,4 +243,5 @@ def _change(now: Cell, before: Cell) -> str:
 
 
 def has_versions(eval_set: EvalSet, user: Visitor) -> bool:
-    return eval_set.runs.live().filter(access.seen_systems(user), version__gt=1).exists() or eval_set.folders.exists()
+    runs = eval_set.runs.live().filter(access.seen_systems(user))
+    return runs.filter(Q(version__gt=1) | ~Q(notes={})).exists() or eval_set.folders.exists()

@@ -44,6 +44,7 @@ class ScoreFilesSerializer(DescribedSerializer):
     )
     system = optional_text("For a file that holds the scores of one system: `NAME` or `NAME@2`.")
     metric = optional_text("For a file that holds one score: its name. By default the file's.")
+    lower_is_better = NamesField(default=list, help_text="The scores in the files of which less is better.")
     encoding = optional_text("By default UTF-8.")
     columns = optional_text("Roles for the columns of a table, as in `system=Model,id=Number`.")
 

@@ -102,6 +102,7 @@ class AboutRunSerializer(serializers.Serializer):
 class NewRunSerializer(ReadingSerializer, AboutRunSerializer):
     file = serializers.FileField(allow_empty_file=True)
     system = optional_text("By default the file's name.")
+    lower_is_better = NamesField(default=list, help_text="The scores in the file of which less is better.")
 
 
 @extend_schema_field({"type": "array", "items": {}})

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from evalhub.cli import accounts, adaptation, baseline, export, importing, score, serve, upkeep, watch
+from evalhub.cli import accounts, adaptation, baseline, export, importing, push, score, serve, upkeep, watch
 from evalhub.kinds import kind_packages
 
 
@@ -62,6 +62,7 @@ def _commands_of_kinds() -> list[click.Command]:
 for command in (
     score.score,
     importing.import_,
+    push.push,
     export.export,
     baseline.baseline,
     adaptation.split,

@@ -87,12 +87,15 @@ class Client:
         content["system"] = self._pinned(task, set, system)
         return self._request("POST", task, set, "scores/", data=as_json(content), headers=_JSON)
 
-    def push_score_file(
-        self, task: str, set: str, system: str, file: str | os.PathLike[str], **options: Any
+    def push_score_files(
+        self, task: str, set: str, system: str, *files: str | os.PathLike[str], **options: Any
     ) -> dict[str, Any]:
-        """As `push_scores`, for any file of scores that the site reads. `options` are such as `metric`."""
+        """As `push_scores`, for any files of scores that the site reads. `options` are such as `metric`."""
         fields = {"system": self._pinned(task, set, system), **options}
-        return self._request("POST", task, set, "scores/", data=fields, files=[_attached(file)])
+        answer = self._request("POST", task, set, "scores/", data=fields, files=[*map(_attached, files)])
+        for warning in answer["warnings"]:
+            warnings.warn(warning, stacklevel=2)
+        return answer
 
     def scores(
         self, task: str, set: str, systems: str | Sequence[str] = (), *, timeout: float = WAIT_SECONDS, **params: Any

@@ -10,6 +10,7 @@ from evalhub.analysis.versions import History
 from evalhub.api.messages import MessageField
 from evalhub.api.parameters import METRIC, RESAMPLE, SLICE, SYSTEMS, formats
 from evalhub.api.score_serializers import EstimateSerializer, ResampledSerializer
+from evalhub.api.serializers import NotesField
 from evalhub.api.views.base import View
 from evalhub.api.views.scores import SliceView, estimates
 from evalhub.importing.watching.queries import troubled_folders
@@ -20,6 +21,7 @@ class VersionSerializer(serializers.Serializer):
     version = serializers.IntegerField()
     name = serializers.CharField(help_text="`SYSTEM@VERSION`, for `systems`, `a` and `b` of the other routes.")
     created_at = serializers.DateTimeField()
+    notes = NotesField()
     partial = serializers.BooleanField(help_text="It lacks an output in the slice; see `common`.")  # type: ignore[assignment]
     scores = serializers.DictField(child=EstimateSerializer())
 
@@ -52,6 +54,7 @@ class Versions(SliceView):
                     "version": each.run.version,
                     "name": each.name,
                     "created_at": each.run.created_at,
+                    "notes": each.run.notes,
                     "partial": each.is_partial,
                     "scores": estimates(each.cells),
                 }
