@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from evalhub.benchmarks.models import EvalSet, Score
 from evalhub.scores import outside
 from scoring.formats.names import name_key
-from scoring.outside.checks import OUTSIDE
-from scoring.outside.metrics.outside import SELF_REPORTED, Outside
+from scoring.outside.metrics.outside import OUTSIDE, SELF_REPORTED, Outside
 from scoring.outside.numbers import decimals_for
+from scoring.outside.shared_names import given_name, shown_name
 
 _NAMED = 3
 
@@ -18,6 +18,17 @@ _NAMED = 3
 class OutsideColumn:
     metric: Outside
     scores: list[Score]
+    # The name that it was sent under. `metric` has the one that it is shown under.
+    given: str
+
+    @property
+    def mark(self) -> str:
+        return SELF_REPORTED if self.metric.self_reported else OUTSIDE
+
+    @property
+    def marked(self) -> str:
+        """A name that means it whichever metrics the set has."""
+        return self.given + self.mark
 
     @property
     def notes(self) -> list[str]:
@@ -43,20 +54,20 @@ class OutsideColumn:
 
 
 def outside_columns(eval_set: EvalSet, scores: Iterable[Score], taken: Collection[str]) -> dict[str, OutsideColumn]:
-    """A name in `taken`, such as that of a session's score, is EvalHub's own. The outside score gives way."""
+    """A name in `taken`, such as a metric's or a session's, is EvalHub's own. The outside score gives way."""
     by_name = defaultdict(list)
     for score in scores:
         by_name[score.name].append(score)
-    found = [OutsideColumn(outside.metric_of(own[0]), own) for own in by_name.values()]
+    metrics = [(outside.metric_of(own[0]), own) for own in by_name.values()]
+    found = [OutsideColumn(metric, own, given_name(metric.measure, eval_set.task.kind)) for metric, own in metrics]
     found.sort(key=_place)
     columns: dict[str, OutsideColumn] = {}
     for column in found:
-        name = column.metric.measure
+        name = column.given
         # Standings join the sets of a task by name, so the organisers' name for a score is theirs on all of them.
         if column.metric.self_reported and outside.is_organisers_name(eval_set.task, name):
             name += SELF_REPORTED
-        while name in taken or name in columns:
-            name += SELF_REPORTED if column.metric.self_reported else OUTSIDE
+        name = shown_name(name, {*taken, *columns}, column.mark)
         decimals = decimals_for(score.value for score in column.scores)
         columns[name] = replace(column, metric=replace(column.metric, measure=name, decimals=decimals))
     return columns

@@ -1,5 +1,6 @@
 """A set's outside scores with what is known about each, for its page and for REST."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -16,6 +17,8 @@ from scoring.formats.names import spelt_as
 class ListedScore:
     name: str
     stored_name: str
+    # The name that it was sent under, without and with the mark that tells it from a metric of that name.
+    other_names: tuple[str, str]
     label: str
     origin: str
     self_reported: bool
@@ -41,6 +44,7 @@ def list_scores(eval_set: EvalSet, user: Visitor) -> dict[str, ListedScore]:
         listed[name] = ListedScore(
             name=name,
             stored_name=column.scores[0].name,
+            other_names=(column.given, column.marked),
             label=measure.label,
             origin=results.origin(measure),
             self_reported=column.metric.self_reported,
@@ -55,8 +59,15 @@ def list_scores(eval_set: EvalSet, user: Visitor) -> dict[str, ListedScore]:
     return listed
 
 
+def score_named(name: str, scores: Collection[ListedScore]) -> ListedScore | None:
+    """By the name that it is shown under, or else by another. The organisers' comes before a submitter's."""
+    known = {other: each for each in reversed(list(scores)) for other in each.other_names}
+    known |= {each.name: each for each in scores}
+    return known.get(spelt_as(name, known))
+
+
 def find_score(eval_set: EvalSet, user: Visitor, name: str) -> ListedScore:
     listed = list_scores(eval_set, user)
-    if (known := spelt_as(name, listed)) not in listed:
+    if not (found := score_named(name, listed.values())):
         raise InputError(f"This set has no outside score named {name!r}. It has: {', '.join(listed) or 'none'}.")
-    return listed[known]
+    return found

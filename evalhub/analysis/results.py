@@ -20,6 +20,7 @@ from scoring.evaluation.coverage import Coverage, too_little_scored
 from scoring.formats.names import spelt_as
 from scoring.metric import Floats, Mask, Measure, Metric, Statistics
 from scoring.outside.metrics.outside import Outside
+from scoring.outside.shared_names import names_of
 
 _PICKED_UP_WITHIN = timedelta(seconds=15)
 _FEATURED_OUTSIDE = 5
@@ -36,9 +37,13 @@ class Results:
 
     With `hides_gold` it keeps back what metrics have said, which may describe or quote a reference. It also keeps
     back the measures that could single an example out, and the scores of partial runs, which are those of a slice.
+
+    `beside` has the metrics of other sets in the same table, which its outside scores must be told from.
     """
 
-    def __init__(self, eval_set: EvalSet, runs: Mapping[str, Run], *, hides_gold: bool = False) -> None:
+    def __init__(
+        self, eval_set: EvalSet, runs: Mapping[str, Run], *, hides_gold: bool = False, beside: Iterable[Metric] = ()
+    ) -> None:
         self.eval_set = eval_set
         self._hides_gold = hides_gold
         self.runs = runs
@@ -54,7 +59,9 @@ class Results:
             ):
                 continue
             self._scores[score.run_id, score.name] = score
-        taken = {*self.metrics, *(measure.name for metric in self.metrics.values() for measure in metric.measures)}
+        # A metric that is kept back counts too, so that a score has one name for all visitors.
+        taken = names_of([*eval_set.get_metrics(), *beside]) | set(self.metrics)
+        taken.update(measure.name for metric in self.metrics.values() for measure in metric.measures)
         self.outside = outside_columns(eval_set, [each for each in stored if each.metric == Outside.name], taken)
         for name, column in self.outside.items():
             self.metrics[name] = column.metric
@@ -159,9 +166,12 @@ class Results:
                 return self.measures[spelling]
             if spelling in self.metrics:
                 return self.metrics[spelling].measures[0]
+        names = {column.marked: shown for shown, column in self.outside.items()} | {
+            each: each for each in self.measures
+        }
         for spelling in (name, name.replace(" ", "+")):
-            if (known := spelt_as(spelling, self.measures)) in self.measures:
-                return self.measures[known]
+            if (known := spelt_as(spelling, names)) in names:
+                return self.measures[names[known]]
         raise InputError(f"This set is not scored with {name!r}. It has: {', '.join(self.measures) or 'no metric'}.")
 
     def score(self, system: str, measure: Measure) -> Score | None:

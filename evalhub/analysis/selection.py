@@ -26,7 +26,7 @@ from evalhub.benchmarks.textless import has_no_texts
 from evalhub.registration import registered
 from scoring.errors import InputError
 from scoring.formats.names import spelt_as
-from scoring.metric import Mask
+from scoring.metric import Mask, Metric
 from scoring.stats.bootstrap import Bootstrap
 from scoring.stats.units import Resampling
 
@@ -70,6 +70,7 @@ class Selection:
         systems: Sequence[str] = (),
         *,
         without_gold: bool = False,
+        beside: Sequence[Metric] = (),
     ) -> None:
         self.user = user
         self.eval_set = eval_set
@@ -79,7 +80,7 @@ class Selection:
             raise PermissionDenied(access.HIDDEN)
         self.runs = Runs.of(eval_set, user)
         chosen = self.runs.choose(systems or params.getlist("systems"))
-        self.results = Results(eval_set, chosen, hides_gold=self.hides_gold)
+        self.results = Results(eval_set, chosen, hides_gold=self.hides_gold, beside=beside)
         self.tags = TagIndex(eval_set.size, {}) if self.hides_gold else load_tags(eval_set)
         self.query = self.get("q").strip()
         self.mask = self._build_mask()

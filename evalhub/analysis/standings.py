@@ -92,7 +92,10 @@ class TaskStandings:
         self.all_sets = sorted(task.sets.live(), key=lambda eval_set: eval_set.name.casefold())
         chosen = choose_sets(params.getlist("sets"), {each.slug: each.name for each in self.all_sets})
         self.is_narrowed = len(chosen) < len(self.all_sets)
-        self.selections = [self._select(eval_set) for eval_set in self.all_sets if eval_set.slug in chosen]
+        sets = [eval_set for eval_set in self.all_sets if eval_set.slug in chosen]
+        # One set's `bleu` from elsewhere must not be averaged with the `bleu` that is computed for another.
+        self._metrics = [metric for eval_set in sets for metric in eval_set.get_metrics()]
+        self.selections = [self._select(eval_set) for eval_set in sets]
         self.pending = sum(selection.results.pending for selection in self.selections)
         self.name = self._choose_measure(params.get("metric", ""))
         self.is_autorank = self.name == AUTORANK.name and self.name not in self.stored_measures
@@ -103,12 +106,12 @@ class TaskStandings:
         for name in _PASSED_ON:
             params.setlist(name, self._params.getlist(name))
         try:
-            selection = Selection(self._user, eval_set, params, without_gold=True)
+            selection = Selection(self._user, eval_set, params, without_gold=True, beside=self._metrics)
         except InputError as error:
             raise InputError(f"{eval_set.name}: {error}") from error
         if self.is_common and common.offer(selection, selection.results):
             params[common.PARAMETER] = common.ALL
-            return Selection(self._user, eval_set, params)
+            return Selection(self._user, eval_set, params, beside=self._metrics)
         return selection
 
     @property
@@ -156,7 +159,8 @@ class TaskStandings:
         headlines = {
             name: each.measures[0].name for one in self.selections for name, each in one.results.metrics.items()
         }
-        names = headlines | {name: name for name in (*self.stored_measures, AUTORANK.name)}
+        marked = {each.marked: name for one in self.selections for name, each in one.results.outside.items()}
+        names = marked | headlines | {name: name for name in (*self.stored_measures, AUTORANK.name)}
         if (found := find_name(asked, names)) is None:
             known = ", ".join(self.stored_measures) or "no metric"
             raise InputError(f"None of these sets is scored with {asked!r}. They have: {known}.")

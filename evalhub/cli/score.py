@@ -66,7 +66,7 @@ def score(
     from evalhub.cli.score_agreement import print_agreement
     from evalhub.cli.score_standings import print_standings
     from scoring.evaluation.ranked_report import rank_reports
-    from scoring.evaluation.report import resample, score_dataset
+    from scoring.evaluation.report import metrics_of, resample, score_dataset
     from scoring.outside.choosing import computed_metrics
     from scoring.stats.autorank import ALL
 
@@ -81,7 +81,11 @@ def score(
     given, scored = Inputs(**inputs), []
     datasets, named = _read_sets(given, sets), given.options.metrics
     computes = not named or bool(computed_metrics(named, datasets))
-    score_set = partial(score_dataset, common=common, unit=unit or "", average=average, computes=computes)
+    is_one_table = standings or head_to_head or file_format == "csv"
+    beside = [metric for each in datasets for metric in metrics_of(each)] if computes and is_one_table else []
+    score_set = partial(
+        score_dataset, common=common, unit=unit or "", average=average, computes=computes, beside=beside
+    )
     for dataset in (each for each in datasets if computes or any(system.scores for system in each.systems)):
         with _progress_lines() as on_progress:
             scored.append(score_set(dataset, threads, on_progress))

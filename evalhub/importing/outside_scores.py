@@ -12,13 +12,12 @@ from evalhub.accounts.roles import Right
 from evalhub.benchmarks import access, history, submissions
 from evalhub.benchmarks.models import EvalSet, ReplacedScore, Run, Score
 from evalhub.benchmarks.set_updates import appender_of
-from evalhub.benchmarks.textless import has_no_texts
 from evalhub.scores import outside, reasons
 from scoring.data import OutsideScore
 from scoring.errors import InputError
 from scoring.formats.names import name_key
-from scoring.outside.checks import checked_score_name
 from scoring.outside.metrics.outside import Outside
+from scoring.outside.shared_names import given_name, is_usually_better_when_higher
 
 # Each name is a column of everyone's leaderboard.
 MOST_REPORTED_SCORES = 10
@@ -72,7 +71,9 @@ class _Update:
         self._stored: dict[tuple[str, bool], dict[int, Score]] = defaultdict(dict)
         for score in outside.stored_in(eval_set).select_related("run__system").defer("run__report"):
             metric = outside.metric_of(score)
-            self._stored[name_key(metric.measure), metric.self_reported][score.run_id] = score
+            self._stored[name_key(given_name(metric.measure, eval_set.task.kind)), metric.self_reported][
+                score.run_id
+            ] = score
         self._new: list[Score] = []
         self._reasons: list[reasons.Rows] = []
         self._replaced: list[Score] = []
@@ -121,9 +122,9 @@ class _Update:
         """A name keeps its spelling and its direction on a set."""
         scores = [packed.score for packed in given.values()]
         name = scores[0].name
-        if not has_no_texts(self._eval_set):
-            name = checked_score_name(name, self._eval_set.task.kind)
-        known = next(map(outside.metric_of, stored), Outside(measure=name, self_reported=self._is_reported))
+        usual = is_usually_better_when_higher(name, self._eval_set.task.kind)
+        new = Outside(measure=name, higher_is_better=usual, self_reported=self._is_reported)
+        known = next(map(outside.metric_of, stored), new)
         stated = {score.higher_is_better for score in scores if score.higher_is_better is not None}
         if len(stated) > 1:
             raise InputError(f"{name} is given both as better when higher and as better when lower.")

@@ -1,31 +1,33 @@
 """The scores from elsewhere that a dataset's systems carry, as the results of metrics."""
 
 from collections import defaultdict
-from collections.abc import Container
+from collections.abc import Collection
 
 import numpy as np
 
 from scoring.data import Dataset, OutsideScore
-from scoring.errors import InputError
 from scoring.evaluation.evaluate import MetricResult
 from scoring.metric import Gold, Mask
 from scoring.outside.metrics.outside import Outside, outside_statistics
 from scoring.outside.numbers import decimals_for, mean_of
+from scoring.outside.shared_names import is_usually_better_when_higher, shown_name
 
 
-def outside_results(dataset: Dataset, gold: Gold, taken: Container[str]) -> list[MetricResult]:
-    """Every system has a matrix under each score. That of a system without the score covers nothing."""
+def outside_results(dataset: Dataset, gold: Gold, taken: Collection[str]) -> list[MetricResult]:
+    """Every system has a matrix under each score. That of a system without the score covers nothing.
+
+    A name in `taken` is EvalHub's own, and the outside score gives way.
+    """
     by_name: dict[str, dict[str, OutsideScore]] = defaultdict(dict)
     for system in dataset.systems:
         for score in system.scores:
             by_name[score.name][system.name] = score
     results = []
     for name, scores in by_name.items():
-        if name in taken:
-            raise InputError(f"already has a score {name}. Give the outside one another name.", file=dataset.name)
+        stated = [score.higher_is_better for score in scores.values() if score.higher_is_better is not None]
         metric = Outside(
-            measure=name,
-            higher_is_better=all(score.higher_is_better is not False for score in scores.values()),
+            measure=shown_name(name, {*taken, *by_name}) if name in taken else name,
+            higher_is_better=all(stated) if stated else is_usually_better_when_higher(name, dataset.kind),
             by_people=any(score.by_people for score in scores.values()),
             decimals=decimals_for(map(mean_of, scores.values())),
         )

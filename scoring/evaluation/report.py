@@ -20,6 +20,7 @@ from scoring.formats.names import spelt_as
 from scoring.human.file_scores import human_scores
 from scoring.human.formats.records import RatedDataset
 from scoring.metric import Gold, Mask, Measure, Metric, Statistics
+from scoring.outside.shared_names import names_of
 from scoring.stats.averages import tags_to_average
 from scoring.stats.bootstrap import Bootstrap, Estimate
 from scoring.stats.significance import Difference, compare
@@ -199,6 +200,11 @@ def scored_examples(dataset: Dataset, coverage: Coverage, *, common: bool) -> Ma
     return mask
 
 
+def metrics_of(dataset: Dataset) -> list[Metric]:
+    names = dataset.metrics or registry.get_kind(dataset.kind).default_metrics(dataset.examples)
+    return [registry.create_metric(name, dataset.settings) for name in names]
+
+
 def score_dataset(
     dataset: Dataset,
     threads: int | None = None,
@@ -208,18 +214,19 @@ def score_dataset(
     unit: str = "",
     average: Sequence[str] = (),
     computes: bool = True,
+    beside: Sequence[Metric] = (),
 ) -> SetReport:
     """Score it under the metrics that it names, or else under those of its kind. Scores by people come first.
 
     Without `computes`, it has only the scores that came with it.
+    `beside` has the metrics of other sets in the same table, which its outside scores must be told from.
     """
     if not dataset.systems:
         raise InputError("has no system's outputs to score (pred_SYSTEM.txt, or --pred).", file=dataset.name)
     kind = registry.get_kind(dataset.kind)
     by_people = human_scores(dataset) if isinstance(dataset, RatedDataset) else {}
     check_scorable(dataset)
-    names = (dataset.metrics or kind.default_metrics(dataset.examples)) if computes else ()
-    metrics = [registry.create_metric(name, dataset.settings) for name in names]
+    metrics = metrics_of(dataset) if computes else []
     gold, coverage = Gold(dataset.examples), Coverage.of_outputs(dataset.kind, dataset.outputs_by_system)
     mask = scored_examples(dataset, coverage, common=common)
     resampling, tags = Resampling.of_examples(dataset.examples, unit), _averaged_tags(dataset, mask, average)
@@ -238,7 +245,7 @@ def score_dataset(
         for result in results
         if not result.metric.diagnostic
     }
-    outside = outside_results(dataset, gold, taken={result.measure.name for result in results})
+    outside = outside_results(dataset, gold, taken=names_of([*metrics, *beside]) | {each.measure for each in by_people})
     shown = [*results, *outside]
     return SetReport(
         dataset,

@@ -9,17 +9,15 @@ from scoring.data import Output, OutsideScore
 from scoring.errors import InputError
 from scoring.formats.names import checked_name
 from scoring.outside.reasons import checked_reasons
+from scoring.outside.shared_names import given_name
 
 # Far above any scale in use. Sums and squares of larger numbers overflow.
 LARGEST = 1e100
-# Ends the name of an outside score that would be that of one of EvalHub's own.
-OUTSIDE = " (outside)"
 
 
 def checked_score(score: OutsideScore, outputs: Sequence[Output | None], kind: str) -> OutsideScore:
     """The score of one system's `outputs` in a set of `kind`, with its values as floats and its name as it is kept."""
-    # EvalHub computes nothing for outputs without texts, so there no name is taken.
-    name = checked_name(score.name, "score") if are_empty(outputs) else checked_score_name(score.name, kind)
+    name = given_name(checked_name(score.name, "score"), kind)
     if score.whole is not None:
         if fault := number_fault(score.whole):
             raise InputError(f"The score {name} {fault}")
@@ -41,10 +39,7 @@ def checked_score(score: OutsideScore, outputs: Sequence[Output | None], kind: s
 def checked_for(
     system: str, score: OutsideScore, outputs: Sequence[Output | None], kind: str, file: str
 ) -> OutsideScore:
-    """As `checked_score`, for a file. Its `ter` becomes `ter (outside)`, and has the direction of EvalHub's own."""
-    if not are_empty(outputs) and (own := _own_directions(kind).get(score.name)) is not None:
-        direction = own if score.higher_is_better is None else score.higher_is_better
-        score = replace(score, name=score.name + OUTSIDE, higher_is_better=direction)
+    """As `checked_score`, for a file."""
     try:
         return checked_score(score, outputs, kind)
     except InputError as error:
@@ -57,14 +52,6 @@ def are_empty(outputs: Sequence[Output | None]) -> bool:
     return all(output in empty for output in outputs)
 
 
-def checked_score_name(name: str, kind: str) -> str:
-    """Letter case counts here, so that `BLEU` from another tool can stand beside EvalHub's `bleu`."""
-    name = checked_name(name, "score")
-    if name in _own_directions(kind):
-        raise InputError(f"{name} is the name of one of EvalHub's own scores. Choose another, such as {name}-outside.")
-    return name
-
-
 def number_fault(value: object) -> str:
     """Why `value` is no score, as the end of a sentence; empty if it is one."""
     if isinstance(value, bool) or not isinstance(value, int | float):
@@ -72,17 +59,3 @@ def number_fault(value: object) -> str:
     if isinstance(value, float) and not math.isfinite(value):
         return f"must be a finite number, not {'NaN' if math.isnan(value) else 'infinity'}."
     return f"is beyond {LARGEST:.0e}, the limit." if abs(value) > LARGEST else ""
-
-
-def _own_directions(kind: str) -> dict[str, bool]:
-    """Whether higher is better, by the name of each metric and measure."""
-    metrics = registry.metrics(kind)
-    directions = dict.fromkeys(metrics, True)
-    for name, metric in metrics.items():
-        try:
-            measures = metric().measures
-        except (InputError, TypeError):
-            # A plug-in may not start without its options.
-            continue
-        directions |= {name: measures[0].higher_is_better, **{each.name: each.higher_is_better for each in measures}}
-    return directions

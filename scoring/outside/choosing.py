@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from scoring import registry
 from scoring.data import Dataset, SystemOutputs
+from scoring.evaluation.needs import dataset_lacks, offered
 from scoring.formats.names import spelt_as
 from scoring.outside.checks import are_empty
+from scoring.outside.metrics.outside import OUTSIDE
 
 
 def computed_metrics(names: Sequence[str], datasets: Sequence[Dataset]) -> tuple[str, ...]:
@@ -21,15 +22,21 @@ def with_named_scores(names: Sequence[str], datasets: Sequence[Dataset]) -> list
         return list(datasets)
 
     def narrowed(system: SystemOutputs) -> SystemOutputs:
-        return replace(system, scores=[score for score in system.scores if score.name in kept])
+        return replace(system, scores=[score for score in system.scores if _unmarked(score.name) in kept])
 
     return [replace(dataset, systems=list(map(narrowed, dataset.systems))) for dataset in datasets]
 
 
 def _outside_scores(names: Sequence[str], datasets: Sequence[Dataset]) -> dict[str, str]:
-    """By the name as it was given. `bleu` means our own metric wherever there are texts to compute it from."""
-    systems = [system for dataset in datasets for system in dataset.systems]
-    known = {score.name for system in systems for score in system.scores}
-    own = registry.metrics() if not all(are_empty(system.outputs) for system in systems) else ()
-    spelt = {name: spelt_as(name, known) for name in names if name.lower() not in own}
+    """By the name as it was given. `bleu` means our own metric wherever it can be computed, `bleu (outside)` never."""
+    known = {_unmarked(score.name) for dataset in datasets for system in dataset.systems for score in system.scores}
+    if not (names and known):
+        return {}
+    with_texts = [each for each in datasets if not all(are_empty(system.outputs) for system in each.systems)]
+    own = {name for each in with_texts for name in offered(each.kind, dataset_lacks(each))}
+    spelt = {name: spelt_as(_unmarked(name), known) for name in names if name.lower() not in own}
     return {name: score for name, score in spelt.items() if score in known}
+
+
+def _unmarked(name: str) -> str:
+    return name.removesuffix(OUTSIDE)

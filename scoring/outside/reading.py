@@ -16,9 +16,10 @@ from scoring.formats.stated_columns import Stated
 from scoring.human.joining.esa import is_export
 from scoring.human.joining.esa_scores import with_esa_scores
 from scoring.outside import score_files
-from scoring.outside.checks import OUTSIDE, are_empty, checked_for
+from scoring.outside.checks import are_empty, checked_for
 from scoring.outside.files import Scores, as_set, read_scores, table_format_of
 from scoring.outside.known_outputs import KnownOutputs, Outputs
+from scoring.outside.metrics.outside import OUTSIDE
 
 NOT_READ = "Scores were not read."
 _Loaders = Mapping[str, Callable[[], Outputs]]
@@ -104,8 +105,8 @@ def _finished(
     systems: Sequence[SystemOutputs], kind: str, settle: Callable[[OutsideScore], OutsideScore]
 ) -> list[SystemOutputs]:
     def checked(system: SystemOutputs) -> list[OutsideScore]:
-        own = _once(system.name, system.scores)
-        return [checked_for(system.name, settle(score), system.outputs, kind, score.origin) for score in own]
+        own = [checked_for(system.name, settle(score), system.outputs, kind, score.origin) for score in system.scores]
+        return _once(system.name, own)
 
     return [replace(system, scores=checked(system)) for system in systems]
 

@@ -58,7 +58,6 @@ def test_bad_values_are_refused_by_row(eval_set, api):
     ]:
         response = post(client, system, values)
         assert (response.status_code, said in response.text) == (400, True), response.text
-    assert "own scores" in post(client, "good", HIGH, "bleu").text
     assert not Score.objects.exclude(origin="computed").exists()
 
 

@@ -15,7 +15,7 @@ from django.views.decorators.http import require_POST
 from evalhub.accounts.http import SignedInRequest, posted
 from evalhub.accounts.roles import LimitReached, Right
 from evalhub.analysis.agreement import Agreements
-from evalhub.analysis.outside_listing import list_scores
+from evalhub.analysis.outside_listing import list_scores, score_named
 from evalhub.analysis.selection import Selection
 from evalhub.benchmarks import access
 from evalhub.benchmarks.models import EvalSet
@@ -25,7 +25,6 @@ from evalhub.importing import score_changes, score_uploads, uploads
 from evalhub.importing.score_form import ScoreForm
 from evalhub.importing.views.announcing import announce
 from scoring.errors import InputError
-from scoring.formats.names import spelt_as
 
 _CHANGES_SHOWN = 10
 
@@ -69,8 +68,8 @@ def _add(request: SignedInRequest, eval_set: EvalSet, form: ScoreForm) -> str:
         user=request.user,
     )
     announce(request, [stored.imported], partial(with_labels, fields=form.fields, where="when you upload"))
-    ranked = [name for name, score in list_scores(eval_set, request.user).items() if score.ranked]
-    name = next((known for each in stored.names if (known := spelt_as(each, ranked)) in ranked), "")
+    ranked = [score for score in list_scores(eval_set, request.user).values() if score.ranked]
+    name = next((found.name for each in stored.names if (found := score_named(each, ranked))), "")
     if name and not access.hides_gold(request.user, eval_set):
         _offer_agreement(request, eval_set, name)
     return eval_set.get_absolute_url() + (f"?{urlencode({'metric': name})}" if name else "")

@@ -12,6 +12,8 @@ from scoring.registry import register_metric
 
 # The key of `Statistics.detail` for a score that was given only for the whole set.
 _WHOLE = "whole"
+# These end the name of an outside score that is shown beside another of its name.
+OUTSIDE = " (outside)"
 SELF_REPORTED = " (self-reported)"
 
 
@@ -47,7 +49,7 @@ class Outside(Metric):
         raise InputError("An outside score is brought from elsewhere, and cannot be computed from outputs.")
 
     def signature(self, gold: Gold) -> str:
-        return f"outside:{self.measure}|mean:examples|better:{self.direction}"
+        return f"outside:{self.measure.removesuffix(OUTSIDE)}|mean:examples|better:{self.direction}"
 
 
 def outside_statistics(score: OutsideScore, examples: int) -> Statistics:

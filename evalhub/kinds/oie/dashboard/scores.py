@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from evalhub.analysis.leaderboard import measure_cells
+from evalhub.analysis.results import Results
 from evalhub.analysis.selection import Selection
 from evalhub.kinds.oie.dashboard.grids import Grid
 from evalhub.kinds.oie.filters import OUTCOMES
@@ -38,10 +39,16 @@ def _cells(selection: Selection, metric: str, measure: str) -> dict[str, Cell]:
     }
 
 
+def _reporting(results: Results, measure: str) -> list[Metric]:
+    """An outside score may have such a name too, but it has no counts."""
+    computed = results.measures.keys() - results.outside.keys()
+    return [metric for name, metric in results.metrics.items() if f"{name}_{measure}" in computed]
+
+
 def strategy_grid(selection: Selection, measure: str) -> Grid:
     """One measure under every metric that has it."""
     results = selection.results
-    metrics = {name: metric for name, metric in results.metrics.items() if f"{name}_{measure}" in results.measures}
+    metrics = {metric.name: metric for metric in _reporting(results, measure)}
     return Grid(
         "strategies",
         f"{MEASURES[measure]} by strategy",
@@ -55,7 +62,7 @@ def strategy_grid(selection: Selection, measure: str) -> Grid:
 def totals_of(selection: Selection, strategy: str) -> dict[str, Floats]:
     """For each system that is scored, the sum of the slice's rows."""
     results = selection.results
-    systems = results.statistics(results.measure(strategy)) if strategy in results.metrics else {}
+    systems = results.statistics(results.measure(strategy)) if strategy in selection.eval_set.metrics else {}
     return {name: each.rows[selection.mask & each.covered].sum(axis=0, dtype=float) for name, each in systems.items()}
 
 
@@ -86,8 +93,7 @@ def count_cell(selection: Selection, count: float, system: str, strategy: str, p
 
 
 def curve_metrics(selection: Selection) -> list[Metric]:
-    results = selection.results
-    return [metric for name, metric in results.metrics.items() if f"{name}_auc" in results.measures]
+    return _reporting(selection.results, "auc")
 
 
 def curves_of(selection: Selection, metric: Metric) -> dict[str, curves.Curve]:
