@@ -40,7 +40,7 @@ CONTESTS = (
     Contest("gleu", NLTK, oracles.gleu, 10),
     Contest("ribes", NLTK, oracles.ribes, 10, peer_rounds=1),
     Contest("meteor", NLTK, oracles.meteor, 3),
-    *(Contest(name, ROUGE_SCORE, partial(oracles.rouge, name), 10) for name in oracles.ROUGE_TYPES),
+    *(Contest(name, ROUGE_SCORE, partial(oracles.rouge, name), 10) for name in ("rouge_1", "rouge_2", "rouge_l")),
     Contest("cider", PYCOCOEVALCAP, oracles.cider, 10),
     Contest("wer", JIWER, _wer, 3),
     Contest("cer", JIWER, _cer, 3),

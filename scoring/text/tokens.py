@@ -53,6 +53,13 @@ class Words:
         words = [text[start:end] for start, end in zip(*spans.T.tolist(), strict=True)]
         return [words[start:end] for start, end in pairwise(offsets.tolist())]
 
+    def distinct(self, lines: Sequence[str]) -> tuple[list[str], Tokens]:
+        """Each different word as text, and the lines as places in that list."""
+        text, codes, spans, offsets = self._find(lines)
+        _, first, places = np.unique(splitting.fingerprint(codes, spans), return_index=True, return_inverse=True)
+        words = [text[start:end] for start, end in zip(*spans[first].T.tolist(), strict=True)]
+        return words, Tokens(places.astype(np.uint32), offsets)
+
     def _find(self, lines: Sequence[str]) -> tuple[str, Codes, Indices, Indices]:
         text, codes, offsets = _pack(self._prepare(_cased(lines, self.lowercase)))
         classes = character_classes("none" if self.tokenizer in mecab.EXTRAS else self.tokenizer)
@@ -110,8 +117,10 @@ class Stems:
     words: Words
 
     def __call__(self, lines: Sequence[str]) -> Tokens:
-        split = self.words.strings(lines)
-        return Words("none")([" ".join(stem(word) if len(word) > 3 else word for word in line) for line in split])
+        distinct, occurrences = self.words.distinct(lines)
+        _, codes, ends = _pack([stem(word) if len(word) > 3 else word for word in distinct])
+        prints = splitting.fingerprint(codes, np.column_stack([ends[:-1], ends[1:]]))
+        return Tokens(prints[occurrences.ids], occurrences.offsets)
 
 
 class SentenceTokens(NamedTuple):
