@@ -81,10 +81,13 @@ class Client:
         metric: str,
         values: Iterable[Any],
         higher_is_better: bool | None = None,
+        reasons: Iterable[str | None] | None = None,
     ) -> dict[str, Any]:
         """Store a number for each example. They go to the version that this client pushed last, or else the newest."""
         content = {"metric": metric, "values": per_example(values, "scores"), "higher_is_better": higher_is_better}
         content["system"] = self._pinned(task, set, system)
+        if reasons is not None:
+            content["reasons"] = per_example(reasons, "reasons")
         return self._request("POST", task, set, "scores/", data=as_json(content), headers=_JSON)
 
     def push_score_files(

@@ -6,11 +6,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-from scoring.data import CHOICES, DEFAULT_KIND, Example, Output, OutsideScore, SystemOutputs
+from scoring.data import CHOICES, DEFAULT_KIND, Example, OutsideScore, SystemOutputs
 from scoring.errors import InputError
 from scoring.formats.json_text import UNSTORABLE
 from scoring.text.logs.records import INPUT, SCORED, Log, LoggedDataset, Sample
 from scoring.text.logs.shares import find_shares, rescaled
+from scoring.text.logs.shuffled_choices import with_choices
 from scoring.text.logs.tags import find_tags
 
 T = TypeVar("T")
@@ -148,18 +149,19 @@ def _placed(
 ) -> SystemOutputs:
     """The system in the order of `examples`. `asked` are those examples as its own log has them."""
     outputs = _at(system.outputs, places)
-    prompts, targets = [], []
+    prompts, targets, orders = [], [], []
     for at, (own, shown) in enumerate(zip(asked, examples, strict=True)):
         if own is None or (output := outputs[at]) is None:
             continue
         if own.facts.get(CHOICES) != shown.facts.get(CHOICES):
-            # Its data would point into another list of choices.
-            outputs[at] = Output(output.text)
+            outputs[at] = with_choices(output, own.facts.get(CHOICES, ()), shown.facts.get(CHOICES, ()))
+            orders.append(_id(own))
         if shown.sources and tuple(map(_storable, own.sources)) != tuple(shown.sources):
             prompts.append(_id(own))
         if shown.references and own.references and _answers(own).isdisjoint(_answers(shown)):
             targets.append(_id(own))
     differing = {"prompts, as with a chat template or other shots,": prompts, "right answers": targets}
+    differing["choices, or had them under other letters,"] = orders
     warnings = [
         f"{system.name} had other {what} than {where} shows: {len(ids):,}, first at id {ids[0]}."
         for what, ids in differing.items()

@@ -30,7 +30,7 @@ _Read = tuple[Header, Log]
 
 def read_logs(files: Sequence[InputFile], label: str, encoding: str) -> list[Log]:
     read, characters = [], 0
-    for file in files:
+    for file in _without_merged_shards(files):
         header, samples = open_log(file, encoding)
         epochs = _in_order(header, list(map(read_epoch, samples)))
         characters += sum(epoch.characters for epoch in epochs)
@@ -39,6 +39,12 @@ def read_logs(files: Sequence[InputFile], label: str, encoding: str) -> list[Log
             raise InputError(cause, file=file.name)
         read.append((header, _log(header, epochs, file.name, label)))
     return list(_with_tasks_apart(_without_retried(read)))
+
+
+def _without_merged_shards(files: Sequence[InputFile]) -> list[InputFile]:
+    """The workers of a run write into `NAME.shards`, and their logs are then merged into `NAME.eval`."""
+    merged = tuple(f"{file.name.removesuffix('.eval')}.shards/" for file in files if file.suffix == ".eval")
+    return [file for file in files if not file.name.startswith(merged)]
 
 
 def _in_order(header: Header, epochs: Sequence[Epoch]) -> list[Epoch]:

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import PurePath
 
 from scoring.data import OutsideScore
@@ -12,6 +12,7 @@ from scoring.text.logs.inspect_ai.values import Column, as_number, columns_of, m
 
 _MEAN = "mean"
 _MEANS = ("accuracy", "mean")
+_ALL_GROUPS = "all"
 # Intervals take the place of these.
 _SPREAD = re.compile(r"(.*_)?(stderr|std|var|ci|ci_lower|ci_upper|lower|upper)\d*")
 
@@ -32,13 +33,17 @@ class Scores:
 
     def _add_column(self, column: Column, results: Sequence[Result]) -> None:
         mean = mean_of(column.values)
-        shown = next((pair for pair in self._unreduced(results) if _is_mean(*pair[1:], mean)), None)
+        # The results that may be about all epochs alike, each with the name of a figure that is their mean.
+        means = [
+            (result, name)
+            for result in results
+            for name, metric in _figures(result).items()
+            if (result.reducer == _MEAN or not self._is_repeated) and _is_mean(name, metric, mean)
+        ]
         if not math.isnan(mean):
-            is_plain = shown is not None if any(map(_figures, results)) else self._would_report_mean
+            is_plain = bool(means) if any(map(_figures, results)) else self._would_report_mean
             name = column.name if is_plain else f"{column.name}:{_MEAN}"
             self.scores.append(OutsideScore(name, column.values, origin=self._origin, reasons=column.reasons))
-            if shown and not _is_close(mean, shown[2].value):
-                self._warn_of_other_mean(column, mean, shown[2].value)
         if column.others and (results or not column.key):
             self.warnings.append(
                 f"{column.name} has values that stand for no number, such as {brief(repr(column.others[0]))}. "
@@ -46,17 +51,14 @@ class Scores:
             )
         for result in results:
             figures = _figures(result)
-            if shown and shown[0] is result and shown[1] in (*_MEANS, "all"):
-                del figures[shown[1]]
-            elif result.reducer != _MEAN:
+            for name in [name for own, name in means if own is result and name in (*_MEANS, _ALL_GROUPS)]:
+                if _is_close(mean, figures[name].value):
+                    del figures[name]
+                else:
+                    self._warn_of_other_mean(column, _whole_name(column.name, result, name))
+            if result.reducer != _MEAN:
                 figures = self._add_reduced(column, result, figures)
             self._add_wholes(column.name, result, figures)
-
-    def _unreduced(self, results: Sequence[Result]) -> Iterator[tuple[Result, str, Metric]]:
-        """The figures that may be the mean of all epochs. Those that say so come first."""
-        own = [each for each in results if each.reducer == _MEAN or not self._is_repeated]
-        figures = [(result, *pair) for result in own for pair in _figures(result).items()]
-        return iter(sorted(figures, key=lambda each: each[1] not in _MEANS))
 
     @property
     def _would_report_mean(self) -> bool:
@@ -77,22 +79,22 @@ class Scores:
         return {name: metric for name, metric in figures.items() if name not in same}
 
     def _add_wholes(self, name: str, result: Result, figures: dict[str, Metric]) -> None:
-        start = name if result.reducer == _MEAN else f"{name}:{result.reducer}"
         for label, metric in figures.items():
-            whole = f"{start}:{label}"
-            if any(score.name == whole for score in self.scores):
-                whole += " (reported)"
+            whole = _whole_name(name, result, label)
             self.scores.append(OutsideScore(whole, whole=metric.value, origin=self._origin))
 
-    def _warn_of_other_mean(self, column: Column, mean: float, reported: float) -> None:
-        why = ""
+    def _warn_of_other_mean(self, column: Column, reported: str) -> None:
+        text = f"{column.name} is the mean of the logged values, and differs from Inspect's own figure, {reported}."
         if None in column.values:
-            why = (
-                " Here, the epochs and samples that failed or have no number are left out, and all others weigh alike."
-            )
-        self.warnings.append(
-            f"The values of {column.name} average {mean:.4g}, but Inspect reported {reported:.4g}.{why}"
-        )
+            text += " It leaves out the samples and epochs that failed or have no number, and weighs all others alike."
+        self.warnings.append(text)
+
+
+def _whole_name(name: str, result: Result, label: str) -> str:
+    if result.reducer != _MEAN:
+        return f"{name}:{result.reducer}:{label}"
+    # `NAME:mean` is taken by the mean of the values.
+    return f"{name}:{'reported' if label == _MEAN else label}"
 
 
 def _is_about(result: Result, column: Column) -> bool:
@@ -106,7 +108,7 @@ def _figures(result: Result) -> dict[str, Metric]:
         for name, metric in result.metrics.items()
         if math.isfinite(metric.value)
         and not _SPREAD.fullmatch(name)
-        and (name == "all" or "group_key" not in metric.params)
+        and (name == _ALL_GROUPS or "group_key" not in metric.params)
     }
 
 
