@@ -12,6 +12,8 @@ class AnalysisConfig(SiteApp, AppConfig):
         from evalhub.analysis import common, reason_panel, scored_examples, similarity, text_filters, versions
         from evalhub.analysis.documents import index as documents
         from evalhub.analysis.extensions import Tab
+        from evalhub.analysis.word_errors import choice, panel
+        from evalhub.scores.aligned_runs import aligning_metric
 
         return [
             Tab("Leaderboard", "leaderboard", 10, without_gold=True),
@@ -23,10 +25,13 @@ class AnalysisConfig(SiteApp, AppConfig):
             Tab("Agreement", "agreement", 33),
             Tab("Statistics", "stats", 34),
             Tab("N-grams", "ngrams", 35, needs_texts=True),
+            Tab("Confusions", "confusions", 36, lambda eval_set, user, rights: bool(aligning_metric(eval_set))),
             common.FILTER,
             documents.FILTER,
             scored_examples.FILTER,
             *text_filters.FILTERS,
+            choice.FILTER,
+            panel.PANEL,
             reason_panel.PANEL,
             similarity.PANEL,
         ]

@@ -41,6 +41,8 @@ class Panel:
     output_template: str = ""
     # Templates for further places, by name: the page has `controls` and `exports`, and a kind's template may have more.
     slots: Mapping[str, str] = field(default_factory=dict)
+    # Whether, with this `data`, it stands in for the kind's highlights. Its slot `legend` then replaces theirs.
+    replaces_highlights: Callable[[Any], bool] = lambda data: False
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@ from django.urls import path
 from evalhub.analysis.views import (
     agreement,
     compare,
+    confusions,
     documents,
     examples,
     exports,
@@ -54,6 +55,7 @@ urlpatterns = [
     path("tasks/<str:task>/<str:eval_set>/agreement/", agreement.agreement, name="agreement"),
     path("tasks/<str:task>/<str:eval_set>/stats/", statistics.stats, name="stats"),
     path("tasks/<str:task>/<str:eval_set>/ngrams/", statistics.ngrams, name="ngrams"),
+    path("tasks/<str:task>/<str:eval_set>/confusions/", confusions.confusions, name="confusions"),
     path("tasks/<str:task>/<str:eval_set>/tags/save/", tags.save_tag, name="save-tag"),
     path("tasks/<str:task>/<str:eval_set>/tags/delete/", tags.delete_tag, name="delete-tag"),
     path("tasks/<str:task>/<str:eval_set>/versions/", versions.versions, name="versions"),

@@ -7,6 +7,7 @@ from evalhub.api.views import baselines, going_back, media, scores, standings, s
 from evalhub.api.views.additions import Addition
 from evalhub.api.views.agreement import Agreement
 from evalhub.api.views.benchmarks import History, Publication
+from evalhub.api.views.confusions import ConfusionsView
 from evalhub.api.views.documents import Documents, OneDocument
 from evalhub.api.views.exports import TaskFiles
 from evalhub.api.views.metrics import Metrics
@@ -59,6 +60,7 @@ urlpatterns = [
     path(SET + "differences/", statistics.DifferencesView.as_view(), name="api-differences"),
     path(SET + "stats/", statistics.Stats.as_view(), name="api-stats"),
     path(SET + "ngrams/", statistics.Ngrams.as_view(), name="api-ngrams"),
+    path(SET + "confusions/", ConfusionsView.as_view(), name="api-confusions"),
     path(SET + "versions/", versions.Versions.as_view(), name="api-versions"),
     path(SET + "versions/restore/", going_back.VersionRestoration.as_view(), name="api-restore-version"),
     path(SET + "replaced-gold/", going_back.ReplacedGoldList.as_view(), name="api-replaced-gold"),

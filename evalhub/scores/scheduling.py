@@ -11,7 +11,7 @@ from evalhub.benchmarks.loading import load_sample
 from evalhub.benchmarks.metric_checks import check_added_metrics, set_lacks
 from evalhub.benchmarks.models import EvalSet, Job, Run, Score
 from evalhub.jobs import queue
-from evalhub.scores import matrices, old_defaults, token_counts
+from evalhub.scores import aligned_runs, matrices, old_defaults, token_counts
 from scoring import registry
 from scoring.data import Settings
 from scoring.errors import InputError
@@ -55,7 +55,7 @@ def _job_title(run: Run, metric: Metric) -> str:
 
 @transaction.atomic
 def start_scoring(*, eval_set: EvalSet, runs: Sequence[Run] | None = None, again: bool = False) -> list[Job]:
-    """Queue the scores that are missing, out of date or failed, or with `again` all of them, and the token counts."""
+    """Queue the scores that are missing, out of date or failed, or with `again` all of them, and what pages count."""
     if runs is None:
         runs = list(eval_set.runs.live().select_related("system").order_by("-version", "system__name"))
     stored = {(score.run_id, score.name): score for score in Score.objects.filter(run__eval_set=eval_set)}
@@ -82,6 +82,7 @@ def start_scoring(*, eval_set: EvalSet, runs: Sequence[Run] | None = None, again
         if run.is_scored_by(metric, eval_set) and (again or is_due(run, metric))
     ]
     newest = {run.system_id: run for run in sorted(runs, key=lambda run: run.version or 0)}
+    aligned_runs.start_aligning(eval_set=eval_set, runs=newest.values())
     token_counts.start_counting(eval_set=eval_set, runs=newest.values())
     return jobs
 

@@ -30,8 +30,8 @@ LARGE_SET = 20_000
 
 
 def slow_jobs() -> Q:
-    """On a large set, counting and tagging take minutes, which nobody who wants scores should wait for."""
-    return Q(action__in=["count", "tag"], eval_set__size__gt=LARGE_SET)
+    """On a large set, counting, tagging and aligning take minutes, which nobody who wants scores should wait for."""
+    return Q(action__in=["count", "tag", "align"], eval_set__size__gt=LARGE_SET)
 
 
 def gold_streams(eval_set: EvalSet) -> list[Stream]:

@@ -11,7 +11,7 @@ from itertools import count, filterfalse, zip_longest
 from typing import Final
 from unicodedata import is_normalized, normalize
 
-from scoring.data import Output
+from scoring.data import Example, Output
 from scoring.execution.sampling import sample
 from scoring.execution.string_lists import is_string_list, references_of, texts_of
 from scoring.metric import Gold
@@ -76,6 +76,12 @@ class OneForm:
     def reference(self, text: str, place: int) -> str:
         return _converted(text, self.form) if place in self.places else text
 
+    def converted(self, examples: Iterable[Example]) -> Gold:
+        """Some or all of the set's stored examples, as they are scored."""
+        return Gold(
+            [replace(each, references=tuple(map(self.reference, each.references, count()))) for each in examples]
+        )
+
     def output(self, text: str, own_form: str) -> str:
         return _converted(text, self.form) if self.converts(own_form) else text
 
@@ -106,10 +112,7 @@ def in_one_form(gold: Gold, form: str) -> OneForm:
     scored = OneForm(gold, form, places)
     if not places:
         return scored
-    examples = [
-        replace(each, references=tuple(map(scored.reference, each.references, count()))) for each in gold.examples
-    ]
-    return replace(scored, gold=Gold(examples))
+    return replace(scored, gold=scored.converted(gold.examples))
 
 
 def _converted(text: str, form: str) -> str:

@@ -143,6 +143,7 @@ TOURS = {
         "admin",
         [
             *(Stop(f"{{{demo}}}{FEW}") for demo in demos() if demo != "translation"),
+            Stop("{speech}confusions/"),
             *stops("", "{ranking} {sec} {sec}runs/ {interactive}adaptation/ {interactive}runs/"),
         ],
     ),

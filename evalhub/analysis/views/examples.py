@@ -66,6 +66,7 @@ def examples(request: HttpRequest, task: str, eval_set: str) -> HttpResponseBase
     rows = load_rows(selection, kept or matching, outside=measures)
     kind = selection.eval_set.task.kind
     panels = [] if selection.has_no_texts else extensions.panels_for(kind)
+    loaded = [(panel, data) for panel in panels if (data := panel.load(selection, rows)) is not None]
     context = {
         "eval_set": selection.eval_set,
         "selection": selection,
@@ -79,7 +80,8 @@ def examples(request: HttpRequest, task: str, eval_set: str) -> HttpResponseBase
         "drawing": extensions.example_view(kind).load(selection, rows),
         "kind_template": extensions.kind_template(kind, "example"),
         "legend_template": extensions.kind_template(kind, "legend"),
-        "panels": [(panel, data) for panel in panels if (data := panel.load(selection, rows)) is not None],
+        "panels": loaded,
+        "marking_panels": [(panel, data) for panel, data in loaded if panel.replaces_highlights(data)],
         "page_sizes": [(size, size == DEFAULT_PAGE_SIZE) for size in sorted({*PAGE_SIZES, page_size})],
         "measures": measures,
         "plain_sorts": _plain_sorts(selection),

@@ -61,6 +61,8 @@ AUDIENCES = {
         *under(REST_SET, "relations/ relations/<key>/ relations/<key>/restore/ tuples/ tuples/classify/"),
         *under(REST_SET, "labels/ labels/<key>/ labels/<key>/restore/ labels/<key>/history/"),
         *under(SET, "replaced-gold/<id>/restore/ waiting-gold/<id>/ references/remove/ rescore/ add/"),
+        SET + "confusions/",
+        REST_SET + "confusions/",
         SET + "agreement/",
         REST_SET + "agreement/",
         *under(SET, "documents/ documents/read/"),
