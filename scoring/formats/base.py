@@ -40,6 +40,8 @@ class Format(ABC):
     label: ClassVar[str] = ""
     holds_gold: ClassVar[bool] = True
     holds_outputs: ClassVar[bool] = False
+    # If true, its outputs tell which examples there are. With no set to join, they make one without references.
+    lists_examples: ClassVar[bool] = False
 
     def __str__(self) -> str:
         return self.label or self.name

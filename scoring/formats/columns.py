@@ -101,6 +101,9 @@ def find_columns(table: Table, stated: Stated, wanted: str = "") -> list[Column]
     settled = {column.role for column in given} | {role for role, _ in stated.pairs if role == wanted}
     free = [key for key in table.header if all(column.key != key for column in given)]
     named = [column for key in free if (column := _by_name(key)) and column.role not in settled]
+    if "id" not in settled and "custom_id" in free and "response" in table.header:
+        # In the outputs of a batch, `id` is the server's own.
+        named = [*(column for column in named if column.role != "id"), Column("custom_id", "id")]
     for role, pattern in _SECOND_CHOICES:
         if role == "score" and wanted != role:
             continue

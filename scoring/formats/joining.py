@@ -43,7 +43,7 @@ def join(
     if not placed:
         raise InputError(f"has no output for any id of the set, such as {ids[0]}.", file=file.name)
     if outside:
-        _refuse_other_counting([entry.id for entry in entries], ids, file)
+        refuse_other_counting([entry.id for entry in entries], ids, file)
     noticed = {
         "skipped outputs that belong to no example": outside,
         "examples without an output, which are left out of its scores": [
@@ -88,7 +88,7 @@ def _positions(ids: Sequence[str]) -> dict[str, int]:
     return {id_: at for at, id_ in enumerate(plain) if uses[id_] == 1} | {id_: at for at, id_ in enumerate(ids)}
 
 
-def _refuse_other_counting(own: Collection[str], ids: Collection[str], file: InputFile) -> None:
+def refuse_other_counting(own: Collection[str], ids: Collection[str], file: InputFile) -> None:
     """If one side counts from 0 and the other from 1, all but one output find an example, and each the wrong one."""
     if all(map(_WHOLE_NUMBER.fullmatch, [*own, *ids])):
         ours, theirs = ({int(_plain_id(id_)) for id_ in side} for side in (own, ids))

@@ -1,7 +1,7 @@
 """How one kind of task puts its files together as sets. Which format a file is in is for `claims` to say."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import PurePosixPath
 from typing import Any, ClassVar
 
@@ -55,6 +55,12 @@ class KindFiles(ABC):
         self, name: str, file: InputFile, examples: Sequence[Example], options: ReadOptions
     ) -> SystemOutputs:
         """One system's file, for examples that are already known."""
+
+    def read_systems(
+        self, files: Mapping[str, InputFile], examples: Sequence[Example], options: ReadOptions
+    ) -> list[SystemOutputs]:
+        """For files that only their own names have named. A kind may join some, or name them by what they hold."""
+        return [self.read_outputs(name, file, examples, options) for name, file in files.items()]
 
     def read_list(self, name: str, values: Sequence[Any], examples: Sequence[Example]) -> SystemOutputs:
         """One system's outputs as JSON values. There is one for each example, which may be `None`."""

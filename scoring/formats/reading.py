@@ -118,6 +118,8 @@ def parse(handed: Handed, options: ReadOptions, onto: Target | None = None) -> R
         found = _format_alone(alone, options)
         if whole and _is_set_without_references(whole, found, options, onto):
             return Reading([_read_set(replace(handed, sources=[whole]), replace(options, kind=DEFAULT_KIND))])
+        if found and found.lists_examples and not (onto and onto.examples):
+            return Reading([_read_set(replace(handed, sources=[alone]), replace(options, kind=found.kinds[0]))])
         if not (found and found.holds_set(alone, options)):
             if onto and onto.examples:
                 refuse_bare_numbers(alone, examples := onto.examples(), options)
@@ -230,12 +232,13 @@ def _read_outputs(handed: Handed, set_name: str, examples: Sequence[Example], op
     if options.only_references:
         raise InputError("References can be left out (--only-references) only of a set that is read with them.")
     reader = registry.get_kind(options.kind).files
-    named = {handed.system: handed.predictions[0]} if handed.system else reader.by_system(handed.predictions, set_name)
-    return Reading(
-        systems=[
-            reader.read_outputs(checked_name(name, "system"), file, examples, options) for name, file in named.items()
-        ]
-    )
+    if handed.system:
+        name = checked_name(handed.system, "system")
+        return Reading(systems=[reader.read_outputs(name, handed.predictions[0], examples, options)])
+    named = {
+        checked_name(name, "system"): file for name, file in reader.by_system(handed.predictions, set_name).items()
+    }
+    return Reading(systems=reader.read_systems(named, examples, options))
 
 
 def _read_set(handed: Handed, options: ReadOptions) -> Dataset:

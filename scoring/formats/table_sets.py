@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import product
+from string import ascii_letters
 
 from scoring.data import DEFAULT_KIND, Dataset, Example, SystemOutputs
 from scoring.errors import InputError
@@ -230,6 +231,9 @@ class TableReader:
         if len(columns) != 1 or systems or len(self._rows) != count:
             return []
         ids = [str(value) for value in values_of(self._table, columns[0].key)]
+        if columns[0].key == "custom_id":
+            # A batch's lines are in no order, and its ids are like `request-7`.
+            ids = [id_.lstrip(ascii_letters + "-_") for id_ in ids]
         for first in (0, 1):
             places = {str(first + at): str(at) for at in range(count)}
             if set(ids) == places.keys() and ids != list(places):

@@ -1,6 +1,6 @@
 """Finds and reads the files of text generation."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import PurePosixPath
 from typing import Any
@@ -23,6 +23,7 @@ from scoring.media import content_type
 from scoring.text.formats import reading
 from scoring.text.formats.whole_sets import find_whole_sets
 from scoring.text.logs.reading import by_format, log_paths, read_logs, read_named_logs
+from scoring.text.replies.folders import with_replies_beside
 from scoring.text.wmt.paths import find_layout, is_in_layout
 from scoring.text.wmt.reading import read_layout
 
@@ -43,7 +44,7 @@ class GenerationFiles(KindFiles):
         homes = {found.folder for found in aligned}
         documents = find_whole_sets(tree, options, homes)
         datasets = read_layout(layout, options)
-        for found in [*aligned, *documents]:
+        for found in [*(with_replies_beside(each, options) for each in aligned), *documents]:
             own = with_languages(options, found.config) if found.config else options
             dataset = self.read_set(found.files, own)
             if not dataset.reference_names and dataset.systems:
@@ -86,6 +87,11 @@ class GenerationFiles(KindFiles):
         self, name: str, file: InputFile, examples: Sequence[Example], options: ReadOptions
     ) -> SystemOutputs:
         return reading.read_outputs(name, file, examples, options)
+
+    def read_systems(
+        self, files: Mapping[str, InputFile], examples: Sequence[Example], options: ReadOptions
+    ) -> list[SystemOutputs]:
+        return reading.read_systems(files, examples, options)
 
     def read_list(self, name: str, values: Sequence[Any], examples: Sequence[Example]) -> SystemOutputs:
         return SystemOutputs(name, [None if text is None else Output(text) for text in checked_texts(values)])

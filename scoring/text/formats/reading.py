@@ -1,6 +1,6 @@
 """Puts a set of text generation together from files of any of its formats."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import cast
 
@@ -12,12 +12,15 @@ from scoring.formats.base import FileFormat, Role
 from scoring.formats.claims import PLAIN_LINES, choose_format, formats_of_unnamed
 from scoring.formats.files import InputFile
 from scoring.formats.inputs import ReadOptions, SetFiles
+from scoring.formats.names import checked_name, system_name
 from scoring.formats.sources import Sources, with_media
 from scoring.formats.tables import TableFormat, refuse_absent_columns
 from scoring.media import content_type
 from scoring.text.formats.lines import Text
 from scoring.text.formats.subwords import with_subwords_joined
 from scoring.text.formats.transcripts import lines_by_id
+from scoring.text.replies.base import ReplyFormat
+from scoring.text.replies.folders import reply_format
 
 
 def format_of(file: InputFile, role: Role, options: ReadOptions) -> FileFormat:
@@ -25,7 +28,7 @@ def format_of(file: InputFile, role: Role, options: ReadOptions) -> FileFormat:
 
 
 def read_set(files: SetFiles, options: ReadOptions) -> Dataset:
-    files = _with_table_as_gold(files, options)
+    files = _with_table_as_gold(_with_requests_among_outputs(files, options), options)
     sources = Sources.of(files.sources)
     gold_format, gold = _gold(files, options) if files.gold else _first_source(sources, options)
     formats = {name: format_of(file, Role.OUTPUTS, options) for name, file in files.predictions.items()}
@@ -44,8 +47,11 @@ def read_set(files: SetFiles, options: ReadOptions) -> Dataset:
     for name, file in files.predictions.items():
         # A file that is given as gold and as outputs has been read already.
         is_read = name in alike and (gold_format.reads_together or file.name == gold.name)
-        if not is_read:
+        if not is_read and not isinstance(formats[name], ReplyFormat):
             dataset.systems.append(formats[name].read_outputs(name, file, dataset.examples, options))
+    for found, replies in _replies_among(files.predictions, options).items():
+        if found is not gold_format:
+            dataset = found.add_to(dataset, replies, options)
     dataset.systems = [with_subwords_joined(system, dataset.examples) for system in dataset.systems]
     dataset.formats = {file.name: "sources" for file in files.sources.values()}
     dataset.formats |= {file.name: str(gold_format) for file in files.gold.values()}
@@ -58,6 +64,40 @@ def read_outputs(name: str, file: InputFile, examples: Sequence[Example], option
     found = format_of(file, Role.OUTPUTS, options)
     system = with_subwords_joined(found.read_outputs(name, file, examples, options), examples)
     return replace(system, formats={file.name: str(found)})
+
+
+def read_systems(
+    files: Mapping[str, InputFile], examples: Sequence[Example], options: ReadOptions
+) -> list[SystemOutputs]:
+    replies = _replies_among(files, options)
+    others = {name: file for name, file in files.items() if all(name not in own for own in replies.values())}
+    systems = [read_outputs(name, file, examples, options) for name, file in others.items()]
+    named = [system for found, own in replies.items() for system in found.read_systems(own, examples, options)]
+    return [*systems, *(replace(system, name=checked_name(system.name, "system")) for system in named)]
+
+
+def _replies_among(files: Mapping[str, InputFile], options: ReadOptions) -> dict[ReplyFormat, dict[str, InputFile]]:
+    """They are read together, since a batch has files of requests and of errors beside that of its outputs."""
+    replies: dict[ReplyFormat, dict[str, InputFile]] = {}
+    for name, file in files.items():
+        if isinstance(found := format_of(file, Role.OUTPUTS, options), ReplyFormat):
+            replies.setdefault(found, {})[name] = file
+    return replies
+
+
+def _with_requests_among_outputs(files: SetFiles, options: ReadOptions) -> SetFiles:
+    """A file of requests or replies that is given as sources joins by its ids. It stands in for gold, if need be."""
+    is_plain = options.gold_format == PLAIN_LINES
+    own = {name: file for name, file in files.sources.items() if not is_plain and reply_format(file, options)}
+    if not own:
+        return files
+    sources = {name: file for name, file in files.sources.items() if name not in own}
+    outputs = dict(files.predictions)
+    for file in own.values():
+        if all(file.name != each.name for each in outputs.values()):
+            outputs[file.name if system_name(file) in outputs else system_name(file)] = file
+    gold = files.gold or ({} if sources else dict([next(iter(own.items()))]))
+    return replace(files, gold=gold, sources=sources, predictions=outputs)
 
 
 def _with_table_as_gold(files: SetFiles, options: ReadOptions) -> SetFiles:

@@ -15,6 +15,8 @@ from scoring.formats.inputs import ReadOptions, SetFiles
 from scoring.formats.layouts import FoundSet, files_below, outputs_in_table
 from scoring.formats.tables import TableFormat
 from scoring.media import content_type
+from scoring.text.replies.base import ReplyFormat
+from scoring.text.replies.folders import gather_replies
 
 _Files = dict[PurePosixPath, InputFile]
 
@@ -27,7 +29,11 @@ def find_whole_sets(tree: Tree, options: ReadOptions, taken: Collection[PurePosi
         homes |= {path.parent for path, file in own.items() if file_format.holds_set(file, options)}
     found = []
     for file_format, own in wanted.items():
-        for folder, files in file_format.gather(Tree(tree.name, own), homes, options):
+        if isinstance(file_format, ReplyFormat):
+            gathered = list(gather_replies(file_format, Tree(tree.name, own), unwanted, options))
+        else:
+            gathered = list(file_format.gather(Tree(tree.name, own), homes, options))
+        for folder, files in gathered:
             config = _config_in(tree, folder)
             near = {folder, *(path.parent for path, file in own.items() if file in files.predictions.values())}
             unrecognised = [unwanted.pop(path) for path in list(unwanted) if path.parent in near]

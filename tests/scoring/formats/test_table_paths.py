@@ -84,7 +84,9 @@ def test_paths_pass_keys_with_dots_and_lists(path, found):
 def test_an_index_may_stand_in_brackets():
     content = jsonl(row(at, reply(text)) for at, text in enumerate(OURS))
 
-    assert outputs(read({"t.jsonl": content}, columns="ref=item.golds[].value,pred=response.choices[0].text")) == {"t": OURS}
+    assert outputs(read({"t.jsonl": content}, columns="ref=item.golds[].value,pred=response.choices[0].text")) == {
+        "t": OURS
+    }
 
 
 @pytest.mark.parametrize(
