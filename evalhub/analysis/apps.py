@@ -9,7 +9,15 @@ class AnalysisConfig(SiteApp, AppConfig):
     name = "evalhub.analysis"
 
     def parts(self) -> Iterable[object]:
-        from evalhub.analysis import common, reason_panel, scored_examples, similarity, text_filters, versions
+        from evalhub.analysis import (
+            common,
+            reason_panel,
+            right_and_wrong,
+            scored_examples,
+            similarity,
+            text_filters,
+            versions,
+        )
         from evalhub.analysis.documents import index as documents
         from evalhub.analysis.extensions import Tab
         from evalhub.analysis.word_errors import choice, panel
@@ -30,6 +38,7 @@ class AnalysisConfig(SiteApp, AppConfig):
             documents.FILTER,
             scored_examples.FILTER,
             *text_filters.FILTERS,
+            *right_and_wrong.FILTERS,
             choice.FILTER,
             panel.PANEL,
             reason_panel.PANEL,

@@ -9,16 +9,20 @@ import numpy as np
 from evalhub.analysis.averages import Average
 from evalhub.analysis.examples import ExampleRow, OutputRow, load_rows
 from evalhub.analysis.leaderboard import table_notes
+from evalhub.analysis.right_and_wrong import RightAndWrong
 from evalhub.analysis.selection import Selection
 from evalhub.presentation.charts import Histogram
 from evalhub.presentation.tables import Cell, Column, Table, mark_extremes
-from scoring.data import Span
+from scoring.data import CHOICES, Span
 from scoring.metric import Floats, Mask, Measure
 from scoring.stats.bootstrap import Bootstrap
 from scoring.stats.significance import Difference, advantages, compare
 from scoring.text.alignment import word_diff
 
 _HISTOGRAM_BINS = 40
+# In characters, of both outputs together.
+_LONG_PAIR = 300
+_MOSTLY = 0.65
 
 
 def difference_cells(measure: Measure, difference: Difference) -> list[Cell]:
@@ -69,6 +73,15 @@ class Outcome:
 class Diff:
     row: ExampleRow
     sides: list[tuple[OutputRow, list[Span]]]
+
+    @classmethod
+    def of(cls, row: ExampleRow) -> "Diff":
+        """Words are not marked in multiple choice, nor in two long answers that have little in common."""
+        first, second = (output.prediction.text for output in row.outputs)
+        spans = ([], []) if CHOICES in row.example.facts else word_diff(first, second)
+        length, changed = len(first) + len(second), sum(span.end - span.start for side in spans for span in side)
+        is_noise = length > _LONG_PAIR and changed > _MOSTLY * length
+        return cls(row, list(zip(row.outputs, ([], []) if is_noise else spans, strict=True)))
 
 
 @dataclass(frozen=True)
@@ -122,6 +135,10 @@ class Comparison:
         found = (self._outcome(measure, self.average.bootstrap) for measure in self.selection.results.measures.values())
         return [outcome for outcome in found if outcome]
 
+    @cached_property
+    def right_and_wrong(self) -> RightAndWrong | None:
+        return RightAndWrong.of(self.selection, self.measure, self.a, self.b) if self.outcome else None
+
     def _outcome(self, measure: Measure, bootstrap: Bootstrap) -> Outcome | None:
         systems = self.selection.results.statistics(measure)
         if self.a not in systems or self.b not in systems:
@@ -140,10 +157,7 @@ class Comparison:
 
     def diffs(self, positions: Sequence[int]) -> list[Diff]:
         """Of examples that both systems have an output for."""
-        return [
-            Diff(row, list(zip(row.outputs, word_diff(*(side.prediction.text for side in row.outputs)), strict=True)))
-            for row in load_rows(self.selection, positions, outside=[self.measure])
-        ]
+        return [Diff.of(row) for row in load_rows(self.selection, positions, outside=[self.measure])]
 
     def table(self) -> Table:
         columns = [Column("metric", "Metric"), Column(self.a, self.a), Column(self.b, self.b)]

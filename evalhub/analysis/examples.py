@@ -10,10 +10,12 @@ from django.http import StreamingHttpResponse
 
 from evalhub.analysis.ordering import Positions
 from evalhub.analysis.reasons import reasons_at
+from evalhub.analysis.right_and_wrong import says_right_or_wrong
 from evalhub.analysis.selection import Selection
 from evalhub.benchmarks.loading import load_examples
 from evalhub.benchmarks.media import media_urls
 from evalhub.benchmarks.models import Prediction
+from evalhub.presentation.choices import choices_json
 from evalhub.presentation.exports import Format, by_name, choose, jsonl_lines
 from evalhub.presentation.sources import ShownMedium, shown_media, sources_json
 from evalhub.presentation.tables import Cell, csv_lines, mark_extremes
@@ -31,6 +33,8 @@ class OutputRow:
     scores: dict[str, Cell]
     # By the name of the score that gives them.
     reasons: dict[str, str]
+    # Whether it is right, by each score that says only right or wrong.
+    verdicts: dict[str, bool]
 
     @cached_property
     def alignment(self) -> object:
@@ -67,6 +71,7 @@ def load_rows(
         name: _sentence_cells(selection, each, wanted) for name, each in results.measures.items() if name not in unused
     }
     reasons = reasons_at(results, wanted)
+    right_or_wrong = [results.measures[name] for name in cells if says_right_or_wrong(results, results.measures[name])]
     rows = []
     for at, position in enumerate(wanted):
         example = examples[position]
@@ -76,8 +81,9 @@ def load_rows(
                 example,
                 system,
                 predictions[run.pk, position],
-                {name: column[at][system] for name, column in cells.items() if system in column[at]},
+                scores := {name: column[at][system] for name, column in cells.items() if system in column[at]},
                 reasons.get((system, position), {}),
+                _verdicts(right_or_wrong, scores),
             )
             for system, run in results.runs.items()
             if (run.pk, position) in predictions
@@ -90,6 +96,12 @@ def load_rows(
             ExampleRow(position, example, tags[position], sources, present, outputs, media, machine_tags[position])
         )
     return rows
+
+
+def _verdicts(measures: Sequence[Measure], scores: dict[str, Cell]) -> dict[str, bool]:
+    return {
+        each.name: bool(scores[each.name].value) == each.higher_is_better for each in measures if each.name in scores
+    }
 
 
 def _sentence_cells(selection: Selection, measure: Measure, positions: list[int]) -> list[dict[str, Cell]]:
@@ -124,6 +136,7 @@ def to_json(row: ExampleRow) -> dict[str, Any]:
         "index": row.position,
         **sources_json([text for _, text in row.sources], row.media),
         "references": [text for _, text in row.references],
+        **choices_json(row.example.facts),
         **({"relations": relations} if relations else {}),
         **({"document": row.example.document} if row.example.document else {}),
         "tags": row.tags,

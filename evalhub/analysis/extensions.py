@@ -58,6 +58,11 @@ class ExampleView:
     # False: the compare page draws two outputs with `example.html`, not as a diff of their words.
     word_diffs: bool = True
 
+    @property
+    def is_prose(self) -> bool:
+        """Whether its outputs are free text, which can be shown as Markdown."""
+        return self.outputs_as_text and self.word_diffs
+
 
 @dataclass(frozen=True)
 class Addition:

@@ -237,7 +237,7 @@ class Selection:
         if self.query and self.get("in"):
             params["in"] = self.get("in")
         # One tag's examples have no mean over tags.
-        for name in ("systems", "resample", "autorank", *(() if more.get("tag") else ("average",))):
+        for name in ("systems", "resample", "autorank", "markdown", *(() if more.get("tag") else ("average",))):
             params.setlist(name, self.getlist(name))
         for name, given in more.items():
             kept = params.getlist(name) if name in ("tag", "common") else []

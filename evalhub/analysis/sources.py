@@ -14,10 +14,13 @@ from evalhub.analysis.selection import Selection
 from evalhub.benchmarks.access import HIDDEN
 from evalhub.benchmarks.media import media_urls
 from evalhub.benchmarks.models import EvalSet
+from evalhub.presentation.choices import choices_json
 from evalhub.presentation.exports import Format, by_name, choose, jsonl_lines
 from evalhub.presentation.sources import ShownMedium, shown_media, sources_json
 from evalhub.presentation.tables import csv_lines
+from scoring.data import CHOICES, Example
 from scoring.media import Medium
+from scoring.text.conversations import TURNS
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,8 @@ class SourceRow:
     id: str | int | None
     sources: list[tuple[str, str]]
     media: list[ShownMedium]
+    # Only the facts that are part of the question: its turns and its choices.
+    example: Example
 
     def to_json(self) -> dict[str, Any]:
         """In the shape of any other example."""
@@ -34,6 +39,7 @@ class SourceRow:
             "index": self.position,
             **({} if self.id is None else {"id": self.id}),
             **sources_json([text for _, text in self.sources], self.media),
+            **choices_json(self.example.facts),
             **{"references": [], "tags": [], "machine_tags": [], "predictions": {}},
         }
 
@@ -49,7 +55,9 @@ def load_rows(eval_set: EvalSet, positions: Sequence[int]) -> Iterator[SourceRow
     rows = examples.order_by("position").values_list("position", "facts", "sources", "media")
     for position, facts, sources, files in rows.iterator():
         media = shown_media(eval_set.media_names, [Medium(**file) for file in files], media_urls(eval_set, position))
-        yield SourceRow(position, facts.get("id"), list(zip(eval_set.source_names, sources, strict=False)), media)
+        named = list(zip(eval_set.source_names, sources, strict=False))
+        question = Example(facts={name: facts[name] for name in (TURNS, CHOICES) if name in facts})
+        yield SourceRow(position, facts.get("id"), named, media, question)
 
 
 def _all_rows(eval_set: EvalSet) -> Iterator[SourceRow]:

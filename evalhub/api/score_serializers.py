@@ -85,11 +85,20 @@ class ExampleSerializer(serializers.Serializer):
     index = serializers.IntegerField(help_text="Counts from 0.")
     sources = NamesField(help_text="The texts, then the address of each medium.")
     media = MediumSerializer(many=True, required=False)
+    choices = NamesField(required=False, help_text="In multiple choice. The right ones are the references.")
     references = NamesField()
     document = serializers.CharField(required=False)
     tags = NamesField()
     machine_tags = NamesField()
     predictions = serializers.DictField(child=PredictionSerializer())
+
+
+class TwoByTwoSerializer(serializers.Serializer):
+    both_right = serializers.IntegerField()
+    only_a_right = serializers.IntegerField()
+    only_b_right = serializers.IntegerField()
+    both_wrong = serializers.IntegerField()
+    left_out = serializers.IntegerField(help_text="Examples of the slice that lack the score of a or of b.")
 
 
 class ComparisonSerializer(ResampledSerializer):
@@ -108,3 +117,4 @@ class ComparisonSerializer(ResampledSerializer):
     wins = serializers.IntegerField(help_text="Examples on which a is better.")
     ties = serializers.IntegerField()
     losses = serializers.IntegerField()
+    two_by_two = TwoByTwoSerializer(allow_null=True, help_text="For a score that is always 0 or full marks.")

@@ -13,6 +13,38 @@ from scoring.data import Span
 # Scripts written without spaces go by character; a symbol is a whole grapheme, so no emoji is cut in two.
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _WORD = regex.compile(rf"[\w--[{_UNSPACED}]]+|(?=\S)\X", regex.VERSION1)
+# A number is one word here, so that the answer 5 is not found in 3.5.
+_WORD_OR_NUMBER = regex.compile(rf"\d+(?:[.,]\d+)+|{_WORD.pattern}", regex.VERSION1)
+# An output with over this many times the words of its longest reference explains an answer, and is no wording of it.
+_EXPLAINS = 3
+_SHORT_ANSWER_WORDS = 10
+
+
+def match_references(text: str, references: Sequence[str]) -> list[Span]:
+    """As `match_ngrams`, unless the output is far longer than its references. Its other words are then no errors."""
+    longest = max(len(_WORD.findall(reference)) for reference in references)
+    if len(_WORD.findall(text)) <= _EXPLAINS * longest:
+        return match_ngrams(text, references)
+    if longest > _SHORT_ANSWER_WORDS:
+        return [span for span in match_ngrams(text, references) if span.role == "phrase"]
+    return _find_answers(text, references)
+
+
+def _find_answers(text: str, answers: Sequence[str]) -> list[Span]:
+    """Mark as `phrase` each place where a whole answer stands, in any letter case."""
+    found = list(_WORD_OR_NUMBER.finditer(text))
+    words, roles = [_caseless(match[0]) for match in found], [""] * len(found)
+    for answer in set(answers):
+        sought = [_caseless(word) for word in _WORD_OR_NUMBER.findall(answer)]
+        for at in range(len(words)):
+            if words[at : at + len(sought)] == sought:
+                roles[at : at + len(sought)] = ["phrase"] * len(sought)
+    return _join([match.span() for match in found], roles)
+
+
+def _caseless(word: str) -> str:
+    """A single letter keeps its case, since the answer A is not the article."""
+    return normalize("NFC", word.casefold() if len(word) > 1 else word)
 
 
 def match_ngrams(text: str, references: Sequence[str]) -> list[Span]:

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from scoring.data import Example, Output, Settings, Span
+from scoring.data import CHOICES, Example, Output, Settings, Span
 from scoring.human.ratings import Suggestion
 from scoring.kinds import Kind
 from scoring.registry import register_kind
-from scoring.text.alignment import match_ngrams
+from scoring.text.alignment import match_references
 from scoring.text.formats.kind_files import GenerationFiles
 from scoring.text.logs.records import SCORED
 from scoring.text.suggestions import suggest
@@ -31,7 +31,9 @@ class Generation(Kind):
         return ("bleu", "chrf") if any(example.references for example in examples) else ()
 
     def align(self, example: Example, output: Output, settings: Settings) -> list[Span]:
-        return match_ngrams(output.text, example.references) if example.references else []
+        if not example.references or CHOICES in example.facts:
+            return []
+        return match_references(output.text, example.references)
 
     def suggest(self, example: Example, output: Output, settings: Settings) -> list[Suggestion]:
         return suggest(example, output.text)

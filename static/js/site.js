@@ -2,6 +2,7 @@
 import "./chart.js";
 import "./copying.js";
 import "./filters.js";
+import "./folding.js";
 import "./forms.js";
 import { isPoll } from "./redrawing.js";
 

@@ -29,6 +29,15 @@ def _pair(request: HttpRequest, eval_set: EvalSet) -> list[str]:
     return [name for name in (a, b) if name]
 
 
+def _query_of_lead(comparison: Comparison, system: str, other: str) -> str:
+    """Opens the examples on which `system` is better."""
+    selection, measure = comparison.selection, comparison.measure
+    if table := comparison.right_and_wrong:
+        return selection.slice_query(**table.only_right(system))
+    sort = f"{'-' if measure.higher_is_better else ''}{measure.name}:{system}"
+    return selection.slice_query(systems=[comparison.a, comparison.b], sort=sort, against=other)
+
+
 @require_safe
 def compare(request: HttpRequest, task: str, eval_set: str) -> HttpResponse:
     found = access.get_set(request.user, task, eval_set)
@@ -43,14 +52,11 @@ def compare(request: HttpRequest, task: str, eval_set: str) -> HttpResponse:
     if file_format := selection.get("format"):
         comparison.average.require()
         return table_file(f"{eval_set}-comparison", file_format, comparison.table())
-    best_first = "-" if comparison.measure.higher_is_better else ""
     sides = [
         {
             "system": system,
             "diffs": comparison.largest_gaps(for_a=for_a, count=DIFFS_SHOWN),
-            "query": selection.slice_query(
-                systems=pair, sort=f"{best_first}{comparison.measure.name}:{system}", against=other
-            ),
+            "query": _query_of_lead(comparison, system, other),
         }
         for for_a, system, other in ((True, comparison.a, comparison.b), (False, comparison.b, comparison.a))
     ]
@@ -68,6 +74,7 @@ def compare(request: HttpRequest, task: str, eval_set: str) -> HttpResponse:
         else unlike_outputs(comparison, 2 * DIFFS_SHOWN),
         "pair_query": selection.slice_query(systems=pair),
         "word_diffs": extensions.example_view(found.task.kind).word_diffs,
+        "is_prose": extensions.example_view(found.task.kind).is_prose,
         "kind_template": extensions.kind_template(found.task.kind, "example"),
         "legend_template": extensions.kind_template(found.task.kind, "legend"),
         "measures": [comparison.measure],

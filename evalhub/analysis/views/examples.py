@@ -78,6 +78,7 @@ def examples(request: HttpRequest, task: str, eval_set: str) -> HttpResponseBase
         "outdated": bool(kept) and (kept != matching or selection is not asked),
         "has_newer_version": selection is not asked,
         "drawing": extensions.example_view(kind).load(selection, rows),
+        "is_prose": extensions.example_view(kind).is_prose,
         "kind_template": extensions.kind_template(kind, "example"),
         "legend_template": extensions.kind_template(kind, "legend"),
         "panels": loaded,

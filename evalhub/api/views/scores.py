@@ -224,6 +224,7 @@ class Compare(SliceView):
                 "score_b": difference.b,
                 **{name: getattr(difference, name) for name in ("examples", "delta", "low", "high", "p_value")},
                 **{name: getattr(outcome, name) for name in ("wins", "ties", "losses")},
+                "two_by_two": asdict(table.counts) if (table := comparison.right_and_wrong) else None,
                 "average": comparison.average.tags,
                 **selection.resampling.to_json(comparison.average.bootstrap, comparison.shared),
             }
