@@ -29,7 +29,7 @@ class Similarity:
 
 def _load(selection: Selection, rows: Sequence[ExampleRow]) -> Similarity | None:
     measure = selection.results.measures.get(BertScore.name)
-    if measure is None:
+    if measure is None or measure.name in selection.results.outside:
         return None
     if not selection.get("similarity"):
         return Similarity(shown=False)

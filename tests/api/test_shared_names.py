@@ -7,6 +7,9 @@ from evalhub.benchmarks.models import EvalSet, Score
 from evalhub.importing.services import import_datasets
 from evalhub.scores import scheduling
 from scoring.data import Dataset, Example, Output, OutsideScore, SystemOutputs
+from scoring.formats.files import InputFile
+from scoring.formats.inputs import ReadOptions
+from scoring.formats.reading import Handed, read
 from tests.fixtures.files import GOOD, POOR, REFERENCES, lines, uploaded
 from tests.fixtures.outside import HIGH, LOW, PAGES, SET, post, shown
 
@@ -84,7 +87,25 @@ def test_the_page_opens_ranked_by_the_score_that_was_sent(eval_set, signed_in):
         assert "bleu (outside)" in browser.get(PAGES + page).text
 
 
-def test_a_metric_that_is_kept_back_and_a_submitters_claim_do_not_pass_for_ours(eval_set, compute, api):
+def test_an_outside_bert_score_has_no_similarities_to_show(eval_set, api, signed_in):
+    post(api("manager"), "good", HIGH, "bert_score")
+    assert signed_in("manager").get(PAGES + "examples/?similarity=1").status_code == 200
+
+
+def test_an_export_comes_back_into_the_same_columns(compute, eval_set, api):
+    client = api("manager")
+    compute("bleu", "ter")
+    for name in ("ter", "wer"):
+        post(client, "good", HIGH, name)
+    exported = client.get("/api/v1/tasks/mt/export/", {"format": "wmt"})
+    archive = InputFile.from_bytes("mt.zip", b"".join(exported.streaming_content))
+
+    (imported,) = import_datasets(task=eval_set.task, datasets=read(Handed(archive), ReadOptions()).sets, user=None)
+
+    assert (imported.changes, listed(client)) == ([], {"ter (outside)": False, "wer": False})
+
+
+def test_a_score_has_one_name_whether_or_not_our_metric_is_kept_back(eval_set, compute, api):
     compute("bleu", "bp")
     post(api("manager"), "good", HIGH, "bp")
     submissions.set_hidden(eval_set=eval_set, hidden=True, user=None)

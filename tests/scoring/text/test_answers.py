@@ -1,14 +1,17 @@
 """Exact match and token F1, as SQuAD defines them."""
 
+import json
 import re
 import string
 from collections import Counter
 
 import pytest
+from click.testing import CliRunner
 from hypothesis import given
 from hypothesis import strategies as st
 
 import scoring
+from evalhub.cli.score import score
 from tests.fixtures.tiers import exhaustive
 from tests.scoring.text.awkward import corpora
 
@@ -89,3 +92,11 @@ def test_written_cases(answer, references, expected):
 def test_scripts_without_spaces_are_compared_by_character(answer, reference, options, expected, tokens):
     assert both(answer, [reference], **options) == pytest.approx(expected)
     assert f"|tok:{tokens}|" in scoring.score("token_f1", [answer], [reference], **options).signature
+
+
+def test_public_answers_score_as_recorded_from_the_files_as_they_are(shared_data):
+    for name, expected in json.loads((shared_data / "llm" / "expected.json").read_text())["qa"].items():
+        arguments = [str(shared_data / "llm" / "qa" / name), "--metrics", "exact_match,token_f1", "--json"]
+        (report,) = json.loads(CliRunner().invoke(score, arguments, catch_exceptions=False).stdout)
+        (scores,) = report["systems"].values()
+        assert {"examples": report["examples"], **scores} == pytest.approx(expected, abs=1e-3)
