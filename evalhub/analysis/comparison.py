@@ -112,6 +112,11 @@ class Comparison:
         systems, mask = self.selection.results.statistics(self.measure), self.average.bootstrap.mask
         return np.logical_and.reduce([mask, *(systems[name].covered for name in (self.a, self.b) if name in systems)])
 
+    def scored_alone(self, system: str) -> int:
+        """How many examples of the slice have a score for `system`, and none for the other."""
+        covered = self.selection.results.statistics(self.measure)[system].covered
+        return int((self.average.bootstrap.mask & covered & ~self.shared).sum())
+
     @property
     def shortage(self) -> str:
         return self.selection.resampling.shortage(self.average.bootstrap, self.shared)

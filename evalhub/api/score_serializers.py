@@ -108,6 +108,8 @@ class ComparisonSerializer(ResampledSerializer):
     metric = serializers.CharField()
     higher_is_better = serializers.BooleanField()
     examples = serializers.IntegerField(help_text="Of the slice, those that both systems cover.")
+    only_a_scored = serializers.IntegerField(help_text="Examples that are left out because b has no score for them.")
+    only_b_scored = serializers.IntegerField()
     score_a = serializers.FloatField()
     score_b = serializers.FloatField()
     delta = serializers.FloatField(help_text="a minus b.")

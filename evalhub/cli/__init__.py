@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from evalhub.cli import accounts, adaptation, baseline, export, importing, push, score, serve, upkeep, watch
+from evalhub.cli import accounts, adaptation, baseline, check, export, importing, push, score, serve, upkeep, watch
 from evalhub.kinds import kind_packages
 
 
@@ -63,6 +63,7 @@ for command in (
     score.score,
     importing.import_,
     push.push,
+    check.check,
     export.export,
     baseline.baseline,
     adaptation.split,

@@ -29,6 +29,7 @@ _DIALOGS = ranking.folder()
 BY_PAGE = {
     "adaptation": {"memory.tmx": tmx(*(unit(en=source, de=target) for source, target in _PAIRS))},
     "campaign": campaign_files.downloaded(),
+    "checking": _MY_SET,
     "correction": {
         **_SPELLING,
         **_SPACES,

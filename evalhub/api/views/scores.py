@@ -225,6 +225,8 @@ class Compare(SliceView):
                 **{name: getattr(difference, name) for name in ("examples", "delta", "low", "high", "p_value")},
                 **{name: getattr(outcome, name) for name in ("wins", "ties", "losses")},
                 "two_by_two": asdict(table.counts) if (table := comparison.right_and_wrong) else None,
+                "only_a_scored": comparison.scored_alone(a),
+                "only_b_scored": comparison.scored_alone(b),
                 "average": comparison.average.tags,
                 **selection.resampling.to_json(comparison.average.bootstrap, comparison.shared),
             }
