@@ -1,18 +1,23 @@
-"""`scoring.score`: one metric on lists of strings."""
+"""`scoring.score`, for one metric on lists of strings, and `scoring.evaluate`, for a whole table or folder."""
 
+import math
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import chain
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from scoring import registry
 from scoring.errors import InputError
+from scoring.evaluation.data_frames import data_frame
 from scoring.evaluation.evaluate import evaluate_set
 from scoring.execution.string_lists import as_examples, as_outputs
 from scoring.metric import Gold, Statistics
+
+if TYPE_CHECKING:
+    from scoring.evaluation.results import Results
 
 _SYSTEM = "the system"
 
@@ -25,6 +30,24 @@ class Result:
     statistics: Statistics = field(repr=False, compare=False)
     # What was done to the texts before they were scored.
     notes: Sequence[str] = field(default=(), repr=False)
+    # The name of the measure.
+    name: str = field(default="score", repr=False)
+
+    def to_pandas(self) -> Any:
+        """A DataFrame with a row for each example."""
+        return data_frame({self.name: self.sentences})
+
+
+def evaluate(
+    data: Any, metrics: str | Sequence[str] = (), *, name: str = "table", threads: int | None = None, **options: Any
+) -> "Results":
+    """Score a DataFrame, a Hugging Face dataset or a path, as `evalhub score` does. `options` are that command's.
+
+    A table's set is called `name`, and so is a system that no column names.
+    """
+    from scoring.evaluation import results
+
+    return results.evaluate(data, metrics, name, threads, **options)
 
 
 def score(
@@ -37,6 +60,10 @@ def score(
 ) -> Result:
     """Score `predictions` against `references`, which holds one string, or a list of them, per prediction."""
     scorer = registry.create_metric(metric, **options)
+    if hasattr(predictions, "columns") or hasattr(predictions, "column_names"):
+        raise InputError("Give one column of the table as predictions, or the whole table to scoring.evaluate.")
+    if hasattr(references, "itertuples"):
+        references = list(references.itertuples(index=False, name=None))
     _check_shapes(predictions, references)
     if threads is not None and threads < 1:
         raise InputError("threads must be 1 or more.")
@@ -53,6 +80,7 @@ def score(
         signature=result.signature,
         statistics=statistics,
         notes=result.notes,
+        name=result.measure.name,
     )
 
 
@@ -66,10 +94,15 @@ def _as_tuples(references: Sequence[Any]) -> list[tuple[str, ...]]:
 
 
 def _present(entry: Sequence[str | None]) -> tuple[str, ...]:
-    texts = tuple(text for text in entry if text is not None)
+    texts = tuple(text for text in entry if not _is_missing(text))
     if not texts or not all(isinstance(text, str) for text in texts):
         raise InputError(f"Every prediction needs at least one reference, as a string; got {list(entry)!r}.")
     return texts
+
+
+def _is_missing(cell: object) -> bool:
+    """As pandas leaves a gap, or as Python does."""
+    return cell is None or (isinstance(cell, float) and math.isnan(cell)) or type(cell).__name__ == "NAType"
 
 
 def _check_shapes(predictions: Sequence[str], references: Sequence[object]) -> None:

@@ -12,6 +12,7 @@ from typing import Any
 
 from evalhub.client.addresses import LARGEST_PAGE, find_set, set_path
 from evalhub.client.errors import ClientError, NotScored, Refused
+from evalhub.client.scores import Scores
 from evalhub.client.transport import Transport
 from evalhub.client.values import as_json, per_example, plain
 
@@ -102,7 +103,7 @@ class Client:
 
     def scores(
         self, task: str, set: str, systems: str | Sequence[str] = (), *, timeout: float = WAIT_SECONDS, **params: Any
-    ) -> dict[str, dict[str, dict[str, Any]]]:
+    ) -> Scores:
         """By system and metric: `score`, `low` and `high`, once nothing is pending. `params` are such as `tag`.
 
         A failed metric raises `NotScored` if its system was asked for or pushed by this client. Otherwise it warns.
@@ -113,7 +114,7 @@ class Client:
             raise NotScored(_failures(own))
         if answer.get("failed"):
             warnings.warn(_failures(answer["failed"]), stacklevel=2)
-        return answer["systems"]
+        return Scores(answer["systems"])
 
     def compare(
         self, task: str, set: str, a: str, b: str, metric: str = "", *, timeout: float = WAIT_SECONDS, **params: Any

@@ -1,0 +1,110 @@
+"""What `scoring.evaluate` returns: the scores of some sets, as dictionaries or DataFrames."""
+
+import os
+import warnings
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any
+
+from scoring.errors import InputError
+from scoring.evaluation.data_frames import data_frame
+from scoring.evaluation.report import SetReport, resample, score_dataset
+from scoring.formats.files import InputFile, Tree
+from scoring.formats.frames import as_file
+from scoring.formats.inputs import ReadOptions
+from scoring.formats.reading import Handed, read
+from scoring.outside.choosing import computed_metrics, with_named_scores
+
+
+@dataclass(frozen=True, repr=False)
+class Results:
+    reports: Sequence[SetReport]
+
+    def __repr__(self) -> str:
+        return f"Results({ ({report.dataset.name: report.scores for report in self.reports}) })"
+
+    def to_json(self) -> list[dict[str, Any]]:
+        """What `evalhub score --json` prints."""
+        return [report.to_json() for report in self.reports]
+
+    def to_pandas(self, against: str = "") -> Any:
+        """A row for each set, system and metric. With `against`, each has its paired difference from that system."""
+        return data_frame([row for report in self.reports for row in _score_rows(resample(report, against), against)])
+
+    def examples(self) -> Any:
+        """A DataFrame with a row for each set, system and example, and a column for each score."""
+        return data_frame([row for report in self.reports for row in _example_rows(report)])
+
+
+def evaluate(data: Any, metrics: str | Sequence[str], name: str, threads: int | None, **options: Any) -> Results:
+    named = tuple(filter(None, map(str.strip, metrics.split(",")))) if isinstance(metrics, str) else tuple(metrics)
+    sets = read(Handed(_opened(data, name)), _read_options({**options, "metrics": named})).sets
+    datasets = [each for each in with_named_scores(named, sets) if each.systems] or sets[:1]
+    computes = not named or bool(computed_metrics(named, datasets))
+    reports = [
+        score_dataset(each, threads, computes=computes)
+        for each in datasets
+        if computes or any(system.scores for system in each.systems)
+    ]
+    for message in (message for report in reports for message in report.warnings):
+        warnings.warn(message, stacklevel=3)
+    return Results(reports)
+
+
+def _opened(data: Any, name: str) -> InputFile | Tree:
+    if not isinstance(data, str | os.PathLike):
+        return as_file(data, name)
+    return InputFile.from_path(path) if (path := Path(data)).is_file() else Tree.from_path(path)
+
+
+def _read_options(given: dict[str, Any]) -> ReadOptions:
+    defaults = {each.name: each.default for each in fields(ReadOptions)}
+    if unknown := sorted(given.keys() - defaults.keys()):
+        raise InputError(f"There is no option {unknown[0]!r}. There are: {', '.join(defaults)}.")
+    if isinstance(columns := given.get("columns"), Mapping):
+        pairs = [(role, each) for role, own in columns.items() for each in ([own] if isinstance(own, str) else own)]
+        given["columns"] = ",".join(f"{role}={column}" for role, column in pairs)
+    for name in given:
+        if isinstance(defaults[name], tuple):
+            given[name] = (given[name],) if isinstance(given[name], str) else tuple(given[name])
+    return ReadOptions(**given)
+
+
+def _score_rows(report: SetReport, against: str) -> Iterator[dict[str, Any]]:
+    assert report.resampled
+    for system in report.ranking:
+        for measure in report.measures:
+            if (estimate := report.resampled.estimates[system][measure.name]) is None:
+                continue
+            row = {"set": report.dataset.name, "system": system, "metric": measure.name}
+            figures = {"score": report.scores[system][measure.name], "low": estimate.low, "high": estimate.high}
+            if against:
+                difference = report.resampled.differences.get(system, {}).get(measure.name)
+                names = {"delta": "delta", "delta_low": "low", "delta_high": "high", "p_value": "p_value"}
+                figures |= {column: getattr(difference, name, None) for column, name in names.items()}
+            yield {
+                **row,
+                **{column: float("nan") if value is None else value for column, value in figures.items()},
+                "examples": int(report.matrices[measure.name][system].covered.sum()),
+                "partial": system in report.partial_in(measure),
+                "signature": report.signatures.get(measure.name)
+                or report.signatures[report.metrics[measure.name].name],
+            }
+
+
+def _example_rows(report: SetReport) -> Iterator[dict[str, Any]]:
+    for system in report.dataset.systems:
+        scores = {each.name: each.sentence_scores(report.matrices[each.name][system.name]) for each in report.measures}
+        for index, (example, output) in enumerate(zip(report.dataset.examples, system.outputs, strict=True)):
+            row = {
+                "set": report.dataset.name,
+                "system": system.name,
+                "index": index,
+                "id": example.facts.get("id"),
+                "source": next(iter(example.sources), None),
+                "references": list(example.references),
+                "tags": list(example.tags),
+                "output": output and output.text,
+            }
+            yield row | {f"score_{name}" if name in row else name: own[index] for name, own in scores.items()}
