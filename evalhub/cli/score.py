@@ -64,6 +64,7 @@ def score(
 ) -> None:
     """Score a folder, a zip or single files, and store nothing."""
     from evalhub.cli.score_agreement import print_agreement
+    from evalhub.cli.score_overview import are_bare_replies, print_overview
     from evalhub.cli.score_standings import print_standings
     from scoring.evaluation.ranked_report import rank_reports
     from scoring.evaluation.report import metrics_of, resample, score_dataset
@@ -80,6 +81,10 @@ def score(
         raise click.UsageError("--agreement ranks scores, so it takes no option that ranks or tests systems.")
     given, scored = Inputs(**inputs), []
     datasets, named = _read_sets(given, sets), given.options.metrics
+    ranks_them = tests_systems or standings or agreement or average or rank_by or autorank or autorank_over
+    if file_format in ("table", "json") and not ranks_them and are_bare_replies(datasets):
+        print_overview(datasets, as_json=file_format == "json")
+        return
     computes = not named or bool(computed_metrics(named, datasets))
     is_one_table = standings or head_to_head or file_format == "csv"
     beside = [metric for each in datasets for metric in metrics_of(each)] if computes and is_one_table else []

@@ -71,13 +71,18 @@ def is_scorable(dataset: Dataset) -> bool:
 def check_scorable(dataset: Dataset) -> None:
     check_fed(dataset.metrics, dataset.kind, dataset_lacks(dataset), dataset.name)
     if not is_scorable(dataset):
-        others = ", ".join(offered(dataset.kind, dataset_lacks(dataset)))
-        advice = [
-            "Add references (--gold) or scores from elsewhere (--scores).",
-            *([f"Or name a metric that needs none, such as {others} (--metrics)."] if others else []),
-            "To read the outputs or have people rate them, store the set with `evalhub import`.",
-        ]
-        raise InputError(f"has no gold to score against. {' '.join(advice)}", file=dataset.name)
+        raise InputError(f"has no gold to score against. {how_to_score(dataset)}", file=dataset.name)
+
+
+def how_to_score(dataset: Dataset) -> str:
+    """For a set that is not scorable."""
+    others = ", ".join(offered(dataset.kind, dataset_lacks(dataset)))
+    advice = [
+        "Add references (--gold) or scores from elsewhere (--scores).",
+        *([f"Or name a metric that needs none, such as {others} (--metrics)."] if others else []),
+        "To read the outputs or have people rate them, store the set with `evalhub import`.",
+    ]
+    return " ".join(advice)
 
 
 def in_words(metric: type[Metric]) -> str:

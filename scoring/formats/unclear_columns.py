@@ -80,9 +80,20 @@ def unclear(cause: str, table: Table, file: str, pairs: Sequence[tuple[str, str]
     # Where not all can be listed, those that hold words are the likeliest to be wanted.
     start = Table(table.header, table.rows[:_SAMPLED_ROWS])
     shown = header if len(header) <= _LISTED else sorted(header, key=lambda key: not holds_words(start, key))
+    pairs = [(role, _path_under(name, header, start)) for role, name in pairs]
     advice = f"Say what they hold ({columns_option(pairs)})"
     advice += f", or leave that one out ({columns_option([(SKIP, or_skip)])})" if or_skip else ""
     return UnclearColumns(f"{cause} Its columns are {listed(shown)}. {advice}.", file=file, header=header)
+
+
+def _path_under(name: str, header: Sequence[str], table: Table) -> str:
+    """In place of an object, the path within it that holds the most words."""
+
+    def words(path: str) -> int:
+        return sum(len(text.split()) for text in _texts(table, path))
+
+    paths = [path for path in header if path.startswith(f"{name}.")]
+    return name if name in header else max(paths, key=words, default=name)
 
 
 def listed(keys: Sequence[str]) -> str:

@@ -11,6 +11,7 @@ from tests.fixtures.samples import SAMPLES
 from tests.fixtures.score_files import NUMBERS, comet_json
 from tests.fixtures.tmx import tmx, unit
 from tests.fixtures.wmt import LAYOUT, below
+from tests.scoring.formats import test_alpaca_eval, test_openai_batch, test_table_paths
 from tests.scoring.formats.test_table_files import parquet, workbook
 
 
@@ -28,6 +29,13 @@ _DIALOGS = ranking.folder()
 
 BY_PAGE = {
     "adaptation": {"memory.tmx": tmx(*(unit(en=source, de=target) for source, target in _PAIRS))},
+    "batches": {
+        "questions.csv": test_openai_batch.GOLD,
+        "batch_output.jsonl": test_openai_batch.batch(),
+        **{f"my-batch/{name}": text for name, text in test_openai_batch.FILES.items()},
+        "results/big/model_outputs.json": json.dumps(test_alpaca_eval.BIG),
+        "new_outputs.json": json.dumps(test_alpaca_eval.SMALL),
+    },
     "campaign": campaign_files.downloaded(),
     "checking": _MY_SET,
     "correction": {
@@ -88,6 +96,7 @@ BY_PAGE = {
     "tables": {
         "results.csv": SAMPLES["csv"].text,
         "results.xlsx": workbook(Results=[["German", "Ours"], *zip(REFERENCES, GOOD, strict=True)]),
+        "nested.jsonl": lines([json.dumps(test_table_paths.row(0, test_table_paths.reply(GOOD[0])))]),
         "test.parquet": parquet({"reference": REFERENCES}),
         "ours.jsonl.gz": gzip.compress(lines(json.dumps({"prediction": text}) for text in GOOD).encode()),
     },

@@ -22,6 +22,7 @@ class AlpacaEval(ReplyFormat):
     label = "AlpacaEval's outputs"
     keys = frozenset({"instruction", "input", "output", "generator", "dataset"})
     source_name = "instruction"
+    left_over = ("annotations", "leaderboard")
 
     def is_own(self, header: set[str], file: InputFile, options: ReadOptions) -> bool:
         return {"instruction", "output"} <= header and ("generator" in header or file.stem == "model_outputs")

@@ -15,9 +15,9 @@ from scoring.formats.joining import have_ids
 from scoring.formats.names import spelt_as
 from scoring.formats.rows import JSON_SUFFIXES, Table, table_header, table_type
 from scoring.formats.stated_columns import SKIP, Stated
-from scoring.text.logs.records import LoggedDataset, Sample
+from scoring.text.logs.records import Sample
 from scoring.text.logs.tags import find_tags
-from scoring.text.replies.records import ReplyFile, all_asked
+from scoring.text.replies.records import ReplyDataset, ReplyFile, all_asked
 from scoring.text.replies.systems import Replies, by_system, placed
 
 _NUMBERS = re.compile(r"([0-9]+)")
@@ -33,6 +33,8 @@ class ReplyFormat(FileFormat):
     # Those of them that hold no text. A user who names one means a column of the gold.
     objects: frozenset[str] = frozenset()
     source_name: str
+    # The start of the names of the tables that its tool leaves beside its files.
+    left_over: tuple[str, ...] = ()
 
     @abstractmethod
     def is_own(self, header: set[str], file: InputFile, options: ReadOptions) -> bool:
@@ -74,7 +76,7 @@ class ReplyFormat(FileFormat):
         read = self._read_all(files.predictions, options)
         (references, _), (systems, warnings) = by_system(gold), by_system(read)
         samples = _samples([*gold.values(), *read.values()], references or systems)
-        tags, fields = find_tags(list(samples.values()), options.columns)
+        tags, _ = find_tags(list(samples.values()), options.columns)
         # An example whose request for a reference failed cannot be scored.
         texts = {id_: tuple(_text(replies, id_) for replies in references.values()) for id_ in samples}
         examples = [
@@ -87,7 +89,7 @@ class ReplyFormat(FileFormat):
                 f"{next(iter(gold.values())).file.name}: left out examples without a reference: {lacking:,}."
             )
         ids = [example.facts["id"] for example in examples]
-        return LoggedDataset(
+        return ReplyDataset(
             files.name,
             DEFAULT_KIND,
             examples,
@@ -95,7 +97,6 @@ class ReplyFormat(FileFormat):
             source_names=(self.source_name,) if any(example.sources for example in examples) else (),
             reference_names=tuple(references),
             warnings=warnings,
-            tag_fields=fields,
         )
 
     def add_to(self, dataset: Dataset, files: Mapping[str, InputFile], options: ReadOptions) -> Dataset:

@@ -56,8 +56,10 @@ def gather_replies(
 ) -> Iterator[tuple[PurePosixPath, SetFiles]]:
     """`tree` has the format's files. Those of `others` that join a set are taken out of it."""
     golds: dict[PurePosixPath, list[PurePosixPath]] = defaultdict(list)
-    for path, file in others.items():
-        if _is_gold(file, options):
+    for path, file in list(others.items()):
+        if file.stem.startswith(file_format.left_over):
+            del others[path]
+        elif _is_gold(file, options):
             golds[path.parent].append(path)
     homes: dict[PurePosixPath | None, _Files] = defaultdict(dict)
     for path, file in tree.files.items():

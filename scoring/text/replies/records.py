@@ -1,8 +1,10 @@
 """What the reader of each format of replies yields."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
+from scoring.data import Dataset, Example, SystemOutputs
 from scoring.errors import InputError
 from scoring.formats.files import InputFile
 from scoring.text.logs.records import Sample
@@ -49,6 +51,33 @@ class ReplyFile:
     @property
     def ids(self) -> set[str]:
         return {*self.asked, *(reply.id for run in self.runs for reply in run.replies)}
+
+
+@dataclass(slots=True)
+class ReplyDataset(Dataset):
+    """A set that was made of replies. Its order is by chance, and it lacks the examples that nobody answered."""
+
+    def in_order_of(self, stored: Sequence[Example]) -> Dataset:
+        """As it is, if it has examples that the stored set lacks, or would have references for only some."""
+        own = {example.facts["id"]: at for at, example in enumerate(self.examples)}
+        places = [own.get(str(example.facts.get("id"))) for example in stored]
+        if len(places) - places.count(None) != len(own) or (self.reference_names and None in places):
+            return self
+        examples = [
+            replace(old, references=(), sources=old.sources if self.source_names else ())
+            if at is None
+            else self.examples[at]
+            for old, at in zip(stored, places, strict=True)
+        ]
+        return replace(self, examples=examples, systems=[_reordered(system, places) for system in self.systems])
+
+
+def _reordered(system: SystemOutputs, places: Sequence[int | None]) -> SystemOutputs:
+    def moved(values: Sequence[Any], gap: Any = None) -> list[Any]:
+        return [gap if at is None else values[at] for at in places] if values else []
+
+    scores = [replace(each, values=moved(each.values), reasons=moved(each.reasons, "")) for each in system.scores]
+    return replace(system, outputs=moved(system.outputs), scores=scores)
 
 
 def all_asked(files: Iterable[ReplyFile]) -> dict[str, Sample]:

@@ -95,7 +95,7 @@ def _reasons(failed: Sequence[Reply]) -> str:
     kinds = Counter(failure.kind for failure in failures).most_common(_KINDS_NAMED)
     counted = ", ".join(f"{kind} ({count:,})" for kind, count in kinds)
     message = " ".join(failures[0].message.split())[:_MESSAGE_CHARACTERS]
-    said = f": {message!r}" if message else ""
+    said = f", with the message {message.removesuffix('.')!r}" if message else ""
     return f"Reasons: {counted}. The first is {_where(failed[0])}{said}."
 
 

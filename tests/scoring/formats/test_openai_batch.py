@@ -98,7 +98,7 @@ def test_replies_join_the_gold_by_their_ids_under_the_name_of_their_model(body):
 @pytest.mark.parametrize(
     ("failed", "reason"),
     [
-        (expired("gate"), "batch_expired (1). The first is the id gate on line 1: 'Late.'"),
+        (expired("gate"), "batch_expired (1). The first is the id gate on line 1, with the message 'Late'."),
         (line("gate", {"error": {"message": "Slow down."}}, 429), "status 429 (1)"),
         (line("gate", chat("Partly", ending="content_filter")), "content filter (1)"),
         (line("gate", chat(None, refusal="I cannot.")), "refusal (1)"),

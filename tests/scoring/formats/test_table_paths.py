@@ -104,7 +104,7 @@ def test_a_mistyped_path_is_told_what_is_there(path, message):
 def test_paths_are_offered_although_the_first_request_failed():
     file = InputFile.from_bytes("t.jsonl", jsonl([row(0, None), row(1, reply("b"))]).encode())
 
-    with pytest.raises(InputError, match=r"'item\.golds\.0\.value'.*'response\.choices\.0\.text'"):
+    with pytest.raises(InputError, match=r"'item\.golds\.0\.value'.*prediction=response\.choices\.0\.text"):
         read_handed(Handed(file), ReadOptions())
     header = choose_format(file, Role.GOLD, ReadOptions()).preview(file, ReadOptions()).header
     assert header[-2:] == ["about.judge.f1", "response.choices.0.text"]
