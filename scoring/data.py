@@ -167,6 +167,8 @@ class Dataset:
     task_per_kind: bool = False
     # The label of the format that each file of gold or outputs was read as, by the file's name.
     formats: dict[str, str] = field(default_factory=dict)
+    # What nobody has stated, so that a stored set keeps its own: `metrics`, and options such as `wer.normalize`.
+    assumed: tuple[str, ...] = ()
 
     @property
     def outputs_by_system(self) -> dict[str, list[Output | None]]:

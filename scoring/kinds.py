@@ -6,7 +6,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import ClassVar
 
-from scoring.data import Example, Output, Settings
+from scoring.data import Dataset, Example, Output, Settings
+from scoring.errors import InputError
 from scoring.evaluation.metric_choice import MetricChoice
 from scoring.formats.kind_files import KindFiles
 from scoring.human.damage import Damage, foreign_words
@@ -41,6 +42,14 @@ class Kind(ABC):
     @abstractmethod
     def align(self, example: Example, output: Output, settings: Settings) -> object:
         """How an output relates to its gold, in the shape that the kind's template draws."""
+
+    def with_defaults(self, dataset: Dataset, normalize: str = "") -> Dataset:
+        """Adds the metrics and options that its files suggest, and lists them in `Dataset.assumed`."""
+        if normalize:
+            raise InputError(
+                f"is of the kind {self.label}, which has no WER to normalise (--normalize).", file=dataset.name
+            )
+        return dataset
 
     def without_gold(self, example: Example) -> Example:
         return replace(example, references=(), relations=()) if self.gold_apart else example

@@ -23,6 +23,8 @@ CONTENT_TYPES = {
     ".mp4": "video/mp4",
     ".webm": "video/webm",
 }
+# The keys of `Example.facts` for the stretch of its audio that an example is about, in seconds.
+OFFSET, DURATION = "offset", "duration"
 
 
 def content_type(name: str) -> str:

@@ -103,7 +103,7 @@ def _draw(assignments: list[Assignment], examples: dict[int, Example], shown: di
             outputs = list(zip(shown[position], items.differences(shown[position]), strict=True))
         else:
             outputs = [(to_read.get((run, position)), []) for run in runs]
-        media = shown_media(eval_set.media_names, example.media, media_urls(eval_set, position))
+        media = shown_media(eval_set.media_names, example.media, media_urls(eval_set, position), example.facts)
         rows.append(Row(example, media, items.references(session, example), by_position.get(position), outputs))
     context = {
         **items.drawing_context(session),

@@ -103,7 +103,7 @@ def item_context(assignment: Assignment, outputs: list[Prediction], *, named: bo
         **drawing_context(session),
         "number": position + 1,
         "example": example,
-        "media": shown_media(eval_set.media_names, example.media, media_urls(eval_set, position)),
+        "media": shown_media(eval_set.media_names, example.media, media_urls(eval_set, position), example.facts),
         "references": shown_references,
         "before": list(before.values()),
         "after": list(after.values()),

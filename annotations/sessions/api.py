@@ -191,7 +191,7 @@ def _item(session: AnnotationSession, assignment: Assignment) -> dict[str, Any]:
     texts = [attention_checks.shown_text(assignment, prediction) for prediction in predictions]
     eval_set, position = session.eval_set, assignment.position
     example = shown_example(assignment)
-    media = shown_media(eval_set.media_names, example.media, media_urls(eval_set, position))
+    media = shown_media(eval_set.media_names, example.media, media_urls(eval_set, position), example.facts)
     return {
         "id": assignment.pk,
         "text": next(iter(texts), ""),

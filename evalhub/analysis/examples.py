@@ -91,7 +91,7 @@ def load_rows(
         sources = list(zip(eval_set.source_names, example.sources, strict=False))
         references = list(zip(eval_set.reference_names, example.references, strict=False))
         present = [(name, text) for name, text in references if text] or references[:1]
-        media = shown_media(eval_set.media_names, example.media, media_urls(eval_set, position))
+        media = shown_media(eval_set.media_names, example.media, media_urls(eval_set, position), example.facts)
         rows.append(
             ExampleRow(position, example, tags[position], sources, present, outputs, media, machine_tags[position])
         )

@@ -54,7 +54,8 @@ def load_rows(eval_set: EvalSet, positions: Sequence[int]) -> Iterator[SourceRow
     examples = eval_set.examples.filter(position__range=(positions[0], positions[-1]) if positions else (1, 0))
     rows = examples.order_by("position").values_list("position", "facts", "sources", "media")
     for position, facts, sources, files in rows.iterator():
-        media = shown_media(eval_set.media_names, [Medium(**file) for file in files], media_urls(eval_set, position))
+        own = [Medium(**file) for file in files]
+        media = shown_media(eval_set.media_names, own, media_urls(eval_set, position), facts)
         named = list(zip(eval_set.source_names, sources, strict=False))
         question = Example(facts={name: facts[name] for name in (TURNS, CHOICES) if name in facts})
         yield SourceRow(position, facts.get("id"), named, media, question)

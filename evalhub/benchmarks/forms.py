@@ -10,11 +10,18 @@ from scoring import registry
 from scoring.data import Settings
 from scoring.errors import InputError
 from scoring.evaluation import needs
+from scoring.formats import normalizer_names
 from scoring.formats.checks import checked_settings
 from scoring.formats.tokenizer_names import TOKENIZERS
 from scoring.metric import Metric, Need
 
 TOKENIZER_CHOICES = [("", "By language or script"), *((name, name) for name in TOKENIZERS)]
+NORMALIZER_CHOICES = [
+    (normalizer_names.NONE, "none: the texts as they are"),
+    (normalizer_names.BASIC, "basic: without case and punctuation"),
+    (normalizer_names.ENGLISH, "english: also one spelling of words and numbers"),
+    (normalizer_names.MULTILINGUAL, "multilingual: basic, for Hindi, Thai, Chinese and the like"),
+]
 
 
 def metric_choices(kind: str | None = None) -> list[tuple[str, str]]:
@@ -81,3 +88,35 @@ class SetForm(EditingForm, forms.ModelForm):
             check_added_metrics(self.instance, data["metrics"])
         except InputError as error:
             raise forms.ValidationError(str(error)) from error
+
+
+class SetPageForm(SetForm):
+    """Has a field of its own for the option `normalize`, which WER, its parts and CER share."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if not registry.metrics(self.instance.task.kind).keys() >= set(normalizer_names.ERROR_RATES):
+            return
+        options = self.instance.options
+        named = {options.get(name, {}).get("normalize", normalizer_names.NONE) for name in normalizer_names.ERROR_RATES}
+        # Where the metrics differ, only their options can say so.
+        if len(named) == 1:
+            self.fields["normalize"] = forms.ChoiceField(
+                label="Normaliser for WER and CER", required=False, choices=NORMALIZER_CHOICES, show_hidden_initial=True
+            )
+            self.initial |= {"normalize": named.pop(), "options": normalizer_names.without_normalizer(options)}
+            self.order_fields([name for name in self.fields if name != "options"])
+
+    @property
+    def changed_fields(self) -> list[str]:
+        """Those of the set."""
+        return ["options" if name == "normalize" else name for name in self.changed_data]
+
+    def clean(self) -> None:
+        super().clean()
+        if self.errors or "normalize" not in self.fields:
+            return
+        options, name = self.cleaned_data["options"], self.cleaned_data["normalize"] or self.initial["normalize"]
+        if name != normalizer_names.NONE or normalizer_names.named_normalizer(self.instance.options):
+            unnamed = [each for each in normalizer_names.ERROR_RATES if "normalize" not in options.get(each, {})]
+            self.cleaned_data["options"] = normalizer_names.with_normalizer(options, name, unnamed)

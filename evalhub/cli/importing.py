@@ -59,8 +59,7 @@ def import_(
     reading = _read(handed, inputs.options, task, eval_set)
     _say_what_was_read(reading)
     if eval_set and (reading.systems or reading.scores or reading.documents or handed.is_only_outputs):
-        metrics = inputs.options.metrics
-        imported = [_import_onto(eval_set, reading, metrics, hide_references, replace_references, owner)]
+        imported = [_import_onto(eval_set, reading, inputs.options, hide_references, replace_references, owner)]
     elif owner:
         raise click.UsageError("--owner applies only to outputs alone, which join a stored set.")
     else:
@@ -134,7 +133,7 @@ def _import_sets(
 def _import_onto(
     eval_set: "EvalSet",
     reading: "Reading",
-    metrics: tuple[str, ...],
+    options: "ReadOptions",
     hide_references: bool,
     replace_references: bool,
     owner: str,
@@ -144,8 +143,10 @@ def _import_onto(
     from evalhub.importing.services import import_onto
     from evalhub.importing.set_settings import add_metrics
     from scoring import registry
+    from scoring.formats.normalizer_names import checked_normalizer
 
-    metrics = registry.metric_names(metrics, eval_set.task.kind)
+    metrics = registry.metric_names(options.metrics, eval_set.task.kind)
+    normalize = options.normalize and checked_normalizer(options.normalize)
     if hide_references and submissions.set_hidden(eval_set=eval_set, hidden=True, user=None):
         click.echo(f"{eval_set.task.slug}/{eval_set.slug}: its references are hidden.")
     changes = []
@@ -154,7 +155,7 @@ def _import_onto(
             eval_set=eval_set, places=places, user=None, replace_references=replace_references
         ).changes
     imported = import_onto(eval_set=eval_set, reading=reading, user=None, owner=owner)
-    return replace(imported, changes=changes + imported.changes + add_metrics(eval_set, metrics))
+    return replace(imported, changes=changes + imported.changes + add_metrics(eval_set, metrics, normalize))
 
 
 def wait_for_scores(task: "Task", slugs: list[str]) -> None:

@@ -37,6 +37,7 @@ _ARGUMENTS = (
     click.option("--lang", default="", metavar="CODE", help="The language of the outputs, which picks the tokeniser."),
     click.option("--source-lang", default="", metavar="CODE", help="With --lang, it picks the direction in a TMX."),
     click.option("--tokenize", default="", metavar="NAME", help="13a, intl, zh, ja-mecab, ko-mecab, char or none."),
+    click.option("--normalize", default="", metavar="NAME", help="Of WER and CER: none, basic, english, multilingual."),
     click.option("--encoding", default="", metavar="NAME", help="Of the text files. By default UTF-8."),
     click.option("--gold-format", default="", metavar="NAME", help="Needed only where the content leaves a doubt."),
     click.option("--pred-format", default="", metavar="NAME", help="Likewise for the outputs."),
@@ -79,6 +80,7 @@ class Inputs:
     lang: str
     source_lang: str
     tokenize: str
+    normalize: str
     encoding: str
     gold_format: str
     pred_format: str

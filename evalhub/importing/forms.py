@@ -10,7 +10,7 @@ from django.utils.text import capfirst
 from evalhub.accounts.models import User
 from evalhub.accounts.roles import Right
 from evalhub.benchmarks import access, ownership
-from evalhub.benchmarks.forms import TOKENIZER_CHOICES, metric_choices
+from evalhub.benchmarks.forms import NORMALIZER_CHOICES, TOKENIZER_CHOICES, metric_choices
 from evalhub.benchmarks.metric_checks import set_lacks
 from evalhub.benchmarks.models import EvalSet
 from evalhub.benchmarks.models.tasks import kind_choices
@@ -82,6 +82,9 @@ class UploadForm(ReadingForm):
     lang = _text_field("Output language", "de, zh, ja …", MAX_LANGUAGE_CHARACTERS)
     source_lang = _text_field("Source language", "en, en-GB …", MAX_LANGUAGE_CHARACTERS)
     tokenize = forms.ChoiceField(label="Tokeniser", required=False, choices=[("", "Automatic"), *TOKENIZER_CHOICES[1:]])
+    normalize = forms.ChoiceField(
+        label="Normaliser for WER and CER", required=False, choices=[("", "Automatic"), *NORMALIZER_CHOICES]
+    )
     gold_format = forms.ChoiceField(label="Gold format", required=False, choices=lambda: _format_choices(Role.GOLD))
     num_refs = forms.IntegerField(
         label="References per line", required=False, min_value=1, widget=forms.NumberInput({"placeholder": "1"})

@@ -1,17 +1,20 @@
 """What an import does to a set's metrics, languages, tokeniser and metric options."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from django.db import transaction
 
 from evalhub.benchmarks.flat_settings import flatten, unflatten
+from evalhub.benchmarks.loading import load_examples
 from evalhub.benchmarks.metric_checks import set_lacks
 from evalhub.benchmarks.models import EvalSet
 from evalhub.scores import scheduling
 from scoring import registry
 from scoring.data import Dataset, Settings
 from scoring.evaluation.needs import can_feed
+from scoring.formats.normalizer_names import with_normalizer
 
 _LABELS = {"source_lang": "the source language", "lang": "the output language", "tokenize": "the tokeniser"}
 
@@ -21,8 +24,16 @@ def import_settings(eval_set: EvalSet, dataset: Dataset, *, is_first_gold: bool)
 
     Metrics are only added. A setting that a manager has changed gives way only to a value that no import stated before.
     """
+    if is_first_gold and eval_set.media_names and not dataset.media_names:
+        dataset = _with_defaults_of_stored(eval_set, dataset)
     values, changes, warnings = _flat(eval_set.source_lang, eval_set.settings), [], []
+    # What nobody has stated never changes a score that the set has.
+    is_scored = any(name.partition(".")[0] in eval_set.metrics for name in dataset.assumed)
     for name, value in _flat(dataset.source_lang, dataset.settings).items():
+        if name in dataset.assumed:
+            if not is_scored:
+                values.setdefault(name, value)
+            continue
         label, earlier = _LABELS.get(name, f"the option {name}"), eval_set.imported_settings.get(name, [])
         is_other = name not in values or values[name] != value
         if is_other and value in earlier and values.get(name) != earlier[-1]:
@@ -37,7 +48,8 @@ def import_settings(eval_set: EvalSet, dataset: Dataset, *, is_first_gold: bool)
 
     before = list(eval_set.metrics)
     begins = is_first_gold or not eval_set.metrics
-    metrics = _with_metrics(eval_set, dataset.metrics or (_defaults(eval_set, dataset) if begins else ()))
+    stated = () if "metrics" in dataset.assumed else dataset.metrics
+    metrics = _with_metrics(eval_set, stated or (_defaults(eval_set, dataset) if begins else ()))
     scheduling.configure_set(eval_set=eval_set, metrics=metrics, settings=unflatten(values))
     if reasons := eval_set.reasons_to_announce:
         warnings.append(
@@ -48,19 +60,32 @@ def import_settings(eval_set: EvalSet, dataset: Dataset, *, is_first_gold: bool)
 
 
 @transaction.atomic
-def add_metrics(eval_set: EvalSet, names: Sequence[str]) -> list[str]:
-    """Queues the scoring, and returns the changes."""
+def add_metrics(eval_set: EvalSet, names: Sequence[str], normalize: str = "") -> list[str]:
+    """Queues the scoring, and returns the changes. `normalize` names a normaliser for WER and CER."""
     eval_set = EvalSet.objects.select_for_update().get(pk=eval_set.pk)
-    before = eval_set.metrics
-    scheduling.configure_set(eval_set=eval_set, metrics=_with_metrics(eval_set, names), settings=eval_set.settings)
-    return _told(eval_set, before)
+    before, settings, changes = eval_set.metrics, eval_set.settings, []
+    if normalize and (options := with_normalizer(settings.options, normalize)) != settings.options:
+        settings, changes = replace(settings, options=options), [f"the normaliser is now {normalize}"]
+    scheduling.configure_set(eval_set=eval_set, metrics=_with_metrics(eval_set, names), settings=settings)
+    return changes + _told(eval_set, before)
+
+
+def _with_defaults_of_stored(eval_set: EvalSet, dataset: Dataset) -> Dataset:
+    """References that come after their audio make a set of speech too."""
+    whole = replace(
+        dataset,
+        examples=list(load_examples(eval_set).values()),
+        source_lang=dataset.source_lang or eval_set.source_lang,
+        settings=replace(dataset.settings, lang=dataset.settings.lang or eval_set.lang),
+    )
+    return eval_set.task.get_kind().with_defaults(whole)
 
 
 def _defaults(eval_set: EvalSet, dataset: Dataset) -> Sequence[str]:
-    """Those of the task's metrics that the set can feed, or else its kind's."""
+    """Those of the task's metrics that the set can feed, or else those that its files or its kind suggest."""
     task, known, lacking = eval_set.task, registry.metrics(), set_lacks(eval_set)
     fed = [name for name in task.metrics if name not in known or can_feed(known[name], lacking)]
-    return fed or task.get_kind().default_metrics(dataset.examples)
+    return fed or dataset.metrics or task.get_kind().default_metrics(dataset.examples)
 
 
 def _with_metrics(eval_set: EvalSet, names: Sequence[str]) -> list[str]:

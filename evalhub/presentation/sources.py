@@ -1,11 +1,11 @@
 """Media sources as `presentation/media.html` draws them."""
 
 import base64
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from scoring.media import Medium, content_type
+from scoring.media import DURATION, OFFSET, Medium, content_type
 
 
 @dataclass(frozen=True)
@@ -18,10 +18,19 @@ class ShownMedium:
     url: str
 
 
-def shown_media(streams: Sequence[str], media: Sequence[Medium], url: Callable[[int], str]) -> list[ShownMedium]:
-    """Those that an example has. `url` gives the address of one by its place among them."""
+def shown_media(
+    streams: Sequence[str], media: Sequence[Medium], url: Callable[[int], str], facts: Mapping[str, Any] | None = None
+) -> list[ShownMedium]:
+    """Those that an example has. `url` gives the address of one by its place among them.
+
+    Where the example's `facts` name a stretch of a recording, the player plays only that.
+    """
+    stretch = ""
+    if facts and OFFSET in facts:
+        start, duration = facts[OFFSET], facts.get(DURATION)
+        stretch = f"#t={start},{round(start + duration, 3)}" if duration else f"#t={start}"
     return [
-        ShownMedium(stream, medium.name, medium.kind, url(place) if medium.file or medium.path else "")
+        ShownMedium(stream, medium.name, medium.kind, url(place) + stretch if medium.file or medium.path else "")
         for place, (stream, medium) in enumerate(zip(streams, media, strict=False))
         if medium.name
     ]

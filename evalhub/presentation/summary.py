@@ -7,6 +7,7 @@ from pathlib import PurePath
 
 from scoring import registry
 from scoring.data import DEFAULT_KIND, Dataset, OutsideScore, SystemOutputs
+from scoring.formats.normalizer_names import named_normalizer
 from scoring.text.detection import splitting_of
 
 _NAMES_SHOWN = 8
@@ -32,6 +33,9 @@ class Summary:
     tokenizer: str
     # True if nobody named the language, and the script of the references told it.
     detected: bool
+    # That of WER and CER, if the set has one of them, and whether that is so only because its files are of speech.
+    normalizer: str
+    is_taken_for_speech: bool
 
     def lines(self) -> list[str]:
         parts = [_counted(self.examples, "example")]
@@ -41,7 +45,11 @@ class Summary:
         if self.tokenizer:
             told = " (from its script)" if self.detected else ""
             parts += [f"language {self.lang or 'not named'}{told}", f"tokeniser {self.tokenizer}"]
-        return [*format_lines(self.formats), f"{self.name} ({self.kind}): {', '.join(parts)}."]
+        lines = [*format_lines(self.formats), f"{self.name} ({self.kind}): {', '.join(parts)}."]
+        if self.normalizer:
+            why = "As a new set of speech, it gets" if self.is_taken_for_speech else "It gets"
+            lines.append(f"{why} the normaliser {self.normalizer} for WER and CER.")
+        return lines
 
     @property
     def _streams(self) -> list[tuple[Sequence[str], str]]:
@@ -70,6 +78,8 @@ def describe(dataset: Dataset) -> Summary:
         lang=splitting.lang if splitting else dataset.settings.lang,
         tokenizer=splitting.tokenizer if splitting else "",
         detected=bool(splitting and splitting.detected),
+        normalizer=named_normalizer(dataset.settings.options, dataset.metrics),
+        is_taken_for_speech=any(name.endswith(".normalize") for name in dataset.assumed),
     )
 
 

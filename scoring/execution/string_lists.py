@@ -42,5 +42,9 @@ def references_of(examples: Sequence[Example]) -> Sequence[tuple[str, ...]]:
     return examples.values if isinstance(examples, _LazyList) else [example.references for example in examples]
 
 
+def have_fact(examples: Sequence[Example], name: str) -> bool:
+    return not isinstance(examples, _LazyList) and any(name in example.facts for example in examples)
+
+
 def texts_of(outputs: Sequence[Output]) -> list[str]:
     return list(outputs.values) if isinstance(outputs, _LazyList) else [output.text for output in outputs]

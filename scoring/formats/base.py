@@ -61,6 +61,10 @@ class Format(ABC):
         """Whether a file that is given alone makes a set. Otherwise it is a system's outputs."""
         return not self.holds_outputs
 
+    def joins_stored_set(self, file: InputFile, options: ReadOptions) -> bool:
+        """Whether a file that makes a set alone is only one more system to a stored set that has its gold."""
+        return False
+
     def advice_for_gold(self, file: InputFile, options: ReadOptions) -> str:
         """For a file that makes no set alone: a sentence on how it could, if there is a way."""
         return ""

@@ -60,7 +60,7 @@ def finish(dataset: Dataset, options: ReadOptions) -> Dataset:
         if len(alike := list(spellings)) > 1:
             named = " and ".join(map(repr, dict.fromkeys(alike)))
             raise InputError(f"has {len(alike)} systems named {named}. Rename one.", file=dataset.name)
-    return replace(
+    checked = replace(
         dataset,
         name=checked_name(dataset.name, "set"),
         title=dataset.title.strip() and checked_name(dataset.title, "set"),
@@ -71,6 +71,7 @@ def finish(dataset: Dataset, options: ReadOptions) -> Dataset:
         formats=dataset.formats | {file: label for system in systems for file, label in system.formats.items()},
         warnings=dataset.warnings + [warning for system in systems for warning in system.warnings],
     )
+    return kind.with_defaults(checked, options.normalize)
 
 
 def _with_one_spelling(examples: list[Example]) -> list[Example]:

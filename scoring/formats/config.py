@@ -11,6 +11,7 @@ from scoring.errors import InputError
 from scoring.formats.files import InputFile, NotText
 from scoring.formats.inputs import ReadOptions
 from scoring.formats.json_text import parse_json
+from scoring.formats.normalizer_names import Options, with_normalizer
 from scoring.formats.scripts import is_tokenised, reference_sample
 
 _VIZSEQ_NAME = "__vizseq_cfg__.json"
@@ -22,6 +23,7 @@ _KEYS: dict[str, tuple[type, str]] = {
     "description": (str, "text"),
     "metrics": (list, "a list of metric names"),
     "tokenization": (str, "text"),
+    "normalize": (str, "text"),
     "lang": (str, "text"),
     "source_lang": (str, "text"),
     "options": (dict, "an object with the options of each metric"),
@@ -42,7 +44,7 @@ def configure(dataset: Dataset, file: InputFile) -> Dataset:
         description=config.get("description", ""),
         source_lang=config.get("source_lang") or dataset.source_lang,
         metrics=tuple(name for name in named if name in known),
-        settings=Settings(config.get("lang") or dataset.settings.lang, tokenize, config.get("options", {})),
+        settings=Settings(config.get("lang") or dataset.settings.lang, tokenize, _options(config, dataset, file)),
         warnings=dataset.warnings + notes,
     )
 
@@ -69,6 +71,20 @@ def config_text(source_lang: str, metrics: Sequence[str], settings: Settings) ->
     return json.dumps({key: value for key, value in config.items() if value}, ensure_ascii=False, indent=2) + "\n"
 
 
+def _options(config: dict[str, Any], dataset: Dataset, file: InputFile) -> Options:
+    """The file's go before those that the set's format brings. `normalize` is for the metrics that name no other."""
+    stated = config.get("options", {})
+    if not all(isinstance(own, dict) for own in stated.values()):
+        return stated
+    options = dataset.settings.options
+    if name := config.get("normalize"):
+        try:
+            options = with_normalizer(options, name)
+        except InputError as error:
+            raise InputError(str(error), file=file.name) from error
+    return {**options, **{metric: {**options.get(metric, {}), **own} for metric, own in stated.items()}}
+
+
 def _named_tokenizer(name: str, file: InputFile, dataset: Dataset) -> str:
     """VizSeq writes `none` into every folder that it opens, so there it counts only for text that is tokenised."""
     is_automatic = name == "none" and file.name.lower().endswith(_VIZSEQ_NAME)
@@ -89,6 +105,8 @@ def _read(file: InputFile) -> dict[str, Any]:
         # Other unknown keys are only named in a warning, but without this one the scores would be other than meant.
         if key.startswith("tokeni") and key not in _KEYS:
             raise InputError(f"has the unknown key {key!r}. Call it 'tokenization'.", file=file.name)
+        if key.startswith("normali") and key not in _KEYS:
+            raise InputError(f"has the unknown key {key!r}. Call it 'normalize'.", file=file.name)
     for key, (expected, described) in _KEYS.items():
         if not isinstance(config.get(key, expected()), expected):
             raise InputError(f"{key!r} must be {described}.", file=file.name)

@@ -33,6 +33,8 @@ class ReadOptions:
     only_references: tuple[str, ...] = ()
     # The scores from elsewhere of which less is better.
     lower_is_better: tuple[str, ...] = ()
+    # The normaliser of WER and CER.
+    normalize: str = ""
 
 
 @dataclass(frozen=True, slots=True)

@@ -120,7 +120,7 @@ def parse(handed: Handed, options: ReadOptions, onto: Target | None = None) -> R
             return Reading([_read_set(replace(handed, sources=[whole]), replace(options, kind=DEFAULT_KIND))])
         if found and found.lists_examples and not (onto and onto.examples):
             return Reading([_read_set(replace(handed, sources=[alone]), replace(options, kind=found.kinds[0]))])
-        if not (found and found.holds_set(alone, options)):
+        if not (found and found.holds_set(alone, options)) or _joins_stored_set(alone, found, options, onto):
             if onto and onto.examples:
                 refuse_bare_numbers(alone, examples := onto.examples(), options)
                 return _read_outputs(replace(handed, predictions=[alone]), onto.set_name, examples, options)
@@ -208,7 +208,7 @@ def _read_scores_alone(handed: Handed, options: ReadOptions, onto: Target | None
 
 
 def _for_parsing(options: ReadOptions) -> ReadOptions:
-    return replace(options, metrics=(), tokenize="", lower_is_better=())
+    return replace(options, metrics=(), tokenize="", normalize="", lower_is_better=())
 
 
 def _is_set_without_references(
@@ -220,6 +220,12 @@ def _is_set_without_references(
     if not (onto and onto.examples):
         return True
     return found.names_its_systems(file, options) and not any(example.references for example in onto.examples())
+
+
+def _joins_stored_set(file: InputFile, found: Format, options: ReadOptions, onto: Target | None) -> bool:
+    if not (onto and onto.examples and found.joins_stored_set(file, options)):
+        return False
+    return any(example.references for example in onto.examples())
 
 
 def _format_alone(file: InputFile, options: ReadOptions) -> Format | None:

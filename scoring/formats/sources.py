@@ -2,7 +2,7 @@
 
 import os
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -16,6 +16,8 @@ from scoring.formats import limits
 from scoring.formats.files import InputFile, Tree
 from scoring.media import CONTENT_TYPES, Medium, content_type
 
+# NeMo's name for its audio. A manifest has the paths of the machine that wrote it, so any of the files may be absent.
+MANIFEST_AUDIO = "audio_filepath"
 _SAMPLED_NAMES = 20
 
 
@@ -116,13 +118,16 @@ def with_media(
     media: dict[str, list[Medium]] = {}
     for place, stream in enumerate(dataset.source_names):
         values = [example.sources[place] for example in dataset.examples]
-        if stream not in sources.zipped and not _are_file_names(values):
+        if stream not in (*sources.zipped, MANIFEST_AUDIO) and not _are_file_names(values):
             texts[stream] = values
             continue
         index = sources.lines.get(stream, gold)
         folder = index.origin.parent.resolve() if isinstance(index.origin, Path) else None
         library = sources.zipped.get(stream) or Library({**beside, **sources.media}, folder)
         handed_over = stream in sources.zipped or bool(sources.media)
+        if stream == MANIFEST_AUDIO:
+            media[stream] = _media_at_hand(values, library, index, dataset.warnings)
+            continue
         media[stream] = _media_of(values, library, index, required=handed_over)
         if not any(medium.file for medium in media[stream]):
             dataset.warnings.append(f"{index.name}: the media that it names were not given, so only names are kept.")
@@ -185,6 +190,16 @@ def _media_of(names: Sequence[str], library: Library, index: InputFile, *, requi
         for name, fault in _faults(found):
             raise InputError(f"example {names.index(name) + 1} names {name!r}, {fault}", file=index.name)
     return [Medium(name, next(iter(found[name]), None)) if name else Medium() for name in names]
+
+
+def _media_at_hand(names: Sequence[str], library: Library, index: InputFile, warnings: list[str]) -> list[Medium]:
+    """A name that could mean several files gets none, and neither do names that would share one."""
+    found = {name: library.find(name) if content_type(name) else [] for name in dict.fromkeys(names) if name}
+    uses = Counter(file for files in found.values() for file in files)
+    files = {name: own[0] for name, own in found.items() if len(own) == 1 and uses[own[0]] == 1}
+    if uses and (absent := [name for name in found if name not in files]):
+        warnings.append(f"{index.name}: audio of which only the name is kept: {len(absent):,}, first {absent[0]}.")
+    return [Medium(name, files.get(name)) for name in names]
 
 
 def _faults(found: Mapping[str, Sequence[InputFile]]) -> Iterator[tuple[str, str]]:

@@ -46,6 +46,11 @@ BY_PAGE = {
         "en_100k.txt": "the\t9\na\t8\ntest\t2\ncafé\t1\n",
     },
     "google-translate": {**_MY_SET, "src_en.txt": lines(SOURCES)},
+    "speech": {
+        "manifests/ours.json": json.dumps({"audio_filepath": "0.wav", "text": "Good day.", "pred_text": "good day"}),
+        **dict.fromkeys(("test.ref", "test.hyp"), "good day (spk1_0001)\nplay some jazz (spk1_0002)\n"),
+        **flat_set("calls"),
+    },
     "wmt-layout": below("wmt24", LAYOUT),
     "importing": {
         "captions_val2014.json": media.coco_annotations(),

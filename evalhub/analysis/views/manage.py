@@ -11,7 +11,7 @@ from evalhub.accounts.http import SignedInRequest, posted
 from evalhub.accounts.roles import Right
 from evalhub.accounts.services import get_user
 from evalhub.benchmarks import access, history, tasks
-from evalhub.benchmarks.forms import MemberForm, SetForm, TaskForm
+from evalhub.benchmarks.forms import MemberForm, SetPageForm, TaskForm
 from evalhub.benchmarks.models import Task
 from evalhub.scores import scheduling
 from evalhub.scores.rescoring import accept_old_defaults, rescore_with_new_defaults
@@ -69,10 +69,10 @@ def remove_member(request: HttpRequest, task: str, membership_id: int) -> HttpRe
 
 def set_settings(request: HttpRequest, task: str, eval_set: str) -> HttpResponse:
     found = access.get_set(request.user, task, eval_set, Right.MANAGE)
-    form = SetForm(posted(request), instance=found)
+    form = SetPageForm(posted(request), instance=found)
     if form.is_valid():
         with transaction.atomic():
-            scheduling.save_set(eval_set=form.instance, fields=form.changed_data)
+            scheduling.save_set(eval_set=form.instance, fields=form.changed_fields)
             history.record_settings(found.task, form, by=request.user)
         messages.success(request, "Saved.")
         return redirect(found)

@@ -14,9 +14,9 @@ from evalhub.scores.aligned_runs import aligning_metric
 from evalhub.scores.scored_texts import run_form, scored_sample
 from scoring.errors import InputError
 from scoring.evaluation.unicode_forms import OneForm
+from scoring.formats.normalizer_names import NONE
 from scoring.metric import Gold
 from scoring.text.metrics.error_rates import ErrorRate
-from scoring.text.normalizers import NONE
 from scoring.text.word_errors import Alignment, align
 
 ERRORS, NGRAMS = VIEWS = ("errors", "ngrams")

@@ -21,6 +21,7 @@ from scoring.formats.missed_references import is_named_like_references, reads_li
 from scoring.formats.output_lists import checked_texts
 from scoring.media import content_type
 from scoring.text.formats import reading
+from scoring.text.formats.speech_folders import find_speech_sets
 from scoring.text.formats.whole_sets import find_whole_sets
 from scoring.text.logs.reading import by_format, log_paths, read_logs, read_named_logs
 from scoring.text.replies.folders import with_replies_beside
@@ -42,9 +43,10 @@ class GenerationFiles(KindFiles):
         tree = tree.without(logs)
         aligned = find_text_sets(tree, partial(_has_outputs, options=options))
         homes = {found.folder for found in aligned}
-        documents = find_whole_sets(tree, options, homes)
+        speech, manifests = find_speech_sets(tree, options, homes)
+        documents = find_whole_sets(tree.without(manifests), options, homes)
         datasets = read_layout(layout, options)
-        for found in [*(with_replies_beside(each, options) for each in aligned), *documents]:
+        for found in [*(with_replies_beside(each, options) for each in aligned), *speech, *documents]:
             own = with_languages(options, found.config) if found.config else options
             dataset = self.read_set(found.files, own)
             if not dataset.reference_names and dataset.systems:

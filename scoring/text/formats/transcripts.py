@@ -2,9 +2,9 @@
 
 import re
 from abc import abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from scoring.data import Dataset, Example, Settings, SystemOutputs
 from scoring.errors import InputError
@@ -13,16 +13,15 @@ from scoring.formats.claims import PLAIN_LINES
 from scoring.formats.files import InputFile
 from scoring.formats.inputs import ReadOptions, SetFiles
 from scoring.formats.joining import Entry, have_ids, join
+from scoring.formats.normalizer_names import ERROR_RATES
 from scoring.registry import register_format
+from scoring.text import alternatives
 from scoring.text.formats.fairseq import is_log
 from scoring.text.formats.lookalikes import first_lines, unread_format
 from scoring.text.formats.utterance_ids import claim_ids
 
-_MAX_WORDINGS = 256
 # Sphinx writes a score after the id.
 _TRN_LINE = re.compile(r"(?P<text>.*)\(\s*(?P<id>[^\s()]+)(?: -?[0-9]+)?\s*\)", re.DOTALL)
-_ALTERNATIVES = re.compile(r"\{([^{}]*/[^{}]*)\}")
-_ERROR_RATES = ("wer", "wer_ins", "wer_del", "wer_sub", "cer")
 
 
 class Transcripts(FileFormat):
@@ -36,9 +35,9 @@ class Transcripts(FileFormat):
     def parse(self, line: str) -> tuple[str, str] | None:
         """The id, which is empty if the line lacks one, and the text. `None` for a comment."""
 
-    def wordings(self, entry: Entry, file: InputFile) -> list[str]:
-        """Each text that the line allows."""
-        return [entry.text]
+    def plain_text(self, entry: Entry, file: InputFile) -> tuple[str, bool]:
+        """The line's first wording, and whether it allows others."""
+        return entry.text, False
 
     def claim(self, file: InputFile, options: ReadOptions) -> Claim:
         lines = first_lines(file, options)
@@ -55,17 +54,18 @@ class Transcripts(FileFormat):
         return False
 
     def read_set(self, files: SetFiles, options: ReadOptions) -> Dataset:
-        """The examples are in the order of the references. Each wording of an utterance is a reference."""
-        ids: dict[str, str] = {}
-        streams: dict[str, dict[str, str]] = {}
+        """The examples are in the order of the references."""
+        facts: dict[str, dict[str, Any]] = {}
+        streams: dict[str, dict[str, str]] = {name: {} for name in files.gold}
         for name, file in files.gold.items():
-            for entry in _respelt(self._entries(file, options.encoding), list(ids)):
-                ids[entry.id] = entry.id
-                for number, text in enumerate(self.wordings(entry, file), 1):
-                    streams.setdefault(f"{name} {number}" if number > 1 else name, {})[entry.id] = text
+            for entry in _respelt(self._entries(file, options.encoding), list(facts)):
+                own = facts.setdefault(entry.id, {"id": entry.id})
+                streams[name][entry.id], has_others = self.plain_text(entry, file)
+                if has_others:
+                    own.setdefault(alternatives.ALTERNATIVES, []).append(entry.text)
         examples = [
-            Example(references=tuple(texts.get(id_, "") for texts in streams.values()), facts={"id": id_})
-            for id_ in ids
+            Example(references=tuple(texts.get(id_, "") for texts in streams.values()), facts=own)
+            for id_, own in facts.items()
         ]
         systems = [self.read_outputs(name, file, examples, options) for name, file in files.predictions.items()]
         return Dataset(files.name, "generation", examples, systems, (), (*streams,), settings=self.settings)
@@ -81,8 +81,8 @@ class Transcripts(FileFormat):
             raise InputError(cause, file=file.name)
         entries = []
         for entry in _respelt(self._entries(file, options.encoding), [str(each.facts["id"]) for each in examples]):
-            text, *others = self.wordings(entry, file)
-            if others:
+            text, has_others = self.plain_text(entry, file)
+            if has_others:
                 raise InputError("has alternatives, which only a reference may have.", file=file.name, line=entry.line)
             entries.append(replace(entry, text=text))
         return join(name, entries, examples, file)
@@ -132,7 +132,7 @@ class Trn(Transcripts):
     label = "an sclite transcript"
     line_form = "`words (ID)`"
     # sclite ignores case, so its files mix it freely.
-    settings = Settings(options={name: {"lowercase": True} for name in _ERROR_RATES})
+    settings = Settings(options={name: {"lowercase": True} for name in ERROR_RATES})
 
     def claim(self, file: InputFile, options: ReadOptions) -> Claim:
         return Claim.SURELY if file.suffix == ".trn" else super().claim(file, options)
@@ -143,14 +143,15 @@ class Trn(Transcripts):
         match = _TRN_LINE.fullmatch(line) if line.endswith(")") else None
         return (match["id"], match["text"].strip()) if match else ("", line)
 
-    def wordings(self, entry: Entry, file: InputFile) -> list[str]:
-        texts = [entry.text]
-        while any(map(_ALTERNATIVES.search, texts)):
-            texts = list(dict.fromkeys(choice for text in texts for choice in _choices(text)))
-            if len(texts) > _MAX_WORDINGS:
-                cause = f"has alternatives for more than {_MAX_WORDINGS} wordings, the limit. Split the utterance."
-                raise InputError(cause, file=file.name, line=entry.line)
-        return list(dict.fromkeys(" ".join(word for word in text.split() if word != "@") for text in texts))
+    def plain_text(self, entry: Entry, file: InputFile) -> tuple[str, bool]:
+        try:
+            line = alternatives.parse(entry.text)
+        except InputError as error:
+            # Without a slash there is nothing to choose, and a stray brace is part of its word.
+            if "/" not in entry.text:
+                return entry.text, False
+            raise InputError(str(error), file=file.name, line=entry.line) from error
+        return alternatives.first_wording(line), alternatives.count_wordings(line) > 1
 
 
 def lines_by_id(file: InputFile, examples: Sequence[Example], encoding: str) -> list[str] | None:
@@ -163,15 +164,6 @@ def lines_by_id(file: InputFile, examples: Sequence[Example], encoding: str) -> 
         if texts.keys() >= set(ids) and any(texts.values()):
             return [texts[id_] for id_ in ids]
     return None
-
-
-def _choices(text: str) -> Iterator[str]:
-    """The text with each choice in place of its first `{ a / b }`, which is the inner one if they are nested."""
-    if not (match := _ALTERNATIVES.search(text)):
-        yield text
-        return
-    for choice in match[1].split("/"):
-        yield f"{text[: match.start()]} {choice} {text[match.end() :]}"
 
 
 def _respelt(entries: Sequence[Entry], ids: Sequence[str]) -> list[Entry]:

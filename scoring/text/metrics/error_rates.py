@@ -10,12 +10,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scoring.data import Output
-from scoring.formats.tokenizer_names import SPLIT_AT_SPACES
+from scoring.formats.normalizer_names import BASIC, ENGLISH, MULTILINGUAL, NONE, NORMALIZERS
+from scoring.formats.tokenizer_names import SPLIT_AT_SPACES, choose_tokenizer
 from scoring.metric import Floats, Gold, Measure, Metric, Statistics
 from scoring.registry import register_metric
 from scoring.text import options
 from scoring.text.batches import Batch, batches, count_rows
-from scoring.text.normalizers import NONE, NORMALIZERS, normalizer
+from scoring.text.counted_texts import CountedTexts
+from scoring.text.detection import sampled_references
+from scoring.text.normalizers import breaks_words, library
 from scoring.text.pairs import Pairs, character_pairs, word_pairs
 from scoring.text.signature import JIWER, tool_signature
 from scoring.text.token_metric import TokenMetric
@@ -53,7 +56,7 @@ class ErrorRate(Metric):
     def signature(self, gold: Gold) -> str:
         fields = {"case": "lc" if self.lowercase else "mixed", "unit": self.unit}
         if self.normalize != NONE:
-            fields |= {"case": "lc", "norm": self.normalize}
+            fields |= {"case": "lc", "norm": self.normalize, "normalizer": library()}
         return tool_signature(gold, JIWER, fields)
 
     def counted_words(self, gold: Gold, texts: Sequence[str]) -> Iterator[CountedWords]:
@@ -72,6 +75,19 @@ class ErrorRate(Metric):
             references = [batch.reference_texts[index] for index in closest]
             yield from map(CountedWords, self._split(references), self._split(own))
 
+    def warnings(self, gold: Gold) -> list[str]:
+        if self.normalize not in (BASIC, ENGLISH) or not breaks_words(gold.derive(sampled_references)):
+            return super().warnings(gold)
+        return [
+            f"The normaliser {self.normalize} removes the combining marks in these references, such as vowel signs, so "
+            "errors in them go unseen. The normaliser multilingual keeps them."
+        ]
+
+    @property
+    def tokenizer(self) -> str:
+        """What splits the texts while the best of very many wordings is looked for."""
+        return "char" if self.normalize == MULTILINGUAL else "none"
+
     @abstractmethod
     def _pairs(self, batch: Batch, texts: list[str]) -> Pairs: ...
 
@@ -79,9 +95,7 @@ class ErrorRate(Metric):
     def _split(self, lines: Sequence[str]) -> list[list[str]]: ...
 
     def _as_counted(self, gold: Gold, batch: Batch, texts: list[str]) -> tuple[Batch, list[str]]:
-        if self.normalize == NONE:
-            return batch, texts
-        return gold.derive(_normalized, batch, self.normalize), list(map(normalizer(self.normalize), texts))
+        return gold.derive(CountedTexts, batch, self.normalize, self.tokenizer, self.lowercase).beside(texts)
 
     def _rows(self, gold: Gold, batch: Batch, texts: list[str]) -> NDArray[np.int32]:
         from rapidfuzz.distance import Levenshtein
@@ -109,7 +123,7 @@ class WordErrorRate(ErrorRate, TokenMetric):
 
     @property
     def tokenizer(self) -> str:
-        named = super().tokenizer
+        named = choose_tokenizer(self.tokenize or "", self.lang or "")
         return named if named not in SPLIT_AT_SPACES and self.is_for_unspaced_text else "none"
 
     def signature(self, gold: Gold) -> str:
@@ -173,10 +187,6 @@ class Cer(ErrorRate):
 
     def _split(self, lines: Sequence[str]) -> list[list[str]]:
         return list(map(list, _single_spaced_lowercase(lines) if self.lowercase else _single_spaced(lines)))
-
-
-def _normalized(gold: Gold, batch: Batch, name: str) -> Batch:
-    return Batch(batch.examples, list(map(normalizer(name), batch.reference_texts)), batch.first_reference)
 
 
 def _single_spaced(lines: Sequence[str]) -> list[str]:

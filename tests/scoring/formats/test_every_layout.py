@@ -46,8 +46,9 @@ def test_a_set_has_the_same_scores_in_every_layout(layout, data):
     written = data.draw(text_sets(st.just(1) if layout in WITH_ONE_REFERENCE else st.integers(1, 2)))
     references = list(written.references.values())
     num_refs = len(references) if layout == "tab-separated references" else 0
+    options = ReadOptions(num_refs=num_refs, metrics=("bleu", "chrf") if layout in ("kaldi", "trn") else ())
 
-    (dataset,) = read(handed(layout, LAYOUTS[layout](written)), ReadOptions(num_refs=num_refs)).sets
+    (dataset,) = read(handed(layout, LAYOUTS[layout](written)), options).sets
 
     assert score_dataset(dataset, 1).to_json()["systems"] == {
         name: {

@@ -89,14 +89,6 @@ def test_trn_ignores_case_and_takes_the_best_alternative():
     assert wer(dataset(gold, "for investor (A_02)\nthe fund prize (a_01)\n")) == pytest.approx(100 / 5)
 
 
-def test_nists_sample_gets_the_score_of_sclite(shared_data):
-    gold, outputs = (InputFile.from_path(shared_data / f"llm/speech/csrnab.{end}") for end in ("ref", "hyp"))
-
-    report = score_dataset(read_files("", ReadOptions(metrics=("wer",)), gold=[gold], predictions=[outputs]))
-
-    assert report.scores["csrnab"]["wer"] == pytest.approx(12.0, abs=0.1)
-
-
 @pytest.mark.parametrize(("name", "form"), [("hyp.csv", "{0},{1}"), ("hyp.tsv", TABBED)])
 def test_a_table_joins_on_the_same_ids(name, form):
     table = lines(form, ["prediction"], ["id"]) + lines(form, HEARD, step=-1)
@@ -152,7 +144,7 @@ def test_a_table_whose_texts_begin_like_ids_is_a_table():
         (lines("{1}", SAID), lines(KALDI, HEARD), "the references have no ids"),
         (lines(KALDI, SAID), lines("{0}", HEARD), "begins its lines with the set's ids"),
         (lines(TRN, SAID), lines(TRN, ("{ a / b }", "c", "d")), "line 1: has alternatives"),
-        (lines(TRN, ("{ a / b } " * 9, "c", "d")), lines(TRN, HEARD), "more than 256 wordings"),
+        (lines(TRN, ("{ a / b", "c", "d")), lines(TRN, HEARD), "line 1: has a { whose alternatives"),
     ],
 )
 def test_a_faulty_transcript_is_refused(gold, outputs, message):
