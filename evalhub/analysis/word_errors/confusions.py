@@ -119,7 +119,7 @@ class Confusions:
 
     def _count_cells(self, common: Common) -> list[Cell]:
         systems = [count_cell(count, self.href(common.confusion, name)) for name, count in common.systems.items()]
-        together = [count_cell(common.count), count_cell(common.examples, self.href(common.confusion))]
+        together = [count_cell(each, self.href(common.confusion)) for each in (common.count, common.examples)]
         return [*together, *(systems if len(systems) > 1 else ())]
 
     def _listing(self, kind: str) -> Listing:

@@ -6,8 +6,16 @@ const graphemes = new Intl.Segmenter(undefined, { granularity: "grapheme" });
 // Without spaces a word's ends are a dictionary's guess, which a rater must be free to overrule.
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}\p{sc=Tibetan}]/u;
 
+// The last text's units, by word and by character. Each key press asks again, and a long transcript takes a while.
+const remembered = new Map();
+
 /** The spans that a selection is made of: words and marks without the spaces between, or every character. */
 export function unitsOf(text, byCharacter = false) {
+  if (remembered.get(byCharacter)?.text !== text) remembered.set(byCharacter, { text, units: split(text, byCharacter) });
+  return remembered.get(byCharacter).units;
+}
+
+function split(text, byCharacter) {
   const wordAt = words.segment(text);
   const units = [];
   let start = 0;

@@ -60,7 +60,12 @@ def test_each_count_on_the_page_opens_its_systems_examples(store, signed_in, ope
     page = BeautifulSoup(signed_in("viewer").get(f"{PAGE}confusions/").text, "html.parser")
 
     links = page.select("[data-table=substitutions] tbody tr:first-child .number a")
-    assert [(link.text, opened(link["href"])) for link in links] == [("3", [0, 1, 2]), ("1", [1]), ("3", [0, 2])]
+    assert [(link.text, opened(link["href"])) for link in links] == [
+        ("4", [0, 1, 2]),
+        ("3", [0, 1, 2]),
+        ("1", [1]),
+        ("3", [0, 2]),
+    ]
 
 
 @pytest.mark.parametrize(
