@@ -93,7 +93,7 @@ def _as_tuples(references: Sequence[Any]) -> list[tuple[str, ...]]:
     return [_present(entry) for entry in entries]
 
 
-def _present(entry: Sequence[str | None]) -> tuple[str, ...]:
+def _present(entry: Sequence[Any]) -> tuple[str, ...]:
     texts = tuple(text for text in entry if not _is_missing(text))
     if not texts or not all(isinstance(text, str) for text in texts):
         raise InputError(f"Every prediction needs at least one reference, as a string; got {list(entry)!r}.")

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, TypeGuard
 
 from scoring.data import Relation
 from scoring.errors import InputError
@@ -90,7 +90,7 @@ def _records(place: Record, prediction: Any) -> Iterator[Record]:
             yield place._replace(relation=relation)
 
 
-def _are_texts(value: Any) -> bool:
+def _are_texts(value: Any) -> TypeGuard[list[str]]:
     return isinstance(value, list) and all(isinstance(each, str) for each in value)
 
 
