@@ -5,15 +5,14 @@ from collections import defaultdict
 from collections.abc import Mapping
 from itertools import pairwise
 
-STEP = "step"
 _DIGITS = re.compile(r"[0-9]+")
-_GAP = "…"
+_GAP = "*"
 
 
-def curves_of(places: Mapping[str, float], axis: str) -> dict[tuple[str, ...], str]:
-    """Joins systems that each have one place on the axis. Returns the name of each curve, by its systems.
+def curves_of(places: Mapping[str, float], *, in_training: bool) -> dict[tuple[str, ...], str]:
+    """Joins systems that each have one place, such as a step. Returns the name of each curve, by its systems.
 
-    `a-400` and `a-800` are `a-…`, and `b-400` starts another curve. A system that joins none is left out.
+    `a-400` and `a-800` are `a-*`, and `b-400` starts another curve. A system that joins none is left out.
     """
     by_pattern: dict[str, list[str]] = defaultdict(list)
     for name, place in places.items():
@@ -28,7 +27,7 @@ def curves_of(places: Mapping[str, float], axis: str) -> dict[tuple[str, ...], s
     curves = {tuple(names): pattern for pattern, names in by_pattern.items() if len(names) > 1}
     # Checkpoints may be named after their commits, which have no pattern.
     rest = tuple(names[0] for names in by_pattern.values() if len(names) == 1)
-    if axis == STEP and len(rest) > 1 and _follow_each_other([[places[name]] for name in rest]):
+    if in_training and len(rest) > 1 and _follow_each_other([[places[name]] for name in rest]):
         curves[rest] = "Other checkpoints" if curves else "Checkpoints"
     return curves
 

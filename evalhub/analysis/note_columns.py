@@ -4,11 +4,11 @@ import json
 from collections.abc import Collection, Sequence
 from decimal import Decimal
 
-from evalhub.analysis.checkpoints import STEP
 from evalhub.benchmarks.models import Run
 from evalhub.presentation.tables import Cell, Column
 from scoring.formats.run_notes import Note, is_number
 
+STEP = "step"
 _ON_A_PAGE = 4
 
 
@@ -25,6 +25,9 @@ class NoteColumns:
         self.names = sorted(names, key=lambda name: (name != STEP, name.casefold(), name))
         numeric = {name for run in runs for name, note in run.notes.items() if is_number(note)}
         self.numeric = [name for name in self.names if name in numeric]
+        counters = [name for word in (STEP, "epoch") for name in self.numeric if _ends_in(name, word)]
+        # The note that says how far training had got, if there is one.
+        self.progress = next(iter(counters), "")
 
     def featured(self, axis: str) -> list[str]:
         """Those that fit on a page: the axis, and first of all the ones that tell runs apart."""
@@ -55,3 +58,11 @@ class NoteColumns:
         if note is None:
             return Cell() if name in self.numeric else ""
         return Cell(note, decimals=max(0, -int(Decimal(note_text(note)).as_tuple().exponent)))
+
+
+def _ends_in(name: str, word: str) -> bool:
+    return name.casefold().removesuffix("s").endswith(word)
+
+
+def number_of(run: Run, name: str) -> float | None:
+    return note if is_number(note := run.notes.get(name)) else None

@@ -8,9 +8,9 @@ from django.db.models import Q
 
 from evalhub.accounts.models import Visitor
 from evalhub.analysis import common
-from evalhub.analysis.checkpoints import STEP, curves_of
+from evalhub.analysis.checkpoints import curves_of
 from evalhub.analysis.leaderboard import table_notes
-from evalhub.analysis.note_columns import NoteColumns, note_text
+from evalhub.analysis.note_columns import NoteColumns, note_text, number_of
 from evalhub.analysis.results import Results
 from evalhub.analysis.selection import Selection
 from evalhub.benchmarks import access
@@ -20,7 +20,6 @@ from evalhub.presentation.history import HistoryChart, Point
 from evalhub.presentation.scores import axis_title, score_cells
 from evalhub.presentation.tables import Cell, Column, Table, mark_extremes, split_rows
 from evalhub.scores.matrices import load_statistics
-from scoring.formats.run_notes import is_number
 from scoring.metric import Measure
 from scoring.stats.units import EXAMPLE
 
@@ -37,7 +36,7 @@ class Version:
     # By measure. Best and worst are marked among the versions of its curve.
     cells: dict[str, Cell]
     states: dict[str, str]
-    # The version before it. One that is partial is passed over, unless there is no other.
+    # The version before it. One that is partial or was sent no such score is passed over, unless there is no other.
     previous: "Version | None"
     # The change in the focus measure since `previous`. Empty if either is partial.
     change: str
@@ -91,19 +90,20 @@ class History:
         if asked in numeric or asked == VERSION:
             return asked if asked in numeric else ""
         has_second_version = any(run.version != 1 for run in self.results.runs.values())
-        usual = [name for name in numeric if name.casefold().removesuffix("s").endswith((STEP, "epoch"))]
-        usual.sort(key=lambda name: STEP not in name.casefold())
-        return next(iter(usual or ([] if has_second_version else numeric)), "")
+        return self._notes.progress or next(iter([] if has_second_version else numeric), "")
 
     def _place(self, run: Run) -> float | None:
-        place = run.notes.get(self.axis) if self.axis else run.version
-        return place if is_number(place) else None
+        return number_of(run, self.axis) if self.axis else run.version
 
     def _joined(self, by_system: dict[str, list[Run]]) -> list[tuple[str, list[Run]]]:
         """The runs of each curve, in order. It is a system's versions, or systems that are one checkpoint each."""
-        places = {name: {at for at in map(self._place, own) if at is not None} for name, own in by_system.items()}
+        # Checkpoints keep the order of training on an axis such as the loss.
+        note = self._notes.progress or self.axis
+        places = {
+            name: {at for run in own if (at := number_of(run, note)) is not None} for name, own in by_system.items()
+        }
         single = {name: min(own) for name, own in places.items() if len(own) == 1}
-        families = curves_of(single, self.axis) if self.axis else {}
+        families = curves_of(single, in_training=bool(self._notes.progress)) if self.axis else {}
         curves = [
             (family, [run for name in sorted(names, key=single.__getitem__) for run in by_system[name]])
             for names, family in families.items()
@@ -127,9 +127,13 @@ class History:
             shown = [(notes.pop(key, ""), key in self._notes.numeric) for key in self.note_names]
             is_partial, further = name in self._partial, list(notes.items())
             versions.append(Version(name, run, cells, states, previous, change, is_partial, is_newest, shown, further))
-            if previous is None or previous.is_partial or not is_partial:
+            if previous is None or self._is_passed_over(previous) or not self._is_passed_over(versions[-1]):
                 previous = versions[-1]
         return versions
+
+    def _is_passed_over(self, version: Version) -> bool:
+        name = self.focus.name
+        return version.is_partial or (version.cells[name].value is None and not version.states[name])
 
     def _cell(self, run: Run, measure: Measure) -> Cell:
         return replace(self._estimate(run, measure), partial=self._name_of(run) in self._partial_by[measure.name])

@@ -18,6 +18,8 @@ from evalhub.client.values import as_json, per_example, plain
 
 WAIT_SECONDS = 600
 _LONGEST_POLL_SECONDS = 2.0
+# A worker may be just starting.
+_WORKER_START_SECONDS = 15
 _JSON = {"Content-Type": "application/json"}
 
 
@@ -188,12 +190,14 @@ class Client:
         return pushed.name if pushed else system
 
     def _wait(self, task: str, eval_set: str, params: Mapping[str, Any], timeout: float) -> dict[str, Any]:
-        deadline, pause = time.monotonic() + timeout, 0.1
+        deadline, pause, unattended = time.monotonic() + timeout, 0.1, 0.0
         while (answer := self._request("GET", task, eval_set, "scores/", params=params))["pending"]:
             waiting = f"Scores that are still pending on {task}/{eval_set}: {answer['pending']:,}."
-            if answer.get("no_workers"):
+            unattended = unattended + pause if answer.get("no_workers") else 0
+            left = deadline - time.monotonic()
+            if unattended > _WORKER_START_SECONDS or (unattended and left <= 0):
                 raise NotScored(f"{waiting} No worker is running. Start one on the server with `evalhub worker`.")
-            if (left := deadline - time.monotonic()) <= 0:
+            if left <= 0:
                 raise NotScored(f"{waiting} Gave up after {timeout:g} s. Wait longer, or check that a worker runs.")
             time.sleep(min(pause, left))
             pause = min(1.5 * pause, _LONGEST_POLL_SECONDS)

@@ -50,8 +50,8 @@ def _holding(eval_set: EvalSet, outputs: SystemOutputs, digest: str, back_to: Ru
         return version_for_scores(eval_set, outputs, digest)
     equal = eval_set.runs.live().filter(system__name=outputs.name, digest=digest).order_by("-version")
     if outputs.notes or back_to:
-        noted = (pk for pk, notes in equal.values_list("pk", "notes") if are_same_notes(notes, outputs.notes))
-        equal = equal.filter(pk=next(noted, None))
+        noted = [pk for pk, notes in equal.values_list("pk", "notes") if are_same_notes(notes, outputs.notes)]
+        equal = equal.filter(pk__in=noted[:1])
     run = equal.first()
     if back_to is None or run is None:
         return run

@@ -46,31 +46,32 @@ def test_the_axis_is_the_step_unless_the_address_names_another(push, signed_in):
 
 def test_a_system_per_checkpoint_is_one_curve_beside_the_level_of_others(push, signed_in, run_jobs):
     for step, texts in ((400, POOR), (1200, REFERENCES), (800, GOOD)):
-        push(f"step-{step}", texts, step=step)
+        push(f"step-{step}", texts, step=step, loss=1 / step)
     run_jobs()
     client = signed_in("viewer")
 
     response = client.get(PAGE, {"metric": "chrf"})
 
     assert PAGE in client.get("/tasks/mt/ferry/").text
-    assert lines_of(response)["step-…"] == ([400, 800, 1200], pytest.approx([chrf(POOR), chrf(GOOD), 100]))
+    assert lines_of(response)["step-*"] == ([400, 800, 1200], pytest.approx([chrf(POOR), chrf(GOOD), 100]))
     assert lines_of(response)["good"] == ([400, 1200], pytest.approx([chrf(GOOD)] * 2))
     assert f">{100 - chrf(GOOD):+.2f}</a>" in response.text
+    assert f">{100 - chrf(GOOD):+.2f}</a>" in client.get(PAGE, {"metric": "chrf", "x": "loss"}).text
 
 
 @pytest.mark.parametrize(
     ("places", "curves"),
     [
-        ({"a-1": 1, "b-1": 1, "a-2": 2, "b-2": 2}, {("a-1", "a-2"): "a-…", ("b-1", "b-2"): "b-…"}),
-        ({"05-s1": 5, "10-s1": 10, "05-s2": 5}, {("05-s1", "10-s1"): "…-s1"}),
-        ({"e1-s5": 5, "e1-s6": 6, "e2-s9": 9}, {("e1-s5", "e1-s6", "e2-s9"): "e…-s…"}),
-        ({"4k": 4000, "8k": 8000}, {("4k", "8k"): "…k"}),
+        ({"a-1": 1, "b-1": 1, "a-2": 2, "b-2": 2}, {("a-1", "a-2"): "a-*", ("b-1", "b-2"): "b-*"}),
+        ({"05-s1": 5, "10-s1": 10, "05-s2": 5}, {("05-s1", "10-s1"): "*-s1"}),
+        ({"e1-s5": 5, "e1-s6": 6, "e2-s9": 9}, {("e1-s5", "e1-s6", "e2-s9"): "e*-s*"}),
+        ({"4k": 4000, "8k": 8000}, {("4k", "8k"): "*k"}),
         ({"3fa9c": 1, "be01d": 2}, {("3fa9c", "be01d"): "Checkpoints"}),
         ({"small": 9, "large": 9}, {}),
     ],
 )
 def test_checkpoints_are_joined_by_their_names(places, curves):
-    assert curves_of(places, "step") == curves
+    assert curves_of(places, in_training=True) == curves
 
 
 def test_notes_stay_text_and_numbers_stay_numbers_wherever_they_are_shown(push, signed_in, api):

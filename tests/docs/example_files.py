@@ -68,6 +68,7 @@ BY_PAGE = {
         "sentences.txt": lines(SOURCES),
         **{f"{name}.txt": SAMPLES[name].text for name in ("openie4", "clausie")},
     },
+    "client": {**_MY_SET, "outputs.txt": lines(GOOD)},
     "outside-scores": {
         **_MY_SET,
         "comet.json": comet_json(),

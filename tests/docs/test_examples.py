@@ -6,7 +6,7 @@
 import re
 import subprocess
 import sys
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import pytest
@@ -62,6 +62,15 @@ def commands(page):
                 yield re.sub(r" *([#&].*)?$", " --help", line, count=1) if ONLY_PARSED.match(line) else line
 
 
+@contextmanager
+def site_to_push_to(installation):
+    """It has the set mt/my-set, and the installation's environment names it and a token."""
+    installation.run("import", "my-set", "--task", "mt")
+    with installation.serve() as site:
+        installation.env |= {"EVALHUB_SERVER": site.url, "EVALHUB_TOKEN": site.run("token", "admin").stdout.strip()}
+        yield
+
+
 @pytest.mark.parametrize("page", PAGES)
 def test_every_block_says_what_it_holds(page):
     assert {language for language, _ in blocks(page)} <= {"python", *SHELL, *DATA}
@@ -93,6 +102,8 @@ def test_the_commands_succeed(page, tmp_path):
         if "curl" in script:
             url = running.enter_context(installation.serve()).url
             places |= {"http://127.0.0.1:8000": url, "$SITE": url, "curl ": "curl --fail-with-body --silent "}
+        elif "evalhub push" in script:
+            running.enter_context(site_to_push_to(installation))
         if address := re.search(r"postgres://\S+", script):
             places[address[0]] = f"'{postgres.shared_server().new_database()}'"
         for place, ours in places.items():
@@ -107,5 +118,11 @@ def test_the_python_runs(page, tmp_path, monkeypatch):
     monkeypatch.chdir(write_folder(tmp_path, files_of(page)))
     code = "\n".join(code for language, code in blocks(page) if language == "python")
     names = "".join(f"{name} = {value!r}\n" for name, value in NAMES.items())
-    done = subprocess.run([sys.executable, "-c", names + code], capture_output=True, text=True)
+    env = None
+    with ExitStack() as running:
+        if "evalhub.client" in code:
+            installation = Installation(tmp_path / "home", cwd=tmp_path, on_postgres=False)
+            running.enter_context(site_to_push_to(installation))
+            env = installation.env
+        done = subprocess.run([sys.executable, "-c", names + code], env=env, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
