@@ -6,11 +6,17 @@ from evalhub.benchmarks.loading import load_examples
 from evalhub.benchmarks.models import EvalSet
 from scoring.evaluation import needs
 from scoring.metric import Metric, Need
+from scoring.text.logs.records import SCORED
 
 
 def has_gold(eval_set: EvalSet) -> bool:
     """Whether it has references or relations."""
     return bool(eval_set.reference_names) or eval_set.relations.filter(current=True).exists()
+
+
+def has_logged_scores(eval_set: EvalSet) -> bool:
+    """Whether it was made of a harness's logs that brought their own scores, so that it needs no metric."""
+    return SCORED in (eval_set.examples.filter(position=0).values_list("facts", flat=True).first() or {})
 
 
 def set_lacks(eval_set: EvalSet) -> set[Need]:

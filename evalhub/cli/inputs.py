@@ -141,14 +141,17 @@ def _listed(names: str) -> tuple[str, ...]:
 
 
 def _input(path: Path) -> "InputFile":
-    """A folder of brat documents is handed on as a zip of its files, and one of media as it is."""
+    """A folder of brat documents is handed on as a zip of its files, and one of media or of logs as it is."""
     from scoring.errors import InputError
     from scoring.formats.files import InputFile, Tree
     from scoring.media import content_type
+    from scoring.text.logs.reading import log_paths
 
     if not path.is_dir():
         return InputFile.from_path(path)
     tree, content = Tree.from_path(path), BytesIO()
+    if log_paths(tree):
+        return InputFile.from_path(path)
     if any(content_type(member.name) for member in tree.files) and all(
         member.suffix != ".ann" for member in tree.files
     ):

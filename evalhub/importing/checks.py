@@ -11,10 +11,10 @@ from evalhub.benchmarks.set_updates import appender_of
 from evalhub.benchmarks.slugs import make_slug
 from evalhub.benchmarks.textless import has_no_texts
 from evalhub.importing import gold
+from evalhub.importing.logged_sets import fitted_to_task
 from evalhub.importing.rating_files import DatasetWithRatings
 from evalhub.importing.same_examples import check_same_examples
 from evalhub.importing.score_targets import with_scored_references
-from evalhub.importing.stored_names import with_stored_names
 from scoring.data import Dataset, SystemOutputs
 from scoring.errors import InputError
 from scoring.evaluation import needs
@@ -27,7 +27,8 @@ def check_import(*, task: Task, datasets: Sequence[Dataset], replace_references:
     if task.archived:
         raise InputError(f"The task {task.slug!r} is archived. Restore it in the admin first.")
     stored: dict[str, EvalSet | None] = {}
-    for dataset in with_stored_names(task, datasets):
+    datasets = fitted_to_task(task, datasets)
+    for dataset in datasets:
         slug = make_slug(dataset.name)
         if spelt_as(slug, stored) in stored and not task.sets.filter(slug=slug).exclude(slug__in=stored).exists():
             raise InputError(f"Two of the sets would be named {slug!r}. Rename one folder.")

@@ -71,9 +71,9 @@ def tables_in(
     return list(islice(tables(), _TABLES_SHOWN))
 
 
-def stated_elsewhere(tables: Sequence[TableChoices], columns: str) -> str:
-    """What the option `columns` says beyond these tables' columns, such as a workbook's sheet."""
-    shown = {column.key.strip().casefold() for table in tables for column in table.columns}
+def stated_elsewhere(keys: Iterable[str], columns: str) -> str:
+    """What the option `columns` says beyond these columns, such as a workbook's sheet."""
+    shown = {key.strip().casefold() for key in keys}
     stated = Stated.parse(columns)
     return str(replace(stated, pairs=tuple(pair for pair in stated.pairs if pair[1].casefold() not in shown)))
 

@@ -163,7 +163,8 @@ class _Update:
         changes = [*documents.news(), *self._news(), *(note for merge in self._merges for note in merge.save())]
         change = history.record(eval_set.task, history.Subject.GOLD, f"{title}: {'; '.join(changes)}", by=user)
         # A set that had no gold to score against has nothing to go back to.
-        if documents.replaces or (self._changed and eval_set.task.get_kind().default_metrics(self._stored.examples)):
+        had_gold = self._stored.reference_names or eval_set.task.get_kind().default_metrics(self._stored.examples)
+        if documents.replaces or (self._changed and had_gold):
             ReplacedGold.objects.create(eval_set=eval_set, change=change, packed=pack(self._stored))
         return changes
 

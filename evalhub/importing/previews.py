@@ -8,12 +8,14 @@ from evalhub.accounts.models import User
 from evalhub.benchmarks.models import Task
 from evalhub.benchmarks.slugs import make_slug
 from evalhub.importing.checks import check_import
+from evalhub.importing.logged_sets import fitted_to_task
 from evalhub.importing.target_tasks import reused_task, sets_by_task_name
 from scoring.data import Dataset, render
 from scoring.evaluation.unicode_forms import common_form, in_one_form, output_form
 from scoring.formats.names import spelt_as
 from scoring.metric import Gold
 from scoring.outside.checks import are_empty
+from scoring.text.logs.records import LoggedDataset
 
 _ROWS = 5
 _STREAMS_PER_ROLE = 6
@@ -83,7 +85,8 @@ def warnings(dataset: Dataset, task: Task | None) -> list[str]:
     stored = dict(task.sets.live().values_list("slug", "unicode_form")) if task else {}
     form = stored.get(spelt_as(make_slug(dataset.name), stored), common_form(gold, systems.values()))
     notes = in_one_form(gold, form).notes({name: output_form(own) for name, own in systems.items()})
-    return [*notes, *dataset.warnings]
+    joined = fitted_to_task(task, [dataset])[0] if task and isinstance(dataset, LoggedDataset) else dataset
+    return [*notes, *joined.warnings]
 
 
 def destinations(

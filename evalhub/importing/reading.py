@@ -10,6 +10,7 @@ from evalhub.benchmarks import access, submissions
 from evalhub.benchmarks.loading import load_examples
 from evalhub.benchmarks.models import EvalSet, Task
 from evalhub.benchmarks.set_updates import appender_of
+from evalhub.importing.logged_sets import as_outputs
 from evalhub.importing.rating_files import for_storing, sets_with_ratings
 from evalhub.importing.same_examples import fitted_to
 from evalhub.importing.score_targets import Scorable
@@ -49,6 +50,8 @@ def read_for_set(eval_set: EvalSet, handed: Handed, options: ReadOptions, user: 
     # Ratings are an import into the task. Only on the command line do they come this way.
     reading = read_to_store(replace(handed, score_system=scorable.system), options, target, None if user else task)
     reading = replace(reading, scores=scorable.pinned(reading.scores))
+    if handed.is_only_outputs:
+        reading = as_outputs(eval_set, reading, user)
     if (files := [*handed.gold, *handed.sources]) and reading.sets and not reading.sets[0].systems:
         reading = replace(reading, sets=[fitted_to(eval_set, reading.sets[0], files[0].name)])
     return _for_hidden_gold(reading) if is_hidden else reading

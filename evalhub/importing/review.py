@@ -13,6 +13,7 @@ from evalhub.benchmarks.models import PendingUpload
 from evalhub.forms.advice import Advice, advice_in, choices_named, labelled, reword, with_labels
 from evalhub.importing import pending, previews
 from evalhub.importing.column_choices import TableChoices, stated_elsewhere, table_labels, tables_in
+from evalhub.importing.field_choices import FieldChoices, fields_in
 from evalhub.importing.forms import FIELD_NAMES, UPLOAD_FIELDS, UploadForm
 from evalhub.importing.outcomes import first_warnings
 from evalhub.importing.rating_files import joined_ratings
@@ -157,6 +158,10 @@ class Review:
         is_asked = self._form.cleaned_data["show_columns"]
         return tables_in(read or self._refused, self._form.read_options(), parses_large=is_asked or not read)
 
+    @cached_property
+    def fields(self) -> list[FieldChoices]:
+        return fields_in(self._datasets, self._form.read_options().columns) if self._datasets else []
+
     @property
     def first_lines(self) -> list[str]:
         """Of a refused file, for someone who is asked how to read it."""
@@ -180,7 +185,8 @@ class Review:
 
     @property
     def other_columns(self) -> str:
-        return stated_elsewhere(self.tables, self._form.read_options().columns)
+        keys = [column.key for table in self.tables for column in table.columns] + [each.key for each in self.fields]
+        return stated_elsewhere(keys, self._form.read_options().columns)
 
     @property
     def files(self) -> list[ShownFile]:

@@ -19,13 +19,14 @@ from evalhub.importing.added_inputs import AddedInputs
 from evalhub.importing.bulk import rows_worth
 from evalhub.importing.checks import check_import, check_names, fitted, with_fed_metrics
 from evalhub.importing.file_tags import import_tags
+from evalhub.importing.logged_sets import fitted_to_task
 from evalhub.importing.outcomes import ImportedRun, ImportedSet, without_lists
 from evalhub.importing.outside_scores import Packed
 from evalhub.importing.rating_files import DatasetWithRatings, Publish
 from evalhub.importing.score_targets import find_targets, is_only_scores
 from evalhub.importing.set_settings import add_metrics, import_settings
 from evalhub.importing.staging import Stage
-from evalhub.importing.stored_names import with_stored_names, with_stored_system_names
+from evalhub.importing.stored_names import with_stored_system_names
 from evalhub.importing.versions import newest_run, publish_run, stage_run
 from evalhub.scores import scheduling
 from scoring.data import Dataset, OutsideScore, SystemOutputs
@@ -68,7 +69,7 @@ def import_datasets(
     """
     if user:
         access.require(user, task, Right.MANAGE)
-    datasets = with_stored_names(task, datasets)
+    datasets = fitted_to_task(task, datasets)
     stored = check_import(task=task, datasets=datasets, replace_references=replace_references)
     if (appender := appender_of(task)) and any(stored):
         return [

@@ -8,7 +8,7 @@ from django.db import transaction
 
 from evalhub.benchmarks.flat_settings import flatten, unflatten
 from evalhub.benchmarks.loading import load_examples
-from evalhub.benchmarks.metric_checks import set_lacks
+from evalhub.benchmarks.metric_checks import has_logged_scores, set_lacks
 from evalhub.benchmarks.models import EvalSet
 from evalhub.scores import scheduling
 from scoring import registry
@@ -85,6 +85,8 @@ def _defaults(eval_set: EvalSet, dataset: Dataset) -> Sequence[str]:
     """Those of the task's metrics that the set can feed, or else those that its files or its kind suggest."""
     task, known, lacking = eval_set.task, registry.metrics(), set_lacks(eval_set)
     fed = [name for name in task.metrics if name not in known or can_feed(known[name], lacking)]
+    if has_logged_scores(eval_set):
+        return fed
     return fed or dataset.metrics or task.get_kind().default_metrics(dataset.examples)
 
 

@@ -9,6 +9,7 @@ from scoring import registry
 from scoring.data import DEFAULT_KIND, Dataset, OutsideScore, SystemOutputs
 from scoring.formats.normalizer_names import named_normalizer
 from scoring.text.detection import splitting_of
+from scoring.text.logs.records import SCORED
 
 _NAMES_SHOWN = 8
 
@@ -63,7 +64,8 @@ class Summary:
 
 def describe(dataset: Dataset) -> Summary:
     has_tokenizer = any(hasattr(metric, "tokenize") for metric in registry.metrics(dataset.kind).values())
-    splitting = splitting_of(dataset) if has_tokenizer and dataset.reference_names else None
+    is_computed = dataset.metrics or not any(SCORED in example.facts for example in dataset.examples[:1])
+    splitting = splitting_of(dataset) if has_tokenizer and dataset.reference_names and is_computed else None
     return Summary(
         name=dataset.name,
         kind=dataset.kind,

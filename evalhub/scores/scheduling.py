@@ -8,7 +8,7 @@ from typing import Any
 from django.db import transaction
 
 from evalhub.benchmarks.loading import load_sample
-from evalhub.benchmarks.metric_checks import check_added_metrics, set_lacks
+from evalhub.benchmarks.metric_checks import check_added_metrics, has_logged_scores, set_lacks
 from evalhub.benchmarks.models import EvalSet, Job, Run, Score
 from evalhub.jobs import queue
 from evalhub.scores import aligned_runs, matrices, old_defaults, token_counts
@@ -92,7 +92,7 @@ def configure_set(*, eval_set: EvalSet, metrics: Sequence[str], settings: Settin
     """Change how a set is scored, and queue whatever that outdates."""
     kind = eval_set.task.kind
     names = registry.metric_names(metrics, kind)
-    if not names and eval_set.metrics and Need.REFERENCES not in set_lacks(eval_set):
+    if not names and eval_set.metrics and not (Need.REFERENCES in set_lacks(eval_set) or has_logged_scores(eval_set)):
         raise InputError("A set needs at least one metric.")
     settings = checked_settings(settings, names, kind)
     check_added_metrics(eval_set, names)

@@ -10,7 +10,7 @@ from scoring.registry import register_kind
 from scoring.text.alignment import match_references
 from scoring.text.alternatives import ALTERNATIVES
 from scoring.text.formats.kind_files import GenerationFiles
-from scoring.text.logs.records import SCORED
+from scoring.text.logs.records import INPUT, SCORED
 from scoring.text.speech_defaults import with_speech_defaults
 from scoring.text.suggestions import suggest
 
@@ -37,7 +37,7 @@ class Generation(Kind):
         return with_speech_defaults(dataset, normalize)
 
     def without_gold(self, example: Example) -> Example:
-        facts = {name: value for name, value in example.facts.items() if name != ALTERNATIVES}
+        facts = {name: value for name, value in example.facts.items() if name not in (ALTERNATIVES, INPUT)}
         return replace(super().without_gold(example), facts=facts)
 
     def align(self, example: Example, output: Output, settings: Settings) -> list[Span]:

@@ -5,7 +5,7 @@ import json
 from pathlib import PurePosixPath
 
 from tests.docs import campaign_files
-from tests.fixtures import correction, esa, media, ranking
+from tests.fixtures import correction, esa, lm_eval, media, ranking
 from tests.fixtures.files import GOOD, POOR, REFERENCES, SOURCES, flat_set, lines, zipped
 from tests.fixtures.samples import SAMPLES
 from tests.fixtures.score_files import NUMBERS, comet_json
@@ -89,6 +89,11 @@ BY_PAGE = {
     "agreement": {
         **{path.replace("wmt/", "wmt24/", 1): text for path, text in esa.campaign().items()},
         "wmt24_esa.csv": esa.export([esa.row()]),
+    },
+    "harness-logs": {
+        f"output/{path}": text
+        for model, right in (("org/small", {0, 1}), ("org/large", {0, 1, 2, 4}))
+        for path, text in lm_eval.run(model, {"sums": lm_eval.sums(right)}).items()
     },
     "outside-ratings": {
         **{path.replace("wmt/", "wmt24/", 1): text for path, text in esa.campaign().items()},

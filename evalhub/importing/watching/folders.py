@@ -15,6 +15,7 @@ from scoring.formats.inputs import FileRole
 from scoring.formats.rows import TABLE_SUFFIXES
 from scoring.outside import score_files
 from scoring.outside.known_outputs import SAYS_SCORES
+from scoring.text.logs.lm_eval.files import is_named_by_harness
 
 ROOT = PurePosixPath()
 # Starts the key of a file of scores among a folder's outputs. No system's name does.
@@ -73,13 +74,15 @@ def find_folders(root: Path) -> list[Folder]:
         parent for home in homes for parent in home.parents
     }
     tops = {_top(home) for home in homes}
+    # lm-evaluation-harness writes a folder for each model, and those belong to one task.
+    models = {path.parent for path in roles if len(path.parts) == 2 and is_named_by_harness(path.name) and not tops}
     folders: dict[PurePosixPath, Folder] = {}
     for path, role in roles.items():
         home = next((parent for parent in path.parents if parent in homes), None)
         if home is None and role:
             home = path.parents[role.depth]
         elif home is None:
-            home = _top(path.parent)
+            home = ROOT if _top(path.parent) in models else _top(path.parent)
             if home in tops or (home == ROOT and tops):
                 continue
         if home not in folders:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import compress
 from pathlib import Path, PurePosixPath
 
 from evalhub.benchmarks import ownership, tasks
@@ -9,6 +10,7 @@ from evalhub.benchmarks.models import EvalSet, Task, WatchedFolder
 from evalhub.benchmarks.set_updates import appender_of
 from evalhub.benchmarks.slugs import make_slug
 from evalhub.importing import import_lock
+from evalhub.importing.logged_sets import fitted_to_task
 from evalhub.importing.outcomes import ImportedSet
 from evalhub.importing.reading import read_to_store
 from evalhub.importing.services import import_datasets, import_runs
@@ -22,6 +24,7 @@ from scoring.formats.files import InputFile, Tree
 from scoring.formats.inputs import ReadOptions
 from scoring.formats.reading import Handed
 from scoring.outside.reading import NOT_READ
+from scoring.text.logs.records import LoggedDataset
 
 
 @dataclass(frozen=True)
@@ -145,14 +148,16 @@ class Update:
         return [replace(datasets[0], name=name)]
 
     def _import(self, task: Task, datasets: list[Dataset], progress: Callable[[float], None]) -> list[ImportedSet]:
-        datasets = with_stored_names(task, datasets)
+        are_logs = [isinstance(each, LoggedDataset) for each in datasets]
+        datasets = fitted_to_task(task, datasets)
         archived = set(task.systems.filter(archived=True).values_list("name", flat=True))
         datasets = [
             replace(each, systems=[one for one in each.systems if one.name not in archived]) for each in datasets
         ]
         slugs = [make_slug(dataset.name) for dataset in datasets]
         sets = task.sets.live().filter(slug__in=slugs)
-        self._refuse_shared(sets)
+        # Each model's logs may have a folder of its own.
+        self._refuse_shared(sets.exclude(slug__in=list(compress(slugs, are_logs))))
         known = {eval_set.slug: eval_set for eval_set in sets}
         if not self._inputs_changed and len(known) == len(slugs):
             # Not the whole folder again, whose configuration file would bring back a metric that a manager dropped.

@@ -161,7 +161,7 @@ class Watcher:
 
 def _ends_within_a_line(path: Path) -> bool:
     """A writer's buffer ends anywhere, so such a file may have all its lines and yet lack the end of the last."""
-    if path.suffix.lower() in (".json", ".zip"):  # These cannot be read at all until they are whole.
+    if path.suffix.lower() in (".json", ".zip", ".eval"):  # These cannot be read at all until they are whole.
         return False
     try:
         with path.open("rb") as file:

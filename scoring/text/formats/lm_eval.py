@@ -14,7 +14,7 @@ from scoring.text.logs.lm_eval.lines import lines_in, read_documents
 from scoring.text.logs.lm_eval.reports import Report
 from scoring.text.logs.lm_eval.samples import read_samples
 from scoring.text.logs.lm_eval.scores import Logged, with_scores
-from scoring.text.logs.records import Log
+from scoring.text.logs.records import TEMPLATED, Log, Sample
 
 _NO_SAMPLES = (
     "has the totals of lm-evaluation-harness, but none of the run's samples files is with it. Give the model's whole "
@@ -82,7 +82,7 @@ class LmEval(LogFormat):
             report.model,
             file,
             self.label,
-            [sample for sample, _ in read],
+            [_templated(sample) if report.has_template else sample for sample, _ in read],
             time=time_of(file) or report.time,
             settings=report.settings(task),
             other_files=[report.file] if report.file else [],
@@ -92,3 +92,7 @@ class LmEval(LogFormat):
             for key in dict.fromkeys(key for document in documents for key in document.values)
         }
         return with_scores(log, logged, report) if documents else log
+
+
+def _templated(sample: Sample) -> Sample:
+    return replace(sample, example=replace(sample.example, facts={**sample.example.facts, TEMPLATED: True}))

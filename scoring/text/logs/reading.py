@@ -28,14 +28,17 @@ def log_paths(tree: Tree, encoding: str = "") -> dict[PurePosixPath, LogFormat]:
 
 
 def read_named_logs(files: Sequence[InputFile], options: ReadOptions) -> list[LoggedDataset]:
-    """The sets in files that were named one by one; none unless all of them are logs."""
-    stated = stated_format(None, options)
-    formats = [stated or _claimant(file, _log_formats(), options) for file in files]
-    logs = [(file, each) for file, each in zip(files, formats, strict=True) if isinstance(each, LogFormat)]
-    if len(logs) < len(files):
-        return []
-    found = {each: list(each.with_companions(own, options)) for each, own in by_format(logs).items()}
-    return read_logs(found, options, keeps_all_runs=True)
+    """The sets in files that were named one by one; none unless each is a log, or a folder or zip with logs."""
+    stated, loose, packed = stated_format(None, options), [], []
+    for file in files:
+        if (file.is_folder or file.suffix == ".zip") and (members := _logs_within(file, options)):
+            packed += members
+        elif isinstance(found := stated or _claimant(file, _log_formats(), options), LogFormat):
+            loose.append((file, found))
+        else:
+            return []
+    whole = [(file, each) for each, own in by_format(loose).items() for file in each.with_companions(own, options)]
+    return read_logs(by_format([*whole, *packed]), options, keeps_all_runs=not packed)
 
 
 def by_format(files: Iterable[tuple[InputFile, LogFormat]]) -> Found:
@@ -69,6 +72,11 @@ def read_logs(
         warnings = [*(() if datasets else unread), *passed_over, *dataset.warnings]
         datasets.append(replace(dataset, name=name, warnings=warnings))
     return datasets
+
+
+def _logs_within(file: InputFile, options: ReadOptions) -> list[tuple[InputFile, LogFormat]]:
+    tree = Tree.from_zipped(file)
+    return [(tree.files[path], each) for path, each in log_paths(tree, options.encoding).items()]
 
 
 def _log_formats() -> list[LogFormat]:

@@ -10,6 +10,10 @@ from scoring.data import Dataset, Example, Output, OutsideScore
 INPUT = "input"
 # The key of `Example.facts` that is true where the logs brought scores, so that the set needs no default metrics.
 SCORED = "scored"
+# The key of `Example.facts` that is true where a chat template made the prompt, which is then the model's own.
+TEMPLATED = "templated"
+# The key of `Dataset.report` that says of each possible share whether it was put on 0-100. Later logs follow that.
+SHARES = "shares"
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,11 +53,18 @@ class Log:
     other_files: Sequence[str] = ()
 
 
+@dataclass(frozen=True, slots=True)
+class TagField:
+    is_tag: bool
+    # The first few, to show what it holds.
+    values: Sequence[str]
+
+
 @dataclass(slots=True)
 class LoggedDataset(Dataset):
     """A set that was made of logs. It joins a stored set by the ids of its examples, not by their places."""
 
-    # For each score that might have been a share, whether it was put on 0-100. Later logs follow the stored set.
-    shares: dict[str, bool] = field(default_factory=dict)
-    # The fields of its samples that could be tags, each with whether it is one.
-    tag_fields: dict[str, bool] = field(default_factory=dict)
+    # The fields of its samples that are tags or could be, by their paths.
+    tag_fields: dict[str, TagField] = field(default_factory=dict)
+    # For each system, the examples as its own log has them. Their prompts may be other than the set's.
+    asked: dict[str, list[Example | None]] = field(default_factory=dict)

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import compress
 from typing import Any
 
 from scoring.data import CHOICES
@@ -10,11 +11,12 @@ from scoring.errors import InputError
 from scoring.formats import limits
 from scoring.formats.cells import ABSENT, find_key, value_at
 from scoring.formats.stated_columns import SKIP, Stated
-from scoring.text.logs.records import Log, Sample
+from scoring.text.logs.records import Log, Sample, TagField
 
 # Where the harnesses keep a sample's fields. A user's path may begin with these.
 _ROOTS = ("doc.", "metadata.")
 _DEPTH = 3
+_VALUES_SHOWN = 4
 _LONGEST_DEFAULT = 60
 _MOST_DEFAULT_VALUES = 60
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
@@ -39,18 +41,19 @@ def refuse_absent_fields(logs: Sequence[Log], columns: str) -> None:
             raise InputError(f"No sample has a field {path!r} to make tags of (--columns). Their fields are: {known}.")
 
 
-def find_tags(samples: Sequence[Sample], columns: str) -> tuple[list[tuple[str, ...]], dict[str, bool]]:
-    """Each sample's tags, and the fields that could be tags, each with whether it is one."""
+def find_tags(samples: Sequence[Sample], columns: str) -> tuple[list[tuple[str, ...]], dict[str, TagField]]:
+    """Each sample's tags, and the fields that are tags or could be."""
     known = dict.fromkeys(path for sample in samples for path in _paths(sample.fields))
     stated, skipped = ([_spelt(path, known) for path in _stated(columns, role)] for role in ("tag", SKIP))
     offered, chosen = {}, {}
     for path in dict.fromkeys([*known, *stated]):
         values = [_texts(_value(sample.fields, path)) for sample in samples]
-        distinct = {text for own in values for text in own}
-        if distinct and (path in stated or _could_be_tags(distinct, len(samples))):
-            offered[path] = path in stated or (path not in skipped and _is_sensible(path, values, samples))
-        if offered.get(path):
-            chosen[path] = values
+        distinct = list(dict.fromkeys(text for own in values for text in own))
+        if distinct and (path in stated or _could_be_tags(distinct, sum(map(bool, values)))):
+            is_tag = path in stated or (path not in skipped and _is_sensible(path, values, samples))
+            offered[path] = TagField(is_tag, distinct[:_VALUES_SHOWN])
+            if is_tag:
+                chosen[path] = values
     return _named(chosen, len(samples)), offered
 
 
@@ -92,9 +95,9 @@ def _is_plain(value: Any) -> bool:
     return isinstance(value, str | int | float)
 
 
-def _could_be_tags(distinct: set[str], examples: int) -> bool:
+def _could_be_tags(distinct: Sequence[str], examples: int) -> bool:
     is_short = all(len(text) <= limits.MAX_NAME_CHARACTERS // 2 and text.isprintable() for text in distinct)
-    return is_short and 1 < len(distinct) <= min(examples, limits.MAX_TAGS // 10)
+    return is_short and 1 < len(distinct) <= min(examples - 1, limits.MAX_TAGS // 10)
 
 
 def _is_sensible(path: str, values: Sequence[tuple[str, ...]], samples: Sequence[Sample]) -> bool:
@@ -102,13 +105,15 @@ def _is_sensible(path: str, values: Sequence[tuple[str, ...]], samples: Sequence
     words = [word.lower() for word in _WORD.findall(path)]
     if any(_SAYS_GOLD.fullmatch(word) or _SAYS_ID.fullmatch(word) for word in words):
         return False
+    # In a group of tasks, only some samples may have it.
+    values, samples = list(compress(values, values)), list(compress(samples, values))
     distinct = {text for own in values for text in own}
     if len(distinct) > _MOST_DEFAULT_VALUES or max(map(len, distinct)) > _LONGEST_DEFAULT:
         return False
-    if _repeats_answers(values, samples):
+    if _repeats_answers(values, samples) or _repeats_tags(values, samples):
         return False
     if words and _SAYS_SLICE.fullmatch(words[-1]):
-        return len(distinct) < len(samples) and not _decides_answers(values, samples)
+        return not _decides_answers(values, samples)
     is_words = not any(map(_needs_field_name, distinct)) and all(len(own) <= 1 for own in values)
     has_few = len(distinct) * _EXAMPLES_PER_VALUE <= len(samples)
     return is_words and has_few and not _decides_answers(values, samples) and not _is_asked(values, samples)
@@ -119,7 +124,13 @@ def _repeats_answers(values: Sequence[tuple[str, ...]], samples: Sequence[Sample
         answers = {text.strip().casefold() for text in sample.example.references}
         return any(text.casefold() in answers for text in own)
 
-    return 2 * sum(map(repeats, values, samples)) > sum(map(bool, values))
+    return 2 * sum(map(repeats, values, samples)) > len(values)
+
+
+def _repeats_tags(values: Sequence[tuple[str, ...]], samples: Sequence[Sample]) -> bool:
+    """As MMLU's subject does, in a set whose examples are tagged with their subtasks."""
+    tags = [sample.example.tags for sample in samples]
+    return len(set(zip(values, tags, strict=True))) == len(set(values)) == len(set(tags))
 
 
 def _decides_answers(values: Sequence[tuple[str, ...]], samples: Sequence[Sample]) -> bool:
@@ -151,11 +162,15 @@ def _needs_field_name(text: str) -> bool:
     return len(text) == 1 or text in ("true", "false") or not any(map(str.isalpha, text))
 
 
+def _field_name(path: str) -> str:
+    return next((key for key in reversed(path.split(".")) if not key.isdigit()), path)
+
+
 def _named(chosen: Mapping[str, Sequence[tuple[str, ...]]], examples: int) -> list[tuple[str, ...]]:
     """A tag is its value, as in a table. One that would say nothing, or that two fields have, names its field too."""
     uses = Counter(text for values in chosen.values() for text in {text for own in values for text in own})
 
     def tag(path: str, text: str) -> str:
-        return f"{path.rpartition('.')[2]}: {text}" if uses[text] > 1 or _needs_field_name(text) else text
+        return f"{_field_name(path)}: {text}" if uses[text] > 1 or _needs_field_name(text) else text
 
     return [tuple(tag(path, text) for path in chosen for text in chosen[path][at]) for at in range(examples)]

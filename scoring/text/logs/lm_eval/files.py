@@ -31,6 +31,10 @@ def is_samples(file: InputFile, encoding: str) -> bool:
     return head.lstrip().startswith(("{", "[")) and bool(_ID.search(head) and (is_named or _OF_SAMPLES.search(head)))
 
 
+def is_named_by_harness(name: str) -> bool:
+    return name.startswith(("results_", _PREFIX)) and bool(time_of(name))
+
+
 def time_of(name: str) -> str:
     """All files of one run have the same time in their names."""
     match = _TIME.search(PurePath(name).name)

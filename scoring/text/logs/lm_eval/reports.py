@@ -66,13 +66,18 @@ class Report:
         is_date = isinstance(date, int | float) and 0 < date < 1e11
         return datetime.fromtimestamp(date, UTC).isoformat() if is_date else ""  # type: ignore[arg-type]
 
+    @property
+    def has_template(self) -> bool:
+        """A model behind a chat API has an empty one."""
+        return self.content.get("chat_template") is not None
+
     def settings(self, task: str) -> dict[str, str]:
         model, sampling = self._arguments("model_args"), self._arguments("gen_kwargs")
         settings = {
             **{name: model.get(name) for name in _VARIANT_ARGUMENTS},
             **{name: sampling.get(name) for name in _SAMPLING_ARGUMENTS},
             "shots": self.part("n-shot").get(task),
-            "template": "chat" if self.content.get("chat_template") else None,
+            "template": "chat" if self.has_template else None,
         }
         return {name: str(value) for name, value in settings.items() if value is not None}
 

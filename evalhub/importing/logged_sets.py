@@ -1,0 +1,56 @@
+"""The logs of a harness join a stored set by the ids of its examples, whatever their order and number."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from evalhub.accounts.models import User
+from evalhub.benchmarks import access, submissions
+from evalhub.benchmarks.loading import load_examples
+from evalhub.benchmarks.models import EvalSet, Task
+from evalhub.benchmarks.slugs import make_slug
+from evalhub.importing.stored_names import with_stored_names
+from scoring.data import Dataset
+from scoring.errors import InputError
+from scoring.formats.names import name_key
+from scoring.formats.reading import Reading
+from scoring.outside.metrics.outside import SELF_REPORTED
+from scoring.text.logs.records import SHARES, LoggedDataset
+from scoring.text.logs.stored import onto_stored
+
+
+def fitted_to_task(task: Task, datasets: Sequence[Dataset]) -> list[Dataset]:
+    """With the task's spelling of their names, and those from logs in the order of the sets that they join."""
+
+    def fitted(dataset: Dataset) -> Dataset:
+        if isinstance(dataset, LoggedDataset) and dataset.kind == task.kind:
+            eval_set = task.sets.filter(ready=True, slug=make_slug(dataset.name)).first()
+            return _joining(eval_set, dataset, is_hidden=False) if eval_set else dataset
+        return dataset
+
+    return list(map(fitted, with_stored_names(task, datasets)))
+
+
+def as_outputs(eval_set: EvalSet, reading: Reading, user: User | None) -> Reading:
+    """For logs that were given as the outputs of systems. Of several tasks, the one that the set is named after."""
+    logged = [each for each in reading.sets if isinstance(each, LoggedDataset)]
+    if not logged:
+        return reading
+    own = [each for each in logged if name_key(make_slug(each.name)) == name_key(eval_set.slug)] or logged
+    if len(own) > 1:
+        names = ", ".join(each.name for each in own)
+        raise InputError(f"The logs are of several tasks ({names}). Give only those for the set {eval_set.slug!r}.")
+    joined = _joining(eval_set, own[0], is_hidden=access.hides_gold(user, eval_set))
+    # In a benchmark, the harness's names for its scores belong to the organisers.
+    mark = SELF_REPORTED if submissions.rules_apply(user, eval_set) else ""
+    first, *others = (
+        replace(system, warnings=[], scores=[replace(score, name=score.name + mark) for score in system.scores])
+        for system in joined.systems
+    )
+    return Reading(systems=[replace(first, warnings=joined.warnings, formats=joined.formats), *others])
+
+
+def _joining(eval_set: EvalSet, dataset: LoggedDataset, *, is_hidden: bool) -> Dataset:
+    stored = list(load_examples(eval_set).values())
+    # The digest of an input covers its answer, so a refusal would say whether a guess at the answer was right.
+    seen = list(map(eval_set.task.get_kind().without_gold, stored)) if is_hidden else stored
+    return onto_stored(dataset, seen, eval_set.report.get(SHARES, {}), eval_set.slug)

@@ -1,0 +1,80 @@
+"""Puts a system's outputs and scores in the order of a set's examples, and says where its log differs from them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+from scoring.data import CHOICES, Example, OutsideScore, SystemOutputs
+from scoring.formats.json_text import UNSTORABLE
+from scoring.text.conversations import TURNS
+from scoring.text.logs.records import INPUT, TEMPLATED
+from scoring.text.logs.shuffled_choices import with_choices
+
+T = TypeVar("T")
+# For each example of a set, its place in a log.
+Places = Sequence[int | None]
+# For each example of a set, that example as a log has it.
+Asked = Sequence[Example | None]
+
+
+def id_of(example: Example) -> str:
+    return str(example.facts["id"])
+
+
+def answers_of(example: Example) -> set[str]:
+    return {text.strip() for text in example.usable_references}
+
+
+def storable(text: str) -> str:
+    """A reply that was cut off may end in half of a character."""
+    return UNSTORABLE.sub("\ufffd", text)
+
+
+def at_places(items: Sequence[T], places: Places) -> list[T | None]:
+    return [None if at is None else items[at] for at in places]
+
+
+def placed(system: SystemOutputs, places: Places, asked: Asked, shown: Sequence[Example]) -> SystemOutputs:
+    outputs = at_places(system.outputs, places)
+    for at, (output, own) in enumerate(zip(outputs, asked, strict=True)):
+        if output and own and _has_other_choices(own, shown[at]):
+            outputs[at] = with_choices(output, own.facts.get(CHOICES, ()), shown[at].facts.get(CHOICES, ()))
+    scores = [_placed_score(score, places) for score in system.scores]
+    kept = [score for score in scores if score.whole is not None or any(each is not None for each in score.values)]
+    return replace(system, outputs=outputs, scores=kept)
+
+
+def differences(asked: Mapping[str, Asked], shown: Sequence[Example]) -> list[str]:
+    """Warnings of systems that had the same examples put in another way."""
+    tests = {
+        "prompts": _has_other_prompt,
+        "right answers": _has_other_answers,
+        "choices, or had them under other letters,": _has_other_choices,
+    }
+    warnings = []
+    for system, examples in asked.items():
+        pairs = [(own, other) for own, other in zip(examples, shown, strict=True) if own]
+        for what, differs in tests.items():
+            if ids := [id_of(own) for own, other in pairs if differs(own, other)]:
+                warnings.append(f"{system} had other {what} than the set shows: {len(ids):,}, first at id {ids[0]}.")
+    return warnings
+
+
+def _placed_score(score: OutsideScore, places: Places) -> OutsideScore:
+    values = at_places(score.values, places) if score.values else ()
+    reasons = [each or "" for each in at_places(score.reasons, places)] if score.reasons else ()
+    return replace(score, values=values, reasons=reasons)
+
+
+def _has_other_prompt(own: Example, shown: Example) -> bool:
+    """It is no news that two chat templates make two prompts."""
+    has_template = any(key in example.facts for key in (TEMPLATED, TURNS) for example in (own, shown))
+    return INPUT in shown.facts and not has_template and tuple(map(storable, own.sources)) != shown.sources
+
+
+def _has_other_choices(own: Example, shown: Example) -> bool:
+    return bool(own.facts.get(CHOICES) != shown.facts.get(CHOICES))
+
+
+def _has_other_answers(own: Example, shown: Example) -> bool:
+    return any(own.references) and any(shown.references) and answers_of(own).isdisjoint(answers_of(shown))

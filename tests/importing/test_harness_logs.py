@@ -1,0 +1,158 @@
+"""A harness's logs reach the site by each door, and later ones join the stored set."""
+
+import pytest
+
+from evalhub.benchmarks.models import EvalSet, ReplacedGold, Run, WatchedFolder
+from evalhub.importing.services import import_datasets
+from evalhub.importing.watching.storing import Watch
+from evalhub.importing.watching.watcher import QUIET_SECONDS, Watcher
+from evalhub.scores import scheduling
+from scoring.errors import InputError
+from scoring.formats.inputs import ReadOptions
+from tests.fixtures.files import lines, tree, uploaded, write_folder, zipped
+from tests.fixtures.lm_eval import Task, generated, run, sums
+from tests.fixtures.reading import read_tree
+from tests.fixtures.uploading import previewed
+
+SET, QWEN = "/api/v1/tasks/mt/sets/sums/", "ollama/qwen2.5:0.5b"
+FIRST = run("org/first", {"sums": sums({0, 1, 2})})
+
+
+@pytest.fixture(autouse=True)
+def _own_storage(settings, tmp_path):
+    settings.MEDIA_ROOT = tmp_path / "media"
+
+
+@pytest.fixture
+def add(task):
+    def import_files(files, replace_references=False):
+        datasets = read_tree(tree(files), ReadOptions())
+        return import_datasets(task=task, datasets=datasets, user=None, replace_references=replace_references)[0]
+
+    return import_files
+
+
+@pytest.fixture
+def manager(task, signed_in):
+    return signed_in("manager")
+
+
+def scores(client, query=""):
+    systems = client.get(f"{SET}scores/?{query}").json()["systems"]
+    return {name: {score: round(own["score"], 6) for score, own in each.items()} for name, each in systems.items()}
+
+
+def test_a_later_model_joins_by_id_with_its_own_prompts_and_keeps_its_name(add, manager):
+    add(FIRST)
+
+    imported = add(run(QWEN, {"sums": Task(sums({1, 3}, 4, "<s>{} + 1 =").lines[::-1])}, chat_template="<s>"))
+
+    assert (imported.warnings, EvalSet.objects.get().revision) == ([], 1)
+    assert scores(manager, "tag=doubling") == {"org/first": {"acc": 33.333333}, QWEN: {"acc": 100}}
+    examples = manager.get(f"{SET}examples/", {"sort": f"-acc:{QWEN}", "systems": QWEN}).json()["results"]
+    assert [each["predictions"][QWEN]["text"] for each in examples[:2]] == ["2", "4"]
+    assert manager.get(f"{SET}compare/", {"a": QWEN, "b": "org/first", "metric": "acc"}).json()["delta"] == -25
+
+
+def test_the_same_logs_again_change_nothing(add):
+    add(FIRST)
+
+    assert add(FIRST).summary == "sums: nothing has changed."
+
+
+def test_a_later_log_with_another_input_is_refused(add):
+    add(FIRST)
+    other = sums({0})
+    other.lines[2]["doc"]["question"] = "What is 2 + 2?"
+
+    with pytest.raises(InputError, match=r"samples_sums.*another input for the example 2 than the stored set 'sums'"):
+        add(run("other", {"sums": other}))
+    assert Run.objects.count() == 1
+
+
+def test_a_later_log_with_more_examples_says_that_its_scores_are_not_the_reported_ones(add, manager):
+    add(FIRST)
+
+    (warning,) = add(run("longer", {"sums": sums({0, 1, 2, 6}, 8)})).warnings
+
+    assert "2 of its 8 examples are not in the stored set" in warning
+    assert scores(manager)["longer"] == {"acc": 50}
+
+
+def test_a_later_log_follows_the_scale_of_the_stored_score(add, manager):
+    add(run("a", {"sums": Task([generated(0, "x", steps=3)])}))
+    add(run("b", {"sums": Task([generated(0, "x", steps=1)])}))
+
+    assert scores(manager) == {"a": {"steps": 3}, "b": {"steps": 1}}
+
+
+def test_new_references_bring_no_metric_and_the_old_ones_are_kept(add):
+    add(FIRST)
+
+    add({"sums/ref_target.txt": lines("abcdef"), "sums/pred_plain.txt": lines("abcdef")}, replace_references=True)
+
+    assert (EvalSet.objects.get().metrics, ReplacedGold.objects.count()) == ([], 1)
+
+
+def test_a_metric_that_was_added_can_be_taken_away_again(add):
+    add(FIRST)
+    eval_set = EvalSet.objects.get()
+
+    for metrics in (["chrf"], []):
+        scheduling.configure_set(eval_set=eval_set, metrics=metrics, settings=eval_set.settings)
+
+    assert EvalSet.objects.get().metrics == []
+
+
+def test_a_submitter_adds_a_zipped_run_to_the_set_of_its_task(add, signed_in, manager):
+    add(FIRST)
+    file = uploaded("run.zip", zipped(run(QWEN, {"other": sums({0}, 2), "sums": sums({0, 1, 2, 3, 4, 5})})))
+
+    assert signed_in("submitter").post(f"{SET}runs/", {"system": "mine", "file": file}).status_code == 202
+    assert scores(manager)["mine"] == {"acc": 100}
+
+
+def test_a_refusal_does_not_tell_a_submitter_whether_a_hidden_answer_was_guessed(add, signed_in):
+    add(FIRST)
+    EvalSet.objects.update(hidden_references=True)
+    guessed = sums({0})
+    guessed.lines[0]["doc"]["answer"] = "9"
+
+    file = uploaded("run.zip", zipped(run("m", {"sums": guessed})))
+
+    assert signed_in("submitter").post(f"{SET}runs/", {"system": "mine", "file": file}).status_code == 202
+    assert Run.objects.get(system__name="mine").scores.get().options["self_reported"]
+
+
+def test_the_upload_page_says_what_it_read_and_offers_the_fields_as_tags(manager):
+    tab = previewed(manager, file=uploaded("out.zip", zipped(FIRST)), task="mt")
+
+    offered = {each["aria-label"]: each.select_one("[selected]").text for each in tab.page.select("select[id^=field]")}
+    assert offered == {"Role of subject": "Tag", "Role of writer": "Not read"}
+    assert "lm-evaluation-harness" in tab.page.text
+    assert not EvalSet.objects.exists()
+
+    tab.press("Store and score", columns="tag=writer,skip=subject")
+
+    eval_set = EvalSet.objects.get()
+    assert (sorted(tag.name for tag in eval_set.tags.all()), eval_set.metrics) == (["writer: 0", "writer: 1"], [])
+
+
+@pytest.mark.django_db
+def test_a_watched_output_folder_is_one_task_and_a_new_run_is_a_new_version(tmp_path):
+    root, now = tmp_path / "out", [0]
+    watcher = Watcher(Watch(root), lambda text: None, lambda: now[0])
+
+    for files in (
+        FIRST,
+        run(QWEN, {"sums": sums({0}, 3)}),
+        run("org/first", {"sums": sums({5})}, "2025-04-01T00-00-00"),
+    ):
+        write_folder(root, files)
+        watcher.look()
+        now[0] += QUIET_SECONDS
+        assert watcher.look()
+
+    runs = Run.objects.live().values_list("eval_set__task__slug", "eval_set__slug", "system__name", "version")
+    assert sorted(runs) == [("out", "sums", QWEN, 1), ("out", "sums", "org/first", 1), ("out", "sums", "org/first", 2)]
+    assert WatchedFolder.objects.get().problems == []
