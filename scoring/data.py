@@ -115,6 +115,8 @@ class OutsideScore:
     origin: str = ""
     # Why each example got its value, or none, where the scorer says so. Either empty or one for each example.
     reasons: Sequence[str] = ()
+    # True if each value was written in one record with its output, so that it cannot be left over from other outputs.
+    is_logged: bool = False
 
 
 @dataclass(slots=True)

@@ -91,7 +91,8 @@ class _Update:
         for run, packed in given.items():
             if (old := stored.get(run.pk)) and repeats(old, packed):
                 continue
-            if packed.beside_outputs and packed.columns["digest"] in self._other_digests(run, stored.values()):
+            may_be_left_over = packed.beside_outputs and not packed.score.is_logged
+            if may_be_left_over and packed.columns["digest"] in self._other_digests(run, stored.values()):
                 self._notes.append(
                     f"left out {metric.measure} of {run.system.name}, whose values are those of a version with other "
                     "outputs (compute them again, or send them by themselves if they still hold)"

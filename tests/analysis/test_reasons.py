@@ -10,6 +10,7 @@ from evalhub.importing.services import import_runs, restore_version
 from scoring.data import Output, SystemOutputs
 from scoring.formats.files import Tree
 from tests.fixtures.files import POOR
+from tests.fixtures.inspect_logs import as_eval, log, sample
 from tests.fixtures.outside import HIGH, LOW, PAGES, SET, post
 
 LONG = "It leaves out the harbour.\n" + "That changes the meaning. " * 20
@@ -80,6 +81,13 @@ def test_they_belong_to_a_version_and_come_back_with_it(manager, eval_set, peopl
     restore_version(eval_set=eval_set, system="good", version=1, user=people["manager"])
 
     assert reasons_of(manager) == reasons_of(manager, "good@1") == STORED
+
+
+def test_a_later_log_keeps_its_scores_and_reasons_even_where_the_values_are_the_same(store, api):
+    for reply in ("Four.", "It is 4."):
+        store({"a.eval": as_eval(log([sample(1, "C", reply=reply, explanation=f"{reply} is right.")]))}, reuse=False)
+
+    assert reasons_of(api("viewer"), "mock/a", "/api/v1/tasks/mt/sets/sums/") == [{"match": "It is 4. is right."}]
 
 
 def test_an_exported_task_keeps_them(manager, store, api):

@@ -63,7 +63,7 @@ def differences(asked: Mapping[str, Asked], shown: Sequence[Example]) -> list[st
 def _placed_score(score: OutsideScore, places: Places) -> OutsideScore:
     values = at_places(score.values, places) if score.values else ()
     reasons = [each or "" for each in at_places(score.reasons, places)] if score.reasons else ()
-    return replace(score, values=values, reasons=reasons)
+    return replace(score, values=values, reasons=reasons, is_logged=True)
 
 
 def _has_other_prompt(own: Example, shown: Example) -> bool:
