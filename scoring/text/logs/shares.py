@@ -1,5 +1,6 @@
 """Puts the scores that are shares on 0-100, for all models of a set alike."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
@@ -7,6 +8,17 @@ from scoring.data import OutsideScore
 from scoring.text.logs.records import Log
 
 PERCENT = 100
+_SAYS_SHARE = re.compile(r"(?<![a-z])(acc|accuracy|em|exact|match|f1|precision|recall|pass|rouge\w*|rate)(?![a-z])")
+_SAYS_OTHER_SCALE = re.compile(
+    r"(?<![a-z])(perplexity|ppl|bits|likelihood|loglikelihood|loss|brier|mcc|mse|rmse|mae|diff|bias|bleurt"
+    r"|count|length|len|tokens|words|time|seconds|pearson|spearman|correlation)(?![a-z])"
+)
+
+
+def may_be_share(metric: str, *, is_mean: bool) -> bool:
+    """It goes by the task's definition, so that it is the same for every model."""
+    name = metric.lower()
+    return not _SAYS_OTHER_SCALE.search(name) and (is_mean or bool(_SAYS_SHARE.search(name)))
 
 
 def find_shares(logs: Iterable[Log]) -> dict[str, bool]:

@@ -97,6 +97,14 @@ def test_each_key_of_an_object_is_a_score_on_its_own_scale():
     assert (means(dataset.systems[0]), dataset.warnings) == ({"a:ok": 50, "stars": 2, "b:ok": 100}, [])
 
 
+def test_a_score_that_is_named_as_no_share_keeps_its_scale_unless_it_is_an_accuracy():
+    scores = {"loss": {"value": 0.5}, "word_count": {"value": "C"}}
+
+    dataset = read_set(log([sample(1, scores=scores)], result("word_count", "word_count", accuracy=1)))
+
+    assert means(dataset.systems[0]) == {"loss": 0.5, "word_count": 100}
+
+
 def test_explanations_are_reasons_unless_they_only_repeat_the_reply():
     unscored = {"match": {"value": NAN, "reason": "grader_failed", "explanation": "No grade \ud83d"}}
     samples = [sample(1, "I", explanation="Off by one."), sample(2, "C"), sample(3, scores=unscored)]

@@ -74,7 +74,7 @@ def _log(header: Header, epochs: Sequence[Epoch], file: str, label: str) -> Log:
         scores.scores,
         _in_utc(header.run.created),
         [f"{file}: {remark}" for remark in remarks],
-        possible_shares=frozenset(score.name for score in scores.scores),
+        possible_shares=scores.possible_shares,
         settings=_settings(header),
     )
 

@@ -9,6 +9,7 @@ from scoring.data import OutsideScore
 from scoring.text.logs.inspect_ai.samples import Epoch, brief
 from scoring.text.logs.inspect_ai.schema import Header, Metric, Result
 from scoring.text.logs.inspect_ai.values import Column, as_number, columns_of, mean_of, part_of
+from scoring.text.logs.shares import may_be_share
 
 _MEAN = "mean"
 _MEANS = ("accuracy", "mean")
@@ -30,6 +31,16 @@ class Scores:
             self._add_column(column, own)
         for result in unmatched:
             self._add_wholes(result.name, result, _figures(result))
+
+    @property
+    def possible_shares(self) -> frozenset[str]:
+        """What Inspect calls an accuracy is one, whatever its scorer is called."""
+        accurate = {result.name for result in self._header.results.scores if "accuracy" in result.metrics}
+        return frozenset(
+            score.name
+            for score in self.scores
+            if score.name in accurate or may_be_share(score.name, is_mean=score.whole is None)
+        )
 
     def _add_column(self, column: Column, results: Sequence[Result]) -> None:
         mean = mean_of(column.values)

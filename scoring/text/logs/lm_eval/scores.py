@@ -12,7 +12,7 @@ from scoring.data import OutsideScore
 from scoring.text.logs.lm_eval.lines import as_number
 from scoring.text.logs.lm_eval.reports import NO_FILTER, Key, Report
 from scoring.text.logs.records import Log
-from scoring.text.logs.shares import PERCENT
+from scoring.text.logs.shares import PERCENT, may_be_share
 
 # What `--predict_only` logs in place of a score.
 _PLACEHOLDER = "bypass"
@@ -20,11 +20,6 @@ _MEANS = ("", "mean", "nanmean")
 # The harness's own aggregations that are no means, although they may equal one by chance.
 _OTHER_AGGREGATIONS = ("median", "perplexity")
 _POOLED = " (all examples)"
-_SAYS_SHARE = re.compile(r"(?<![a-z])(acc|accuracy|em|exact|match|f1|precision|recall|pass|rouge\w*|rate)(?![a-z])")
-_SAYS_OTHER_SCALE = re.compile(
-    r"(?<![a-z])(perplexity|ppl|bits|likelihood|loglikelihood|loss|brier|mcc|mse|rmse|mae|diff|bias|bleurt"
-    r"|count|length|len|tokens|words|time|seconds|pearson|spearman|correlation)(?![a-z])"
-)
 _SAYS_LOWER = re.compile(r"(\w+_)?perplexity|bits_per_byte|brier_score|ter")
 # A task with this metric is scored by SQuAD 2's script, whose shares are on 0-100 already.
 _SQUAD_2 = "HasAns_f1"
@@ -66,7 +61,7 @@ def with_scores(log: Log, logged: Mapping[Key, Logged], report: Report, *, is_gr
             kept.append(replace(score, name=score.name + _POOLED))
         scores += kept
         warnings += [f"{log.file}: {why}"] if why else []
-        if _may_be_share(metric, is_mean=bool(score.values) and aggregation in _MEANS) and _SQUAD_2 not in dict(keys):
+        if may_be_share(metric, is_mean=bool(score.values) and aggregation in _MEANS) and _SQUAD_2 not in dict(keys):
             shares |= {each.name for each in kept}
     if is_cut:
         cause = (
@@ -107,12 +102,6 @@ def _numbers(values: Sequence[Any]) -> list[float | None]:
         return []
     finite = [number if number is not None and math.isfinite(number) else None for number in numbers]
     return finite if any(number is not None for number in finite) else []
-
-
-def _may_be_share(metric: str, *, is_mean: bool) -> bool:
-    """It goes by the task's definition, so that it is the same for every model."""
-    name = metric.lower()
-    return not _SAYS_OTHER_SCALE.search(name) and (is_mean or bool(_SAYS_SHARE.search(name)))
 
 
 def _direction(report: Report, task: str, metric: str) -> bool | None:
