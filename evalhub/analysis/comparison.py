@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from evalhub.analysis import reason_panel
 from evalhub.analysis.averages import Average
 from evalhub.analysis.examples import ExampleRow, OutputRow, load_rows
 from evalhub.analysis.leaderboard import table_notes
@@ -73,6 +74,10 @@ class Outcome:
 class Diff:
     row: ExampleRow
     sides: list[tuple[OutputRow, list[Span]]]
+
+    @cached_property
+    def reasons(self) -> object:
+        return reason_panel.PANEL.load(self.row.outputs[0].selection, [self.row])
 
     @classmethod
     def of(cls, row: ExampleRow) -> "Diff":

@@ -66,15 +66,10 @@ document.addEventListener("click", ({ target }) => {
   target.scrollIntoView({ block: "nearest" });
 });
 
-/** Nobody selects or labels what they cannot see. Tab alone passes by. */
-function openForWork({ target, key }) {
-  const fold = target.closest?.(".fold-window [data-text]")?.closest(".fold");
-  if (fold && key !== "Tab" && key !== "Shift") decide(fold, true);
-}
+// A text takes the focus when someone starts to label it, and nobody should select what they cannot see.
+document.addEventListener("focusin", ({ target }) => target.closest(".fold-window") && decide(target.closest(".fold"), true));
 
-for (const type of ["mousedown", "keydown"]) document.addEventListener(type, openForWork, true);
-
-// The browser scrolls a window to what its own search has found there, or to a link that takes the focus.
+// The browser scrolls a window to what its own search has found there.
 document.addEventListener(
   "scroll",
   ({ target }) => target.matches?.(".fold-window") && target.scrollTop && decide(target.closest(".fold"), true),

@@ -4,6 +4,7 @@ import json
 from urllib.parse import urlsplit
 
 from tests.browser.raters import PASSWORD
+from tests.fixtures.answers import STORE_ON_A_SITE
 from tests.fixtures.files import flat_set, lines, write_folder
 from tests.fixtures.oie import KEEN, news
 from tests.fixtures.partial_runs import logs
@@ -72,6 +73,7 @@ def furnish(site, folder):
     predictions = [f"--pred={write_folder(folder / 'logs', logs()) / name}" for name in logs()]
     site.run("import", *predictions, "--task", "partial", "--set", "logs", "--metrics", "bleu")
     site.json("tasks/", token, data={"name": "empty"})
+    site.installation.shell(STORE_ON_A_SITE)
     raters = [_new_rater(site, name) for name in RATERS]
     for watched in ("crowded/sets/arabic", "hidden/sets/ferry", "tuples/sets/news"):
         wait_until(lambda watched=watched: site.request(f"/api/v1/tasks/{watched}/", token)[0] == 200)

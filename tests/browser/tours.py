@@ -125,6 +125,10 @@ TOURS = {
             Stop(CROWDED + "sessions/new/", then=unfold),
         ],
     ),
+    "answers": (
+        "admin",
+        stops("/tasks/llm/", "chats/examples/ chats/examples/?markdown=1&unfold=1 quiz/compare/?metric=acc"),
+    ),
     "documents": (
         "admin",
         [
