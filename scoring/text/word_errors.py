@@ -72,10 +72,9 @@ def align(metric: ErrorRate, gold: Gold, outputs: Sequence[Output | None]) -> It
 
 
 def _errors(reference: list[str], words: list[str]) -> Iterator[Error]:
-    for edit, source, place in Levenshtein.editops(reference, words).as_list():
-        yield Error(
-            place, Confusion("" if edit == "insert" else reference[source], "" if edit == "delete" else words[place])
-        )
+    for edit in Levenshtein.editops(reference, words):
+        expected = "" if edit.tag == "insert" else reference[edit.src_pos]
+        yield Error(edit.dest_pos, Confusion(expected, "" if edit.tag == "delete" else words[edit.dest_pos]))
 
 
 @dataclass(frozen=True, eq=False)

@@ -98,7 +98,8 @@ def _on_the_spot(
     for system, run in selection.results.runs.items():
         if run.is_scored_by(metric, eval_set):
             own = [next((output for output in row.outputs if output.system == system), None) for row in rows]
-            outputs = forms.outputs([each and each.prediction.to_output() for each in own], run_form(eval_set, run))
+            stored = [each.prediction.to_output() if each else None for each in own]
+            outputs = forms.outputs(stored, run_form(eval_set, run))
             yield from ((each, found) for each, found in zip(own, align(metric, gold, outputs), strict=True) if each)
 
 

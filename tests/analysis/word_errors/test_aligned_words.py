@@ -85,6 +85,25 @@ def test_chinese_is_aligned_by_character(store, examples):
     assert "in 7 characters" in page.text
 
 
+@pytest.mark.parametrize(
+    "files",
+    [
+        {
+            "talk/talk.ref": "for { @ / an } old investor (spk1_0001)\nthank you (spk1_0002)\n",
+            "talk/keen.hyp": "FOR AN OLD INVENTOR (spk1_0001)\nTHANK YOU (spk1_0002)\n",
+        },
+        one_line("café investor", "cafe\u0301 inventor", normalize="none"),
+    ],
+    ids=["alternatives", "decomposed"],
+)
+def test_what_wer_forgives_is_no_error(store, examples, api, files):
+    store(files)
+
+    assert errors(examples()) == [("substitution", "investor", "inventor")]
+    totals = api("viewer").get(f"{REST}confusions/").json()["systems"]["keen"]
+    assert (totals["substitutions"], totals["insertions"], totals["deletions"]) == (1, 0, 0)
+
+
 def test_a_space_that_cer_counts_can_be_seen(store, examples):
     store(one_line("ice cream", "icecream", metrics=["cer"]))
 
