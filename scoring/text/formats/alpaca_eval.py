@@ -10,6 +10,7 @@ from scoring.formats.files import InputFile
 from scoring.formats.inputs import ReadOptions
 from scoring.formats.joining import have_ids
 from scoring.formats.rows import Row, as_indented_text, as_text, read_table
+from scoring.formats.stated_columns import SKIP, Stated
 from scoring.registry import register_format
 from scoring.text.logs.records import Sample
 from scoring.text.replies.base import ReplyFormat
@@ -35,22 +36,22 @@ class AlpacaEval(ReplyFormat):
             cause = 'names a "generator" for only some of its outputs.' if by_model else "has no outputs."
             raise InputError(cause, file=file.name)
         asked: dict[str, Sample] = {}
-        runs = []
+        runs, has_tags = [], (SKIP, "dataset") not in Stated.parse(options.columns).pairs
         for model, rows in by_model.items():
             instructions = [_instruction(row, file) for row in rows]
             replies = []
             for id_, instruction, row in zip(_ids(instructions), instructions, rows, strict=True):
-                asked.setdefault(id_, self._sample(id_, instruction, row, file))
+                asked.setdefault(id_, self._sample(id_, instruction, row, file, has_tag=has_tags))
                 text = row.cells.get("output")
                 reply = Failure("no output") if text is None else as_indented_text(text, '"output"', file, row.line)
                 replies.append(Reply(id_, reply, file, row.line))
             runs.append(Run(model, replies))
         return ReplyFile(file, asked, runs)
 
-    def _sample(self, id_: str, instruction: str, row: Row, file: InputFile) -> Sample:
+    def _sample(self, id_: str, instruction: str, row: Row, file: InputFile, *, has_tag: bool) -> Sample:
         tag = as_text(row.cells.get("dataset"), '"dataset"', file, row.line)
-        example = Example((instruction,), tags=(tag,) if tag else (), facts={"id": id_})
-        fields = {key: value for key, value in row.cells.items() if key not in self.keys}
+        example = Example((instruction,), tags=(tag,) if tag and has_tag else (), facts={"id": id_})
+        fields = {key: value for key, value in row.cells.items() if key == "dataset" or key not in self.keys}
         return Sample(example, None, fields, identity=id_, line=row.line)
 
     def ids_for(self, examples: Sequence[Example], files: Sequence[ReplyFile]) -> list[str]:

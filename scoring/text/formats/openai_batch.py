@@ -52,8 +52,8 @@ class OpenAiBatch(ReplyFormat):
                 # Older versions of vLLM put the body in place of the response.
                 body = _first(row, "response.body", "response")
                 replies.append(reply := _reply(id_, row, body, file, line))
-                if not reply.has_failed:
-                    models.add(_text_at(body, "model"))
+                if not reply.has_failed and (model := _text_at(body, "model")):
+                    models.add(model)
             elif asked.setdefault(id_, sample := _request(id_, row, file, line)) is not sample:
                 raise InputError(f"has a second request with the id {id_}.", file=file.name, line=line)
         if not (asked or replies):
@@ -111,7 +111,8 @@ def _request(id_: str, row: dict[str, Any], file: InputFile, line: int | None) -
         messages.insert(0, Message("system", instructions.replace("\r\n", "\n")))
     text, facts = as_source(messages)
     source = as_indented_text(_storable(text), "the prompt", file, line)
-    return Sample(Example((source,), facts={**facts, "id": id_}), None, _first(body, "metadata") or {}, line=line)
+    fields = metadata if isinstance(metadata := _first(body, "metadata"), dict) else {}
+    return Sample(Example((source,), facts={**facts, "id": id_}), None, fields, line=line)
 
 
 def _reply(id_: str, row: dict[str, Any], body: Any, file: InputFile, line: int | None) -> Reply:
@@ -142,14 +143,21 @@ def _answer(body: Any, ending: str) -> str | Failure:
     if isinstance(message, dict):
         text = message_text(message) or ("" if isinstance(message.get("content"), str) else None)
     elif isinstance(items, list):
-        said = [each for each in items if _text_at(each, "type") in ("message", "function_call")]
-        texts = [content_text(each.get("content") if each["type"] == "message" else each) for each in said]
-        text = "\n".join(filter(None, texts)) if said else None
+        parts = [part for item in items for part in _parts(item)]
+        text = content_text(parts) if parts else None
     elif isinstance(completion := value_at(body, "choices.0.text"), str):
         text = completion
     if text is None or (ending in _CUT and not text.strip()):
         return Failure("no content before the limit of tokens" if ending in _CUT else "no content")
     return text
+
+
+def _parts(item: Any) -> list[Any]:
+    """Of an item of the Responses API. Reasoning and searches are no part of the answer."""
+    kind, content = _text_at(item, "type"), _first(item, "content")
+    if kind == "message" and content:
+        return content if isinstance(content, list) else [content]
+    return [item] if kind == "function_call" else []
 
 
 def _refusal_in(items: Any) -> str:

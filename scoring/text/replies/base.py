@@ -15,8 +15,8 @@ from scoring.formats.joining import have_ids
 from scoring.formats.names import spelt_as
 from scoring.formats.rows import JSON_SUFFIXES, Table, table_header, table_type
 from scoring.formats.stated_columns import SKIP, Stated
-from scoring.text.logs.records import Sample
-from scoring.text.logs.tags import find_tags
+from scoring.text.logs.records import Log, Sample
+from scoring.text.logs.tags import find_tags, refuse_absent_fields
 from scoring.text.replies.records import ReplyDataset, ReplyFile, all_asked
 from scoring.text.replies.systems import Replies, by_system, placed
 
@@ -76,6 +76,7 @@ class ReplyFormat(FileFormat):
         read = self._read_all(files.predictions, options)
         (references, _), (systems, warnings) = by_system(gold), by_system(read)
         samples = _samples([*gold.values(), *read.values()], references or systems)
+        refuse_absent_fields([Log(files.name, "", files.name, str(self), list(samples.values()))], options.columns)
         tags, _ = find_tags(list(samples.values()), options.columns)
         # An example whose request for a reference failed cannot be scored.
         texts = {id_: tuple(_text(replies, id_) for replies in references.values()) for id_ in samples}

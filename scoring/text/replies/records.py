@@ -7,6 +7,7 @@ from typing import Any
 from scoring.data import Dataset, Example, SystemOutputs
 from scoring.errors import InputError
 from scoring.formats.files import InputFile
+from scoring.formats.joining import have_ids
 from scoring.text.logs.records import Sample
 
 
@@ -58,11 +59,16 @@ class ReplyDataset(Dataset):
     """A set that was made of replies. Its order is by chance, and it lacks the examples that nobody answered."""
 
     def in_order_of(self, stored: Sequence[Example]) -> Dataset:
-        """As it is, if it has examples that the stored set lacks, or would have references for only some."""
+        """As it is, if the stored set has no ids, or would get references for only some examples."""
         own = {example.facts["id"]: at for at, example in enumerate(self.examples)}
         places = [own.get(str(example.facts.get("id"))) for example in stored]
-        if len(places) - places.count(None) != len(own) or (self.reference_names and None in places):
+        if not have_ids(stored) or (self.reference_names and None in places):
             return self
+        known = set(places)
+        if strays := [id_ for id_, at in own.items() if at not in known]:
+            cause = f"has examples that the stored set lacks: {len(strays):,}, first the id {strays[0]}."
+            advice = "Give the new set another name (--set), or give only the files of outputs (--pred)."
+            raise InputError(f"{cause} {advice}", file=self.name)
         examples = [
             replace(old, references=(), sources=old.sources if self.source_names else ())
             if at is None

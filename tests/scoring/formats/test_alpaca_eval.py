@@ -96,3 +96,11 @@ def test_with_references_added_it_is_a_table():
     content = saved([row | {"reference": text} for row, text in zip(BIG, RIGHT, strict=True)])
 
     assert references(one_set(Handed(*given({"t.json": content})))) == [(text,) for text in RIGHT]
+
+
+def test_other_fields_can_be_the_tags():
+    handed = Handed(*given({"t.json": saved(BIG)}))
+
+    assert one_set(handed, columns="tag=datasplit,skip=dataset").examples[0].tags == ("eval",)
+    with pytest.raises(InputError, match="Their fields are: dataset, datasplit"):
+        one_set(handed, columns="tag=split")
