@@ -14,9 +14,10 @@ from evalhub.scores import scheduling
 from scoring import registry
 from scoring.data import Dataset, Settings
 from scoring.evaluation.needs import can_feed
-from scoring.formats.normalizer_names import with_normalizer
+from scoring.formats.normalizer_names import ERROR_RATES, with_normalizer
 
 _LABELS = {"source_lang": "the source language", "lang": "the output language", "tokenize": "the tokeniser"}
+_LABELS |= {f"{name}.normalize": "the normaliser" for name in ERROR_RATES}
 
 
 def import_settings(eval_set: EvalSet, dataset: Dataset, *, is_first_gold: bool) -> tuple[list[str], list[str]]:
@@ -56,7 +57,8 @@ def import_settings(eval_set: EvalSet, dataset: Dataset, *, is_first_gold: bool)
             f"{eval_set.slug} is still scored with the defaults of an earlier release. {' '.join(reasons)} "
             "A manager can rescore it on its page."
         )
-    return changes + _told(eval_set, before), warnings
+    # The error rates share their normaliser, so its change is told once.
+    return list(dict.fromkeys(changes)) + _told(eval_set, before), list(dict.fromkeys(warnings))
 
 
 @transaction.atomic

@@ -92,10 +92,15 @@ class Lattice:
         """`split` gives the words of a text as they are compared."""
         self._split = split
         self._words: dict[str, list[str]] = {}
+        # By output, since WER, its parts and CER each ask for it.
+        self._closest: dict[str, str] = {}
         self._line = self._with_context(line)
 
     def closest(self, text: str) -> str:
-        return _joined(self._path(self._line, np.array([hash(word) for word in self._split(text)], np.int64)))
+        if text not in self._closest:
+            output = np.array([hash(word) for word in self._split(text)], np.int64)
+            self._closest[text] = _joined(self._path(self._line, output))
+        return self._closest[text]
 
     def _words_of(self, text: str) -> list[str]:
         if text not in self._words:

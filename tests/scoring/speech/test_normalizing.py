@@ -65,6 +65,7 @@ def test_the_counted_words_are_those_of_the_closest_reference():
     [
         (ENGLISH, {}, ("wer", "cer"), "english"),
         ([text.upper() for text in ENGLISH], {}, ("wer", "cer"), "english"),
+        (["Hello world"], {}, ("wer", "cer"), "english"),
         (GERMAN, {}, ("wer", "cer"), "basic"),
         (GERMAN, {"lang": "en-GB"}, ("wer", "cer"), "english"),
         (ENGLISH, {"metrics": ("wer",)}, ("wer",), "english"),
