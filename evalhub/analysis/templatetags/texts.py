@@ -22,7 +22,7 @@ register = template.Library()
 _SHORT_CHARACTERS = 300
 _SHORT_LINES = 5
 _OPENING_CHARACTERS = 200
-_ENDING_CHARACTERS = 60
+_ENDING_CHARACTERS = 45
 
 
 @register.filter

@@ -6,6 +6,8 @@ from typing import Any
 from django import template
 from django.core.paginator import Page
 from django.forms import BoundField
+from django.utils.html import escape
+from django.utils.safestring import mark_safe
 
 from evalhub.forms import advice
 from evalhub.presentation import highlights
@@ -17,6 +19,12 @@ register = template.Library()
 @register.filter
 def highlight(text: str, spans: Iterable[Span] | None = None) -> str:
     return highlights.highlight(text, spans or ())
+
+
+@register.filter
+def breakable(name: str) -> str:
+    """Lets a name such as `organisation/model` wrap after its slash, and not within a word."""
+    return mark_safe(escape(name).replace("/", "/<wbr>"))
 
 
 @register.filter
