@@ -116,7 +116,10 @@ def _items(whole: dict[str, Any], rate: HeaderRating, file: InputFile) -> list[A
     lists = {key: column for key, value in whole.items() if (column := _as_list(value))}
     objects = {key: value for key, value in whole.items() if isinstance(value, dict) and value}
     # Texts under known names make it a row. Beside two known lists they are metadata, as in "source": "en".
-    as_row = min(1, rate([key for key, value in whole.items() if isinstance(value, str)]))
+    texts = [key for key, value in whole.items() if isinstance(value, str)]
+    # So do objects in the only line of a JSONL, into which the user's paths lead.
+    nested = [key for key in objects if key not in lists] if file.suffix == ".jsonl" else []
+    as_row = min(1, rate([*texts, *nested]))
     if (inner := _wrapped(whole, rate)) is not None:
         return _parallel(inner, rate, file) if isinstance(inner, dict) else inner
     by_key = _keyed(objects, rate) if len(objects) == len(whole) or rate(list(objects)) > 1 else None

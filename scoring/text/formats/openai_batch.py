@@ -106,7 +106,8 @@ def _request(id_: str, row: dict[str, Any], file: InputFile, line: int | None) -
     given = _first(body, "messages", "input", "prompt")
     if not isinstance(given, str | list):
         raise InputError('has no "messages", "input" or "prompt" in its "body".', file=file.name, line=line)
-    messages = read_messages(given if is_chat(given) else [{"role": "user", "content": content_text(given)}])
+    asked = [{"role": "user", "content": given}]
+    messages = read_messages(given if isinstance(given, list) and is_chat(given) else asked)
     if instructions := _text_at(body, "instructions").strip():
         messages.insert(0, Message("system", instructions.replace("\r\n", "\n")))
     text, facts = as_source(messages)

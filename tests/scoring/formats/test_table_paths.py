@@ -81,6 +81,10 @@ def test_paths_pass_keys_with_dots_and_lists(path, found):
     assert value_at(value, path) == found
 
 
+def test_one_line_of_nested_objects_is_one_example():
+    assert outputs(read({"t.jsonl": jsonl([row(0, reply("a"))])}, columns=PATHS)) == {"t": ["a"]}
+
+
 def test_an_index_may_stand_in_brackets():
     content = jsonl(row(at, reply(text)) for at, text in enumerate(OURS))
 
