@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from scoring.data import Dataset
-from scoring.formats.stated_columns import SKIP, Stated, spell_columns
-from scoring.text.logs.records import LoggedDataset
+from scoring.formats.stated_columns import SKIP, spell_columns
+from scoring.text.logs.records import LoggedDataset, TagField
 
 _FIELDS_SHOWN = 24
 
@@ -13,26 +13,27 @@ _FIELDS_SHOWN = 24
 @dataclass(frozen=True)
 class FieldChoices:
     key: str
-    is_tag: bool
-    is_stated: bool
-    # A few of its values.
-    values: Sequence[str]
+    field: TagField
+
+    @property
+    def values(self) -> str:
+        return ", ".join(self.field.values)
 
     @property
     def choices(self) -> list[tuple[str, str, bool]]:
         """For each choice, its part of the option `columns`, its label, and whether it holds. A default needs none."""
-        choices = ((SKIP, "Not read", not self.is_tag), ("tag", "Tag", self.is_tag))
+        field = self.field
         return [
-            ("" if holds and not self.is_stated else spell_columns([(role, self.key)]), label, holds)
-            for role, label, holds in choices
+            ("" if is_tag == field.is_default else spell_columns([(role, self.key)]), label, is_tag == field.is_tag)
+            for role, label, is_tag in ((SKIP, "Not read", False), ("tag", "Tag", True))
         ]
 
 
-def fields_in(datasets: Sequence[Dataset], columns: str) -> list[FieldChoices]:
-    stated = {name.casefold() for _, name in Stated.parse(columns).pairs}
+def fields_in(datasets: Sequence[Dataset]) -> list[FieldChoices]:
+    """Those that are tags unasked come first."""
     found: dict[str, FieldChoices] = {}
     for dataset in (each for each in datasets if isinstance(each, LoggedDataset)):
         for key, field in dataset.tag_fields.items():
-            if key not in found or field.is_tag:
-                found[key] = FieldChoices(key, field.is_tag, key.casefold() in stated, field.values)
-    return list(found.values())[:_FIELDS_SHOWN]
+            if key not in found or field.is_default:
+                found[key] = FieldChoices(key, field)
+    return sorted(found.values(), key=lambda each: not each.field.is_default)[:_FIELDS_SHOWN]

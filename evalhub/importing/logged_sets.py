@@ -14,7 +14,7 @@ from scoring.errors import InputError
 from scoring.formats.names import name_key
 from scoring.formats.reading import Reading
 from scoring.outside.metrics.outside import SELF_REPORTED
-from scoring.text.logs.records import SHARES, LoggedDataset
+from scoring.text.logs.records import HARNESS, SHARES, LoggedDataset
 from scoring.text.logs.stored import onto_stored
 from scoring.text.replies.records import ReplyDataset
 
@@ -31,7 +31,7 @@ def fitted_to_task(task: Task, datasets: Sequence[Dataset]) -> list[Dataset]:
             return dataset.in_order_of(list(load_examples(eval_set).values()))
         return _joining(eval_set, dataset, is_hidden=False)
 
-    return list(map(fitted, with_stored_names(task, datasets)))
+    return list(map(fitted, with_stored_names(task, [_named_for(task, each) for each in datasets])))
 
 
 def as_outputs(eval_set: EvalSet, reading: Reading, user: User | None) -> Reading:
@@ -39,7 +39,7 @@ def as_outputs(eval_set: EvalSet, reading: Reading, user: User | None) -> Readin
     logged = [each for each in reading.sets if isinstance(each, LoggedDataset)]
     if not logged:
         return reading
-    own = [each for each in logged if name_key(make_slug(each.name)) == name_key(eval_set.slug)] or logged
+    own = [each for each in logged if name_key(eval_set.slug) in (_key(each.task), _key(each.long_name))] or logged
     if len(own) > 1:
         names = ", ".join(each.name for each in own)
         raise InputError(f"The logs are of several tasks ({names}). Give only those for the set {eval_set.slug!r}.")
@@ -51,6 +51,23 @@ def as_outputs(eval_set: EvalSet, reading: Reading, user: User | None) -> Readin
         for system in joined.systems
     )
     return Reading(systems=[replace(first, warnings=joined.warnings, formats=joined.formats), *others])
+
+
+def _named_for(task: Task, dataset: Dataset) -> Dataset:
+    """Each harness keeps to its own set, whether their logs come together or one after the other."""
+    if not isinstance(dataset, LoggedDataset) or dataset.name not in (dataset.task, dataset.long_name):
+        return dataset
+    stored = task.sets.filter(ready=True).values_list("slug", f"report__{HARNESS}")
+    harnesses = {name_key(slug): harness for slug, harness in stored}
+    if _key(dataset.long_name) in harnesses:
+        return replace(dataset, name=dataset.long_name)
+    if other := harnesses.get(_key(dataset.task)):
+        return replace(dataset, name=dataset.task if other == dataset.report[HARNESS] else dataset.long_name)
+    return dataset
+
+
+def _key(name: str) -> str:
+    return name_key(make_slug(name))
 
 
 def _joining(eval_set: EvalSet, dataset: LoggedDataset, *, is_hidden: bool) -> Dataset:

@@ -160,7 +160,7 @@ class Review:
 
     @cached_property
     def fields(self) -> list[FieldChoices]:
-        return fields_in(self._datasets, self._form.read_options().columns) if self._datasets else []
+        return fields_in(self._datasets)
 
     @property
     def first_lines(self) -> list[str]:

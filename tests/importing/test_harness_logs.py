@@ -54,6 +54,13 @@ def test_a_later_model_joins_by_id_with_its_own_prompts_and_keeps_its_name(add, 
     assert manager.get(f"{SET}compare/", {"a": QWEN, "b": "org/first", "metric": "acc"}).json()["delta"] == -25
 
 
+def test_a_task_of_the_same_name_from_another_harness_gets_a_set_of_its_own(add):
+    add(FIRST)
+    EvalSet.objects.update(report={"harness": "inspect"})
+
+    assert [add(run(model, {"sums": sums({0})})).slug for model in "ab"] == ["sums-lm-eval", "sums-lm-eval"]
+
+
 def test_the_same_logs_again_change_nothing(add):
     add(FIRST)
 

@@ -33,7 +33,8 @@ class GenerationFiles(KindFiles):
     outputs_help = "A text file has one line per example, in their order. An empty line is an empty output."
     layout_help = (
         "Translations or summaries need ref_NAME.txt or src_NAME.txt, and pred_SYSTEM.txt; or a table with the "
-        "columns `reference` or `source`, and `prediction`; or WMT's folders sources, references and system-outputs."
+        "columns `reference` or `source`, and `prediction`; or WMT's folders sources, references and system-outputs. "
+        "The logs of lm-evaluation-harness and of Inspect are read as they are."
     )
 
     def find_sets(self, tree: Tree, options: ReadOptions) -> list[Dataset]:
@@ -65,7 +66,7 @@ class GenerationFiles(KindFiles):
             datasets.append(configure(dataset, found.config) if found.config else dataset)
         # Like other files, logs in the folder of a line-aligned set are left over from its runs.
         own_logs = by_format((with_logs.files[path], logs[path]) for path in logs if homes.isdisjoint(path.parents))
-        return [*datasets, *read_logs(own_logs, options, may_be_empty=bool(datasets))]
+        return [*datasets, *read_logs(own_logs, options, among_others=bool(datasets))]
 
     def sets_in_files(self, files: Sequence[InputFile], options: ReadOptions) -> list[Dataset]:
         return [*read_named_logs(files, options)]

@@ -8,33 +8,34 @@ from dataclasses import replace
 from scoring.data import CHOICES, DEFAULT_KIND, Example, SystemOutputs
 from scoring.errors import InputError
 from scoring.text.logs.placing import at_places, differences, id_of, placed, storable
-from scoring.text.logs.records import INPUT, SCORED, SHARES, Log, LoggedDataset, Sample
+from scoring.text.logs.records import HARNESS, INPUT, SCORED, SHARES, Log, LoggedDataset, Sample
 from scoring.text.logs.shares import find_shares, rescaled
 from scoring.text.logs.tags import find_tags
 
 
-def join_logs(logs: Mapping[str, Log], columns: str = "") -> LoggedDataset:
+def join_logs(logs: Mapping[str, Log], harness: str, columns: str) -> LoggedDataset:
     """`logs` are of one task, by their systems' names."""
     samples, shares = _all_samples(list(logs.values())), find_shares(logs.values())
     tags, tag_fields = find_tags(samples, columns)
     width = max(len(sample.example.references) for sample in samples)
     is_scored = any(log.scores for log in logs.values())
     examples = [_example(sample, own, width, is_scored=is_scored) for sample, own in zip(samples, tags, strict=True)]
-    systems, asked = [], {}
+    task, systems, asked = next(iter(logs.values())).task, [], {}
     for name, log in logs.items():
         places = list(map(_places_by_id(log).get, map(id_of, examples)))
         asked[name] = at_places([sample.example for sample in log.samples], places)
         systems.append(placed(_system(name, log, shares), places, asked[name], examples))
     return LoggedDataset(
-        next(iter(logs.values())).task,
+        task,
         DEFAULT_KIND,
         examples,
         systems,
         source_names=_numbered("input", max(len(example.sources) for example in examples)),
         reference_names=_numbered("target", width),
         warnings=differences(asked, examples),
-        report={SHARES: shares} if shares else {},
+        report={HARNESS: harness, SHARES: shares},
         formats={file: log.format for log in logs.values() for file in (log.file, *log.other_files)},
+        task=task,
         tag_fields=tag_fields,
         asked=asked,
     )

@@ -8,10 +8,12 @@ from pathlib import PurePosixPath
 from scoring import registry
 from scoring.data import DEFAULT_KIND
 from scoring.errors import InputError
+from scoring.formats.base import Claim
 from scoring.formats.claims import formats_of_unnamed, stated_format
-from scoring.formats.files import InputFile, Tree
+from scoring.formats.files import InputFile, NotText, Tree
 from scoring.formats.inputs import ReadOptions
 from scoring.formats.names import name_key
+from scoring.formats.stated_columns import Stated
 from scoring.text.logs.base import LogFormat
 from scoring.text.logs.joining import join_logs
 from scoring.text.logs.records import Log, LoggedDataset
@@ -49,7 +51,7 @@ def by_format(files: Iterable[tuple[InputFile, LogFormat]]) -> Found:
 
 
 def read_logs(
-    found: Found, options: ReadOptions, *, keeps_all_runs: bool = False, may_be_empty: bool = False
+    found: Found, options: ReadOptions, *, keeps_all_runs: bool = False, among_others: bool = False
 ) -> list[LoggedDataset]:
     """A set for each task. Two harnesses number and score a task differently, so each gets its own set."""
     by_task: dict[tuple[str, str], list[Log]] = defaultdict(list)
@@ -60,18 +62,25 @@ def read_logs(
                 by_task[name_key(log.task), log_format.name].append(log)
             else:
                 unread += log.warnings or [f"{log.file}: has no samples."]
-    if unread and not (by_task or may_be_empty):
+    if unread and not (by_task or among_others):
         raise InputError(unread[0])
     refuse_absent_fields([log for logs in by_task.values() for log in logs], options.columns)
+    if by_task and not among_others and (unused := _unused_roles(options)):
+        unread.append(f"A log says itself what its fields are, so these roles are not used for it: {unused}.")
     uses = Counter(task for task, _ in by_task)
-    datasets = []
+    datasets: list[LoggedDataset] = []
     for (task, harness), logs in sorted(by_task.items()):
         systems, passed_over = as_systems(logs, keeps_all=keeps_all_runs)
-        dataset = join_logs(systems, options.columns)
-        name = f"{dataset.name}-{harness}" if uses[task] > 1 else dataset.name
+        dataset = join_logs(systems, harness, options.columns)
+        name = dataset.long_name if uses[task] > 1 else dataset.name
         warnings = [*(() if datasets else unread), *passed_over, *dataset.warnings]
         datasets.append(replace(dataset, name=name, warnings=warnings))
     return datasets
+
+
+def _unused_roles(options: ReadOptions) -> str:
+    roles = dict(Stated.parse(options.columns).pairs)
+    return ", ".join(role for role in roles if role in ("source", "reference", "prediction", "document"))
 
 
 def _logs_within(file: InputFile, options: ReadOptions) -> list[tuple[InputFile, LogFormat]]:
@@ -84,6 +93,16 @@ def _log_formats() -> list[LogFormat]:
 
 
 def _claimant(file: InputFile, formats: Sequence[LogFormat], options: ReadOptions) -> LogFormat | None:
-    if file.is_folder or not any(file.suffix in each.suffixes for each in formats):
+    def might_be_log() -> bool:
+        """Asking all formats takes long, and most files are no logs."""
+        try:
+            return any(each.claim(file, options) is Claim.SURELY for each in formats)
+        except NotText:
+            return False
+        finally:
+            file.forget_head(options.encoding)
+
+    is_named_so = any(file.suffix in each.suffixes for each in formats) and not file.is_folder
+    if not (is_named_so and file.remember(("log", options), might_be_log)):
         return None
     return next((each for each in formats_of_unnamed(file, options) if isinstance(each, LogFormat)), None)

@@ -8,12 +8,14 @@ from scoring.data import Dataset, Example, Output, OutsideScore
 
 # The key of `Example.facts` for a digest of what a later log must have under the same id.
 INPUT = "input"
-# The key of `Example.facts` that is true where the logs brought scores, so that the set needs no default metrics.
+# The key of `Example.facts` that is true where the set needs no default metrics, since its logs bring scores.
 SCORED = "scored"
 # The key of `Example.facts` that is true where a chat template made the prompt, which is then the model's own.
 TEMPLATED = "templated"
 # The key of `Dataset.report` that says of each possible share whether it was put on 0-100. Later logs follow that.
 SHARES = "shares"
+# The key of `Dataset.report` for the name of the logs' format.
+HARNESS = "harness"
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +58,8 @@ class Log:
 @dataclass(frozen=True, slots=True)
 class TagField:
     is_tag: bool
+    # Whether it is a tag where the user says nothing.
+    is_default: bool
     # The first few, to show what it holds.
     values: Sequence[str]
 
@@ -64,7 +68,13 @@ class TagField:
 class LoggedDataset(Dataset):
     """A set that was made of logs. It joins a stored set by the ids of its examples, not by their places."""
 
+    task: str = ""
     # The fields of its samples that are tags or could be, by their paths.
     tag_fields: dict[str, TagField] = field(default_factory=dict)
     # For each system, the examples as its own log has them. Their prompts may be other than the set's.
     asked: dict[str, list[Example | None]] = field(default_factory=dict)
+
+    @property
+    def long_name(self) -> str:
+        """For where another harness has a task of the same name."""
+        return f"{self.task}-{self.report[HARNESS]}"

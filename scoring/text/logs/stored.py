@@ -9,7 +9,7 @@ from scoring.text.logs.placing import answers_of, at_places, differences, id_of,
 from scoring.text.logs.records import INPUT, SHARES, LoggedDataset
 from scoring.text.logs.shares import rescaled
 
-_ADVICE = "Store the logs under another name (--set)."
+_ADVICE = "Store the logs under another name (--set), or in another task."
 
 
 def onto_stored(dataset: LoggedDataset, stored: Sequence[Example], shares: Mapping[str, bool], name: str) -> Dataset:
@@ -29,7 +29,7 @@ def onto_stored(dataset: LoggedDataset, stored: Sequence[Example], shares: Mappi
     outdated = differences(dataset.asked, dataset.examples)
     systems, warnings = [], [*(each for each in dataset.warnings if each not in outdated), *differences(asked, stored)]
     for system in dataset.systems:
-        scores = [rescaled(score, dataset.report.get(SHARES, {}), shares) for score in system.scores]
+        scores = [rescaled(score, dataset.report[SHARES], shares) for score in system.scores]
         joined = placed(replace(system, scores=scores), places, asked[system.name], stored)
         if left_out := _answered(system) - _answered(joined):
             if not _answered(joined):

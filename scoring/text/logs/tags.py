@@ -49,9 +49,11 @@ def find_tags(samples: Sequence[Sample], columns: str) -> tuple[list[tuple[str, 
     for path in dict.fromkeys([*known, *stated]):
         values = [_texts(_value(sample.fields, path)) for sample in samples]
         distinct = list(dict.fromkeys(text for own in values for text in own))
-        if distinct and (path in stated or _could_be_tags(distinct, sum(map(bool, values)))):
-            is_tag = path in stated or (path not in skipped and _is_sensible(path, values, samples))
-            offered[path] = TagField(is_tag, distinct[:_VALUES_SHOWN])
+        could_be = _could_be_tags(distinct, sum(map(bool, values)))
+        if could_be or (distinct and path in stated):
+            is_default = could_be and path in known and _is_sensible(path, values, samples)
+            is_tag = path in stated or (is_default and path not in skipped)
+            offered[path] = TagField(is_tag, is_default, distinct[:_VALUES_SHOWN])
             if is_tag:
                 chosen[path] = values
     return _named(chosen, len(samples)), offered

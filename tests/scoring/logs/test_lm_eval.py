@@ -144,7 +144,7 @@ def test_perplexity_is_the_reported_number_and_not_the_mean_of_log_likelihoods()
     dataset = one(lines, reported={"perplexity,none": math.exp(2)})
 
     assert scores(dataset) == {"perplexity": math.exp(2), "acc": [0, 0]}
-    assert (dataset.systems[0].scores[0].higher_is_better, dataset.examples[0].references) == (False, ("end",))
+    assert (dataset.systems[0].scores[1].higher_is_better, dataset.examples[0].references) == (False, ("end",))
 
 
 def test_a_rolling_task_has_its_text_as_the_source_and_a_score_of_the_whole_set():

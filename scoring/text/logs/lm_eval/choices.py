@@ -11,6 +11,7 @@ import numpy as np
 
 from scoring.data import CHOICES, Example, Output
 from scoring.text.logs.lm_eval.lines import Document, Request, as_list
+from scoring.text.logs.placing import storable
 
 _BLANK = "_"
 _FIRST_WORD = re.compile(r"\A\w*")
@@ -82,7 +83,7 @@ def read_question(document: Document, config: Mapping[str, Any]) -> Question:
                 scores["acc_mutual_info"] = weights - alone
     logged = [metric for metric in scores if document.value(metric) is not None] or ["acc"]
     picks = {metric: int(np.argmax(scores[metric])) for metric in logged}
-    return Question(document, prompt, facts, choices, weights.tolist(), picks, has_blank)
+    return Question(document, prompt, facts, list(map(storable, choices)), weights.tolist(), picks, has_blank)
 
 
 def right_choices(questions: Sequence[Question], config: Mapping[str, Any]) -> list[list[int]]:

@@ -61,7 +61,7 @@ def place_samples(file: InputFile, reports: Sequence[Report]) -> tuple[Report | 
 def model_of(file: InputFile) -> str:
     """For want of a results file. The harness names a model's folder after it, with `__` for `/`."""
     path = file.origin.absolute() if isinstance(file.origin, Path) else PurePath(file.name)
-    return path.parent.name.replace("__", "/") or _UNNAMED
+    return path.parent.name.replace("__", "/") or f"{_UNNAMED} {time_of(file.name)[:19]}".strip()
 
 
 def companions(file: InputFile, encoding: str) -> list[InputFile]:

@@ -9,7 +9,8 @@ from scoring.data import Example, Output
 from scoring.text.logs.lm_eval.choices import read_question, right_choices
 from scoring.text.logs.lm_eval.lines import Document, as_list, as_number, as_text
 from scoring.text.logs.lm_eval.reports import Key
-from scoring.text.logs.records import Sample
+from scoring.text.logs.placing import storable
+from scoring.text.logs.records import SCORED, Sample
 
 Reasons = dict[Key, str]
 # An image in a document is logged as Python prints it, with its place in memory.
@@ -59,7 +60,7 @@ def _generated(document: Document, config: Mapping[str, Any]) -> tuple[Sample, R
         answer = document.filtered[name]
         text = as_text(answer[0] if isinstance(answer, list) and len(answer) == 1 else answer)
         if answer is not None and (text.strip() != reply.strip() or len(request.replies) > 1):
-            shown = text[:_LONGEST_REASON].encode(errors="replace").decode() + "…" * (len(text) > _LONGEST_REASON)
+            shown = storable(text[:_LONGEST_REASON]) + "…" * (len(text) > _LONGEST_REASON)
             reasons[metric, name] = f"Taken from {source}: {shown}"
     example = Example((prompt,), _targets(document, config), facts={"id": document.id, **facts})
     return _sample(document, example, Output(reply)), reasons
@@ -87,4 +88,6 @@ def _weighed(document: Document) -> Sample:
     if isinstance(reply, list) and len(reply) > 1:
         text += f", {'and' if as_number(reply[1]) else 'not'} the model's first choice"
     references = (request.continuation.strip(),) if request.continuation else ()
-    return _sample(document, Example((prompt,), references, facts={"id": document.id, **facts}), Output(text))
+    # Text metrics would mean nothing here, even if no score of the harness can be kept.
+    example = Example((prompt,), references, facts={"id": document.id, **facts, SCORED: True})
+    return _sample(document, example, Output(text))

@@ -63,6 +63,9 @@ def with_scores(log: Log, logged: Mapping[Key, Logged], report: Report, *, is_gr
         warnings += [f"{log.file}: {why}"] if why else []
         if may_be_share(metric, is_mean=bool(score.values) and aggregation in _MEANS) and _SQUAD_2 not in dict(keys):
             shares |= {each.name for each in kept}
+    if not is_group:
+        # The first score ranks the systems, so it should be one that has an interval.
+        scores.sort(key=lambda score: score.whole is not None)
     if is_cut:
         cause = (
             f"has {len(log.samples):,} of the {size:,} examples that were run, so its scores are not those reported."
