@@ -98,7 +98,7 @@ def plan(
     check_size(items, overlap)
     covered = {run.system.name: int(load_answered(eval_set, run)[positions].sum()) for run in runs}
     partial = {name: count for name, count in covered.items() if count < len(positions)}
-    slice_query = selection.slice_query(systems=[], resample=[], average=[]).removeprefix("?")
+    slice_query = selection.slice_query(systems=[], resample=[], average=[], markdown=[]).removeprefix("?")
     return Plan(runs, slice_query, frame, positions, items, overlap, partial, drawn, len(among))
 
 
