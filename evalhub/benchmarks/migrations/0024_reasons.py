@@ -4,7 +4,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("benchmarks", "0022_forget_narrow_intervals"),
+        ("benchmarks", "0023_aligned_runs"),
     ]
 
     operations = [

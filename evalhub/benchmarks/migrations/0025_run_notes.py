@@ -3,8 +3,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("benchmarks", "0023_aligned_runs"),
-        ("benchmarks", "0023_reasons"),
+        ("benchmarks", "0024_reasons"),
     ]
 
     operations = [
