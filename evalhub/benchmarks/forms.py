@@ -104,7 +104,7 @@ class SetPageForm(SetForm):
             self.fields["normalize"] = forms.ChoiceField(
                 label="Normaliser for WER and CER", required=False, choices=NORMALIZER_CHOICES, show_hidden_initial=True
             )
-            self.initial |= {"normalize": named.pop(), "options": normalizer_names.without_normalizer(options)}
+            self.initial.update(normalize=named.pop(), options=normalizer_names.without_normalizer(options))
             self.order_fields([name for name in self.fields if name != "options"])
 
     @property

@@ -65,7 +65,7 @@ class TableTexts:
                 own = self._texts_of_objects(own, column, values)
             own = own or {name: [None] * len(self._rows)}
             # pandas writes null for an empty text. At the end of a path, it is what a failed request leaves.
-            empty = ("", [], None) if column.key in self._table.header else ("",)
+            empty: tuple[object, ...] = ("", [], None) if column.key in self._table.header else ("",)
             for at in (at for at, value in enumerate(values) if value in empty):
                 for texts in own.values():
                     texts[at] = ""
