@@ -38,7 +38,7 @@ if TYPE_CHECKING:
 @click.option("--standings", is_flag=True, help="Rank the systems by the mean over the sets.")
 @click.option("--head-to-head", is_flag=True, help="Test every pair of systems, on the mean over the sets.")
 @click.option("--agreement", default="", metavar="TRUTH", help="Rank the other scores by how far they agree with this.")
-@click.option("--sets", multiple=True, metavar="A,B", help="Score only these sets.")
+@click.option("--sets", "--set", multiple=True, metavar="A,B", help="Score only these sets.")
 @click.option("--format", "file_format", type=click.Choice(["table", "csv", "latex", "json"]), default="table")
 @click.option("--json", "as_json", is_flag=True, help="The same as --format json, which has full precision.")
 @click.option("--threads", type=click.IntRange(min=1), help="By default one per core.")

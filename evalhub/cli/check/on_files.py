@@ -99,10 +99,13 @@ def _compared(report: SetReport, measure: Measure, new: str, old: str, worst: in
         raise InputError(f"has no example with {measure.name} for both {new} and {old}.", file=dataset.name)
     leads = advantages(measure, of_new, of_old, bootstrap.mask)
     sentences = {new: measure.sentence_scores(of_new), old: measure.sentence_scores(of_old)}
+    (checked,) = (system for system in dataset.systems if system.name == new)
+    reasons = next((score.reasons for score in checked.scores if score.name == measure.name), ())
 
     def example(at: int) -> WorseExample:
         own, outputs = dataset.examples[at], [(name, dataset.outputs_by_system[name][at]) for name in (new, old)]
         sides = [Side(name, float(sentences[name][at]), each.text if each else "") for name, each in outputs]
+        sides[0] = replace(sides[0], reason=reasons[at] if reasons else "")
         return WorseExample(at + 1, next(iter(own.sources), ""), next(iter(own.references), ""), *sides)
 
     return Comparison(

@@ -14,7 +14,7 @@ def compare_on_server(
 
     def side(example: dict[str, Any], system: str) -> Side:
         own = example["predictions"][system]
-        return Side(system, own["scores"][metric], own["text"])
+        return Side(system, own["scores"][metric], own["text"], own.get("reasons", {}).get(metric, ""))
 
     examples = hub.worst_examples(task, eval_set, new, old, metric, limit=worst) if worst and answer["losses"] else []
     return Comparison(

@@ -23,6 +23,8 @@ class Side:
     name: str
     score: float | None
     text: str = ""
+    # Why it got that score, where the scorer said.
+    reason: str = ""
 
 
 @dataclass(frozen=True)
@@ -105,6 +107,7 @@ class Comparison:
         for example in self.worst:
             texts = [("Input", example.source), ("Reference", example.reference)]
             texts += [(side.name, side.text or "(empty)") for side in (example.old, example.new)]
+            texts.append(("Reason", example.new.reason))
             width = max(len(label) for label, _ in texts) + 1
             before, after = (self._figure(side.score) for side in (example.old, example.new))
             lines += ["", f"  Example {example.number}: from {before} to {after}"]
