@@ -10,11 +10,13 @@ class DemoConfig(SiteApp, AppConfig):
     name = "evalhub.demo"
 
     def parts(self) -> Iterable[object]:
+        from evalhub.demo.harness_logs import LANGUAGE_MODEL_DEMO
         from evalhub.demo.loading import Demo
         from evalhub.demo.sessions import TRANSLATION_DEMO
 
         return [
             TRANSLATION_DEMO,
+            LANGUAGE_MODEL_DEMO,
             Demo.of_folder("captioning", "image captioning", Path(self.path, "captioning")),
             Demo.of_folder("speech", "speech recognition", Path(self.path, "speech")),
         ]

@@ -12,21 +12,16 @@ from pathlib import Path
 import pytest
 
 from tests.docs.example_files import files_of
+from tests.docs.pages import DATA, PAGES, SHELL, blocks, commands
 from tests.docs.relay import relayed_evalhub
 from tests.fixtures import postgres
 from tests.fixtures.files import GOOD, REFERENCES, SOURCES, write_folder
 from tests.fixtures.google import running_google
-from tests.fixtures.server import CHECKOUT, Installation
+from tests.fixtures.server import Installation
 from tests.fixtures.tiers import share
 
-PAGES = {path.stem: path for path in [*sorted(CHECKOUT.glob("*.md")), *sorted(CHECKOUT.glob("docs/*.md"))]}
-SHELL, DATA = ("sh", "console"), ("text", "json", "toml", "xml")
-# The code of this page is lifted by tests/docs/test_extending_page.py.
-RUN_ELSEWHERE = "extending"
-# These are how the tests themselves get installed and run.
-INSTALLS = re.compile(r"make |(\.venv/bin/)?pip install ")
-# These never end, take minutes or download models. They have tests of their own, so here only their flags are checked.
-ONLY_PARSED = re.compile(r"evalhub (serve|worker|watch) ?|python -m bench|.*bert_score")
+# test_extending_page.py and test_tutorials.py run the code of these.
+RUN_ELSEWHERE = ("extending", "compare-models", "track-training")
 # What a page takes for granted.
 BEFORE = {
     "accounts": "evalhub import my-set --task mt; evalhub user admin --admin",
@@ -46,20 +41,8 @@ NAMES = {
 }
 
 
-def blocks(page):
-    return re.findall(r"^```(\w*)\n(.*?)^```", PAGES[page].read_text(), re.MULTILINE | re.DOTALL)
-
-
 def pages_with(*languages):
-    return [page for page in PAGES if page != RUN_ELSEWHERE and any(own in languages for own, _ in blocks(page))]
-
-
-def commands(page):
-    for language, code in blocks(page):
-        lines = re.findall(r"^\$ (.*)", code, re.MULTILINE) if language == "console" else code.splitlines()
-        for line in lines if language in SHELL else ():
-            if not INSTALLS.match(line):
-                yield re.sub(r" *([#&].*)?$", " --help", line, count=1) if ONLY_PARSED.match(line) else line
+    return [page for page in PAGES if page not in RUN_ELSEWHERE and any(own in languages for own, _ in blocks(page))]
 
 
 @contextmanager
