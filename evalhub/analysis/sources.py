@@ -19,8 +19,8 @@ from evalhub.presentation.exports import Format, by_name, choose, jsonl_lines
 from evalhub.presentation.sources import ShownMedium, shown_media, sources_json
 from evalhub.presentation.tables import csv_lines
 from scoring.data import CHOICES, Example
+from scoring.formats.messages import TURNS
 from scoring.media import Medium
-from scoring.text.conversations import TURNS
 
 
 @dataclass(frozen=True)

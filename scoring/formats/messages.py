@@ -1,9 +1,14 @@
-"""Reads chat messages, as OpenAI, Hugging Face, ShareGPT and others write them, and makes one text of them."""
+"""Reads chat messages, as OpenAI, Hugging Face, ShareGPT and others write them, and makes one text of them.
+
+A conversation is stored as one text, so that search, labels and exports need to know nothing of turns.
+"""
 
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
+
+from scoring.data import Example, Span
 
 # The key of `Example.facts` for the role, start and end of each turn in the first source.
 TURNS = "turns"
@@ -33,6 +38,11 @@ def as_source(messages: Sequence[Message]) -> tuple[str, dict[str, Any]]:
         turns.append([message.role, end - len(message.text), end])
         start = end + len("\n\n")
     return "\n\n".join(blocks), {TURNS: turns} if turns else {}
+
+
+def turns_of(example: Example) -> list[Span]:
+    """Where each turn's own words are in `example.sources[0]`. Empty if that is no conversation."""
+    return [Span(start, end, role) for role, start, end in example.facts.get(TURNS, ())]
 
 
 def is_chat(value: Any) -> bool:

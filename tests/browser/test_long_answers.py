@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from scoring.text.conversations import as_source
+from scoring.formats.messages import as_source
 from tests.browser.gestures import drag, point, press
 from tests.browser.raters import Team
 from tests.fixtures.answers import CHAT, LONG_ANSWER, OLD, STORE_ON_A_SITE

@@ -7,8 +7,8 @@ import pytest
 from evalhub.presentation.choices import answered, choices_of
 from evalhub.presentation.long_texts import as_stored
 from scoring.data import CHOICES, Example
+from scoring.formats.messages import Message, as_source, turns_of
 from scoring.text.alignment import match_ngrams, match_references
-from scoring.text.conversations import Message, as_source, turns_of
 
 PIECES = ["```", "~~~", "\n", "\r\n", "    ", "\t", " ", "cat", "dog", "👩‍🚒", "<b>", "&amp;", "user: "]
 

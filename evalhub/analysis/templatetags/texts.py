@@ -14,7 +14,7 @@ from evalhub.benchmarks.search_text import fold as fold_case
 from evalhub.presentation import choices, long_texts
 from evalhub.presentation.markdown import MarkdownRenderer
 from scoring.data import CHOICES, Example, Span
-from scoring.text.conversations import turns_of
+from scoring.formats.messages import turns_of
 
 register = template.Library()
 

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from scoring.data import CHOICES, Example, OutsideScore, SystemOutputs
 from scoring.formats.json_text import UNSTORABLE
-from scoring.text.conversations import TURNS
+from scoring.formats.messages import TURNS
 from scoring.text.logs.records import INPUT, TEMPLATED
 from scoring.text.logs.shuffled_choices import with_choices
 

@@ -8,8 +8,8 @@ from scoring.data import Example
 from scoring.errors import InputError
 from scoring.formats.files import InputFile
 from scoring.formats.inputs import ReadOptions
+from scoring.formats.messages import turns_of
 from scoring.formats.reading import Handed, Target, read
-from scoring.text.conversations import turns_of
 from tests.fixtures.files import as_bytes, lines, tree
 from tests.scoring.formats.ferry_table import FRENCH, OURS, RIGHT, references, table
 from tests.scoring.formats.test_tables import jsonl, outputs

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
+from scoring.formats.messages import turns_of
 from scoring.formats.unclear_columns import UnclearColumns
-from scoring.text.conversations import turns_of
 from tests.scoring.formats.ferry_table import references, table
 from tests.scoring.formats.test_tables import jsonl, outputs, read
 

@@ -13,10 +13,10 @@ from scoring.errors import InputError
 from scoring.formats import limits
 from scoring.formats.files import InputFile, Tree
 from scoring.formats.inputs import ReadOptions
+from scoring.formats.messages import turns_of
 from scoring.formats.reading import Handed, read
 from scoring.outside.numbers import mean_of
 from scoring.stats.units import Resampling
-from scoring.text.conversations import turns_of
 from tests.fixtures.inspect_logs import as_eval, as_json, failed, log, result, sample
 
 NAN = float("nan")

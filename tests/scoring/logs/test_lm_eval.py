@@ -9,7 +9,7 @@ from scoring.errors import InputError
 from scoring.evaluation.report import score_dataset
 from scoring.formats.files import Tree
 from scoring.formats.inputs import ReadOptions
-from scoring.text.conversations import turns_of
+from scoring.formats.messages import turns_of
 from tests.fixtures.files import tree
 from tests.fixtures.lm_eval import TIME, Task, chosen, generated, jsonl, line, results, run, sums, weighed
 from tests.fixtures.reading import read_tree
