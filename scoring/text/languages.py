@@ -19,6 +19,9 @@ _MIN_SHARE = 0.01
 _MAX_CHARACTERS = 2000
 _BEGINNING = 100
 _NO_LANGUAGE = "zxx"
+# The identifier takes terse spoken English for Nigerian Pidgin, and digits for no language.
+_LIKE_ENGLISH = ("en", "pcm", _NO_LANGUAGE)
+_FAR_BETTER = 50
 # Wu and Cantonese take a third of the confidence from plain Mandarin, so all three count as `zh`.
 _WRITTEN_AS_CHINESE = ("wuu", "yue")
 # Addresses, handles and markup are in no language.
@@ -88,6 +91,16 @@ def main_language(texts: Sequence[str | None]) -> str:
 def likeliest_language(texts: Sequence[str | None]) -> str:
     """The best guess at the language of the texts as a whole, however short they are."""
     return _identifier().classify(_NOISE.sub("", _beginnings(texts)))[0]
+
+
+def may_be_english(texts: Sequence[str]) -> bool:
+    """Whether no other language fits the texts far better. A word or two fit many about as well."""
+    # The beginning of a long text, with its greetings and names, says little about the rest.
+    step = _BEGINNING * (sum(map(len, texts)) // (10 * _MAX_CHARACTERS) + 1)
+    pieces = [text[start : start + _BEGINNING] for text in texts for start in range(0, len(text), step)]
+    # The identifier does not know text in capitals.
+    chances = dict(_identifier().rank(_NOISE.sub("", _beginnings(pieces)).lower()))
+    return bool(_FAR_BETTER * max(chances[code] for code in _LIKE_ENGLISH) > max(chances.values()))
 
 
 def _beginnings(texts: Sequence[str | None]) -> str:

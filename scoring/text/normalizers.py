@@ -45,7 +45,7 @@ def library() -> str:
 
 def breaks_words(texts: Sequence[str]) -> bool:
     """Whether they have combining marks, as Hindi and Thai do, each of which `basic` turns into a space."""
-    sample = unicodedata.normalize("NFKC", "".join(text[:_SAMPLE_CHARACTERS] for text in texts).lower())
+    sample = unicodedata.normalize("NFKC", "".join(text[:_SAMPLE_CHARACTERS] for text in texts))
     if sample.isascii():
         return False
     return sum(unicodedata.category(each).startswith("M") for each in sample) > _FEW_MARKS * len(sample)

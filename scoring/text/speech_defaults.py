@@ -1,6 +1,5 @@
 """What a new set of speech is scored with, where nobody has said: WER and CER, normalised as suits its language."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 from scoring.data import Dataset
@@ -17,12 +16,10 @@ from scoring.formats.scripts import reference_sample
 from scoring.formats.tokenizer_names import is_english, language_code
 from scoring.text.formats.manifests import Manifest
 from scoring.text.formats.transcripts import Kaldi, Trn
-from scoring.text.languages import likeliest_language, main_language
+from scoring.text.languages import may_be_english
 from scoring.text.normalizers import basic_misreads
 
 SPEECH_METRICS = ("wer", "cer")
-# The identifier takes terse spoken English for Nigerian Pidgin.
-_ENGLISH = ("en", "pcm")
 
 
 def with_speech_defaults(dataset: Dataset, normalize: str = "") -> Dataset:
@@ -59,11 +56,4 @@ def _normalizer_for(dataset: Dataset) -> str:
     if Trn.label in dataset.formats.values():
         return BASIC
     lang = dataset.settings.lang
-    return ENGLISH if (is_english(lang) if lang else _reads_as_english(references)) else BASIC
-
-
-def _reads_as_english(references: Sequence[str]) -> bool:
-    """A few words are too little to identify, so in the letters a to z they count as English."""
-    # The identifier does not know text in capitals, in which transcripts are often written.
-    texts = [text.lower() for text in references]
-    return likeliest_language(texts) in _ENGLISH or (all(map(str.isascii, texts)) and not main_language(texts))
+    return ENGLISH if (is_english(lang) if lang else may_be_english(references)) else BASIC
