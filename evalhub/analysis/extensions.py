@@ -43,6 +43,8 @@ class Panel:
     slots: Mapping[str, str] = field(default_factory=dict)
     # Whether, with this `data`, it stands in for the kind's highlights. Its slot `legend` then replaces theirs.
     replaces_highlights: Callable[[Any], bool] = lambda data: False
+    # A token of how far the workers have got, while it waits for them. Its notice polls with the page's `progress`.
+    progress: Callable[[Any], str] = lambda data: ""
 
 
 @dataclass(frozen=True)

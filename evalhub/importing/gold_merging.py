@@ -9,6 +9,7 @@ from typing import Any
 
 from scoring.data import JUDGED, Dataset, Example
 from scoring.formats.names import name_key, spelt_as
+from scoring.text.alternatives import ALTERNATIVES, with_alternatives, written_for
 
 # By what differs, as in "reference 'A'": the positions at which the files contradict what is stored.
 Differences = dict[str, list[int]]
@@ -27,7 +28,10 @@ def merge_gold(stored: Dataset, given: Dataset) -> tuple[Dataset, Differences]:
         facts = _merge_facts(old.facts, new.facts, flags)
         document = spelt_as(new.document, [old.document]) or old.document
         merged = replace(old, references=own, group=new.group or old.group, document=document, facts=facts)
-        changed = [name for name, value in old.facts.items() if facts.get(name) != value]
+        changed = [name for name, value in old.facts.items() if facts.get(name) != value and name != ALTERNATIVES]
+        if ALTERNATIVES in old.facts:
+            merged = with_alternatives(merged, lines := _merge_alternatives(old, new, own))
+            changed += [] if set(written_for(old, own)) <= set(lines) else [ALTERNATIVES]
         changed += [name for name in ("group", "document") if getattr(old, name) not in ("", getattr(merged, name))]
         for name in changed:
             differences[name].append(position)
@@ -44,6 +48,13 @@ def _merge_facts(old: Mapping[str, Any], new: Mapping[str, Any], flags: Collecti
         if not is_settled and (name not in facts or facts[name] != value):
             facts[name] = json.loads(json.dumps(value))  # As it will be stored, where a tuple is a list.
     return facts
+
+
+def _merge_alternatives(old: Example, new: Example, references: Sequence[str]) -> list[str]:
+    """A reference that the files give has only the alternatives that they give it. The others keep theirs."""
+    given = new.facts.get(ALTERNATIVES, [])
+    staying = {*given, *written_for(old, Counter(references) - Counter(new.references))}
+    return [line for line in dict.fromkeys([*old.facts[ALTERNATIVES], *given]) if line in staying]
 
 
 def _merge_by_name(

@@ -16,18 +16,18 @@ from scoring.formats.reading import Reading
 from scoring.outside.metrics.outside import SELF_REPORTED
 from scoring.text.logs.records import HARNESS, SHARES, LoggedDataset
 from scoring.text.logs.stored import onto_stored
-from scoring.text.replies.records import ReplyDataset
+from scoring.text.unordered import UnorderedDataset
 
 
 def fitted_to_task(task: Task, datasets: Sequence[Dataset]) -> list[Dataset]:
     """With the task's spelling of their names, and those from logs in the order of the sets that they join."""
 
     def fitted(dataset: Dataset) -> Dataset:
-        if not isinstance(dataset, LoggedDataset | ReplyDataset) or dataset.kind != task.kind:
+        if not isinstance(dataset, LoggedDataset | UnorderedDataset) or dataset.kind != task.kind:
             return dataset
         if not (eval_set := task.sets.filter(ready=True, slug=make_slug(dataset.name)).first()):
             return dataset
-        if isinstance(dataset, ReplyDataset):
+        if isinstance(dataset, UnorderedDataset):
             return dataset.in_order_of(list(load_examples(eval_set).values()))
         return _joining(eval_set, dataset, is_hidden=False)
 

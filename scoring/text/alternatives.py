@@ -6,8 +6,8 @@ An example's reference is the first wording, so that all else sees plain text. T
 import math
 import re
 import unicodedata
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import product
 
 import numpy as np
@@ -79,10 +79,22 @@ def wordings(line: Line) -> list[str]:
 
 def lines_of(example: Example) -> Iterator[Line]:
     """Those of the references that the example still has. They may have been put into another Unicode form since."""
-    for text in example.facts.get(ALTERNATIVES, ()):
-        forms = (parse(each) for each in (text, *(unicodedata.normalize(form, text) for form in ("NFC", "NFD"))))
-        if line := next((each for each in forms if first_wording(each) in example.references), None):
-            yield line
+    return filter(None, (_line_of(text, example.references) for text in example.facts.get(ALTERNATIVES, ())))
+
+
+def written_for(example: Example, references: Collection[str]) -> list[str]:
+    """The lines of those of its `references` that have alternatives, as they were written."""
+    return [text for text in example.facts.get(ALTERNATIVES, ()) if _line_of(text, references)]
+
+
+def with_alternatives(example: Example, lines: Sequence[str]) -> Example:
+    facts = {name: value for name, value in example.facts.items() if name != ALTERNATIVES}
+    return replace(example, facts=facts | {ALTERNATIVES: list(lines)} if lines else facts)
+
+
+def _line_of(text: str, references: Collection[str]) -> Line | None:
+    forms = (parse(each) for each in (text, *(unicodedata.normalize(form, text) for form in ("NFC", "NFD"))))
+    return next((each for each in forms if first_wording(each) in references), None)
 
 
 class Lattice:

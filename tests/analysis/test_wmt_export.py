@@ -12,7 +12,10 @@ from evalhub.benchmarks.loading import load_examples, load_outputs, load_tags
 from evalhub.importing.services import import_runs
 from scoring.data import Output, OutsideScore, SystemOutputs
 from scoring.errors import InputError
-from tests.fixtures.files import GOOD, REFERENCES, flat_set, lines, uploaded
+from scoring.evaluation.report import score_dataset
+from scoring.formats.inputs import ReadOptions
+from tests.fixtures.files import GOOD, REFERENCES, flat_set, lines, tree, uploaded
+from tests.fixtures.reading import read_tree
 from tests.fixtures.samples import SAMPLES
 from tests.fixtures.wmt import LAYOUT, block, sets_of
 
@@ -154,3 +157,15 @@ def test_a_sessions_penalties_are_negated_and_importing_them_again_makes_no_seco
 
     assert files["mt/human-scores/und-und.mqm.seg.score"] == block("ours", -1.0, 0.0, -5.0)
     assert contents(task, api("manager")) == before
+
+
+def test_alternatives_come_back_unless_their_line_was_edited(store, api):
+    store({"ref.trn": "{ the / a } cat (s_1)\n{ one / a } dog (s_2)", "pred_x.trn": "a cat (s_1)\na dog (s_2)"})
+    files = unzipped(api("viewer").get(EXPORT))
+
+    (dataset,) = read_tree(
+        tree({name: text.replace("one dog", "my dog") for name, text in files.items()}), ReadOptions()
+    )
+
+    assert score_dataset(dataset).scores["x"]["wer"] == 25
+    assert [each.facts.get("alternatives") for each in dataset.examples] == [["{ the / a } cat"], None]

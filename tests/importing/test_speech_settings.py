@@ -5,9 +5,12 @@ import json
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from evalhub.benchmarks.loading import load_examples, load_outputs
+from evalhub.importing.gold import GoldChanged
 from evalhub.scores.scheduling import configure_set
 from scoring.data import Settings
 from tests.fixtures.tabs import Tab
+from tests.scoring.speech.reading import manifest
 
 # Two of the four words differ as they are written, and none as they are heard.
 REFERENCES = {"ref_A.txt": "Turn the lights off."}
@@ -70,3 +73,27 @@ def test_rest_takes_a_normaliser_and_a_player_gets_its_stretch(task, api, scores
     assert scores(eval_set)["wer"] == 100
     player = Tab(signed_in("manager"), f"{eval_set.get_absolute_url()}examples/").page.audio
     assert player["src"].endswith("#t=2.0,3.5")
+
+
+def test_a_reference_that_is_replaced_loses_its_alternatives_and_the_others_keep_theirs(store, scores):
+    heard = {"pred_x.trn": "a cat (s_1)"}
+    eval_set = store({"ref_A.trn": "{ the / a } cat (s_1)"} | heard, score=False)
+    store({"ref_B.trn": "one { dog / rat } (s_1)"}, score=False)
+    assert scores(eval_set)["wer"] == 0
+
+    with pytest.raises(GoldChanged, match="stored alternatives"):
+        store({"ref_A.trn": "the cat (s_1)"})
+    store({"ref_A.trn": "the cat (s_1)"}, score=False, replace_references=True)
+
+    assert scores(eval_set)["wer"] == 50
+    assert load_examples(eval_set)[0].facts["alternatives"] == ["one { dog / rat }"]
+
+
+def test_manifests_in_another_order_join_their_stored_set(store):
+    rows = [{"audio_filepath": f"{word}.wav", "text": word, "pred_text": word} for word in ("one", "two", "three")]
+    store({"b.json": manifest(*rows), "c.json": manifest(*rows)}, score=False)
+
+    eval_set = store({"a.json": manifest(*rows[::-1]), "b.json": manifest(*rows)}, score=False)
+
+    outputs = {run.system.name: [each.text for each in load_outputs(run)] for run in eval_set.runs.live()}
+    assert (eval_set.runs.count(), outputs) == (3, {name: ["one", "two", "three"] for name in "abc"})

@@ -15,6 +15,7 @@ from evalhub.presentation import choices, long_texts
 from evalhub.presentation.markdown import MarkdownRenderer
 from scoring.data import CHOICES, Example, Span
 from scoring.formats.messages import turns_of
+from scoring.text.alternatives import written_for
 
 register = template.Library()
 
@@ -81,6 +82,11 @@ def answered(found: Sequence[choices.Choice], data: Mapping[str, Any]) -> list[c
 @register.filter
 def is_choice(example: Example, reference: str) -> bool:
     return bool(reference.strip()) and reference.strip() in (each.strip() for each in example.facts.get(CHOICES, ()))
+
+
+@register.filter
+def alternatives(example: Example) -> list[str]:
+    return written_for(example, example.references)
 
 
 @register.filter

@@ -67,11 +67,14 @@ def examples(request: HttpRequest, task: str, eval_set: str) -> HttpResponseBase
     kind = selection.eval_set.task.kind
     panels = [] if selection.has_no_texts else extensions.panels_for(kind)
     loaded = [(panel, data) for panel in panels if (data := panel.load(selection, rows)) is not None]
+    awaited = "" if results.pending else "".join(panel.progress(data) for panel, data in loaded)
+    if awaited and (response := polling.unchanged(request, results, awaited)):
+        return response
     context = {
         "eval_set": selection.eval_set,
         "selection": selection,
         "translation": TranslationHelp.for_request(request, selection.eval_set),
-        "progress": polling.progress_token(selection.results),
+        "progress": polling.progress_token(results, awaited),
         "page": page,
         "rows": rows,
         "held": bool(kept),

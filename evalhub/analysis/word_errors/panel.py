@@ -109,4 +109,5 @@ PANEL = Panel(
     "analysis/word_errors/output.html",
     {"controls": "analysis/word_errors/control.html", "legend": "analysis/word_errors/legend.html"},
     replaces_highlights=lambda data: data.view == ERRORS,
+    progress=lambda data: data.stored.progress if data.stored and data.stored.pending else "",
 )

@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from scoring.data import Dataset, Example, Settings, SystemOutputs
+from scoring.data import Dataset, Example, Settings, SystemOutputs, parts_of
 from scoring.errors import InputError
 from scoring.formats.base import Claim, FileFormat
 from scoring.formats.files import InputFile
@@ -21,6 +21,7 @@ from scoring.formats.stated_columns import Stated
 from scoring.formats.table_sets import TableReader
 from scoring.media import DURATION, OFFSET
 from scoring.registry import register_format
+from scoring.text.unordered import UnorderedDataset
 
 _REFERENCE, _OUTPUT = "text", "pred_text"
 # NeMo's other fields, which a table would take for texts or warn about.
@@ -79,7 +80,7 @@ class Manifest(FileFormat):
                 systems = {**by_system([gold]), **systems}
         dataset = _without_outputs(rows, gold)
         outputs = [self.read_outputs(name, file, dataset.examples, options) for name, file in systems.items()]
-        return replace(dataset, systems=[*dataset.systems, *outputs])
+        return UnorderedDataset(**parts_of(replace(dataset, systems=[*dataset.systems, *outputs])))
 
     def read_outputs(
         self, name: str, file: InputFile, examples: Sequence[Example], options: ReadOptions

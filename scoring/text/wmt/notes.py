@@ -61,6 +61,8 @@ class Notes:
     human_scores: dict[str, ScoreFile] = field(default_factory=dict)
     # Of each example, where the file of documents does not say it all.
     groupings: list[Grouping] = field(default_factory=list)
+    # By position, the references with sclite's alternatives. Their files have the first wording.
+    alternatives: dict[int, list[str]] = field(default_factory=dict)
 
     def score_files(self, *, by_people: bool) -> dict[str, ScoreFile]:
         return self.human_scores if by_people else self.metric_scores

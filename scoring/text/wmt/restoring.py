@@ -9,6 +9,7 @@ from scoring.errors import InputError
 from scoring.formats.config import configure
 from scoring.formats.files import InputFile
 from scoring.formats.run_notes import checked_notes
+from scoring.text.alternatives import with_alternatives, written_for
 from scoring.text.wmt.notes import Grouping, Notes, System, Texts
 from scoring.text.wmt.spelling import as_line, groupings_of, places_of
 
@@ -25,6 +26,7 @@ def restored(dataset: Dataset, notes: Notes, file: InputFile) -> Dataset:
         replace(each, sources=_exact(each.sources, sources, at), references=_exact(each.references, references, at))
         for at, each in enumerate(_regrouped(dataset.examples, notes.groupings))
     ]
+    examples = [_with_noted(each, notes.alternatives.get(at), file) for at, each in enumerate(examples)]
     noted = {each.key: each for each in notes.systems}
     systems = [_system(each, noted[each.name], notes) if each.name in noted else each for each in dataset.systems]
     systems += [_without_file(each, size) for each in notes.systems if not each.key]
@@ -51,6 +53,15 @@ def restored(dataset: Dataset, notes: Notes, file: InputFile) -> Dataset:
 def _exact(lines: Sequence[str], streams: Sequence[Texts], position: int) -> tuple[str, ...]:
     texts = (stream.exact.get(position, line) for line, stream in zip(lines, streams, strict=True))
     return tuple(text if as_line(text) == line else line for text, line in zip(texts, lines, strict=True))
+
+
+def _with_noted(example: Example, alternatives: list[str] | None, file: InputFile) -> Example:
+    if not alternatives:
+        return example
+    try:
+        return with_alternatives(example, written_for(with_alternatives(example, alternatives), example.references))
+    except InputError as error:
+        raise InputError(str(error), file=file.name) from error
 
 
 def _regrouped(examples: Sequence[Example], groupings: Sequence[Grouping]) -> Sequence[Example]:

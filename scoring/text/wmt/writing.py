@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from scoring.data import Dataset, OutsideScore, SystemOutputs
 from scoring.formats.config import config_text
 from scoring.outside.numbers import mean_of
+from scoring.text.alternatives import written_for
 from scoring.text.wmt import paths
 from scoring.text.wmt.notes import Grouping, Notes, ScoreFile, System, Texts
 from scoring.text.wmt.spelling import Keys, as_line, groupings_of, places_of
@@ -89,6 +90,11 @@ class PairWriter:
             self._notes.references.append(noted := Texts(name, keys.add(name)))
             texts = ["".join(each.references[place : place + 1]) for each in self._dataset.examples]
             yield f"{paths.REFERENCES}/{self._pair}.{noted.key}.txt", self._lines(texts, noted)
+        for at, example in enumerate(self._dataset.examples):
+            if lines := written_for(example, example.references):
+                self._notes.alternatives[at] = lines
+        if self._notes.alternatives:
+            self._remarks["Only in the metadata"].append("the alternatives to each reference's first wording")
 
     def _documents(self) -> File:
         groupings = [Grouping(each.document, each.group, each.tags) for each in self._dataset.examples]

@@ -56,7 +56,7 @@ export class ExamplesLabeller extends Labeller {
     // While scores arrive the results are replaced every second, which must not interrupt someone who labels.
     document.addEventListener("htmx:beforeSwap", ({ detail }) => {
       const isBusy = this.editor.label || document.querySelector("[data-text]:focus-visible, .deleted:focus-within");
-      if (isBusy && detail.requestConfig.elt.id === "scoring") detail.shouldSwap = false;
+      if (isBusy && ["scoring", "aligning"].includes(detail.requestConfig.elt.id)) detail.shouldSwap = false;
     });
   }
 

@@ -1,10 +1,13 @@
 """The examples page of a set that is scored by WER or CER."""
 
+import json
+
 import pytest
 from bs4 import BeautifulSoup
 
 from evalhub.analysis.word_errors import panel
 from evalhub.benchmarks.models import AlignedRun
+from tests.fixtures.tabs import Tab
 from tests.fixtures.transcripts import KEEN, PAGE, REST, one_line, talk
 
 
@@ -139,14 +142,22 @@ def test_a_long_transcript_is_shown_in_parts_or_around_a_confusion(store, exampl
     assert excerpt == [*words[2393:2399], "w2400x", *words[2400:2406]]
 
 
-def test_long_texts_wait_for_a_worker_where_nothing_is_stored(store, examples, run_jobs, monkeypatch):
+def test_long_texts_wait_for_a_worker_where_nothing_is_stored(store, signed_in, run_jobs, monkeypatch):
     monkeypatch.setattr(panel, "ON_THE_SPOT_CHARACTERS", 0)
     store(talk())
     AlignedRun.objects.all().delete()
 
-    assert "still being found" in examples().text
+    client = signed_in("viewer")
+    notice = Tab(client, f"{PAGE}examples/").page.select_one("#aligning")
+
+    def poll():
+        return client.get(notice["hx-get"], headers=json.loads(notice["hx-headers"]))
+
+    assert poll().status_code == 204
     run_jobs()
-    assert errors(examples())
+    page = BeautifulSoup(poll().text, "html.parser")
+    assert errors(page)
+    assert not page.select("#aligning")
 
 
 @pytest.mark.parametrize("query", ["align=words", "part=0", "confusion=ferry", "confusion=:", "confusion=a:b:nobody"])
