@@ -83,6 +83,8 @@ class EsaRow:
 def is_appraise_export(file: InputFile, encoding: str) -> bool:
     if file.suffix in TABLE_SUFFIXES and _rate_header(table_header(file, encoding, _rate_header)) == len(_TELLING):
         return True
+    if table_type(file, encoding) == "jsonl":
+        return False
     if table_type(file, encoding) == "xlsx":
         return any(_is_row(cells) for _, cells in first_records(file, encoding))
     return any(map(_CELLS.search, file.head(encoding).lstrip().split("\n", _FIRST_LINES)[:_FIRST_LINES]))

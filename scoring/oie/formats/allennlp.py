@@ -12,7 +12,7 @@ from scoring.formats.inputs import ReadOptions
 from scoring.formats.json_text import check_storable, parse_json_values
 from scoring.oie.formats.base import Records, TupleFormat
 from scoring.oie.formats.records import Record, two_readings
-from scoring.oie.formats.rows import Row, first_lines, read_rows, start_of
+from scoring.oie.formats.rows import Row, read_rows, start_of
 from scoring.oie.tuples import relation_of
 from scoring.registry import register_format
 
@@ -20,6 +20,7 @@ _VERBS = re.compile(r'"verbs"\s*:\s*\[\s*(\]|\{\s*"(verb|description|tags)")')
 # What `allennlp predict` prints around each prediction, unless it writes to a file.
 _PRINTED = re.compile(r"^(input \d+: .*|prediction: )", re.MULTILINE)
 _NUMBERED_ARGUMENT = re.compile(r"ARG\d")
+_TELLING_CHARACTERS = 100_000
 _OF_PREDICATE = ("V", "BV", "AV", "ARGM-NEG", "ARGM-MOD")
 
 
@@ -43,7 +44,7 @@ class AllenNlp(TupleFormat):
 
 
 def _is_json(file: InputFile, options: ReadOptions) -> bool:
-    start = "\n".join(first_lines(file, options.encoding)).lstrip()
+    start = "" if file.suffix == ".zip" else file.head(options.encoding)[:_TELLING_CHARACTERS].lstrip()
     return start.startswith(("{", "[", "input 0:", "prediction:")) and bool(_VERBS.search(start))
 
 

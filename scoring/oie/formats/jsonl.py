@@ -17,7 +17,7 @@ from scoring.oie.formats.base import KIND, TupleFormat
 from scoring.oie.formats.labels import Entry, Sheet
 from scoring.oie.formats.records import Record
 from scoring.oie.formats.rows import first_lines
-from scoring.oie.formats.triples import first_with_triples
+from scoring.oie.formats.triples import first_with_triples, names_triples
 from scoring.oie.tuples import REPLACED, SENTENCE_IDS
 from scoring.registry import register_format
 
@@ -39,10 +39,10 @@ class Jsonl(TupleFormat):
         has_tuples = "sentence" in keys and ("predicate" in keys or isinstance(keys.get("relations"), list))
         if has_tuples and keys.keys() <= _SENTENCE_KEYS | _TUPLE_KEYS:
             return Claim.SURELY
-        if options.kind == KIND:
+        if options.kind == KIND and not names_triples(file, options.encoding):
             # The reader names what is wrong with other JSON. An empty file is a system that found nothing.
             return Claim.OTHERWISE if re.match(r'\s*(\{\s*"|$)', first) else Claim.NOT
-        return Claim.POSSIBLY if has_tuples else Claim.NOT
+        return Claim.POSSIBLY if has_tuples and options.kind != KIND else Claim.NOT
 
     def records(self, file: InputFile, options: ReadOptions) -> Iterator[Record]:
         """Takes the whole text, since a line that holds all of a sentence's tuples may be very long."""

@@ -76,7 +76,10 @@ class Report:
                 self.respelled,
                 f"{total} spell their sentence otherwise than the set, so CaRB and OIE2016 leave them out",
             ),
-            (self.unreadable, "of its lines hold no sentence, tuple or fact that can be read, and were skipped"),
+            (
+                self.unreadable,
+                "of its lines or entries hold no sentence, tuple or fact that can be read, and were skipped",
+            ),
         ]
         return [f"{items[0]['file']}: {len(items):,} {note} ({_where(items[0])})." for items, note in notes if items]
 

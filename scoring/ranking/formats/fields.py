@@ -7,6 +7,7 @@ from itertools import islice
 from scoring.errors import InputError
 from scoring.formats import limits
 from scoring.formats.files import InputFile
+from scoring.formats.table_files.json_tables import starts_as_json
 
 # Enough for a claim to see several queries of a run that is 1,000 documents deep.
 FIRST_LINES = 4000
@@ -37,6 +38,9 @@ def first_fields(file: InputFile, encoding: str, fits: Callable[[Fields], bool])
 
     A few bad lines are left for the reader, which refuses them by number.
     """
+    # JSON is often a single line, which takes long to split.
+    if starts_as_json(file.head(encoding)):
+        return []
     lines = (fields for _, fields in _split(file.head(encoding)))
     if not (first := next(lines, None)) or not fits(first):
         return []

@@ -1,12 +1,15 @@
 """Tuples as language models and AllenNLP write them."""
 
 import json
+from io import BytesIO
 
 import pytest
 
 from scoring.errors import InputError
-from scoring.formats.files import Tree
+from scoring.formats.base import Claim
+from scoring.formats.files import InputFile, Tree
 from scoring.formats.inputs import ReadOptions
+from scoring.oie.formats.triples import Triples
 from scoring.oie.tuples import relations_in
 from tests.fixtures.files import zipped
 from tests.fixtures.reading import read_files, read_tree
@@ -45,6 +48,15 @@ SHAPES = {
     "wrapped": json.dumps({"model": "m", "results": sentences("triples", SOLD)}),
     "by sentence": json.dumps({LEAVING: [], SALE: [SOLD]}),
     "a reply": [{"input": SALE, "output": f"Here they are:\n```json\n{json.dumps({'triples': [SOLD]})}\n```"}],
+    "a reply in prose": [{"sentence": SALE, "reply": f"<think>[{{}}]</think> I found [1]: {json.dumps([SOLD])} Done."}],
+    "a reply and its parse": [{"sentence": SALE, "reply": f"```json{json.dumps([SOLD])}```", "triples": [SOLD]}],
+    "beside entities": [{"sentence": SALE, "output": {"entities": ["Ann"], "triples": [SOLD]}}],
+    "from arg0": sentences("triples", {"arg1": "the car", "rel": "sold", "arg0": "Ann"}),
+    "from arg1": sentences("triples", {"arg2": "the car", "rel": "sold", "arg1": "Ann"}),
+    "a list with a confidence": sentences("triples", ["Ann", "sold", "the car", 0.9]),
+    "wrapped rows": json.dumps({"source": "news", "triples": [{"sentence": SALE, **SOLD}]}),
+    "by id": json.dumps(dict(zip(["s1", "s2"], sentences("triples", SOLD), strict=True))),
+    "late": sentences("triples")[:1] * 250 + sentences("triples", SOLD),
     "CoreNLP": json.dumps({"sentences": [{"index": 0, "openie": [SOLD], "tokens": CORENLP_TOKENS}]}),
 }
 
@@ -75,12 +87,29 @@ def test_a_reply_that_is_no_json_is_counted_and_its_gold_is_missed():
     assert "1 of its lines" in dataset.systems[0].warnings[0]
 
 
+def test_an_entry_that_is_no_tuple_is_counted_and_the_others_are_kept():
+    dataset = read(sentences("triples", {}, SOLD, "(Ann; sold; it)"))
+
+    assert tuples(dataset) == FOUND
+    assert "2 of its lines or entries" in dataset.systems[0].warnings[0]
+
+
+def test_a_log_with_a_subject_is_told_from_triples_by_its_start():
+    start = '{"doc": {"subject": "law"}}\n' * 50_000
+    log = InputFile("log.jsonl", len(start), lambda: pytest.fail("It was read whole."), BytesIO(start.encode()))
+
+    assert Triples().claim(log, ReadOptions()) is Claim.NOT
+
+
 @pytest.mark.parametrize(
     ("rows", "message"),
     [
         ([{"triples": [SOLD]}], "which sentence"),
         ([{"sentence": SALE, "gold": [SOLD], "ours": [SOLD]}], "both 'gold' and 'ours'"),
-        (sentences("triples", SOLD, "(Ann; sold; it)"), "line 2.*needs a subject"),
+        (sentences("triples", "(Ann; sold; it)"), "line 2.*needs a subject"),
+        (sentences("triples", {"subject": "Ann", "predicate": "sold", "what": "it"}), "has no tuple with"),
+        (sentences("relations", {"head": 0, "type": "sold", "tail": 1}), "only numbers"),
+        (json.dumps(sentences("triples", SOLD))[:-9], "is not valid JSON"),
     ],
 )
 def test_what_cannot_be_placed_is_refused(rows, message):
@@ -98,10 +127,17 @@ def test_triples_are_gold_too_and_tell_their_kind_in_a_folder():
     assert tuples(dataset) == FOUND
 
 
-def test_triples_from_which_a_text_was_generated_are_no_open_ie():
-    rows = [{"input": "Ann | sold | car", "triples": [SOLD], "reference": SALE, "prediction": "Ann sold a car ."}]
-
-    assert read_files("", ReadOptions(), gold=[file(rows, "data-to-text.jsonl")]).kind == "generation"
+@pytest.mark.parametrize(
+    "row",
+    [
+        {"input": "Ann | sold | car", "triples": [SOLD], "reference": SALE, "prediction": "Ann sold a car ."},
+        {"sentence": SALE, "triples": [SOLD], "references": [SALE, LEAVING]},
+        {"sentence": "Ann sold what?", **SOLD, "answer": "the car"},
+        {"input": SALE, "target": json.dumps([SOLD]), "output": json.dumps([SOLD])},
+    ],
+)
+def test_triples_in_a_table_of_texts_are_no_open_ie(row):
+    assert read_files("", ReadOptions(), gold=[file([row, row], "table.jsonl")]).kind == "generation"
 
 
 def frames(words, *tags):
