@@ -11,7 +11,7 @@ from django.utils.datastructures import MultiValueDict
 
 from evalhub.importing import import_lock, job_files
 from scoring.errors import InputError
-from scoring.formats.files import InputFile, Tree
+from scoring.formats.files import LOOSE_FILES, InputFile, Tree
 from scoring.formats.reading import Handed
 
 # `file` is a zip, a file that holds a whole set, or a member of a laid-out folder; the others have a stated role.
@@ -66,7 +66,7 @@ def handed(files: Sequence[UploadedFile], set_name: str = "") -> Handed:
         raise InputError("Some of the files have a role, and others have none. Give a role to all of them, or to none.")
     whole: Tree | InputFile | None = next(iter(laid_out), None)
     if len(laid_out) > 1:
-        whole = Tree.of("upload", ((file.name, file) for file in laid_out))
+        whole = Tree.of(LOOSE_FILES, ((file.name, file) for file in laid_out))
     stated = (gold, predictions, sources, tags, dense)
     return Handed(whole, *stated, set_name, scores=scores, documents=next(iter(documents), None))
 

@@ -9,8 +9,8 @@ from typing import Any
 
 from scoring.formats import limits
 from scoring.formats.cells import ABSENT, dotted, find_key, value_at
-from scoring.formats.messages import is_chat
-from scoring.formats.rows import Table
+from scoring.formats.messages import are_parts, is_chat
+from scoring.formats.rows import Table, unfit_as_text
 from scoring.formats.stated_columns import ROLE_OF_WORD, Stated
 from scoring.outside.numbers import TRUTHS, is_number
 
@@ -33,13 +33,14 @@ _REWRITTEN = re.compile(r"raw|clean(ed)?|norm(ali[sz]ed)?|lower(cased?)?|(de)?to
 _REMARK = re.compile(r"(comment|note|remark|explanation|reason(ing)?|rationale)s?", re.IGNORECASE)
 _MEDIA = ("image", "audio", "video")
 CHAT_NAMES = re.compile(r"messages|conversations?")
+_PROMPT = re.compile(r"prompts?")
 _OTHER_IDS = r"example|sample|instance|item|question|query|seg(ment)?|sent(ence)?|utt(erance)?|task|custom|[qu]|uu|gu"
 # These have their role only where no other column has it, nor one that is listed before them.
 _SECOND_CHOICES = (
     ("reference", re.compile(r"answers?|gold")),
     ("source", re.compile(r"questions?|instructions?")),
     ("source", CHAT_NAMES),
-    ("source", re.compile(r"prompts?")),
+    ("source", _PROMPT),
     ("score", re.compile(r"scores?")),
     ("id", re.compile(rf"({_OTHER_IDS})_?id|idx")),
 )
@@ -111,6 +112,8 @@ def find_columns(table: Table, stated: Stated, wanted: str = "") -> list[Column]
             found = [Column(key, role, is_second_choice=True) for key in free if pattern.fullmatch(plain_name(key))]
             if role == "id":
                 found = [each for each in found if _tells_rows_apart(each, given + named, table)][:1]
+            elif pattern in (CHAT_NAMES, _PROMPT):
+                found = [each for each in found if _holds_inputs(each, given + named, table)]
             named += found
     columns = given + [column for column in named if _is_borne_out(column, given + named, table)]
     if (key := find_key(free, "text")) and (role := _role_of_text(table.header, columns, wanted)) not in ("", *settled):
@@ -280,6 +283,26 @@ def _is_figure(value: Any) -> bool:
 
 def _is_name(value: Any) -> bool:
     return value in (ABSENT, None) or (isinstance(value, str) and len(value) <= limits.MAX_NAME_CHARACTERS)
+
+
+def _holds_inputs(column: Column, columns: Sequence[Column], table: Table) -> bool:
+    """A `prompt` or `conversation` may also be a number, the name of a setting, or worded anew for each system."""
+    if not (values := [value for value in values_of(table, column.key) if value not in (ABSENT, None, "")]):
+        return not table.rows
+    plain = (value for value in values if not (is_chat(value) or are_parts(value)))
+    texts = (each for value in plain for each in (value if isinstance(value, list) else [value]))
+    if any(map(unfit_as_text, texts)) or not any(map(is_words, values)):
+        return False
+    if tells_systems_apart(table, column.key, columns):
+        return False
+    system = next((each.key for each in columns if each.role == "system"), None)
+    if system is None:
+        return True
+    inputs = defaultdict(set)
+    for name, value in zip(values_of(table, system), values_of(table, column.key), strict=True):
+        inputs[str(name)].add(hash(str(value)))
+    fullest = max(inputs.values(), key=len)
+    return all(own <= fullest for own in inputs.values())
 
 
 def _tells_rows_apart(column: Column, columns: Sequence[Column], table: Table) -> bool:

@@ -35,6 +35,8 @@ _BINARY_FILES = {
     (".pdf", ".doc", ".docx", ".odt"): "is a document. Save its texts as plain lines.",
     (".pkl", ".pickle", ".npy", ".npz", ".arrow"): "is a program's binary file. Save its data as CSV or JSONL.",
 }
+# The name of a `Tree` of files that were uploaded without a folder around them.
+LOOSE_FILES = "upload"
 _CONTROL_CHARACTER = re.compile(r"[\0-\x1f]")
 
 T = TypeVar("T")

@@ -16,6 +16,7 @@ from scoring.formats.unclear_columns import unclear
 
 _ASSISTANT = "assistant"
 _OPENS_CHAT = re.compile(r"""\s*\[\s*\{\s*["'](role|content|from|value)["']\s*:""")
+_WORD = re.compile(r"[a-z0-9]+|\w")
 # The name of the source that the turns before a reply make.
 _EARLIER_TURNS = "conversation"
 
@@ -118,15 +119,28 @@ def _reply(chat: Sequence[Message]) -> Any:
 
 
 def _without_answers(chats: _Chats, table: Table, columns: Sequence[Column]) -> _Chats:
-    """A last turn that repeats the reference or an output is no input, and would give hidden references away."""
+    """A last turn that gives the reference or an output is no input, and would give hidden references away.
+
+    A worked solution only contains its answer. Since any turn may do so by chance, most of them must.
+    """
     keys = [column.key for column in columns if column.role in ("reference", "prediction")]
-    kept = []
+    repeats, contains = [], []
     for row, chat in zip(table.rows, chats, strict=True):
         cells = [value_at(row.cells, key) for key in keys]
         texts = [each for cell in cells for each in (cell if isinstance(cell, list) else [cell])]
-        answers = [each.split() for each in texts if isinstance(each, str)]
-        kept.append(_before_reply(chat) if chat and chat[-1].text.split() in answers else chat)
-    return kept
+        answers = [each for each in texts if isinstance(each, str) and each.strip()]
+        reply = chat[-1].text if chat and _ends_in_reply(chat) else ""
+        repeats.append(reply.split() in map(str.split, answers))
+        contains.append(bool(reply) and any(_as_words(each) in _as_words(reply) for each in answers))
+    are_solutions = 2 * sum(contains) > len(chats)
+    return [
+        _before_reply(chat) if chat and (is_repeated or are_solutions) else chat
+        for chat, is_repeated in zip(chats, repeats, strict=True)
+    ]
+
+
+def _as_words(text: str) -> str:
+    return f" {' '.join(_WORD.findall(text.lower()))} "
 
 
 def _refuse_unread_replies(chats: _Chats, column: Column, table: Table, columns: Sequence[Column], file: str) -> None:

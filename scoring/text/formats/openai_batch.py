@@ -18,13 +18,15 @@ from scoring.text.logs.records import Sample
 from scoring.text.replies.base import ReplyFormat
 from scoring.text.replies.records import Failure, Reply, ReplyFile, Run, all_asked
 
-_RESPONSE = re.compile(r'"response"\s*:\s*(\{|null)')
+_RESPONSE = re.compile(r'"response"\s*:\s*\{[^}]{0,2000}?"(status_code|body|choices)"\s*:')
+_ANY_RESPONSE = re.compile(r'"response"\s*:\s*[^\sn]')
 _BODY = re.compile(r'"body"\s*:\s*\{')
 _NUMBERED = re.compile(r"(.*?)([0-9]{1,9})")
 # Why a reply ended, where that is not because it was complete.
 _CUT = ("length", "max_output_tokens")
 _FILTERED = "content_filter"
 _CHECKED_SOURCES = 20
+_LONGEST_PREFIX = 200
 
 
 @register_format
@@ -38,9 +40,13 @@ class OpenAiBatch(ReplyFormat):
     def is_own(self, header: set[str], file: InputFile, options: ReadOptions) -> bool:
         if "custom_id" not in header:
             return False
-        if "response" in header or "body" in header:
-            return bool((_RESPONSE if "response" in header else _BODY).search(file.head(options.encoding)))
-        return "error" in header and header <= self.keys
+        head = file.head(options.encoding)
+        if "response" in header and _RESPONSE.search(head):
+            return True
+        if "body" in header:
+            return bool(_BODY.search(head))
+        # In a file of errors, every response is null.
+        return "error" in header and header <= self.keys and not _ANY_RESPONSE.search(head)
 
     def read_file(self, file: InputFile, options: ReadOptions) -> ReplyFile:
         asked: dict[str, Sample] = {}
@@ -167,11 +173,17 @@ def _refusal_in(items: Any) -> str:
 
 
 def _with_prefix(ids: list[str], own: Collection[str]) -> list[str]:
-    """Scripts make `request-7` of the id 7. That is taken only where it gives exactly the set's ids."""
-    prefix = min(own, key=len)[: -len(min(ids, key=len))]
-    prefixed = [f"{prefix}{id_}" for id_ in ids]
-    # With a digit at its end, it would make 11 of 1.
-    return prefixed if set(prefixed) == own and not prefix[-1:].isdigit() else ids
+    """Scripts make `request-7` of the id 7. Failed requests may be absent, but all others must then be the set's."""
+    known, sample = set(ids), min(own)
+    # An absent request at either end would hide that one side counts from 0 and the other from 1.
+    may_be_shifted = len(own) < len(ids) and _counted(ids, len(ids)) and not _counted(own, len(ids))
+    if known.isdisjoint(own) and 2 * len(own) > len(ids) and not may_be_shifted:
+        # With a digit at its end, a prefix would make 11 of 1.
+        ends = (at for at in range(1, len(sample[:_LONGEST_PREFIX])) if not sample[at - 1].isdigit())
+        for prefix in (sample[:at] for at in ends if sample[at:] in known):
+            if set(prefixed := [f"{prefix}{id_}" for id_ in ids]).issuperset(own):
+                return prefixed
+    return ids
 
 
 def _counted(own: Collection[str], count: int) -> list[str]:

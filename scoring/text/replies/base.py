@@ -58,13 +58,16 @@ class ReplyFormat(FileFormat):
         return Claim.SURELY if is_own else Claim.NOT
 
     def _is_table(self, header: list[str], options: ReadOptions) -> bool:
-        """It is if references or scores were added to it, or if the user says which of its keys hold the texts."""
+        """It is if references, outputs or scores were added to it, or if the user says which keys hold the texts."""
         table, stated = Table(header, []), Stated.parse(options.columns)
         named = (name for role, name in stated.pairs if role not in ("id", "tag", SKIP) and name not in self.objects)
         if any(stated_key(table, name) for name in named):
             return True
         added = Table([key for key in header if key not in self.keys], [])
-        return any(each.role in ("reference", "score") for each in find_columns(added, Stated(), "score"))
+        return any(
+            each.role in ("reference", "score") or (each.role == "prediction" and not each.name)
+            for each in find_columns(added, Stated(), "score")
+        )
 
     def holds_set(self, file: InputFile, options: ReadOptions) -> bool:
         return False

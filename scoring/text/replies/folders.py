@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 
 from scoring.errors import InputError
 from scoring.formats.claims import formats_of_unnamed
-from scoring.formats.files import InputFile, Tree
+from scoring.formats.files import LOOSE_FILES, InputFile, Tree
 from scoring.formats.inputs import ReadOptions, SetFiles
 from scoring.formats.layouts import FoundSet, outputs_in_table
 from scoring.formats.missed_references import is_named_like_references
@@ -75,7 +75,8 @@ def gather_replies(
         tables = [
             others.pop(path) for path in list(others) if path.parent == folder and _is_outputs(path, others, options)
         ]
-        yield folder, SetFiles(folder.name or tree.name, {gold.stem: gold}, _named([*own.values(), *tables]), {}, {})
+        name = folder.name or (gold.stem if tree.name == LOOSE_FILES else tree.name)
+        yield folder, SetFiles(name, {gold.stem: gold}, _named([*own.values(), *tables]), {}, {})
 
 
 def _roles(file: InputFile, options: ReadOptions) -> set[str]:
@@ -100,7 +101,8 @@ def _without_gold(
     for folder, paths in zip(folders, groups, strict=True):
         files = [tree.files[path] for path in paths]
         # The name stays the same when the folder of another model is added.
-        name = tree.name if len(groups) == 1 else folder.name if folders.count(folder) == 1 else ""
+        root = file_format.name if tree.name == LOOSE_FILES else tree.name
+        name = root if len(groups) == 1 else folder.name if folders.count(folder) == 1 else ""
         yield folder, SetFiles(name or files[0].stem, {files[0].stem: files[0]}, _named(files), {}, {})
 
 

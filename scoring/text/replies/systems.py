@@ -113,7 +113,7 @@ def placed(name: str, replies: Replies, ids: Sequence[str]) -> SystemOutputs:
     outputs = [Output(reply.text) if reply and isinstance(reply.text, str) else None for reply in found]
     if not any(outputs):
         cause = f"has no output for any example of the set. Its ids are like {next(iter(replies))}, and the set's like"
-        raise InputError(f"{cause} {ids[0]}.", file=file.name)
+        raise InputError(f"{cause} {ids[0]}. Give both the same ids.", file=file.name)
     warnings = [f"{name}: {each}" for each in _noticed(found, len(strays))]
     return SystemOutputs(name, outputs, warnings=warnings)
 

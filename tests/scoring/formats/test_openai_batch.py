@@ -6,7 +6,7 @@ import pytest
 
 from scoring.data import Example
 from scoring.errors import InputError
-from scoring.formats.files import InputFile
+from scoring.formats.files import LOOSE_FILES, InputFile, Tree
 from scoring.formats.inputs import ReadOptions
 from scoring.formats.messages import turns_of
 from scoring.formats.reading import Handed, Target, read
@@ -207,6 +207,7 @@ def test_ids_may_count_the_examples_or_have_a_prefix(gold, ids):
         (lines(RIGHT), {"b.jsonl": batch("201"), "in.jsonl": requests("201")}, "another order than their numbers"),
         (table({"src": FRENCH[::-1], "ref": RIGHT}), FILES, "in.jsonl, line 1: asks about another example"),
         (table({"id": "012", "ref": RIGHT}), {"b.jsonl": batch("123")}, "counts its ids from 1"),
+        (table({"id": "123", "ref": RIGHT}), {"b.jsonl": batch(["r1", "r2"])}, "Give both the same ids"),
         (GOLD, {"b.jsonl": batch("xyz")}, "Its ids are like z, and the set's like pier"),
         (GOLD, {"b.jsonl": batch() + batch(texts=RIGHT)}, "line 4: has a second output for the id deck"),
         (GOLD, {"b.jsonl": jsonl(map(expired, IDS))}, r"every request failed. Reasons: batch_expired \(3\)"),
@@ -214,7 +215,7 @@ def test_ids_may_count_the_examples_or_have_a_prefix(gold, ids):
         (GOLD, {"b.jsonl": batch()[:-20]}, "line 3: is not valid JSON"),
         (GOLD, {"a.jsonl": requests(), "b.jsonl": requests(prompts=RIGHT)}, "another input for the id pier"),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_what_cannot_be_joined_safely_is_refused(gold, files, message):
     with pytest.raises(InputError, match=message):
@@ -243,3 +244,27 @@ def test_a_table_whose_responses_are_texts_is_no_batch():
     content = json.dumps([{"custom_id": "a", "response": "Yes", "reference": "No"}])
 
     assert outputs(one_set(Handed(*given({"t.json": content})), columns="pred=response")) == {"response": ["Yes"]}
+
+
+def test_ids_may_have_a_prefix_where_a_failed_request_is_absent():
+    dataset = scored({"gold.csv": table({"id": "123", "ref": RIGHT})}, {"b.jsonl": batch(["r-2", "r-3"], OURS[1:])})
+
+    assert outputs(dataset) == {"big": [None, *OURS[1:]]}
+
+
+@pytest.mark.parametrize(
+    "others", [{"response": None, "choices": ["a"]}, {"response": {"ms": 3}}, line("", chat("Raw."))], ids=range(3)
+)
+def test_a_table_with_its_own_outputs_is_no_batch(others):
+    rows = [{**others, "custom_id": id_, "prediction": text} for id_, text in zip(IDS, OURS, strict=True)]
+
+    assert outputs(scored({"gold.csv": GOLD}, {"ours.jsonl": jsonl(rows[::-1])})) == {"ours": OURS}
+
+
+@pytest.mark.parametrize(
+    ("other", "name"), [({"ferry.csv": GOLD}, "ferry"), ({"in.jsonl": requests()}, "openai-batch")]
+)
+def test_loose_files_name_their_set(other, name):
+    files = given({"b.jsonl": batch(), **other})
+
+    assert one_set(Handed(Tree.of(LOOSE_FILES, [(each.name, each) for each in files]))).name == name

@@ -77,3 +77,29 @@ def test_an_output_in_parts_is_read_whole_and_without_the_thoughts():
     parts = [{"type": "thinking", "thinking": "Hm."}, {"type": "text", "text": "A"}, {"type": "text", "text": "B"}]
 
     assert outputs(read({"t.jsonl": jsonl([{"ref": "a", "output": parts}] * 2)})) == {"t": ["A\nB"] * 2}
+
+
+@pytest.mark.parametrize(("last", "count"), [("Think of Basel: it is the Rhine!", 4), ("The answer is", 5)])
+def test_a_worked_solution_is_not_in_the_source_but_the_start_of_a_reply_is(last, count):
+    row = {"messages": [*CHAT, {"role": "assistant", "content": last}], "answer": "Rhine"}
+
+    assert len(turns(read({"t.jsonl": jsonl([row] * 2)}))) == count
+
+
+@pytest.mark.parametrize(
+    "other",
+    [{"conversation": 7}, {"conversation": [{"speaker": "A", "says": "Hi."}]}, {"prompt": "long " * 20_001}],
+    ids=["a number", "another shape", "too long"],
+)
+def test_what_cannot_be_a_source_is_none_by_these_names(other):
+    dataset = read({"t.jsonl": jsonl([{**other, "ref": "a", "hyp": "b"}] * 2)})
+
+    assert (dataset.source_names, outputs(dataset)) == ((), {"t": ["b", "b"]})
+
+
+def test_prompts_may_differ_by_system_and_may_name_them():
+    columns = {"prompt": ["short", "short", "long", "long"], "ref": "abab", "hyp": "wxyz"}
+
+    assert outputs(read({"t.csv": table({**columns, "system": "AABB"})})) == {"A": ["w", "x"], "B": ["y", "z"]}
+    with pytest.raises(UnclearColumns, match="system=prompt"):
+        read({"t.csv": table(columns)})
