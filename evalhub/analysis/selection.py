@@ -21,7 +21,7 @@ from evalhub.analysis.search import OUTPUT_OF, REASONS, describe_field, search
 from evalhub.benchmarks import access, tagging
 from evalhub.benchmarks.loading import TagIndex, load_resampling, load_tags
 from evalhub.benchmarks.models import EvalSet, Tag
-from evalhub.benchmarks.run_names import Runs
+from evalhub.benchmarks.run_names import SENT, Runs
 from evalhub.benchmarks.textless import has_no_texts
 from evalhub.registration import registered
 from scoring.errors import InputError
@@ -80,6 +80,8 @@ class Selection:
             raise PermissionDenied(access.HIDDEN)
         self.runs = Runs.of(eval_set, user)
         chosen = self.runs.choose(systems or params.getlist("systems"))
+        if self.get("latest") == SENT:
+            chosen = {name: self.runs.sent_last(name) for name in chosen}
         self.results = Results(eval_set, chosen, hides_gold=self.hides_gold, beside=beside)
         self.tags = TagIndex(eval_set.size, {}) if self.hides_gold else load_tags(eval_set)
         self.query = self.get("q").strip()

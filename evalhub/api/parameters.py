@@ -3,6 +3,7 @@
 from drf_spectacular.utils import OpenApiParameter
 
 from evalhub.analysis.selection import Filter
+from evalhub.benchmarks.run_names import SENT
 from evalhub.registration import registered
 from scoring.stats.units import CHOICES, MIN_DOCUMENTS
 
@@ -21,6 +22,9 @@ SLICE = [
     *(OpenApiParameter(each.parameter, str, description=each.help) for each in registered(Filter)),
 ]
 SYSTEMS = OpenApiParameter("systems", str, description="Names, with commas between. `NAME@2` is an earlier version.")
+LATEST = OpenApiParameter(
+    "latest", str, enum=[SENT], description="A system's name then means the version that was sent last, not the newest."
+)
 METRIC = OpenApiParameter("metric", str, description="By default the set's first.")
 RESAMPLE = OpenApiParameter(
     "resample",

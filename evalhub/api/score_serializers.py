@@ -105,6 +105,8 @@ class ComparisonSerializer(ResampledSerializer):
     average = NamesField(help_text="The tags that each score is the mean over, if any.")
     a = serializers.CharField()
     b = serializers.CharField()
+    version_a = serializers.CharField(help_text="The version that `a` means now, as `SYSTEM@VERSION`.")
+    version_b = serializers.CharField()
     metric = serializers.CharField()
     higher_is_better = serializers.BooleanField()
     examples = serializers.IntegerField(help_text="Of the slice, those that both systems cover.")

@@ -10,10 +10,13 @@ from evalhub.benchmarks.models import EvalSet, Run
 from scoring.errors import InputError
 from scoring.formats.names import spelt_as
 
+# The value of the parameter `latest` with which a name means `Runs.sent_last`.
+SENT = "sent"
 
-def versioned_name(run: Run, systems: Container[str]) -> str:
+
+def versioned_name(run: Run, systems: Container[str], version: int | None = None) -> str:
     """Where a system is itself called `X@1`, version 1 of `X` is `X@01`."""
-    number = str(run.version)
+    number = str(version or run.version)
     while f"{run.system.name}@{number}" in systems:
         number = f"0{number}"
     return f"{run.system.name}@{number}"
@@ -57,6 +60,13 @@ class Runs:
         """Each value is a name, or names with commas between. No name at all means every system."""
         names = [name for value in values for name in ([value] if value in self._by_name else value.split(","))]
         return {spelt_as(name, self._by_name): self.get(name) for name in names if name.strip()} or self.newest
+
+    def sent_last(self, name: str) -> Run:
+        """As `get`, but a name without a number means the version that was sent last, which may not be the newest."""
+        run = self.get(name)
+        if run.resent_version and spelt_as(name.strip(), self._by_name) in self.newest:
+            return self._by_name.get(versioned_name(run, self.newest, run.resent_version), run)
+        return run
 
     def named_or_all(self, name: str) -> list[Run]:
         """Whose outputs a filter looks at. The chosen systems have no say, so a slice is the same on every page."""

@@ -86,7 +86,7 @@ class Client:
         higher_is_better: bool | None = None,
         reasons: Iterable[str | None] | None = None,
     ) -> dict[str, Any]:
-        """Store a number for each example. They go to the version that this client pushed last, or else the newest."""
+        """Store a number for each example. They go to the version that this client pushed last, if it pushed one."""
         content = {"metric": metric, "values": per_example(values, "scores"), "higher_is_better": higher_is_better}
         content["system"] = self._pinned(task, set, system)
         if reasons is not None:
@@ -163,7 +163,8 @@ class Client:
     ) -> list[dict[str, Any]]:
         """The examples on which `a` does worse than `b`, the worst first. Each has `gap`: a's score minus b's."""
         compared = self.compare(task, set, a, b, metric, timeout=timeout, **params)
-        metric, sign = compared["metric"], 1 if compared["higher_is_better"] else -1
+        a, b, metric = compared["a"], compared["b"], compared["metric"]
+        sign = 1 if compared["higher_is_better"] else -1
         order = {"sort": f"{'-' if sign < 0 else ''}{metric}:{a}", "against": b}
         examples = self.examples(task, set, [a, b], limit=limit, **order, **params)
         for example in examples:
@@ -207,6 +208,9 @@ class Client:
         return self._paths.get((task, eval_set)) or set_path(task, eval_set)
 
     def _request(self, method: str, task: str, eval_set: str, route: str, **content: Any) -> dict[str, Any]:
+        if route != "runs/":
+            # After a revert, what was pushed last is an earlier version, and that is the one which a script means.
+            content["params"] = {"latest": "sent", **content.get("params", {})}
         tried = self._path(task, eval_set)
         try:
             return self._transport.request(method, tried + route, **content)

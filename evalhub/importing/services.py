@@ -27,7 +27,7 @@ from evalhub.importing.score_targets import find_targets, is_only_scores
 from evalhub.importing.set_settings import add_metrics, import_settings
 from evalhub.importing.staging import Stage
 from evalhub.importing.stored_names import with_stored_system_names
-from evalhub.importing.versions import newest_run, publish_run, stage_run
+from evalhub.importing.versions import newest_run, publish_run, record_sending, stage_run
 from evalhub.scores import scheduling
 from scoring.data import Dataset, OutsideScore, SystemOutputs
 from scoring.errors import InputError
@@ -149,6 +149,9 @@ def import_runs(
             if submitter:
                 submissions.require_allowance(submitter, eval_set, sum(run.version is None for run in runs))
             published = [publish_run(run, own, back_to=back_to) for run, own in zip(runs, systems, strict=True)]
+            for sent, own in zip(published, systems, strict=True):
+                if not (sent.created or is_only_scores(own)):
+                    record_sending(eval_set, sent)
             changes = outside_scores.publish_scores(
                 eval_set, [*_scored(eval_set, published, packed), *for_stored], user
             )

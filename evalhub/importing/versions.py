@@ -45,6 +45,12 @@ def publish_run(run: Run, outputs: SystemOutputs, *, back_to: Run | None = None)
     return ImportedRun(system, run.version, run.version, True, report, publishing.is_published(run))
 
 
+def record_sending(eval_set: EvalSet, sent: ImportedRun) -> None:
+    """Remember which version a system's sender means now. Importing a whole set again says nothing about that."""
+    newest = eval_set.runs.filter(system__name=sent.system, version=sent.newest)
+    newest.update(resent_version=sent.version if sent.repetition else None)
+
+
 def _holding(eval_set: EvalSet, outputs: SystemOutputs, digest: str, back_to: Run | None) -> Run | None:
     if is_only_scores(outputs):
         return version_for_scores(eval_set, outputs, digest)

@@ -1,4 +1,4 @@
-"""`evalhub check` on files. tests/client/test_gating.py has it against a server."""
+"""`evalhub check` on files. tests/client/test_with_server.py has it against a server."""
 
 import json
 

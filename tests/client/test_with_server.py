@@ -1,10 +1,12 @@
-"""The client and `evalhub push`, against a real server."""
+"""The client, `evalhub push` and `evalhub check`, against a real server."""
 
 import numpy as np
 import pandas as pd
 import pytest
+from click.testing import CliRunner
 from sacrebleu import CHRF
 
+from evalhub.cli import main
 from evalhub.client import Client, Refused
 from tests.fixtures.files import GOOD, POOR, REFERENCES, flat_set, lines, write_folder
 from tests.fixtures.server import Installation
@@ -98,3 +100,62 @@ def test_the_command_exits_with_2_and_one_message(laptop, tmp_path):
     done = laptop.run("push", "short.txt", "--task", TASK, "--set", SET, "--system", "short", status=2)
     assert done.stderr.startswith("Error: short.txt: has 2 lines")
     assert done.stderr.count("\n") == 1
+
+
+MORNINGS = [f"Die Fähre Nummer {number} legt am Morgen ab." for number in range(30)]
+
+
+def right_on(count):
+    return [text if at < count else "Ein Boot fährt." for at, text in enumerate(MORNINGS)]
+
+
+def test_three_checkpoints_are_pushed_and_gated(site, hub, laptop, tmp_path):
+    write_folder(tmp_path, {"dev/ref_A.txt": lines(MORNINGS), "last.txt": lines(right_on(10))})
+    site.run("import", tmp_path / "dev", "--task", "mt", "--metrics", "chrf")
+    on_server = ["--task", "mt", "--set", "dev"]
+
+    def check(new, old, *options, status):
+        arguments = ["check", *on_server, "--system", new, "--against", old, "--metric", "chrf", *map(str, options)]
+        done = CliRunner().invoke(main, arguments, env=laptop.env)
+        assert done.exit_code == status, done.output
+        return done
+
+    hub.push("mt", "dev", "run", right_on(15), notes={"step": 100})
+    hub.push("mt", "dev", "run", right_on(28), notes={"step": 200})
+    assert "run@2 is significantly better" in check("Run", "run@1", status=0).stdout
+
+    laptop.run("push", "last.txt", *on_server, "--system", "run", "--note", "step=300")
+    failed = laptop.run("check", *on_server, "--system", "run", "--against", "run@2", "--metric", "chrf", status=1)
+    last, best = (CHRF().corpus_score(right_on(count), [MORNINGS]).score for count in (10, 28))
+    assert f"Difference: {last - best:+.2f}, 95% interval [-" in failed.stdout
+    assert "is worse: 18. Better: 0." in failed.stdout
+    assert failed.stdout.count("Ein Boot fährt.") == 5
+    check("run", "run@2", "--tolerance", best - last + 0.01, status=0)
+
+    hub.push("mt", "dev", "cut short", [*right_on(10)[:10], *[None] * 20])
+    assert "20 of the examples" in check("cut short", "run@2", status=2).stderr
+    check("run", "run", status=0)
+    assert "nobody" in check("nobody", "run", status=2).stderr
+    laptop.env["EVALHUB_TOKEN"] = "0" * 40
+    check("run", "run@2", status=2)
+    assert not laptop.home.exists()
+
+    frame = hub.scores("mt", "dev").to_pandas().set_index(["system", "metric"])
+    assert frame.loc[("run", "chrf"), "score"] == pytest.approx(last)
+
+
+@pytest.mark.filterwarnings("ignore:reverted is version 1 again")
+def test_after_a_revert_a_name_means_what_was_pushed_last(hub, site, token):
+    for outputs in (POOR, GOOD, POOR):
+        hub.push(TASK, SET, "reverted", outputs)
+    later = Client(site.url, token)
+    later.push_scores(TASK, SET, "reverted", "judge", [0, 1, 0, 0], reasons=["Wrong word.", None, None, None])
+
+    compared = later.compare(TASK, SET, "reverted", "good", "chrf")
+
+    assert (compared["version_a"], compared["delta"]) == ("reverted@1", pytest.approx(chrf(POOR) - chrf(GOOD)))
+    assert later.scores(TASK, SET)["reverted"]["judge"]["score"] == 0.25
+    (example,) = later.examples(TASK, SET, "reverted@1", limit=1)
+    assert example["predictions"]["reverted@1"]["reasons"] == {"judge": "Wrong word."}
+    hub.push(TASK, SET, "reverted", GOOD)
+    assert later.compare(TASK, SET, "reverted", "reverted@1", "chrf")["version_a"] == "reverted@2"

@@ -12,10 +12,12 @@ from rest_framework.response import Response
 from evalhub.accounts.roles import Right
 from evalhub.analysis.outside_listing import find_score, list_scores
 from evalhub.api import outside_serializers as shapes
+from evalhub.api.parameters import LATEST
 from evalhub.api.parsers import LargeJSONParser
 from evalhub.api.validation import validated
 from evalhub.api.views.base import View
-from evalhub.benchmarks.run_names import Runs
+from evalhub.benchmarks.models import EvalSet
+from evalhub.benchmarks.run_names import SENT, Runs
 from evalhub.importing import score_changes, score_uploads, uploads
 from evalhub.importing.score_uploads import Described
 
@@ -27,6 +29,7 @@ class TakesScores(View):
     upload_serializer = shapes.ScoreFilesSerializer
 
     @extend_schema(
+        parameters=[LATEST],
         request={"application/json": shapes.ScoreValuesSerializer, "multipart/form-data": upload_serializer},
         responses={200: shapes.StoredScoresSerializer, 201: shapes.StoredScoresSerializer},
     )
@@ -39,7 +42,7 @@ class TakesScores(View):
         ).validated_data
         said: dict[str, Any] = {
             "eval_set": eval_set,
-            "system": data["system"],
+            "system": self._meant(eval_set, data["system"]),
             "name": data["metric"],
             "user": self.user,
         }
@@ -50,6 +53,11 @@ class TakesScores(View):
             stored = score_uploads.store_values(values=data["values"], reasons=data["reasons"] or (), **said)
         answer = shapes.StoredScoresSerializer(stored, context={"view": self}).data
         return Response(answer, status.HTTP_201_CREATED if stored.changed else status.HTTP_200_OK)
+
+    def _meant(self, eval_set: EvalSet, system: str) -> str:
+        if self.request.query_params.get("latest") != SENT or not (runs := Runs.of(eval_set, self.user)).has(system):
+            return system
+        return system if (run := runs.sent_last(system)) == runs.get(system) else runs.name_of(run)
 
 
 @extend_schema(tags=["scores"])

@@ -18,7 +18,7 @@ from evalhub.analysis.selection import Selection
 from evalhub.analysis.tag_scores import build_tag_scores
 from evalhub.api import score_serializers
 from evalhub.api.errors import Conflict
-from evalhub.api.parameters import AUTORANK, AVERAGE, METRIC, RANKS, RESAMPLE, SLICE, SYSTEMS, formats
+from evalhub.api.parameters import AUTORANK, AVERAGE, LATEST, METRIC, RANKS, RESAMPLE, SLICE, SYSTEMS, formats
 from evalhub.api.statistics_serializers import NewTagSerializer
 from evalhub.api.validation import validated
 from evalhub.api.views.base import View
@@ -29,6 +29,7 @@ from evalhub.jobs.health import unserved_queues
 from evalhub.presentation.downloads import IMAGE_FORMATS, TABLE_FORMATS, table_file
 from evalhub.presentation.tables import Cell
 from scoring.errors import InputError
+from scoring.formats.names import spelt_as
 
 _SCORE_FORMATS = formats("json", *TABLE_FORMATS, *IMAGE_FORMATS)
 _SORT = OpenApiParameter("sort", description="Like `-bleu`.")
@@ -53,6 +54,7 @@ class SliceView(View):
     def comparison(self) -> Comparison:
         a, b = (self.request.query_params.get(side, "").strip() for side in "ab")
         selection = self.select([a, b])
+        a, b = (spelt_as(name, selection.results.runs) for name in (a, b))
         for side, name in (("a", a), ("b", b)):
             if name not in selection.results.runs:
                 raise InputError(f"Name one system in `{side}`.")
@@ -69,7 +71,9 @@ class Scores(SliceView, TakesScores):
     serializer_class = score_serializers.ScoresSerializer
     without_gold = True
 
-    @extend_schema(parameters=[*SLICE, SYSTEMS, RESAMPLE, AVERAGE, AUTORANK, RANKS, _SORT, _BASELINE, _SCORE_FORMATS])
+    @extend_schema(
+        parameters=[*SLICE, SYSTEMS, LATEST, RESAMPLE, AVERAGE, AUTORANK, RANKS, _SORT, _BASELINE, _SCORE_FORMATS]
+    )
     def get(self, request: Request, **slugs: str) -> HttpResponseBase:
         """Every score of a slice, with its 95% interval."""
         selection = self.select()
@@ -158,6 +162,7 @@ class Examples(SliceView):
         parameters=[
             *SLICE,
             SYSTEMS,
+            LATEST,
             OpenApiParameter("sort", description=f"`METRIC:SYSTEM`, `METRIC`, {', '.join(PLAIN_SORTS)}; `-` reverses."),
             OpenApiParameter("against", description="Sort by the gap: this system's score is subtracted."),
             OpenApiParameter("seed", int, description="For `sort=random`."),
@@ -191,6 +196,7 @@ class Compare(SliceView):
     @extend_schema(
         parameters=[
             *(OpenApiParameter(side, required=True) for side in "ab"),
+            LATEST,
             METRIC,
             *SLICE,
             RESAMPLE,
@@ -218,6 +224,8 @@ class Compare(SliceView):
             {
                 "a": a,
                 "b": b,
+                "version_a": selection.runs.name_of(selection.results.runs[a]),
+                "version_b": selection.runs.name_of(selection.results.runs[b]),
                 "metric": measure.name,
                 "higher_is_better": measure.higher_is_better,
                 "score_a": difference.a,

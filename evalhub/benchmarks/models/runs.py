@@ -80,6 +80,8 @@ class Run(models.Model):
     reference = models.CharField(max_length=MAX_NAME_CHARACTERS, blank=True, editable=False)
     # What its sender says of it, such as its step. Like the outputs, they never change.
     notes = models.JSONField(default=dict, editable=False)
+    # The earlier version whose outputs were sent again after this one, as after a revert. A build must gate on those.
+    resent_version = models.PositiveIntegerField(null=True, editable=False)
     created_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
 

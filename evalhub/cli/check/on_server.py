@@ -10,7 +10,8 @@ def compare_on_server(
     hub: Client, task: str, eval_set: str, new: str, old: str, metric: str, *, worst: int, timeout: float
 ) -> Comparison:
     answer = hub.compare(task, eval_set, new, old, metric, timeout=timeout)
-    new, old, metric = answer["a"], answer["b"], answer["metric"]
+    # Another build may push a later version before the examples are fetched.
+    new, old, metric = answer["version_a"], answer["version_b"], answer["metric"]
 
     def side(example: dict[str, Any], system: str) -> Side:
         own = example["predictions"][system]
