@@ -81,6 +81,8 @@ class Measure:
     of_slice: Callable[[Statistics, Mask], float] | None = None
     higher_is_better: bool = True
     decimals: int = 2
+    # Whether 0 and full marks mean wrong and right, as long as no other value occurs. BLEU's 100 is only a high score.
+    may_be_right_or_wrong: bool = False
 
     @property
     def scores_sentences(self) -> bool:

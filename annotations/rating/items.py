@@ -13,12 +13,12 @@ from annotations.rating.suggestions import offer_suggestions
 from annotations.rating.work import shown_outputs, stored_work
 from annotations.sessions.access import shown_example
 from annotations.taxonomies.tree import TaxonomyTree
-from evalhub.analysis.extensions import kind_template
+from evalhub.analysis.extensions import example_view, kind_template
 from evalhub.benchmarks.media import media_urls
 from evalhub.benchmarks.models import Prediction
 from evalhub.presentation.sources import shown_media
 from scoring.data import Example, Span
-from scoring.text.alignment import word_diff
+from scoring.text.alignment import telling_diff
 
 # On each side, as far as the document reaches.
 NEIGHBOURS = 8
@@ -42,10 +42,11 @@ class Column:
 def item_json(assignment: Assignment, tree: TaxonomyTree) -> dict[str, Any]:
     outputs = shown_outputs(assignment)
     context = item_context(assignment, outputs, named=not assignment.session.blind)
+    is_prose = example_view(assignment.session.eval_set.task.kind).is_prose
     return {
         **work_json(assignment, context["example"], outputs, stored_work(assignment), tree),
         "title": title(f"Example {assignment.position + 1:,}", assignment.session, outputs),
-        "html": render_to_string("annotations/rating/item.html", context),
+        "html": render_to_string("annotations/rating/item.html", {**context, "offers_markdown": is_prose}),
     }
 
 
@@ -132,7 +133,7 @@ def column_titles(outputs: list[Prediction], *, named: bool) -> list[str]:
 
 def differences(outputs: list[Prediction]) -> list[list[Span]]:
     """For each output, where it differs from the other of a pair."""
-    return list(word_diff(outputs[0].text, outputs[1].text)) if len(outputs) == 2 else [[]]
+    return list(telling_diff(outputs[0].text, outputs[1].text)) if len(outputs) == 2 else [[]]
 
 
 def references(session: AnnotationSession, example: Example) -> list[str]:

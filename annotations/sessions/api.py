@@ -32,6 +32,7 @@ from evalhub.api.validation import validated
 from evalhub.api.views.base import View
 from evalhub.benchmarks import access
 from evalhub.benchmarks.media import media_urls
+from evalhub.presentation.choices import choices_json
 from evalhub.presentation.sources import shown_media, sources_json
 from scoring.errors import InputError
 
@@ -197,6 +198,7 @@ def _item(session: AnnotationSession, assignment: Assignment) -> dict[str, Any]:
         "text": next(iter(texts), ""),
         "texts": texts,
         **sources_json(example.sources, media),
+        **choices_json(example.facts),
         **protocol.item_json(example),
         "references": example.references if SHOW_REFERENCE.of(session) else [],
         **({} if session.blind else {"systems": [prediction.run.system.name for prediction in predictions]}),

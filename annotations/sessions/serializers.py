@@ -165,6 +165,7 @@ class NextItemSerializer(serializers.Serializer):
     texts = serializers.ListField(child=serializers.CharField(), help_text="Every output of the item, as placed.")
     sources = serializers.ListField(child=serializers.CharField(), help_text="The texts, then the addresses of media.")
     media = MediumSerializer(many=True, required=False)
+    choices = _names("Of a multiple-choice question.")
     references = serializers.ListField(child=serializers.CharField(), help_text="Empty unless the session shows them.")
     systems = _names("Absent in a blind session.")
     document = PlaceInDocumentSerializer(required=False, help_text="In a session of whole documents.")

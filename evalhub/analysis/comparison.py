@@ -18,12 +18,9 @@ from scoring.data import CHOICES, Span
 from scoring.metric import Floats, Mask, Measure
 from scoring.stats.bootstrap import Bootstrap
 from scoring.stats.significance import Difference, advantages, compare
-from scoring.text.alignment import word_diff
+from scoring.text.alignment import telling_diff
 
 _HISTOGRAM_BINS = 40
-# In characters, of both outputs together.
-_LONG_PAIR = 300
-_MOSTLY = 0.65
 
 
 def difference_cells(measure: Measure, difference: Difference) -> list[Cell]:
@@ -81,12 +78,10 @@ class Diff:
 
     @classmethod
     def of(cls, row: ExampleRow) -> "Diff":
-        """Words are not marked in multiple choice, nor in two long answers that have little in common."""
+        """Words are not marked in multiple choice."""
         first, second = (output.prediction.text for output in row.outputs)
-        spans = ([], []) if CHOICES in row.example.facts else word_diff(first, second)
-        length, changed = len(first) + len(second), sum(span.end - span.start for side in spans for span in side)
-        is_noise = length > _LONG_PAIR and changed > _MOSTLY * length
-        return cls(row, list(zip(row.outputs, ([], []) if is_noise else spans, strict=True)))
+        spans = ([], []) if CHOICES in row.example.facts else telling_diff(first, second)
+        return cls(row, list(zip(row.outputs, spans, strict=True)))
 
 
 @dataclass(frozen=True)

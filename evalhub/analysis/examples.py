@@ -12,14 +12,14 @@ from evalhub.analysis.ordering import Positions
 from evalhub.analysis.reasons import reasons_at
 from evalhub.analysis.right_and_wrong import says_right_or_wrong
 from evalhub.analysis.selection import Selection
-from evalhub.benchmarks.loading import load_examples
+from evalhub.benchmarks.loading import has_fact, load_examples
 from evalhub.benchmarks.media import media_urls
 from evalhub.benchmarks.models import Prediction
-from evalhub.presentation.choices import choices_json
+from evalhub.presentation.choices import choices_cell, choices_json
 from evalhub.presentation.exports import Format, by_name, choose, jsonl_lines
 from evalhub.presentation.sources import ShownMedium, shown_media, sources_json
 from evalhub.presentation.tables import Cell, csv_lines, mark_extremes
-from scoring.data import Example
+from scoring.data import CHOICES, Example
 from scoring.execution.chunks import chunked
 from scoring.metric import Measure
 
@@ -134,6 +134,7 @@ def to_json(row: ExampleRow) -> dict[str, Any]:
     relations = [relation.to_json() for relation in row.example.relations]
     return {
         "index": row.position,
+        **({"id": row.example.facts["id"]} if "id" in row.example.facts else {}),
         **sources_json([text for _, text in row.sources], row.media),
         "references": [text for _, text in row.references],
         **choices_json(row.example.facts),
@@ -159,13 +160,15 @@ def _csv_rows(examples: _OrderedSlice) -> Iterator[Sequence[object]]:
     eval_set, measures = examples.selection.eval_set, list(examples.selection.results.measures)
     streams = [f"source_{name}" for name in (*eval_set.source_names, *eval_set.media_names)]
     streams += [f"reference_{name}" for name in eval_set.reference_names]
-    yield ["index", "tags", *streams, "system", "output", *measures]
+    facts = [name for name in ("id", CHOICES) if has_fact(eval_set, name)]
+    yield ["index", "tags", *streams, "system", "output", *measures, *facts]
     for row in examples.rows():
         files = [medium.name for medium in row.example.media]
         shared = [row.position, "; ".join(row.tags), *row.example.sources, *files, *row.example.references]
+        cells = {"id": row.example.facts.get("id"), CHOICES: choices_cell(row.example.facts)}
         for output in row.outputs:
             scores = [output.scores.get(name, Cell()).value for name in measures]
-            yield [*shared, output.system, output.prediction.text, *scores]
+            yield [*shared, output.system, output.prediction.text, *scores, *(cells[name] for name in facts)]
 
 
 FORMATS = by_name(

@@ -23,7 +23,7 @@ def says_right_or_wrong(results: Results, measure: Measure) -> bool:
         found = (results.sentence_scores(system, measure) for system in results.runs)
         return is_right_or_wrong(measure, [scores for scores in found if scores is not None])
 
-    return cached(("right or wrong", results.stamp, measure.name), compute)
+    return measure.may_be_right_or_wrong and cached(("right or wrong", results.stamp, measure.name), compute)
 
 
 @dataclass(frozen=True)
@@ -88,7 +88,7 @@ def _mask(side: str, selection: Selection, value: str) -> Mask:
     measure = results.measure(name)
     if (scores := results.sentence_scores(system, measure)) is None:
         raise InputError(f"{system} has no {measure.label} scores yet.")
-    if full_marks([scores]) is None:
+    if not measure.may_be_right_or_wrong or full_marks([scores]) is None:
         raise InputError(f"{measure.label} says more than right or wrong. Filter by a range of it with `score`.")
     return verdicts(measure, scores)[SIDES.index(side)]
 

@@ -12,9 +12,10 @@ from django.http import StreamingHttpResponse
 
 from evalhub.analysis.selection import Selection
 from evalhub.benchmarks.access import HIDDEN
+from evalhub.benchmarks.loading import has_fact
 from evalhub.benchmarks.media import media_urls
 from evalhub.benchmarks.models import EvalSet
-from evalhub.presentation.choices import choices_json
+from evalhub.presentation.choices import choices_cell, choices_json
 from evalhub.presentation.exports import Format, by_name, choose, jsonl_lines
 from evalhub.presentation.sources import ShownMedium, shown_media, sources_json
 from evalhub.presentation.tables import csv_lines
@@ -66,13 +67,16 @@ def _all_rows(eval_set: EvalSet) -> Iterator[SourceRow]:
 
 
 def _csv_rows(eval_set: EvalSet) -> Iterator[Sequence[object]]:
-    yield ["id", *(f"source_{name}" for name in (*eval_set.source_names, *eval_set.media_names))]
+    has_choices = has_fact(eval_set, CHOICES)
+    streams = [f"source_{name}" for name in (*eval_set.source_names, *eval_set.media_names)]
+    yield ["id", *streams, *([CHOICES] if has_choices else [])]
     for row in _all_rows(eval_set):
         texts, files = dict(row.sources), {medium.stream: medium.name for medium in row.media}
         yield [
             row.position if row.id is None else row.id,
             *(texts.get(name, "") for name in eval_set.source_names),
             *(files.get(name, "") for name in eval_set.media_names),
+            *([choices_cell(row.example.facts)] if has_choices else []),
         ]
 
 

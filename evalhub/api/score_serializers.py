@@ -83,6 +83,7 @@ class MediumSerializer(serializers.Serializer):
 
 class ExampleSerializer(serializers.Serializer):
     index = serializers.IntegerField(help_text="Counts from 0.")
+    id = serializers.JSONField(required=False, help_text="The text or number that names it in the imported files.")
     sources = NamesField(help_text="The texts, then the address of each medium.")
     media = MediumSerializer(many=True, required=False)
     choices = NamesField(required=False, help_text="In multiple choice. The right ones are the references.")

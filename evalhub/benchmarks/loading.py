@@ -142,3 +142,8 @@ def load_outputs(run: Run) -> list[data.Output | None]:
     for position, text, structure in predictions.values_list("position", "text", "data").iterator():
         outputs[position] = data.Output(text, structure)
     return outputs
+
+
+def has_fact(eval_set: EvalSet, name: str) -> bool:
+    """Whether any of its examples has."""
+    return eval_set.examples.filter(facts__has_key=name).exists()

@@ -1,5 +1,7 @@
 """The choices of a multiple-choice question, and what one system made of them."""
 
+import json
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from string import ascii_uppercase
@@ -19,6 +21,8 @@ class Choice:
     # `None` where the gold is not known or not shown.
     right: bool | None
     chosen: bool = False
+    # The scores that took this choice although another is likelier, as `acc_norm` may.
+    chosen_by: tuple[str, ...] = ()
     loglikelihood: float | None = None
 
 
@@ -40,11 +44,19 @@ def answered(choices: Sequence[Choice], data: Mapping[str, Any]) -> list[Choice]
         return [replace(choice, chosen=True) for at, choice in enumerate(choices) if at in chosen]
     known = [at for at, value in enumerate(likelihoods) if value is not None]
     likeliest = sorted(known, key=lambda at: -likelihoods[at])[:_LIKELIEST]
+    takers: dict[int, tuple[str, ...]] = defaultdict(tuple)
+    for score, at in data.get("chosen_by", {}).items():
+        takers[at] += (score,)
     return [
-        replace(choice, chosen=at in chosen, loglikelihood=likelihoods[at])
+        replace(choice, chosen=at in chosen, chosen_by=takers[at], loglikelihood=likelihoods[at])
         for at, choice in enumerate(choices)
-        if at in chosen or at in likeliest or choice.right
+        if at in chosen or takers[at] or at in likeliest or choice.right
     ]
+
+
+def choices_cell(facts: Mapping[str, Any]) -> str:
+    """As a JSON list, since a choice may hold any separator."""
+    return json.dumps(facts[CHOICES], ensure_ascii=False) if CHOICES in facts else ""
 
 
 def choices_json(facts: Mapping[str, Any]) -> dict[str, Any]:

@@ -12,8 +12,12 @@ from evalhub.presentation.markdown import MarkdownRenderer
 from scoring.data import Span
 
 _FENCE = re.compile(r"^[ \t]*(`{3,}|~{3,})([^\r\n]*)", re.MULTILINE)
-# An indented line that is no item of a list.
-_INDENTED = re.compile(r"(?: {4}|\t)[ \t]*+(?![-*+•] |\d+[.)] )\S")
+_INDENTED = re.compile(r" {4}|\t")
+_LIST_ITEM = re.compile(r"[ \t]*+(?:[-*+•]|\d+[.)]) ")
+_DEFINITION = re.compile(r"\s*+(?:def|class|function) \w+[(:]")
+# A single line needs more than a leading number, since "1. Januar" is no list.
+_MARKUP = re.compile(r"[\n*`]")
+_FORMATTING = re.compile(r'<(?:strong|em|code|li|table|blockquote|a href|p class="title)')
 _TURN = '<{tag} class="turn" data-role="{role}"><span class="turn-role">{name}</span>{words}</{tag}>'
 
 
@@ -28,6 +32,8 @@ def as_markdown(text: str, renderer: MarkdownRenderer, turns: Sequence[Span] = (
     """Its characters are not those of `text`, so it must never be offered for labelling."""
 
     def draw(words: str) -> SafeString:
+        if _is_program(words):
+            return format_html('<div class="markdown"><pre><code>{}</code></pre></div>', words)
         if (html := renderer.render(words)) is not None:
             return format_html('<div class="markdown" dir="auto">{}</div>', html)
         return format_html(
@@ -37,6 +43,12 @@ def as_markdown(text: str, renderer: MarkdownRenderer, turns: Sequence[Span] = (
         )
 
     return _as_turns(text, turns, "div", draw) if turns else draw(text)
+
+
+def if_formatted(text: str, turns: Sequence[Span] = ()) -> SafeString:
+    """`as_markdown`, or nothing for a text that Markdown would leave as it is."""
+    html = as_markdown(text, MarkdownRenderer(), turns) if _MARKUP.search(text) else ""
+    return mark_safe(html if _FORMATTING.search(html) else "")
 
 
 def _as_turns(text: str, turns: Sequence[Span], tag: str, draw: Callable[[str], SafeString]) -> SafeString:
@@ -67,11 +79,16 @@ def _stretch(text: str, start: int, end: int, spans: Sequence[Span]) -> SafeStri
 
 def _code(text: str) -> list[tuple[int, int]]:
     """Where fixed-width type belongs: between fences, or in all of a text that is indented like a program."""
-    if fenced := list(_fenced(text)):
-        return fenced
+    return [(0, len(text))] if _is_program(text) else list(_fenced(text))
+
+
+def _is_program(text: str) -> bool:
+    """Whether it is code without fences. The lines under the items of a list are indented too, but are prose."""
     lines = [line for line in text.splitlines() if line.strip()]
-    indented = sum(bool(_INDENTED.match(line)) for line in lines)
-    return [(0, len(text))] if indented >= max(2, len(lines) / 2) else []
+    if any(_fenced(text)) or any(_LIST_ITEM.match(line) for line in lines if not _INDENTED.match(line)):
+        return False
+    indented = sum(bool(_INDENTED.match(line)) and not _LIST_ITEM.match(line) for line in lines)
+    return indented >= (1 if _DEFINITION.match(text) else max(2, len(lines) / 2))
 
 
 def _fenced(text: str) -> Iterator[tuple[int, int]]:

@@ -19,6 +19,18 @@ _SECONDS_PER_PAGE = 3.0
 _MOST_GROWTH = 50
 # Any other address would run a script, open a program, or lead to a page of this site.
 _LINKABLE = re.compile(r"https?://|mailto:", re.IGNORECASE)
+# Markdown would take their stars, underscores and backslashes for its own, and show 3*12*2 as 3122.
+_VERBATIM = re.compile(
+    r"""
+    \\\( [^`]{1,1000}? \\\) | \\\[ [^`]{1,1000}? \\\] | \$\$ [^`]{1,1000}? \$\$
+    | \$ (?=\S) [^$`\n]+ (?<=\S) \$ (?![\w*])
+    | (?<=[\w)\]]) (?: \*(?=[\w(]) | \*\*(?=\d) )
+    | __[a-z]+__
+    """,
+    re.VERBOSE | re.ASCII,
+)
+# A formula on lines of its own. One of them may look like an item of a list, or like the line under a heading.
+_DISPLAYED = re.compile(r"(?:\$\$|\\\[) *\n(?:[^\n`]++\n){1,100}? *(?:\$\$|\\\]) *$", re.MULTILINE)
 _LINK = '<a href="{0}" title="{0}" target="_blank" rel="noopener noreferrer nofollow">'
 
 
@@ -52,7 +64,9 @@ def _parser() -> MarkdownIt:
     parser = MarkdownIt("js-default", {"html": False, "breaks": True}).disable("reference")
     parser.validateLink = lambda url: bool(_LINKABLE.match(url))  # type: ignore[method-assign]
     parser.block.ruler.before("table", "watch", _watch_block)
+    parser.block.ruler.before("fence", "formula", _formula, {"alt": ["paragraph"]})
     parser.inline.ruler.before("text", "watch", _watch)
+    parser.inline.ruler.before("text", "verbatim", _verbatim)
     for rule in (link_open, image, heading_open, heading_close, table_open, table_close):
         parser.add_render_rule(rule.__name__, rule)
     return parser
@@ -70,6 +84,23 @@ def _watch_block(state: Any, *_: Any) -> bool:
     if state.level >= state.md.options.maxNesting - 2:
         raise _TooIntricateError
     return _watch(state)
+
+
+def _verbatim(state: Any, silent: bool) -> bool:
+    if not (found := _VERBATIM.match(state.src, state.pos, state.posMax)):
+        return False
+    if not silent:
+        state.pending += found[0]
+    state.pos = found.end()
+    return True
+
+
+def _formula(state: Any, first: int, end: int, silent: bool) -> bool:
+    found = _DISPLAYED.match(state.src, state.bMarks[first] + state.tShift[first], state.eMarks[end - 1])
+    if found and not silent:
+        state.line = first + found[0].count("\n") + 1
+        state.push("code_block", "code", 0).content = state.getLines(first, state.line, state.blkIndent, True)
+    return bool(found)
 
 
 def link_open(renderer: Any, tokens: Sequence[Token], at: int, *_: Any) -> str:

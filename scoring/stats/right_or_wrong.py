@@ -38,7 +38,7 @@ def full_marks(scores: Iterable[Floats]) -> float | None:
 
 def is_right_or_wrong(measure: Measure, scores: Sequence[Floats]) -> bool:
     """`scores` are sentence scores on the whole set, so that the answer is the same for every slice."""
-    if full_marks(scores) is None:
+    if not measure.may_be_right_or_wrong or full_marks(scores) is None:
         return False
     has_right, has_wrong = (any(verdicts(measure, own)[side].any() for own in scores) for side in (0, 1))
     # Where lower is better, one value says too little: a rank of 1 everywhere is no mistake.

@@ -18,6 +18,9 @@ _WORD_OR_NUMBER = regex.compile(rf"\d+(?:[.,]\d+)+|{_WORD.pattern}", regex.VERSI
 # An output with over this many times the words of its longest reference explains an answer, and is no wording of it.
 _EXPLAINS = 3
 _SHORT_ANSWER_WORDS = 10
+# In characters, of both texts together.
+_LONG_PAIR = 300
+_MOSTLY = 0.65
 
 
 def match_references(text: str, references: Sequence[str]) -> list[Span]:
@@ -83,6 +86,13 @@ def word_diff(first: str, second: str) -> tuple[list[Span], list[Span]]:
         else:
             second_roles[edit.dest_pos] = "changed"
     return _join(first_bounds, first_roles), _join(second_bounds, second_roles)
+
+
+def telling_diff(first: str, second: str) -> tuple[list[Span], list[Span]]:
+    """As `word_diff`, but nothing for two long texts with little in common, where nearly all would be marked."""
+    spans = word_diff(first, second)
+    length, changed = len(first) + len(second), sum(span.end - span.start for side in spans for span in side)
+    return ([], []) if length > _LONG_PAIR and changed > _MOSTLY * length else spans
 
 
 def _split(text: str) -> tuple[list[str], list[tuple[int, int]]]:

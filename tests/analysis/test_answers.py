@@ -1,5 +1,7 @@
 """The pages of a language model's answers: turns, folds, choices, and right or wrong."""
 
+import csv
+import json
 import re
 from html import unescape
 from urllib.parse import urlsplit
@@ -107,7 +109,9 @@ def test_multiple_choice_names_the_chosen_and_the_right_answer_and_marks_no_word
     html = read(f"{QUIZ}{page}/", **{**PAIR, "metric": "acc"})
 
     assert "Choices A Quito B Lima right answer C La Paz" in words(html)
-    assert "A Quito -7.50 B Lima right answer -2.25 C La Paz chosen, wrong -1.50" in words(html)
+    assert "A Quito chosen by acc_norm, wrong -7.50 B Lima right answer -2.25 C La Paz chosen, wrong -1.50" in words(
+        html
+    )
     assert "ANSWER: B B Lima chosen, right" in words(html)
     assert not re.search("is-(unmatched|phrase|changed)", html)
 
@@ -133,3 +137,38 @@ def test_a_rater_sees_the_choices_and_the_right_one_only_with_the_reference(task
     (item,) = api("annotator").post(f"/api/v1/sessions/{session}/items/", {"have": []}, format="json").json()["items"]
 
     assert f"Choices A Quito {shown} La Paz" in words(item["html"])
+
+
+def test_exports_have_the_ids_and_the_choices_also_where_references_are_hidden(task, signed_in):
+    def exported(file_format):
+        return signed_in("viewer").get(f"{QUIZ}examples/", {"format": file_format}).getvalue().decode("utf-8-sig")
+
+    for hidden in (False, True):
+        submissions.set_hidden(eval_set=task.sets.get(slug="quiz"), hidden=hidden, user=None)
+        row, line = next(csv.DictReader(exported("csv").splitlines())), json.loads(exported("jsonl"))
+
+        assert (
+            (row["id"], json.loads(row["choices"]))
+            == (line["id"], line["choices"])
+            == ("q7", ["Quito", "Lima", "La Paz"])
+        )
+
+
+def test_a_rater_gets_markdown_only_of_a_text_that_has_some_and_no_marks_on_unlike_answers(api):
+    setup = {"name": "Study", "task": "mt", "set": "chats", "annotators": ["annotator"], "slice": "index=1"}
+    created = api("manager").post("/api/v1/sessions/", {**setup, "protocol": "pairwise"}, format="json").json()
+
+    (item,) = (
+        api("annotator").post(f"/api/v1/sessions/{created['id']}/items/", {"have": []}, format="json").json()["items"]
+    )
+
+    assert item["html"].count('class="formatted"') == 1
+    assert "<strong>this</strong>" in item["html"]
+    assert "is-changed" not in item["html"]
+
+
+def test_a_paragraph_is_folded_only_when_it_is_very_long(task, read):
+    outputs = [Output("Ein Satz. " * count) for count in (100, 0, 200, 0, 0, 0)]
+    import_runs(eval_set=task.sets.get(slug="chats"), systems=[SystemOutputs("third", outputs)], user=None)
+
+    assert ['class="fold"' in read(f"{CHATS}examples/", systems="third", index=at) for at in (0, 2)] == [False, True]

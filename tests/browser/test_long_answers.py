@@ -79,6 +79,15 @@ def test_a_link_in_the_folded_part_opens_the_fold_when_it_takes_the_focus(page):
     expect(page.locator(".output").get_by_role("button", name="Show less")).to_be_visible()
 
 
+def test_a_rater_reads_markdown_and_keeps_the_stored_text_to_mark(team, open_page):
+    page = team.start_session(open_page, "llm", "chats", slice="index=1", systems=[OLD]).page
+    expect(page.locator(".formatted table")).to_be_hidden()
+    page.get_by_label("Markdown").check()
+
+    expect(page.locator(".formatted table")).to_be_visible()
+    expect(page.get_by_role("group", name="Output")).to_be_visible()
+
+
 def test_a_rater_labels_across_turns(team, open_page):
     rater = team.start_session(open_page, "llm", "chats", slice="index=0", systems=[OLD])
     source = rater.page.get_by_role("group", name="Source")

@@ -33,6 +33,8 @@ def test_turns_code_and_marks_keep_every_character_in_its_place():
         ("Try\n```py\nx\n```\nor\n~~~\ny", ["```py\nx\n```", "~~~\ny"]),
         ("````\n```\nx\n```\n````\nDone", ["````\n```\nx\n```\n````"]),
         ("def f():\n    x = 1\n    return x", ["def f():\n    x = 1\n    return x"]),
+        ("def f(x):\n    return x", ["def f(x):\n    return x"]),
+        ("1.  Boil water.\n    It takes a while.\n    Wait.", []),
         ("```x``` is inline", []),
         ("Steps:\n    - one\n    - two", []),
     ],

@@ -51,6 +51,29 @@ def test_a_link_shows_its_address_and_sends_no_referrer():
     assert {"noreferrer", "noopener"} <= set(attributes["rel"].split())
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "3*12*2 = (a+b)*(c+d)*x = 2**3 + 4**5",
+        "Define __init__ first.",
+        r"So \(\{a*b*c\}\) and \[ x \\ y \] and $a_{1} *b* \%$",
+        "$$\nx\n=\n- y\n$$",
+        "\\[\na \\\\\n+ b\n\\]",
+        "def f(*a, b):\n    # Sum\n    return *a, b",
+    ],
+)
+def test_arithmetic_formulas_and_programs_lose_no_character(text):
+    assert text in as_markdown(text, MarkdownRenderer())
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["From $5 to **six** or $7", "$5, **$6**", "**N**ational", "这是**重点**内容", "- So:\n  $$\n  x\n  $$\n- **a**"],
+)
+def test_emphasis_beside_prices_letters_and_formulas_is_drawn(text):
+    assert ("strong", {}) in elements(text)
+
+
 def test_the_sources_that_an_answer_lists_do_not_vanish():
     assert "[1]: https://example.org/" in MarkdownRenderer().render("See [1].\n\n[1]: https://example.org/")
 

@@ -22,6 +22,8 @@ register = template.Library()
 # A text within both limits is a few lines on any screen. For the others, static/js/folding.js measures.
 _SHORT_CHARACTERS = 300
 _SHORT_LINES = 5
+# One paragraph, such as a translation, is compared whole, however narrow its column is.
+_PARAGRAPH_CHARACTERS = 1200
 _OPENING_CHARACTERS = 200
 _ENDING_CHARACTERS = 45
 
@@ -42,11 +44,17 @@ def as_markdown(context: template.RequestContext, text: str, turns: Sequence[Spa
     return long_texts.as_markdown(text, renderer, turns or ())
 
 
+@register.simple_tag
+def if_formatted(text: str, turns: Sequence[Span] = ()) -> SafeString:
+    return long_texts.if_formatted(text, turns or ())
+
+
 @register.simple_block_tag(takes_context=True)
 def fold(context: template.RequestContext, content: SafeString, text: str, is_prompt: bool = False) -> SafeString:
     """Folds `content`, which draws `text`. A prompt of several lines keeps its end in view, where the question is."""
     params = context.request.GET
-    if params.get("unfold") or (len(text) <= _SHORT_CHARACTERS and text.count("\n") < _SHORT_LINES):
+    longest = _SHORT_CHARACTERS if "\n" in text.strip() else _PARAGRAPH_CHARACTERS
+    if params.get("unfold") or (len(text) <= longest and text.count("\n") < _SHORT_LINES):
         return content
     lines = [line.strip() for line in text.splitlines() if any(map(str.isalnum, line))]
     found = {"content": content, "has_hit": _has_hit(text, params)}

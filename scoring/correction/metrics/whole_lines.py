@@ -27,7 +27,7 @@ class SequenceAccuracy(CorrectionMetric):
 
     @property
     def measures(self) -> tuple[Measure, ...]:
-        return (Measure(self.name, self.label, lambda totals: 100 * mean(totals)),)
+        return (Measure(self.name, self.label, lambda totals: 100 * mean(totals), may_be_right_or_wrong=True),)
 
     def statistics(self, gold: Gold, outputs: Sequence[Output], threads: int = 1) -> Statistics:
         return Statistics.complete(with_count([text == correct for text, correct in _pairs(gold, outputs)]))

@@ -39,7 +39,10 @@ class Outside(Metric):
     def measures(self) -> tuple[Measure, ...]:
         is_unmarked = self.self_reported and not self.measure.endswith(SELF_REPORTED)
         label = self.measure + SELF_REPORTED if is_unmarked else self.measure
-        return (Measure(self.measure, label, mean_of_totals, _of_row, _of_whole, self.higher_is_better, self.decimals),)
+        formulas = (mean_of_totals, _of_row, _of_whole)
+        return (
+            Measure(self.measure, label, *formulas, self.higher_is_better, self.decimals, may_be_right_or_wrong=True),
+        )
 
     @property
     def direction(self) -> str:

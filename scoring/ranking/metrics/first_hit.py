@@ -8,7 +8,7 @@ import numpy as np
 
 from scoring.data import Example, Output
 from scoring.metric import Floats, Gold, Measure, Statistics
-from scoring.ranking.metrics.base import RankingMetric, mean
+from scoring.ranking.metrics.base import RankingMetric, mean, percent
 from scoring.ranking.questions import hits
 from scoring.registry import register_metric
 
@@ -44,6 +44,10 @@ class MrrAt10(RankingMetric):
 @dataclass(frozen=True, kw_only=True)
 class _Success(RankingMetric):
     cutoff: ClassVar[int]
+
+    @property
+    def measures(self) -> tuple[Measure, ...]:
+        return (Measure(self.name, self.label, percent, may_be_right_or_wrong=True),)
 
     def value(self, example: Example, output: Output) -> float:
         rank = _first_rank(example, output)

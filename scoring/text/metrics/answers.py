@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,10 +25,11 @@ class AnswerMetric(TokenMetric):
     citation = "Rajpurkar et al. (2016), SQuAD: 100,000+ Questions for Machine Comprehension of Text"
     scores_examples_alone = True
     weighs_all_examples = True
+    is_graded: ClassVar[bool] = True
 
     @property
     def measures(self) -> tuple[Measure, ...]:
-        return (Measure(self.name, self.label, percentage),)
+        return (Measure(self.name, self.label, percentage, may_be_right_or_wrong=not self.is_graded),)
 
     @property
     def splits_at_spaces(self) -> bool:
@@ -59,6 +60,7 @@ class ExactMatch(AnswerMetric):
     name = "exact_match"
     label = "Exact match"
     summary = "The share of answers that equal a reference, apart from case, punctuation and articles."
+    is_graded = False
 
     def _scores(self, batch: Batch, hypotheses: "Tokens", references: "Tokens") -> NDArray[Any]:
         from scoring.text.kernels.answers import equal_references

@@ -1,11 +1,12 @@
 import numpy as np
 import pytest
 
+from scoring import registry
 from scoring.metric import Measure
 from scoring.stats.right_or_wrong import TwoByTwo, two_by_two
 
-ACCURACY = Measure("acc", "acc")
-ERRORS = Measure("errors", "errors", higher_is_better=False)
+ACCURACY = Measure("acc", "acc", may_be_right_or_wrong=True)
+ERRORS = Measure("errors", "errors", higher_is_better=False, may_be_right_or_wrong=True)
 A = np.array([1, 1, 1, 0, 0, 0, 0, 0, np.nan, 1])
 B = np.array([1, 0, 0, 1, 1, 1, 0, np.nan, np.nan, np.nan])
 
@@ -39,3 +40,10 @@ def test_two_systems_may_have_everything_wrong():
 )
 def test_other_scores_have_no_table_even_on_a_slice_that_hides_their_other_values(measure, a, b):
     assert two_by_two(measure, np.array(a, float), np.array(b, float), np.array([True, False])) is None
+
+
+@pytest.mark.parametrize("name", ["exact_match", "sequence_accuracy", "r@1", "bleu", "chrf", "token_f1", "wer", "mrr"])
+def test_a_graded_metric_has_no_table_even_if_it_gives_only_0_and_100(name):
+    measure = registry.create_metric(name).measures[0]
+
+    assert bool(two_by_two(measure, A * 100, B * 100)) == (name in ("exact_match", "sequence_accuracy", "r@1"))

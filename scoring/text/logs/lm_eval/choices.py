@@ -39,23 +39,25 @@ class Question:
     def chosen(self) -> int:
         return next(iter(self.picks.values()))
 
+    @property
+    def other_picks(self) -> dict[str, int]:
+        """Of the accuracies that take another choice than the one shown."""
+        return {metric: at for metric, at in self.picks.items() if at != self.chosen}
+
     def example(self, right: Sequence[int]) -> Example:
         facts = {"id": self.document.id, **self.facts, CHOICES: list(self.choices)}
         return Example((self.prompt,), tuple(self.choices[at] for at in right), facts=facts)
 
     def output(self) -> Output:
         data: dict[str, Any] = {"chosen": [self.chosen]}
+        if self.other_picks:
+            data["chosen_by"] = self.other_picks
         if all(map(math.isfinite, self.loglikelihoods)):
             data["loglikelihoods"] = list(self.loglikelihoods)
         return Output(self.choices[self.chosen], data)
 
     def reasons(self) -> dict[str, str]:
-        """For the accuracies that take another choice than the one shown."""
-        return {
-            metric: f"Chosen {_RULES[metric]}: {self.choices[at]}"
-            for metric, at in self.picks.items()
-            if at != self.chosen
-        }
+        return {metric: f"Chosen {_RULES[metric]}: {self.choices[at]}" for metric, at in self.other_picks.items()}
 
     def fits(self, right: Sequence[int]) -> bool:
         """Whether the logged accuracies are what they would be with these right choices."""
