@@ -7,8 +7,9 @@ from dataclasses import dataclass, replace
 from evalhub.benchmarks.models import EvalSet, Score
 from evalhub.scores import outside
 from scoring.formats.names import name_key
-from scoring.outside.metrics.outside import OUTSIDE, SELF_REPORTED, Outside
+from scoring.outside.metrics.outside import OUTSIDE, SELF_REPORTED, Outside, of_whole_set
 from scoring.outside.numbers import decimals_for
+from scoring.outside.percentages import is_percent
 from scoring.outside.shared_names import given_name, shown_name
 
 _NAMED = 3
@@ -43,7 +44,7 @@ class OutsideColumn:
     def signature(self, *, is_outdated: bool, with_notes: bool) -> str:
         parts = [self.scores[0].signature]
         if self.is_whole:
-            parts = [parts[0].replace("mean:examples", "level:set")]
+            parts = [of_whole_set(parts[0])]
         if self.metric.self_reported:
             parts.append("by:submitter")
         if with_notes and self.notes:
@@ -68,7 +69,9 @@ def outside_columns(eval_set: EvalSet, scores: Iterable[Score], taken: Collectio
         if column.metric.self_reported and outside.is_organisers_name(eval_set.task, name):
             name += SELF_REPORTED
         name = shown_name(name, {*taken, *columns}, column.mark)
-        decimals = decimals_for(score.value for score in column.scores)
+        decimals = decimals_for(
+            (score.value for score in column.scores), is_percent=is_percent(eval_set.report, column.given)
+        )
         columns[name] = replace(column, metric=replace(column.metric, measure=name, decimals=decimals))
     return columns
 

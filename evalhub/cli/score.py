@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -116,10 +117,10 @@ def _read_sets(given: Inputs, asked: Sequence[str]) -> list["Dataset"]:
     from scoring.outside.choosing import with_named_scores
 
     reading = read(given.handed(), given.options)
-    say_what_was_read(reading)
+    names = choose_sets(asked, {each.name: each.name for each in reading.sets})
+    say_what_was_read(replace(reading, sets=[each for each in reading.sets if each.name in names]))
     for account in (each.report for each in reading.sets if "taken" in each.report):
         click.echo(f"{account['file']}: {account['summary']}.", err=True)
-    names = choose_sets(asked, {each.name: each.name for each in reading.sets})
     chosen = [each for each in with_named_scores(given.options.metrics, reading.sets) if each.name in names]
     chosen = with_fed_metrics(chosen, list(map(dataset_lacks, chosen)))
     bare = [each for each in chosen if not each.systems]

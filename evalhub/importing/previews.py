@@ -11,6 +11,7 @@ from evalhub.importing.checks import check_import
 from evalhub.importing.logged_sets import fitted_to_task
 from evalhub.importing.target_tasks import reused_task, sets_by_task_name
 from scoring.data import Dataset, render
+from scoring.evaluation.coverage import Coverage
 from scoring.evaluation.unicode_forms import common_form, in_one_form, output_form
 from scoring.formats.names import spelt_as
 from scoring.metric import Gold
@@ -79,14 +80,23 @@ def _score_streams(dataset: Dataset) -> Iterator[Stream]:
             yield Stream("score", f"{score.name} of {system.name}", texts)
 
 
+def as_stored(dataset: Dataset, task: Task | None) -> Dataset:
+    """Logs take the name and the examples of the set that they join."""
+    return fitted_to_task(task, [dataset])[0] if task and isinstance(dataset, LoggedDataset) else dataset
+
+
+def partial_systems(dataset: Dataset) -> list[str]:
+    answered = Coverage.of_outputs(dataset.kind, dataset.outputs_by_system).answered
+    return [f"{system} ({mask.sum():,} of {len(mask):,})" for system, mask in answered.items()]
+
+
 def warnings(dataset: Dataset, task: Task | None) -> list[str]:
     """Those of its reader, after the note that its scores will have if a file is in another Unicode form."""
     gold, systems = Gold(dataset.examples), dataset.outputs_by_system
     stored = dict(task.sets.live().values_list("slug", "unicode_form")) if task else {}
     form = stored.get(spelt_as(make_slug(dataset.name), stored), common_form(gold, systems.values()))
     notes = in_one_form(gold, form).notes({name: output_form(own) for name, own in systems.items()})
-    joined = fitted_to_task(task, [dataset])[0] if task and isinstance(dataset, LoggedDataset) else dataset
-    return [*notes, *joined.warnings]
+    return [*notes, *as_stored(dataset, task).warnings]
 
 
 def destinations(

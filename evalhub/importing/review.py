@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Any
 
@@ -40,6 +40,8 @@ class ShownSet:
     streams: list[previews.Stream]
     # How many ratings it brings, if it brings only those.
     ratings: int = 0
+    # The systems that will not be ranked, each with how many of the set's examples it covers.
+    partial: Sequence[str] = ()
 
     @property
     def rows(self) -> list[tuple[str | None, ...]]:
@@ -135,14 +137,17 @@ class Review:
 
     def _shown(self, dataset: Dataset, *, has_rows: bool) -> ShownSet:
         destination = self._destinations.get(id(dataset))
-        warnings = previews.warnings(dataset, destination.task if destination else None)
+        task = destination.task if destination else None
+        joined = previews.as_stored(dataset, task)
+        warnings = previews.warnings(dataset, task)
         return ShownSet(
-            describe(dataset),
+            replace(describe(dataset), name=joined.name),
             registry.get_kind(dataset.kind).label,
             _place(destination) if destination else "",
             first_warnings(warnings, partial(with_labels, fields=UPLOAD_FIELDS)),
             previews.first_rows(dataset) if has_rows and not joined_ratings(dataset) else [],
             joined_ratings(dataset),
+            previews.partial_systems(joined),
         )
 
     @property

@@ -63,9 +63,10 @@ class Summary:
 
 
 def describe(dataset: Dataset) -> Summary:
-    has_tokenizer = any(hasattr(metric, "tokenize") for metric in registry.metrics(dataset.kind).values())
-    is_computed = dataset.metrics or not any(SCORED in example.facts for example in dataset.examples[:1])
-    splitting = splitting_of(dataset) if has_tokenizer and dataset.reference_names and is_computed else None
+    tokenizing = {name for name, metric in registry.metrics(dataset.kind).items() if hasattr(metric, "tokenize")}
+    if any(SCORED in example.facts for example in dataset.examples[:1]):
+        tokenizing &= set(dataset.metrics)
+    splitting = splitting_of(dataset) if tokenizing and dataset.reference_names else None
     return Summary(
         name=dataset.name,
         kind=dataset.kind,

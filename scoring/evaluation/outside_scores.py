@@ -10,6 +10,7 @@ from scoring.evaluation.evaluate import MetricResult
 from scoring.metric import Gold, Mask
 from scoring.outside.metrics.outside import Outside, outside_statistics
 from scoring.outside.numbers import decimals_for, mean_of
+from scoring.outside.percentages import is_percent
 from scoring.outside.shared_names import is_usually_better_when_higher, shown_name
 
 
@@ -29,7 +30,7 @@ def outside_results(dataset: Dataset, gold: Gold, taken: Collection[str]) -> lis
             measure=shown_name(name, {*taken, *by_name}) if name in taken else name,
             higher_is_better=all(stated) if stated else is_usually_better_when_higher(name, dataset.kind),
             by_people=any(score.by_people for score in scores.values()),
-            decimals=decimals_for(map(mean_of, scores.values())),
+            decimals=decimals_for(map(mean_of, scores.values()), is_percent=is_percent(dataset.report, name)),
         )
         absent = OutsideScore(name, [None] * len(gold))
         matrices = {each.name: outside_statistics(scores.get(each.name, absent), len(gold)) for each in dataset.systems}

@@ -68,9 +68,9 @@ def _plain(text: str) -> str:
     return text.replace(",", ".")
 
 
-def decimals_for(means: Iterable[float | None]) -> int:
+def decimals_for(means: Iterable[float | None], *, is_percent: bool = False) -> int:
     """Four digits of the largest of the systems' scores, as in 0.8412, 4.127 and 84.12, and two decimals at least."""
-    largest = max((abs(mean) for mean in means if mean), default=1.0)
+    largest = 100 if is_percent else max((abs(mean) for mean in means if mean), default=1.0)
     return min(max(_SIGNIFICANT_DIGITS - 1 - math.floor(math.log10(largest)), 2), _MOST_DECIMALS)
 
 

@@ -17,7 +17,7 @@ FLAG = re.compile(r"(?<![\w-])--[a-z]")
 # Only commands show what these say.
 COMMANDS = re.compile(r"/cli/|/commands\.py|/tcb/|scoring/adaptation/folders|scoring/evaluation/(ranked_)?report")
 # These flags are those of other programs.
-PROGRAMS = re.compile(r"^--|pip install")
+PROGRAMS = re.compile(r"^--|pip install|--log_samples|--no-log-samples")
 
 
 def _texts(node):

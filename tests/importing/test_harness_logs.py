@@ -9,6 +9,7 @@ from evalhub.importing.watching.watcher import QUIET_SECONDS, Watcher
 from evalhub.scores import scheduling
 from scoring.errors import InputError
 from scoring.formats.inputs import ReadOptions
+from tests.fixtures import inspect_logs
 from tests.fixtures.files import lines, tree, uploaded, write_folder, zipped
 from tests.fixtures.lm_eval import Task, generated, run, sums
 from tests.fixtures.reading import read_tree
@@ -77,13 +78,42 @@ def test_a_later_log_with_another_input_is_refused(add):
     assert Run.objects.count() == 1
 
 
-def test_a_later_log_with_more_examples_says_that_its_scores_are_not_the_reported_ones(add, manager):
+def test_a_longer_log_is_stored_whole_as_a_set_that_later_logs_join(add, manager):
     add(FIRST)
 
-    (warning,) = add(run("longer", {"sums": sums({0, 1, 2, 6}, 8)})).warnings
+    longer = add(run("longer", {"sums": sums({0, 1, 2, 6, 7}, 8)}))
+    later = [add(run(f"on{count}", {"sums": sums({0}, count)})).slug for count in (8, 7, 6)]
 
-    assert "2 of its 8 examples are not in the stored set" in warning
-    assert scores(manager)["longer"] == {"acc": 50}
+    assert (longer.slug, later) == ("sums-8", ["sums-8", "sums-8", "sums"])
+    assert "a set of their own, 'sums-8'" in longer.warnings[0]
+    assert manager.get("/api/v1/tasks/mt/sets/sums-8/scores/").json()["systems"]["longer"]["acc"]["score"] == 62.5
+
+
+def test_a_longer_log_does_not_show_hidden_references_in_a_new_set(add):
+    add(FIRST)
+    EvalSet.objects.update(hidden_references=True)
+
+    with pytest.raises(InputError, match="Its references are hidden"):
+        add(run("longer", {"sums": sums({0}, 8)}))
+
+
+def test_a_longer_log_is_refused_as_the_outputs_for_one_set(add, manager):
+    add(FIRST)
+
+    answer = manager.post(
+        f"{SET}runs/", {"system": "m", "file": uploaded("m.zip", zipped(run("m", {"sums": sums({0}, 8)})))}
+    )
+
+    assert (answer.status_code, Run.objects.count()) == (400, 1)
+    assert "has 8 examples, of which the stored set 'sums' lacks 2" in answer.text
+
+
+def test_the_upload_page_names_the_runs_that_are_partial_on_the_stored_set(add, manager):
+    add(FIRST)
+
+    tab = previewed(manager, file=uploaded("out.zip", zipped(run("trial", {"sums": sums({0}, 2)}))), task="mt")
+
+    assert "trial (2 of 6)" in tab.page.text
 
 
 def test_a_later_log_follows_the_scale_of_the_stored_score(add, manager):
@@ -163,3 +193,19 @@ def test_a_watched_output_folder_is_one_task_and_a_new_run_is_a_new_version(tmp_
     runs = Run.objects.live().values_list("eval_set__task__slug", "eval_set__slug", "system__name", "version")
     assert sorted(runs) == [("out", "sums", QWEN, 1), ("out", "sums", "org/first", 1), ("out", "sums", "org/first", 2)]
     assert WatchedFolder.objects.get().problems == []
+
+
+@pytest.mark.django_db
+def test_a_watched_log_of_inspect_is_stored_once_its_run_has_ended(tmp_path):
+    root, now, sizes = tmp_path / "logs", [0], []
+    watcher = Watcher(Watch(root), lambda text: None, lambda: now[0])
+
+    for count in (2, 3):
+        log = inspect_logs.log([inspect_logs.sample(at, "C") for at in range(count)])
+        write_folder(root, {"run.eval": inspect_logs.as_eval(log, is_finished=count == 3)})
+        watcher.look()
+        now[0] += QUIET_SECONDS
+        watcher.look()
+        sizes.append(list(EvalSet.objects.values_list("slug", "size")))
+
+    assert sizes == [[], [("sums", 3)]]

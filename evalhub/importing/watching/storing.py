@@ -24,6 +24,7 @@ from scoring.formats.files import InputFile, Tree
 from scoring.formats.inputs import ReadOptions
 from scoring.formats.reading import Handed
 from scoring.outside.reading import NOT_READ
+from scoring.text.logs.reading import running_logs
 from scoring.text.logs.records import LoggedDataset
 
 
@@ -116,7 +117,7 @@ class Update:
             members += [(path, InputFile.from_path(root / path, str(path))) for path in files]
             tree = Tree.of(self._top_name, ((str(path.relative_to(folder.top)), file) for path, file in members))
             options = replace(self._watch.options, kind=self._sets[0].task.kind if self._sets else "")
-            datasets = read_to_store(Handed(tree, is_growing=True), options).sets
+            datasets = read_to_store(Handed(self._without_running_logs(tree), is_growing=True), options).sets
         finally:
             if any(stamp_of(root / path) != stamp for path, stamp in files.items()):
                 raise StillWritten
@@ -128,6 +129,15 @@ class Update:
             datasets = with_stored_names(task, datasets)
             ownership.require_names(None, task, [system.name for dataset in datasets for system in dataset.systems])
         return datasets
+
+    def _without_running_logs(self, tree: Tree) -> Tree:
+        """A set cannot grow, so it would keep the size that such a log happened to have."""
+        running = [] if self._folder.laid_out else running_logs(tree, self._watch.options)
+        waiting = [f"{tree.files[path].name}: Waiting for its run to end." for path in running]
+        if waiting and len(waiting) == len(tree.files):
+            raise InputError(waiting[0])
+        self.problems += waiting
+        return tree.without(running)
 
     def _task_name(self, datasets: list[Dataset]) -> str:
         return task_name(self._watch.task or self._top_name, datasets[0])

@@ -1,6 +1,6 @@
 """A score from elsewhere as a matrix, so that intervals, slices and significance work as for any metric."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -53,6 +53,15 @@ class Outside(Metric):
 
     def signature(self, gold: Gold) -> str:
         return f"outside:{self.measure.removesuffix(OUTSIDE)}|mean:examples|better:{self.direction}"
+
+    def signature_of(self, gold: Gold, matrices: Iterable[Statistics]) -> str:
+        are_whole = {whole_score(each) is not None for each in matrices if each.covered.any()}
+        return of_whole_set(self.signature(gold)) if are_whole == {True} else self.signature(gold)
+
+
+def of_whole_set(signature: str) -> str:
+    """For a score that was given only for the whole set, and so need not be a mean."""
+    return signature.replace("mean:examples", "level:set")
 
 
 def outside_statistics(score: OutsideScore, examples: int) -> Statistics:

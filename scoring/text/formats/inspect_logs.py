@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from scoring.formats.files import InputFile
+from scoring.formats.files import InputFile, zip_members
 from scoring.formats.inputs import ReadOptions
 from scoring.registry import register_format
 from scoring.text.logs.base import LogFormat
@@ -11,6 +11,7 @@ from scoring.text.logs.records import Log
 
 _ZIP_START = b"PK"
 _LOG_START = re.compile(r'\s*\{\s*"(version|status|eval)"\s*:')
+_RUNNING = re.compile(r'\s*\{[^{]*"status"\s*:\s*"started"')
 _RUN = re.compile(r'"eval"\s*:\s*\{')
 # `logs.json` and `listing.json` have the logs' names as keys. `eval-set.json` has the tasks that are to run.
 _MANIFEST_START = re.compile(r'\s*\{\s*("[^"]{1,1000}\.(eval|json)"\s*:\s*\{|"eval_set_id"\s*:)')
@@ -30,6 +31,11 @@ class InspectLogs(LogFormat):
         head = file.head(options.encoding)
         is_log = _LOG_START.match(head) and _RUN.search(head) and '"task"' in head and '"model"' in head
         return bool(is_log) or _is_manifest(file, options)
+
+    def is_running(self, file: InputFile, options: ReadOptions) -> bool:
+        if file.suffix == ".eval":
+            return all(member.name != "header.json" for member in zip_members(file))
+        return bool(_RUNNING.match(file.head(options.encoding)))
 
     def read_logs(self, files: Sequence[InputFile], options: ReadOptions) -> Iterable[Log]:
         # pydantic is slow to import, and most users have no such logs.

@@ -1,6 +1,6 @@
 """What lm-evaluation-harness writes with `--log_samples` (see docs/harness-logs.md)."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -77,6 +77,9 @@ class LmEval(LogFormat):
     def _log(self, task: str, file: str, lines: Iterable[tuple[int | None, Any]], report: Report) -> Log:
         documents = read_documents(lines, report.filters(task), file)
         read = read_samples(documents, report.part("configs", task)) if documents else []
+        size = max(report.size(task) or 0, len(documents))
+        counts = {name: sum(name in each.filtered for each in documents) for _, name in report.aggregates(task)}
+        lost = {name: count for name, count in counts.items() if count < size}
         log = Log(
             task,
             report.model,
@@ -86,12 +89,22 @@ class LmEval(LogFormat):
             time=time_of(file) or report.time,
             settings=report.settings(task),
             other_files=[report.file] if report.file else [],
+            is_short=report.is_limited(task) or bool(lost),
+            warnings=[_cut_short(file, lost, size, len(documents))] if lost and documents else [],
         )
         logged = {
             key: Logged([each.values.get(key) for each in documents], [reasons.get(key, "") for _, reasons in read])
             for key in dict.fromkeys(key for document in documents for key in document.values)
         }
-        return with_scores(log, logged, report) if documents else log
+        return with_scores(log, logged, report, lost) if documents else log
+
+
+def _cut_short(file: str, lost: Mapping[str, int], size: int, examples: int) -> str:
+    name, count = min(lost.items(), key=lambda each: each[1])
+    where = f" under the filter {name}" if count < examples else ""
+    return (
+        f"{file}: has {count:,} of the {size:,} examples that were run{where}, so their mean is not the reported one."
+    )
 
 
 def _templated(sample: Sample) -> Sample:

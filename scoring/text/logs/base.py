@@ -30,6 +30,10 @@ class LogFormat(FileFormat):
         """For files that were named one by one: those and the others of the same runs, where a run writes several."""
         return files
 
+    def is_running(self, file: InputFile, options: ReadOptions) -> bool:
+        """Whether the harness may still add samples to it."""
+        return False
+
     def read_set(self, files: SetFiles, options: ReadOptions) -> Dataset:
         raise self._among_other_files(next(iter(files.gold.values())))
 

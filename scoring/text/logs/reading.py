@@ -14,6 +14,7 @@ from scoring.formats.files import InputFile, NotText, Tree
 from scoring.formats.inputs import ReadOptions
 from scoring.formats.names import name_key
 from scoring.formats.stated_columns import Stated
+from scoring.plugins.tables import is_built_in
 from scoring.text.logs.base import LogFormat
 from scoring.text.logs.joining import join_logs
 from scoring.text.logs.records import Log, LoggedDataset
@@ -27,6 +28,11 @@ def log_paths(tree: Tree, encoding: str = "") -> dict[PurePosixPath, LogFormat]:
     options, formats = ReadOptions(encoding=encoding), _log_formats()
     found = {path: _claimant(file, formats, options) for path, file in tree.files.items()}
     return {path: log_format for path, log_format in found.items() if log_format}
+
+
+def running_logs(tree: Tree, options: ReadOptions) -> list[PurePosixPath]:
+    logs = log_paths(tree, options.encoding)
+    return [path for path, log_format in logs.items() if log_format.is_running(tree.files[path], options)]
 
 
 def read_named_logs(files: Sequence[InputFile], options: ReadOptions) -> list[LoggedDataset]:
@@ -93,16 +99,18 @@ def _log_formats() -> list[LogFormat]:
 
 
 def _claimant(file: InputFile, formats: Sequence[LogFormat], options: ReadOptions) -> LogFormat | None:
-    def might_be_log() -> bool:
-        """Asking all formats takes long, and most files are no logs."""
+    """Asking all formats takes long. Only a plug-in goes before a log's own, so without one they are not asked."""
+
+    def look() -> LogFormat | None:
         try:
-            return any(each.claim(file, options) is Claim.SURELY for each in formats)
+            found = next((each for each in formats if each.claim(file, options) is Claim.SURELY), None)
         except NotText:
-            return False
+            return None
         finally:
             file.forget_head(options.encoding)
+        if not found or all(map(is_built_in, registry.formats())):
+            return found
+        return next((each for each in formats_of_unnamed(file, options) if isinstance(each, LogFormat)), None)
 
     is_named_so = any(file.suffix in each.suffixes for each in formats) and not file.is_folder
-    if not (is_named_so and file.remember(("log", options), might_be_log)):
-        return None
-    return next((each for each in formats_of_unnamed(file, options) if isinstance(each, LogFormat)), None)
+    return file.remember(("log", options), look) if is_named_so else None

@@ -12,10 +12,10 @@ INPUT = "input"
 SCORED = "scored"
 # The key of `Example.facts` that is true where a chat template made the prompt, which is then the model's own.
 TEMPLATED = "templated"
-# The key of `Dataset.report` that says of each possible share whether it was put on 0-100. Later logs follow that.
-SHARES = "shares"
 # The key of `Dataset.report` for the name of the logs' format.
 HARNESS = "harness"
+# Ends the name of a mean over a log that was cut short. The plain name then has the figure that the harness reported.
+OF_LOGGED = " (logged examples)"
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +53,8 @@ class Log:
     settings: Mapping[str, str] = field(default_factory=dict)
     # The other files that it was read from.
     other_files: Sequence[str] = ()
+    # Whether the run had only some of its task's examples, as a trial with `--limit` or a cancelled run has.
+    is_short: bool = False
 
 
 @dataclass(frozen=True, slots=True)

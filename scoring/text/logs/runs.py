@@ -30,9 +30,9 @@ def as_systems(logs: Sequence[Log], *, keeps_all: bool) -> tuple[dict[str, Log],
     return systems, warnings
 
 
-def _recency(log: Log) -> tuple[bool, str, str]:
-    """A run in which every sample failed replaces no other."""
-    return any(sample.output is not None for sample in log.samples), log.time, log.file
+def _recency(log: Log) -> tuple[bool, bool, str, str]:
+    """A run in which every sample failed replaces no other, and a short one replaces no complete one."""
+    return any(sample.output is not None for sample in log.samples), not log.is_short, log.time, log.file
 
 
 def _by_settings(runs: Sequence[Log]) -> dict[str, list[Log]]:
@@ -47,7 +47,8 @@ def _by_settings(runs: Sequence[Log]) -> dict[str, list[Log]]:
 
 def _passed_over(name: str, newest: Log, earlier: Sequence[Log]) -> str:
     files = ", ".join(log.file for log in earlier[-_FILES_NAMED:]) + (" and more" * (len(earlier) > _FILES_NAMED))
+    which = "newest complete one" if any(log.time > newest.time for log in earlier) else "newest"
     return (
-        f"{name} has {len(earlier) + 1} runs on {newest.task}, and the newest was read: {newest.file}. "
+        f"{name} has {len(earlier) + 1} runs on {newest.task}, and the {which} was read: {newest.file}. "
         f"Not read: {files}. To compare runs, give their files one by one (--pred)."
     )

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from scoring.data import OutsideScore
-from scoring.text.logs.records import Log
+from scoring.text.logs.records import OF_LOGGED, Log
 
 PERCENT = 100
 _SAYS_SHARE = re.compile(r"(?<![a-z])(acc|accuracy|em|exact|match|f1|precision|recall|pass|rouge\w*|rate)(?![a-z])")
@@ -34,7 +34,7 @@ def find_shares(logs: Iterable[Log]) -> dict[str, bool]:
 def rescaled(score: OutsideScore, before: Mapping[str, bool], after: Mapping[str, bool]) -> OutsideScore:
     """Both say of each score whether it is on 0-100. One that `after` does not name stays as it is."""
     was = before.get(score.name, False)
-    if after.get(score.name, was) == was:
+    if after.get(score.name.removesuffix(OF_LOGGED), was) == was:
         return score
 
     def convert(value: float | None) -> float | None:

@@ -36,6 +36,23 @@ def test_logs_join_on_ids_in_any_order_and_a_shorter_one_is_partial():
     assert list(score_dataset(dataset, 1).to_json()["partial"]) == ["a"]
 
 
+def test_a_log_with_one_other_prompt_among_the_same_ones_is_refused():
+    other = sums({0})
+    other.lines[3]["arguments"]["gen_args_0"]["arg_0"] = "What is 9 + 9?"
+
+    with pytest.raises(InputError, match="another input for the example 3"):
+        one(run("a", {"sums": sums({0})}) | run("b", {"sums": other}))
+
+
+def test_shares_show_two_decimals_and_a_whole_score_is_not_signed_as_a_mean():
+    task = Task([generated(at, "x", acc=float(at == 0), f1=[0, 1]) for at in range(12)], reported={"f1,none": 0.5})
+
+    report = score_dataset(one(run("a", {"t": task})), 1)
+
+    assert [measure.decimals for measure in report.measures] == [2, 2]
+    assert report.to_json()["signatures"]["f1"] == "outside:f1|level:set|better:higher"
+
+
 def test_no_text_metric_is_added_unless_it_is_asked_for():
     files = run("a", {"sums": sums({0}, 2)})
 

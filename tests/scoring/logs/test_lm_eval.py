@@ -163,7 +163,6 @@ def test_a_rolling_task_has_its_text_as_the_source_and_a_score_of_the_whole_set(
         ("sacre_bleu", [["a", "a"], ["b", "c"]], "bleu", 0.7, 0.7),
         ("inst_level_acc", [[True], [True, False]], "def flat(items): ...", 0.25, 25),
         ("grade", [0.25, 0.75], "median", 0.5, 0.5),
-        ("acc", [0.0, 1.0], "mean", 0.25, 25),
         ("math_verify", [False, True], "mean", 0.5, [0, 100]),
         ("f1", [0, 1], "def percent(items): ...", 50.0, [0, 100]),
         ("bleu_max", [0.5, 30.5], "mean", 15.5, [0.5, 30.5]),
@@ -180,10 +179,19 @@ def test_a_score_has_values_by_example_only_where_their_mean_was_reported(metric
     assert (scores(dataset), dataset.warnings) == ({metric: kept}, [])
 
 
+def test_a_stated_mean_that_is_not_the_reported_one_gives_way_with_a_warning():
+    lines = [generated(at, "x", acc=float(at)) for at in (0, 1)]
+
+    dataset = one(lines, {"metric_list": [{"metric": "acc", "aggregation": "mean"}]}, {"acc,none": 0.25})
+
+    assert scores(dataset) == {"acc": 25}
+    assert "the mean of acc is not the reported one" in dataset.warnings[0]
+
+
 def test_a_mean_that_the_harness_reported_as_nan_is_taken_without_the_nans_and_says_so():
     dataset = one([generated(0, "x", acc=math.nan), generated(1, "x", acc=1.0)])
 
-    assert scores(dataset) == {"acc": [None, 100]}
+    assert scores(dataset) == {"acc (without NaN)": [None, 100]}
     assert "reported nan for acc" in dataset.warnings[0]
 
 
@@ -268,12 +276,38 @@ def test_results_without_samples_say_how_to_get_them():
     assert "--log_samples" in read(files | run("m", {"sums": sums({0})}))["sums"].warnings[0]
 
 
+def test_a_file_that_lacks_samples_is_a_partial_run_beside_a_whole_one():
+    cut = run("a", {"t": sums({0})}) | {f"a/samples_t_{TIME}.jsonl": jsonl(sums({0}, 2).lines)}
+
+    assert scores(read(cut | run("b", {"t": sums({1})}))["t"]) == {"acc": [100, 0, None, None, None, None]}
+
+
+def test_a_file_that_ends_within_its_second_filter_keeps_the_reported_figure_of_that():
+    lines = [generated(at, "x", filter=name, em=float(at)) for name in "ab" for at in (0, 1)]
+
+    dataset = read(run("m", {"t": Task(lines)}) | {f"m/samples_t_{TIME}.jsonl": jsonl(lines[:3])})["t"]
+
+    assert scores(dataset) == {"em:a": [0, 100], "em:b (logged examples)": [0, None], "em:b": 50}
+    assert "has 1 of the 2 examples that were run under the filter b" in dataset.warnings[0]
+
+
+def test_a_later_trial_does_not_replace_a_complete_run():
+    trial = run(
+        "m", {"t": sums({0}, 2)}, "2026-01-01T00-00-00", **{"n-samples": {"t": {"original": 6, "effective": 2}}}
+    )
+
+    dataset = read(run("m", {"t": sums({5})}) | trial)["t"]
+
+    assert scores(dataset) == {"acc": [0, 0, 0, 0, 0, 100]}
+    assert "the newest complete one was read" in dataset.warnings[0]
+
+
 def test_a_file_that_lacks_some_of_its_samples_says_so():
     files = run("m", {"t": sums({0})}) | {f"m/samples_t_{TIME}.jsonl": jsonl(sums({0}, 2).lines)}
 
     dataset = read(files)["t"]
 
-    assert scores(dataset) == {"acc": [100, 0]}
+    assert scores(dataset) == {"acc (logged examples)": [100, 0], "acc": pytest.approx(100 / 6)}
     assert "has 2 of the 6 examples" in dataset.warnings[0]
 
 

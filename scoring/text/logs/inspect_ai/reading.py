@@ -76,6 +76,7 @@ def _log(header: Header, epochs: Sequence[Epoch], file: str, label: str) -> Log:
         [f"{file}: {remark}" for remark in remarks],
         possible_shares=scores.possible_shares,
         settings=_settings(header),
+        is_short=header.status != _FINISHED or len({epoch.sample_id for epoch in epochs}) < header.run.dataset.samples,
     )
 
 

@@ -50,6 +50,8 @@ class Sample(Part):
 
 
 class Dataset(Part):
+    # How many it has, and those that were to run.
+    samples: int = 0
     sample_ids: list[int | str] = []
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from scoring.text.logs.lm_eval.reports import Key, Report
 from scoring.text.logs.lm_eval.scores import Logged, score_name, with_scores
-from scoring.text.logs.records import Log, Sample
+from scoring.text.logs.records import OF_LOGGED, Log, Sample
 
 
 def group_logs(report: Report, logs: Mapping[str, Log]) -> Iterator[Log]:
@@ -22,10 +22,13 @@ def group_logs(report: Report, logs: Mapping[str, Log]) -> Iterator[Log]:
                 file=report.file,
                 samples=[_within(sample, paths[group][part.task]) for part in parts for sample in part.samples],
                 warnings=[],
+                is_short=any(part.is_short for part in parts),
                 other_files=(),
             )
             logged = {key: _pooled(parts, key) for key in report.aggregates(group)}
-            yield with_scores(log, logged, report, is_group=True)
+            names = {score.name for part in parts for score in part.scores}
+            lost = {key[1] for key in logged if score_name(key) + OF_LOGGED in names}
+            yield with_scores(log, logged, report, lost, is_group=True)
 
 
 def _paths(report: Report, group: str) -> dict[str, tuple[str, ...]]:
@@ -50,7 +53,8 @@ def _pooled(parts: list[Log], key: Key) -> Logged:
     """Nothing, if a subtask has only a whole score. A subtask without the score has no values."""
     pooled = Logged()
     for part in parts:
-        score = next((each for each in part.scores if each.name == score_name(key)), None)
+        by_name = {each.name: each for each in part.scores}
+        score = by_name.get(score_name(key) + OF_LOGGED) or by_name.get(score_name(key))
         if score and score.whole is not None:
             return Logged()
         pooled.values += score.values if score else [None] * len(part.samples)

@@ -110,6 +110,12 @@ class Report:
         size = self.part("n-samples", task).get("effective", self.part("results", task).get("sample_len"))
         return size if isinstance(size, int) else None
 
+    def is_limited(self, task: str) -> bool:
+        original, size = self.part("n-samples", task).get("original"), self.size(task)
+        if isinstance(original, int) and size is not None:
+            return size < original
+        return self.part("config").get("limit") is not None
+
     def _metric_config(self, task: str, metric: str) -> Mapping[str, Any]:
         return next((each for each in self._listed(task, "metric_list") if each.get("metric") == metric), {})
 
