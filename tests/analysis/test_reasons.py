@@ -115,7 +115,7 @@ def test_bad_reasons_are_refused_by_row(eval_set, api):
     client = api("manager")
     for reasons, said in [
         (["a"] * 3, "4 values, but 3 reasons"),
-        *((["a", bad, "a", "a"], "Reason 2") for bad in (1, ["a"], "\ud800", "a" * 100_001)),
+        *((["a", bad, "a", "a"], "Reason 2") for bad in (1, ["a"], "\ud800", "a" * 200_001)),
         ("abcd", "list"),
     ]:
         response = post(client, "good", HIGH, reasons=reasons)

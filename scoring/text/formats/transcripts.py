@@ -13,6 +13,7 @@ from scoring.formats.claims import PLAIN_LINES
 from scoring.formats.files import InputFile
 from scoring.formats.inputs import ReadOptions, SetFiles
 from scoring.formats.joining import Entry, have_ids, join
+from scoring.formats.limits import MAX_LINE_CHARACTERS
 from scoring.formats.normalizer_names import ERROR_RATES
 from scoring.registry import register_format
 from scoring.text import alternatives
@@ -41,7 +42,9 @@ class Transcripts(FileFormat):
 
     def claim(self, file: InputFile, options: ReadOptions) -> Claim:
         lines = first_lines(file, options)
-        parsed = list(filter(None, map(self.parse, lines)))
+        # Of a few long lines, the last may be cut off before its id, and would then outweigh the others.
+        whole = lines[:-1] if len(lines) > 2 and sum(map(len, lines)) > MAX_LINE_CHARACTERS else lines
+        parsed = list(filter(None, map(self.parse, whole)))
         # Further columns make it a table.
         if not parsed or 2 * sum("\t" in text for _, text in parsed) > len(parsed) or unread_format(lines):
             return Claim.NOT
@@ -135,7 +138,11 @@ class Trn(Transcripts):
     settings = Settings(options={name: {"lowercase": True} for name in ERROR_RATES})
 
     def claim(self, file: InputFile, options: ReadOptions) -> Claim:
-        return Claim.SURELY if file.suffix == ".trn" else super().claim(file, options)
+        if file.suffix == ".trn":
+            return Claim.SURELY
+        claim = super().claim(file, options)
+        # These are sclite's own suffixes, and a file of whole recordings has too few ids to go by.
+        return Claim.SURELY if claim is Claim.POSSIBLY and file.suffix in (".ref", ".hyp") else claim
 
     def parse(self, line: str) -> tuple[str, str] | None:
         if line.startswith(";;"):

@@ -179,7 +179,7 @@ def test_a_memory_without_the_pair_names_its_languages():
         pytest.param(tmx(unit(en="a</seg><seg>b")), "more than one <seg>", id="two segments"),
         pytest.param(tmx(f"<tu>{GREETING}</tu>"), "inside another", id="nested unit"),
         pytest.param(tmx(unit(en="<hi>" * 300 + "</hi>" * 300)), "Excessive depth", id="deep"),
-        pytest.param(tmx(unit(en="a" * 100_001)), "longer than 100,000", id="long"),
+        pytest.param(tmx(unit(en="a" * 200_001)), "longer than 200,000", id="long"),
     ],
 )
 def test_a_bad_file_is_refused_with_its_cause(content, message):

@@ -117,7 +117,7 @@ def test_a_whole_line_is_one_tag_and_files_add_up():
         ({"pred_poor": []}, "ferry/pred_poor.txt: has 0 lines, but ferry/src_en.txt has 4"),
         ({"ref_A": None, "src_en": None}, "ferry/pred_good.txt: has no reference file"),
         ({"pred_poor": ["a\rb\rc\rd"]}, "ends its lines with CR alone"),
-        ({"pred_poor": ["a", "x" * 100_001, "c", "d"]}, "line 2: is longer than 100,000 characters"),
+        ({"pred_poor": ["a", "x" * 200_001, "c", "d"]}, "line 2: is longer than 200,000 characters"),
         ({"prediction_good": GOOD}, "is the same prediction, 'good'"),
     ],
 )

@@ -64,7 +64,7 @@ def swollen(path, name, filler, megabytes):
 
 def test_swollen_files_are_refused_under_the_cap(tmp_path):
     cases = {
-        ("outputs", b"a", 100): "pred_ours.txt, line 4: is longer than 100,000 characters",
+        ("outputs", b"a", 100): "pred_ours.txt, line 4: is longer than 200,000 characters",
         ("outputs", b"\n", 100): "pred_ours.txt: has more than 5,000,000 lines",
         ("csv", b",", 100): "ours.csv, line 5: is longer than 10,000,000 characters",
         ("jsonl", b"\n", 100): "ours.jsonl: has more than 5,000,000 lines",
@@ -72,7 +72,7 @@ def test_swollen_files_are_refused_under_the_cap(tmp_path):
         ("configuration", b" ", 100): "__cfg__.json: is larger than 1 MB",
         ("tabbed", b"\t", 100): "tabbed.txt, line 3: is longer than 10,000,000 characters",
         ("spelling", b"a", 100): "ours.txt, line 3: is longer than 10,000,000 characters",
-        ("run", b"a", 100): "ours.run, line 4: is longer than 100,000 characters",
+        ("run", b"a", 100): "ours.run, line 4: is longer than 200,000 characters",
         ("events", b"\n", 100): "log.csv: has more than 5,000,000 lines",
         ("references", b"a", 501): "ref_A.txt: is larger than 500 MB",
     }

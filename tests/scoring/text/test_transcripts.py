@@ -150,3 +150,18 @@ def test_a_table_whose_texts_begin_like_ids_is_a_table():
 def test_a_faulty_transcript_is_refused(gold, outputs, message):
     with pytest.raises(InputError, match=message):
         dataset(gold, outputs)
+
+
+def test_the_ids_of_whole_recordings_are_not_taken_for_words():
+    calls = lines(TRN, ["good morning " * 10_000] * 9, range(4320211, 4320220))
+
+    with pytest.raises(InputError, match="--gold-format trn"):
+        dataset(calls, calls)
+
+
+def test_the_suffixes_of_sclite_settle_the_doubt_about_a_single_id():
+    files = {"call.ref": lines(TRN, SAID[:1]), "call.hyp": lines(TRN, HEARD[:1])}
+
+    (found,) = read_tree(Tree.of("calls", ((name, file(name, text)) for name, text in files.items())), ReadOptions())
+
+    assert score_dataset(found).scores["call"]["wer"] == 25

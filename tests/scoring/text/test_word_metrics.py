@@ -2,6 +2,7 @@
 
 import math
 import random
+import unicodedata
 import zipfile
 
 import numpy as np
@@ -187,7 +188,7 @@ def test_a_named_folder_that_is_not_wordnet_is_never_passed_over(monkeypatch, tm
 
 def test_the_longest_line_allowed_is_scored_exactly():
     size = MAX_LINE_CHARACTERS // 2
-    words = [chr(0x20000 + index % 40_000) if index >= 10_000 else chr(0x4E00 + index) for index in range(size)]
+    words = [each for each in map(chr, range(0x3400, 0x31000)) if unicodedata.category(each) == "Lo"][:size]
     random.Random(1).shuffle(words)
     texts = [" ".join([*words[:30_000], "x", *words[30_001:]])], [" ".join(words)]
     kept = (size - 1) / size
@@ -213,7 +214,7 @@ def test_ribes_of_the_longest_line_that_only_repeats_itself_aligns_its_first_wor
 def test_whole_set_weights_hold_on_the_longest_line():
     lines = ["a" * MAX_LINE_CHARACTERS, "b" * MAX_LINE_CHARACTERS]
     assert scoring.score("cider", lines, lines, tokenize="char").corpus == pytest.approx(10)
-    longer_orders = sum(math.log2((100_001 - order) / (100_000 - order)) for order in range(1, 5))
+    longer_orders = sum(math.log2((200_001 - order) / (200_000 - order)) for order in range(1, 5))
     assert scoring.score("nist", lines, lines, tokenize="char").corpus == pytest.approx(1 + longer_orders)
 
 
