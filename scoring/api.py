@@ -2,7 +2,7 @@
 
 import math
 import warnings
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 from typing import TYPE_CHECKING, Any
@@ -87,6 +87,8 @@ def score(
 def _as_tuples(references: Sequence[Any]) -> list[tuple[str, ...]]:
     if set(map(type, references)) == {str}:
         return list(zip(references))
+    if (keyed := next((each for each in references if isinstance(each, Mapping)), None)) is not None:
+        raise InputError(f"References must be strings or lists of them, not dictionaries. Take one of {list(keyed)}.")
     entries = [(each,) if isinstance(each, str) or not np.iterable(each) else tuple(each) for each in references]
     if all(entries) and set(map(type, chain.from_iterable(entries))) == {str}:
         return entries

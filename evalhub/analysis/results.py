@@ -156,6 +156,11 @@ class Results:
             frozenset(score.stamp for score in self._scores.values()),
         )
 
+    @property
+    def last_scored(self) -> float:
+        """When the latest of the scores was stored, or 0."""
+        return max((score.updated_at.timestamp() for score in self._scores.values()), default=0)
+
     def measure(self, name: str = "") -> Measure:
         """By its own name or its metric's; without a name, the set's first."""
         if not self.metrics and name in ("", NO_MEASURE.name):

@@ -53,16 +53,22 @@ class Curve:
     versions: list[Version]
 
 
+def every_version(selection: Selection) -> Results:
+    """Of the chosen systems, oldest first."""
+    chosen = {run.system_id for run in selection.results.runs.values()}
+    every = [*selection.runs.earlier.values(), *selection.runs.newest.values()]
+    runs = sorted((run for run in every if run.system_id in chosen), key=lambda run: run.version or 0)
+    return Results(selection.eval_set, {selection.runs.name_of(run): run for run in runs})
+
+
 class History:
     """Every version of the chosen systems. The chart and the changes follow `focus`."""
 
-    def __init__(self, selection: Selection) -> None:
+    def __init__(self, selection: Selection, results: Results | None = None) -> None:
         self._selection = selection
         self._name_of = selection.runs.name_of
-        chosen = {run.system_id for run in selection.results.runs.values()}
-        every = [*selection.runs.earlier.values(), *selection.runs.newest.values()]
-        runs = sorted((run for run in every if run.system_id in chosen), key=lambda run: run.version or 0)
-        self.results = Results(selection.eval_set, {self._name_of(run): run for run in runs})
+        self.results = results or every_version(selection)
+        runs = list(self.results.runs.values())
         self.focus = self.results.measure(selection.get("metric"))
         self.measures = self.results.featured(self.focus) or [self.focus]
         self._partial = self.results.partial(self.focus, selection.mask)
@@ -159,15 +165,10 @@ class History:
         return [version for curve in self.curves for version in curve.versions]
 
     @property
-    def whole_versions(self) -> list[list[Version]]:
-        """For each curve that has any."""
-        groups = ([each for each in curve.versions if not each.is_partial] for curve in self.curves)
-        return [group for group in groups if group]
-
-    @property
-    def partial_versions(self) -> list[Version]:
-        """By curve, and newest first."""
-        return [each for curve in self.curves for each in reversed(curve.versions) if each.is_partial]
+    def rows(self) -> list[tuple[str | None, Version]]:
+        """As the page lists them: by curve, and newest first. Partial versions come last, with no curve's name."""
+        rows = [(None if each.is_partial else own.name, each) for own in self.curves for each in reversed(own.versions)]
+        return sorted(rows, key=lambda row: row[0] is None)
 
     @property
     def latest_change(self) -> Version | None:

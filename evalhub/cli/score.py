@@ -112,7 +112,7 @@ def score(
 
 def _read_sets(given: Inputs, asked: Sequence[str]) -> list["Dataset"]:
     from evalhub.presentation.standings import choose_sets
-    from scoring.evaluation.needs import dataset_lacks, is_scorable, with_fed_metrics
+    from scoring.evaluation.scorable_sets import scorable_sets
     from scoring.formats.reading import read
     from scoring.outside.choosing import with_named_scores
 
@@ -122,17 +122,9 @@ def _read_sets(given: Inputs, asked: Sequence[str]) -> list["Dataset"]:
     for account in (each.report for each in reading.sets if "taken" in each.report):
         click.echo(f"{account['file']}: {account['summary']}.", err=True)
     chosen = [each for each in with_named_scores(given.options.metrics, reading.sets) if each.name in names]
-    chosen = with_fed_metrics(chosen, list(map(dataset_lacks, chosen)))
-    bare = [each for each in chosen if not each.systems]
-    # They may name the file that was meant as outputs.
-    warn([warning for each in bare for warning in each.warnings])
-    datasets = [each for each in chosen if each.systems] or bare[:1]
-    if bare and datasets[0].systems:
-        warn([f"These sets have no system's outputs, and are not scored: {', '.join(each.name for each in bare)}."])
-    scorable, others = list(filter(is_scorable, datasets)), [each.name for each in datasets if not is_scorable(each)]
-    if scorable and others:
-        warn([f"These sets have neither references nor scores, and are not scored: {', '.join(others)}."])
-    return scorable or datasets
+    datasets, warnings = scorable_sets(chosen)
+    warn(warnings)
+    return datasets
 
 
 def _print_sets(reports: Sequence["RankedReport"], file_format: str, *, by_tag: bool) -> None:

@@ -87,7 +87,8 @@ class Client:
         reasons: Iterable[str | None] | None = None,
     ) -> dict[str, Any]:
         """Store a number for each example. They go to the version that this client pushed last, if it pushed one."""
-        content = {"metric": metric, "values": per_example(values, "scores"), "higher_is_better": higher_is_better}
+        numbers = [int(each) if isinstance(each, bool) else each for each in per_example(values, "scores")]
+        content = {"metric": metric, "values": numbers, "higher_is_better": higher_is_better}
         content["system"] = self._pinned(task, set, system)
         if reasons is not None:
             content["reasons"] = per_example(reasons, "reasons")

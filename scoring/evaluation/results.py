@@ -10,10 +10,12 @@ from typing import Any
 from scoring.errors import InputError
 from scoring.evaluation.data_frames import data_frame
 from scoring.evaluation.report import SetReport, resample, score_dataset
+from scoring.evaluation.scorable_sets import scorable_sets
 from scoring.formats.files import InputFile, Tree
-from scoring.formats.frames import as_file
+from scoring.formats.frames import as_file, is_column
 from scoring.formats.inputs import ReadOptions
 from scoring.formats.reading import Handed, read
+from scoring.formats.stated_columns import spell_columns
 from scoring.outside.choosing import computed_metrics, with_named_scores
 
 
@@ -40,14 +42,14 @@ class Results:
 def evaluate(data: Any, metrics: str | Sequence[str], name: str, threads: int | None, **options: Any) -> Results:
     named = tuple(filter(None, map(str.strip, metrics.split(",")))) if isinstance(metrics, str) else tuple(metrics)
     sets = read(Handed(_opened(data, name)), _read_options({**options, "metrics": named})).sets
-    datasets = [each for each in with_named_scores(named, sets) if each.systems] or sets[:1]
+    datasets, left_out = scorable_sets(with_named_scores(named, sets))
     computes = not named or bool(computed_metrics(named, datasets))
     reports = [
         score_dataset(each, threads, computes=computes)
         for each in datasets
         if computes or any(system.scores for system in each.systems)
     ]
-    for message in (message for report in reports for message in report.warnings):
+    for message in (*left_out, *(message for report in reports for message in report.warnings)):
         warnings.warn(message, stacklevel=3)
     return Results(reports)
 
@@ -63,8 +65,8 @@ def _read_options(given: dict[str, Any]) -> ReadOptions:
     if unknown := sorted(given.keys() - defaults.keys()):
         raise InputError(f"There is no option {unknown[0]!r}. There are: {', '.join(defaults)}.")
     if isinstance(columns := given.get("columns"), Mapping):
-        pairs = [(role, each) for role, own in columns.items() for each in ([own] if isinstance(own, str) else own)]
-        given["columns"] = ",".join(f"{role}={column}" for role, column in pairs)
+        listed = {role: own if is_column(own) else [own] for role, own in columns.items()}
+        given["columns"] = spell_columns((role, str(each)) for role, own in listed.items() for each in own)
     for name in given:
         if isinstance(defaults[name], tuple):
             given[name] = (given[name],) if isinstance(given[name], str) else tuple(given[name])
@@ -103,7 +105,7 @@ def _example_rows(report: SetReport) -> Iterator[dict[str, Any]]:
                 "index": index,
                 "id": example.facts.get("id"),
                 "source": next(iter(example.sources), None),
-                "references": list(example.references),
+                "references": [text for text in example.references if text],
                 "tags": list(example.tags),
                 "output": output and output.text,
             }

@@ -24,7 +24,7 @@ def rows_of(table: Any) -> list[dict[str, Any]]:
     if isinstance(table, Mapping):
         if splits := [name for name, each in table.items() if hasattr(each, "column_names")]:
             raise InputError(f"The data has the splits {', '.join(splits)}. Give one, as in data[{splits[0]!r}].")
-        columns = {name: list(each) for name, each in table.items() if _is_column(each)}
+        columns = {name: list(each) for name, each in table.items() if is_column(each)}
         if len(columns) < len(table) or len(set(map(len, columns.values()))) > 1:
             raise InputError("Each column of the table needs one value for each example.")
         rows = [dict(zip(columns, cells, strict=True)) for cells in zip(*columns.values(), strict=True)]
@@ -36,7 +36,7 @@ def rows_of(table: Any) -> list[dict[str, Any]]:
     return [{str(key): value for key, value in row.items()} for row in rows]
 
 
-def _is_column(value: Any) -> bool:
+def is_column(value: Any) -> bool:
     return isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping)
 
 
@@ -45,6 +45,8 @@ def _rows_of_pandas(frame: Any) -> list[dict[str, Any]]:
         frame = frame.reset_index()
     if frame.columns.has_duplicates:
         raise InputError(f"The table has two columns named {frame.columns[frame.columns.duplicated()][0]!r}.")
+    # pandas makes floats of whole numbers once one is missing, and the answer 56 would be read as "56.0".
+    frame = frame.convert_dtypes()
     return rows_of(frame.astype(object).where(frame.notna(), None).to_dict("records"))
 
 

@@ -89,3 +89,27 @@ def test_notes_stay_text_and_numbers_stay_numbers_wherever_they_are_shown(push, 
     assert shown == ["-0.5", "'=1+<b>_", "3e-05", "true", "v2", "1"]
     latex = client.get(API, {"format": "latex"}).text
     assert all(part in latex for part in ("$-$0.5 &", r"\_ &", "& 0.00003 &"))
+
+
+def test_an_open_page_learns_of_new_versions_and_of_scores_that_follow(push, signed_in, run_jobs):
+    client = signed_in("viewer")
+    push("ours", POOR, step=1)
+    for scores, step in (([], 2), ([OutsideScore("COMET", [1] * 4)], 2)):
+        run_jobs()
+        page = client.get(PAGE)
+        asking = {"X-Progress": page.context["progress"]}
+        assert 'hx-trigger="every' in page.text
+        assert client.get(PAGE, headers=asking).status_code == 204
+        push("ours", GOOD, scores, step=step)
+        assert client.get(PAGE, headers=asking).status_code == 200
+
+
+def test_the_table_is_paged_and_the_chart_is_whole(push, signed_in, monkeypatch):
+    monkeypatch.setattr("evalhub.analysis.views.versions._PAGE_SIZE", 2)
+    for step in (1, 2, 3):
+        push("ours", GOOD, step=step)
+
+    page = signed_in("viewer").get(PAGE, {"systems": "ours", "page": 2})
+
+    assert (page.text.count('<th scope="row">'), "ours</bdi>@1<" in page.text) == (1, True)
+    assert lines_of(page)["ours"][0] == [1, 2, 3]

@@ -69,6 +69,7 @@ def test_only_a_significant_loss_beyond_the_tolerance_fails(check, wrong, option
     [
         (quiz(new=20), ["--system", "newer"], "The files have: new, old"),
         (quiz(new=20), ["--metric", "accuracy"], "no score 'accuracy'"),
+        (quiz(new=20), ["--metric", ""], "--metric is empty"),
         (quiz(new=20), ["--tolerance", "nan"], "finite"),
         (quiz(new=20), ["--task", "t", "--set", "s"], "neither files"),
         (quiz() | {"quiz/pred_new.txt": "one line\n"}, [], "pred_new.txt"),
@@ -99,6 +100,33 @@ def scored_table(**scores):
 
 def test_a_score_that_came_with_the_files_is_not_computed_again(check):
     assert check(scored_table(old=[1] * SIZE, new=[0] * SIZE)).exit_code == 1
+
+
+def test_our_metric_of_no_texts_does_not_stand_in_for_a_score_of_its_name(check):
+    rows = scored_table(old=[30] * SIZE, new=[10] * SIZE)["runs.jsonl"]
+
+    assert check({"runs.jsonl": rows.replace("exact_match", "bleu").replace('"x"', '""')}, metric="bleu").exit_code == 1
+
+
+def test_a_name_does_not_mean_our_metric_where_a_harness_has_it_under_filters(check):
+    rows = scored_table(old=[1] * SIZE, new=[0] * SIZE)["runs.jsonl"]
+    files = {"runs.jsonl": rows.replace("score_exact_match", "score_exact_match:strict")}
+
+    done = check(files)
+
+    assert (done.exit_code, "Choose from: exact_match:strict." in done.stderr) == (2, True)
+    assert check(files, metric="exact_match:strict").exit_code == 1
+
+
+def test_two_of_many_rated_systems_are_checked(check):
+    rows = ["system\tdoc\tseg_id\trater\tsource\ttarget\tcategory\tseverity"]
+    for system, fault in (("first", "No-error"), ("new", "Major"), ("old", "Minor")):
+        category, target = ("No-error", "Hallo") if system == "first" else ("Accuracy/Mistranslation", "<v>Hallo</v>")
+        rows += [f"{system}\td\t{at}\tr\tHello {at}\t{target}\t{category}\t{fault}" for at in range(1, 11)]
+
+    done = check({"rated/ratings.tsv": lines(rows)}, metric="MQM")
+
+    assert done.stdout.endswith("Regression: new is significantly worse than old by 4.00.\n"), done.output
 
 
 def test_leaving_examples_out_is_no_way_to_pass(check):

@@ -149,7 +149,7 @@ def test_after_a_revert_a_name_means_what_was_pushed_last(hub, site, token):
     for outputs in (POOR, GOOD, POOR):
         hub.push(TASK, SET, "reverted", outputs)
     later = Client(site.url, token)
-    later.push_scores(TASK, SET, "reverted", "judge", [0, 1, 0, 0], reasons=["Wrong word.", None, None, None])
+    later.push_scores(TASK, SET, "reverted", "judge", np.arange(4) == 1, reasons=["Wrong word.", None, None, None])
 
     compared = later.compare(TASK, SET, "reverted", "good", "chrf")
 

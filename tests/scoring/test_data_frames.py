@@ -76,6 +76,19 @@ def test_odd_cells_and_a_named_index_come_through():
     assert examples.to_numpy().tolist() == [["q1", "Paris.", ["places"], 100], ["q2", "1972", [], 100]]
 
 
+def test_whole_numbers_stay_whole_beside_a_gap_and_any_label_names_a_column():
+    frame = pd.DataFrame({0: [56, 7, 3], "ours, greedy": [56, 7, None]})
+
+    examples = scoring.evaluate(frame, "exact_match", columns={"ref": 0, "pred": "ours, greedy"}).examples()
+
+    assert list(examples["exact_match"]) == [100, 100, 0]
+
+
+def test_the_keys_of_a_dictionary_are_no_references():
+    with pytest.raises(scoring.InputError, match="not dictionaries"):
+        scoring.score("exact_match", ["Paris"], [{"text": ["Paris"], "answer_start": [0]}])
+
+
 def test_differences_are_paired_against_one_system():
     right = [f"answer {number}" for number in range(40)]
     table = {"reference": right, "pred_old": right, "pred_new": ["no"] * 20 + right[20:]}

@@ -44,6 +44,9 @@ def check(
 
     The exit status is 1 for a regression, 0 for none, and 2 if the two could not be compared.
     """
+    # A build's variable that is not set must not choose some other score.
+    if not metric.strip():
+        raise click.UsageError("--metric is empty.")
     if not math.isfinite(tolerance):
         raise click.UsageError("--tolerance must be a finite number.")
     if (task or url) and (not (task and eval_set) or any(inputs.values())):

@@ -5,19 +5,16 @@ from dataclasses import replace
 
 import numpy as np
 
+from evalhub.cli.check.scores_in_files import score_sets
 from evalhub.cli.check.verdict import Comparison, Side, WorseExample
 from evalhub.cli.inputs import Inputs, say_what_was_read
 from evalhub.presentation.standings import choose_sets
 from evalhub.presentation.terminal import warn
-from scoring import registry
-from scoring.data import Dataset
 from scoring.errors import InputError
-from scoring.evaluation.needs import dataset_lacks, is_scorable, offered
-from scoring.evaluation.report import SetReport, metrics_of, score_dataset
+from scoring.evaluation.report import SetReport
 from scoring.formats.names import spelt_as
 from scoring.formats.reading import read
 from scoring.metric import Measure
-from scoring.stats.autorank import find_name
 from scoring.stats.significance import advantages, compare
 from scoring.stats.slices import holm
 
@@ -31,17 +28,14 @@ def compare_on_files(
     datasets = [each for each in reading.sets if each.name in names]
     systems = list(dict.fromkeys(system.name for each in datasets for system in each.systems))
     new, old = (_system(name, systems) for name in (new, old))
-    scored = [(each, *_scored(each, (new, old), metric)) for each in datasets if old in each.outputs_by_system]
-    if not any(measure for _, _, measure in scored):
-        known = dict.fromkeys(name for each in datasets for name in (*_brought(each), *_computable(each)))
-        raise InputError(f"There is no score {metric!r} for these files. Choose from: {', '.join(known) or 'none'}.")
+    datasets = [each for each in datasets if old in each.outputs_by_system]
     comparisons = []
-    for dataset, report, measure in scored:
-        if not (report and measure):
+    for dataset, scored in zip(datasets, score_sets(datasets, (new, old), metric), strict=True):
+        if scored is None:
             warn([f"{dataset.name} has no score {metric}, and is not checked."])
-        elif new in report.scores:
-            warn(report.warnings)
-            comparisons.append(_compared(report, measure, new, old, worst))
+        elif new in dataset.outputs_by_system:
+            warn(scored[0].warnings)
+            comparisons.append(_compared(*scored, new, old, worst))
         elif not common:
             cause = (
                 f"has outputs of {old}, but none of {new}. Choose a set (--set), or those that both have (--common)."
@@ -58,40 +52,6 @@ def _system(asked: str, known: Sequence[str]) -> str:
     return name
 
 
-def _brought(dataset: Dataset) -> list[str]:
-    return [score.name for system in dataset.systems for score in system.scores]
-
-
-def _computable(dataset: Dataset) -> dict[str, str]:
-    """The name of a metric, by its own name and those of its measures."""
-    names = {name: name for name in offered(dataset.kind, dataset_lacks(dataset))}
-    usual = metrics_of(dataset) if names else []
-    return names | {
-        measure.name: metric.name for metric in usual if metric.name in names for measure in metric.measures
-    }
-
-
-def _scored(dataset: Dataset, systems: Sequence[str], asked: str) -> tuple[SetReport | None, Measure | None]:
-    """As on the leaderboard, a name means the score that came with the files unless the set computes it too."""
-    computable = _computable(dataset)
-    name = find_name(asked, [*_brought(dataset), *computable]) or asked
-    is_brought = name in _brought(dataset) and computable.get(name) not in [each.name for each in metrics_of(dataset)]
-    metric = "" if is_brought else computable.get(name) or next((each for each in computable if _is_of(name, each)), "")
-    pair = replace(dataset, systems=[each for each in dataset.systems if each.name in systems])
-    if not is_scorable(pair := replace(pair, metrics=(metric,) if metric else pair.metrics)):
-        return None, None
-    report = score_dataset(pair, computes=bool(metric))
-    measures = {each.name: each for each in report.measures}
-    if name == metric:
-        name = registry.create_metric(metric, dataset.settings).measures[0].name
-    return report, measures.get(find_name(name, measures) or "")
-
-
-def _is_of(measure: str, metric: str) -> bool:
-    """`carb_f1` is of `carb`."""
-    return measure.lower().rpartition("_")[0] == metric
-
-
 def _compared(report: SetReport, measure: Measure, new: str, old: str, worst: int) -> Comparison:
     dataset, bootstrap = report.dataset, report.bootstrap
     of_new, of_old = (report.matrices[measure.name][system] for system in (new, old))
@@ -106,7 +66,7 @@ def _compared(report: SetReport, measure: Measure, new: str, old: str, worst: in
         own, outputs = dataset.examples[at], [(name, dataset.outputs_by_system[name][at]) for name in (new, old)]
         sides = [Side(name, float(sentences[name][at]), each.text if each else "") for name, each in outputs]
         sides[0] = replace(sides[0], reason=reasons[at] if reasons else "")
-        return WorseExample(at + 1, next(iter(own.sources), ""), next(iter(own.references), ""), *sides)
+        return WorseExample(at + 1, next(iter(own.sources), ""), next(iter(own.usable_references), ""), *sides)
 
     return Comparison(
         set_name=dataset.name,

@@ -96,11 +96,13 @@ class Comparison:
         if self.low is not None and self.high is not None and self.p_value is not None:
             p = "p < 0.001" if self.p_value < 0.001 else f"p = {self.p_value:.3f}"
             difference += f", 95% interval [{self._figure(self.low, '+')}, {self._figure(self.high, '+')}], {p}"
+        is_of_whole_set = self.p_value is None and self.loss and not (self.wins or self.losses)
+        note = "It is a score of the whole set, which has no test." if is_of_whole_set else self.note
         lines = [
             f"{self.set_name}: {self.metric}{direction} on {self.examples:,} examples",
             f"  {self.new}: {self._figure(self.new_score)}",
             f"  {self.old}: {self._figure(self.old_score)}",
-            f"  {difference}. {self.note}",
+            f"  {difference}. {note}",
         ]
         if self.wins or self.losses:
             lines.append(f"  Examples on which {self.new} is worse: {self.losses:,}. Better: {self.wins:,}.")
