@@ -102,7 +102,7 @@ def find_columns(table: Table, stated: Stated, wanted: str = "") -> list[Column]
     settled = {column.role for column in given} | {role for role, _ in stated.pairs if role == wanted}
     free = [key for key in table.header if all(column.key != key for column in given)]
     named = [column for key in free if (column := _by_name(key)) and column.role not in settled]
-    if "id" not in settled and "custom_id" in free and "response" in table.header:
+    if "id" not in settled and "custom_id" in free and _has_responses_of_batch(table):
         # In the outputs of a batch, `id` is the server's own.
         named = [*(column for column in named if column.role != "id"), Column("custom_id", "id")]
     for role, pattern in _SECOND_CHOICES:
@@ -283,6 +283,10 @@ def _is_figure(value: Any) -> bool:
 
 def _is_name(value: Any) -> bool:
     return value in (ABSENT, None) or (isinstance(value, str) and len(value) <= limits.MAX_NAME_CHARACTERS)
+
+
+def _has_responses_of_batch(table: Table) -> bool:
+    return any(isinstance(each, dict) and each.keys() & {"body", "choices"} for each in values_of(table, "response"))
 
 
 def _holds_inputs(column: Column, columns: Sequence[Column], table: Table) -> bool:

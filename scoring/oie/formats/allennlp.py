@@ -10,13 +10,14 @@ from scoring.formats.base import Claim
 from scoring.formats.files import InputFile
 from scoring.formats.inputs import ReadOptions
 from scoring.formats.json_text import check_storable, parse_json_values
-from scoring.oie.formats.base import Records, TupleFormat
+from scoring.oie.formats.base import KIND, Records, TupleFormat
 from scoring.oie.formats.records import Record, two_readings
 from scoring.oie.formats.rows import Row, read_rows, start_of
 from scoring.oie.tuples import relation_of
 from scoring.registry import register_format
 
-_VERBS = re.compile(r'"verbs"\s*:\s*\[\s*(\]|\{\s*"(verb|description|tags)")')
+_VERBS = re.compile(r'"verbs"\s*:\s*\[\s*\{\s*"(verb|description|tags)"')
+_ANY_VERBS = re.compile(rf'{_VERBS.pattern}|"verbs"\s*:\s*\[\s*\]')
 # What `allennlp predict` prints around each prediction, unless it writes to a file.
 _PRINTED = re.compile(r"^(input \d+: .*|prediction: )", re.MULTILINE)
 _NUMBERED_ARGUMENT = re.compile(r"ARG\d")
@@ -45,7 +46,9 @@ class AllenNlp(TupleFormat):
 
 def _is_json(file: InputFile, options: ReadOptions) -> bool:
     start = "" if file.suffix == ".zip" else file.head(options.encoding)[:_TELLING_CHARACTERS].lstrip()
-    return start.startswith(("{", "[", "input 0:", "prediction:")) and bool(_VERBS.search(start))
+    # A table of texts may have `verbs` too, so elsewhere than in Open IE only a frame tells.
+    has_verbs = bool((_ANY_VERBS if options.kind == KIND else _VERBS).search(start))
+    return has_verbs and start.startswith(("{", "[", "input 0:", "prediction:"))
 
 
 def _is_tagged(cells: list[str]) -> bool:

@@ -26,7 +26,8 @@ class AlpacaEval(ReplyFormat):
     left_over = ("annotations", "leaderboard")
 
     def is_own(self, header: set[str], file: InputFile, options: ReadOptions) -> bool:
-        return {"instruction", "output"} <= header and ("generator" in header or file.stem == "model_outputs")
+        is_named = file.stem == "model_outputs" and "input" not in header
+        return {"instruction", "output"} <= header and ("generator" in header or is_named)
 
     def read_file(self, file: InputFile, options: ReadOptions) -> ReplyFile:
         by_model: dict[str, list[Row]] = defaultdict(list)

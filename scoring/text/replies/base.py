@@ -138,7 +138,8 @@ class ReplyFormat(FileFormat):
         if (own := spelt_as(name, systems) if len(systems) > 1 else next(iter(systems))) not in systems:
             cause = f"holds several systems ({', '.join(systems)}). Name one of them, or give no name."
             raise InputError(cause, file=file.name)
-        return replace(systems[own], name=name)
+        warnings = [each.replace(f"{own}: ", f"{name}: ", 1) for each in systems[own].warnings]
+        return replace(systems[own], name=name, warnings=warnings)
 
     def _read_all(self, files: Mapping[str, InputFile], options: ReadOptions) -> dict[str, ReplyFile]:
         return {name: self.read_file(file, options) for name, file in files.items()}

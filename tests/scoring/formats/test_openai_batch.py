@@ -261,6 +261,15 @@ def test_a_table_with_its_own_outputs_is_no_batch(others):
     assert outputs(scored({"gold.csv": GOLD}, {"ours.jsonl": jsonl(rows[::-1])})) == {"ours": OURS}
 
 
+def test_a_table_keeps_its_own_ids_beside_custom_ones():
+    rows = [
+        {"id": id_, "custom_id": id_.upper(), "response": None, "pred": text}
+        for id_, text in zip(IDS, OURS, strict=True)
+    ]
+
+    assert outputs(scored({"gold.csv": GOLD}, {"ours.jsonl": jsonl(rows[::-1])})) == {"ours": OURS}
+
+
 @pytest.mark.parametrize(
     ("other", "name"), [({"ferry.csv": GOLD}, "ferry"), ({"in.jsonl": requests()}, "openai-batch")]
 )

@@ -132,6 +132,7 @@ def test_triples_are_gold_too_and_tell_their_kind_in_a_folder():
     [
         {"input": "Ann | sold | car", "triples": [SOLD], "reference": SALE, "prediction": "Ann sold a car ."},
         {"sentence": SALE, "triples": [SOLD], "references": [SALE, LEAVING]},
+        {"words": ["Yes"], "verbs": [], "reference": "Yes", "prediction": "No"},
         {"sentence": "Ann sold what?", **SOLD, "answer": "the car"},
         {"input": SALE, "target": json.dumps([SOLD]), "output": json.dumps([SOLD])},
     ],
