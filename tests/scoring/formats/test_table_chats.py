@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from scoring.formats.limits import MAX_LINE_CHARACTERS
 from scoring.formats.messages import turns_of
 from scoring.formats.unclear_columns import UnclearColumns
 from tests.scoring.formats.ferry_table import references, table
@@ -88,7 +89,7 @@ def test_a_worked_solution_is_not_in_the_source_but_the_start_of_a_reply_is(last
 
 @pytest.mark.parametrize(
     "other",
-    [{"conversation": 7}, {"conversation": [{"speaker": "A", "says": "Hi."}]}, {"prompt": "long " * 20_001}],
+    [{"conversation": 7}, {"conversation": [{"speaker": "A", "says": "Hi."}]}, {"prompt": "a " * MAX_LINE_CHARACTERS}],
     ids=["a number", "another shape", "too long"],
 )
 def test_what_cannot_be_a_source_is_none_by_these_names(other):
