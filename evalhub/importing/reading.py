@@ -21,6 +21,7 @@ from scoring.formats.output_lists import read_list
 from scoring.formats.reading import Handed, Reading, Target, read
 from scoring.formats.run_notes import Note
 from scoring.formats.sources import holds_only_media, with_media_named_in
+from scoring.text.logs.records import HARNESS
 
 
 def read_to_store(
@@ -44,6 +45,9 @@ def read_for_set(eval_set: EvalSet, handed: Handed, options: ReadOptions, user: 
     if eval_set.media_names and not is_hidden and any(map(holds_only_media, handed.sources)):
         return _with_named_media(eval_set, handed, options)
 
+    if handed.is_only_outputs and HARNESS in eval_set.report:
+        # It picks one of the tasks that the logs have. A set's name may have its size after its task's.
+        handed = replace(handed, set_name=handed.set_name.removesuffix(f"-{eval_set.size}"))
     examples = partial(_seen_examples, eval_set, is_hidden)
     scorable = Scorable(eval_set, user, handed.score_system)
     target = Target(task.kind, eval_set.slug, examples, scorable.outputs, scorable.references)

@@ -3,12 +3,15 @@
 import pytest
 
 from evalhub.benchmarks.models import EvalSet, ReplacedGold, Run, WatchedFolder
+from evalhub.importing.reading import read_for_set
 from evalhub.importing.services import import_datasets
 from evalhub.importing.watching.storing import Watch
 from evalhub.importing.watching.watcher import QUIET_SECONDS, Watcher
 from evalhub.scores import scheduling
 from scoring.errors import InputError
+from scoring.formats.files import InputFile
 from scoring.formats.inputs import ReadOptions
+from scoring.formats.reading import Handed
 from tests.fixtures import inspect_logs
 from tests.fixtures.files import lines, tree, uploaded, write_folder, zipped
 from tests.fixtures.lm_eval import Task, generated, run, sums
@@ -87,6 +90,18 @@ def test_a_longer_log_is_stored_whole_as_a_set_that_later_logs_join(add, manager
     assert (longer.slug, later) == ("sums-8", ["sums-8", "sums-8", "sums"])
     assert "a set of their own, 'sums-8'" in longer.warnings[0]
     assert manager.get("/api/v1/tasks/mt/sets/sums-8/scores/").json()["systems"]["longer"]["acc"]["score"] == 62.5
+
+
+def test_a_set_with_its_size_in_its_name_takes_its_task_from_the_logs_of_several(add):
+    add(FIRST)
+    add(run("longer", {"sums": sums({0}, 8)}))
+    file = InputFile.from_bytes("m.zip", zipped(run("m", {"other": sums({0}, 2), "sums": sums({0}, 7)})))
+
+    reading = read_for_set(
+        EvalSet.objects.get(size=8), Handed(predictions=[file], set_name="sums-8"), ReadOptions(), None
+    )
+
+    assert reading.systems[0].scores[0].values == [100, 0, 0, 0, 0, 0, 0, None]
 
 
 def test_a_longer_log_does_not_show_hidden_references_in_a_new_set(add):
