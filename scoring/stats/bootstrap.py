@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from scoring.metric import Floats, Formula, Mask, Measure, Statistics
 from scoring.stats.intervals import MIN_GROUPS, RESAMPLES, Resamples, interval
+from scoring.stats.right_or_wrong import unanimous_interval
 
 SEED = 12345
 # Above this many groups they are summed into random buckets first, so that the cost stops growing.
@@ -121,7 +122,13 @@ class Bootstrap:
     def estimate(self, measure: Measure, statistics: Statistics) -> Estimate | None:
         """`None` when the system has no score."""
         score = self.score(measure, statistics)
-        return None if score is None else Estimate.of(score, self.resample(measure, statistics))
+        if score is None:
+            return None
+        estimate = Estimate.of(score, self.resample(measure, statistics))
+        if estimate.low is not None and estimate.low == estimate.high and measure.may_be_right_or_wrong:
+            groups = self.count_groups(self.mask & statistics.covered)
+            return Estimate(score, *unanimous_interval(score, measure.sentence_scores(statistics), groups))
+        return estimate
 
     def _parts(self, within: Mask) -> list[Mask]:
         return [within & tag for tag in self.average] or [within]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from scoring.metric import Floats, Mask, Measure
-from scoring.stats.intervals import DECIMALS
+from scoring.stats.intervals import ALPHA, DECIMALS
 
 # Shares, such as exact match, are on a scale from 0 to 100.
 _FULL_MARKS = (1.0, 100.0)
@@ -50,6 +50,18 @@ def verdicts(measure: Measure, scores: Floats) -> tuple[Mask, Mask]:
     values = np.round(scores, DECIMALS)
     full, zero = values > 0, values == 0
     return (full, zero) if measure.higher_is_better else (zero, full)
+
+
+def unanimous_interval(score: float, scores: Floats, groups: int) -> tuple[float, float]:
+    """Where all of a slice is right, or all is wrong, resamples show no spread. This is Clopper and Pearson's interval.
+
+    `scores` are the system's sentence scores on the whole set. Unless one is right, they do not tell the scale.
+    """
+    full = full_marks([scores])
+    if full is None or not (scores > 0).any() or round(score, DECIMALS) not in (0, full):
+        return score, score
+    reach = full * (1 - (ALPHA / 2) ** (1 / groups))
+    return (score - reach, score) if score else (score, reach)
 
 
 def two_by_two(measure: Measure, a: Floats, b: Floats, mask: Mask | None = None) -> TwoByTwo | None:

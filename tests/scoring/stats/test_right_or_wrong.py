@@ -1,8 +1,12 @@
 import numpy as np
 import pytest
+from scipy.stats import binomtest
 
 from scoring import registry
+from scoring.data import OutsideScore
 from scoring.metric import Measure
+from scoring.outside.metrics.outside import Outside, outside_statistics
+from scoring.stats.bootstrap import Bootstrap
 from scoring.stats.right_or_wrong import TwoByTwo, two_by_two
 
 ACCURACY = Measure("acc", "acc", may_be_right_or_wrong=True)
@@ -47,3 +51,14 @@ def test_a_graded_metric_has_no_table_even_if_it_gives_only_0_and_100(name):
     measure = registry.create_metric(name).measures[0]
 
     assert bool(two_by_two(measure, A * 100, B * 100)) == (name in ("exact_match", "sequence_accuracy", "r@1"))
+
+
+@pytest.mark.parametrize("full", [1, 100])
+@pytest.mark.parametrize(("start", "right"), [(0, 10), (10, 0)])
+def test_a_slice_that_is_all_right_or_all_wrong_has_the_exact_binomial_interval(full, start, right):
+    statistics = outside_statistics(OutsideScore("acc", [full] * 10 + [0] * 10), 20)
+    mask = (np.arange(20) >= start) & (np.arange(20) < start + 10)
+
+    estimate = Bootstrap(mask).estimate(Outside().measures[0], statistics)
+
+    assert (estimate.low / full, estimate.high / full) == pytest.approx(tuple(binomtest(right, 10).proportion_ci()))
