@@ -20,6 +20,7 @@ _VERBS = re.compile(r'"verbs"\s*:\s*\[\s*\{\s*"(verb|description|tags)"')
 _ANY_VERBS = re.compile(rf'{_VERBS.pattern}|"verbs"\s*:\s*\[\s*\]')
 # What `allennlp predict` prints around each prediction, unless it writes to a file.
 _PRINTED = re.compile(r"^(input \d+: .*|prediction: )", re.MULTILINE)
+_DESCRIBED = re.compile(r"\[([A-Z][A-Z0-9-]{0,15}): ([^\[\]]+)\]")
 _NUMBERED_ARGUMENT = re.compile(r"ARG\d")
 _TELLING_CHARACTERS = 100_000
 _OF_PREDICATE = ("V", "BV", "AV", "ARGM-NEG", "ARGM-MOD")
@@ -82,16 +83,26 @@ def _predictions(file: InputFile, encoding: str) -> Iterator[Record]:
 def _records(place: Record, prediction: Any) -> Iterator[Record]:
     if not (isinstance(prediction, dict) and isinstance(prediction.get("verbs"), list)):
         raise ValueError("needs the 'words' and 'verbs' of a sentence.")
-    if not _are_texts(words := prediction.get("words")):
+    words, sentence = prediction.get("words", []), prediction.get("sentence")
+    if not _are_texts(words) or not (words or isinstance(sentence, str)):
         raise ValueError("needs the sentence's 'words', as a list of texts.")
-    sentence = prediction["sentence"] if isinstance(prediction.get("sentence"), str) else " ".join(words)
+    sentence = sentence if isinstance(sentence, str) else " ".join(words)
     check_storable([sentence, words])
     yield (place := place._replace(sentence=sentence))
     for verb in prediction["verbs"]:
-        if not (isinstance(verb, dict) and _are_texts(verb.get("tags")) and len(verb["tags"]) == len(words)):
-            raise ValueError("needs 'tags' for each verb, with one tag for each word.")
-        if relation := _relation(words, verb["tags"]):
+        if relation := _relation(*_tagged_words(verb if isinstance(verb, dict) else {}, words)):
             yield place._replace(relation=relation)
+
+
+def _tagged_words(verb: dict[str, Any], words: list[str]) -> tuple[list[str], list[str]]:
+    """Scripts often keep only the description, as in `[ARG0: Ann] [V: left]`."""
+    if "tags" not in verb and isinstance(description := verb.get("description"), str):
+        check_storable(description)
+        parts = _DESCRIBED.findall(description)
+        return [text for _, text in parts], [f"B-{role}" for role, _ in parts]
+    if not (_are_texts(tags := verb.get("tags")) and len(tags) == len(words)):
+        raise ValueError("needs 'tags' for each verb, with one tag for each word.")
+    return words, tags
 
 
 def _are_texts(value: Any) -> TypeGuard[list[str]]:
@@ -122,4 +133,4 @@ def _relation(words: Sequence[str], tags: Sequence[str]) -> Relation | None:
 def _rank_as_subject(argument: tuple[str, list[str]]) -> tuple[bool, bool, str]:
     """The lowest number is the subject, unless it is the agent of a passive."""
     role, words = argument
-    return not _NUMBERED_ARGUMENT.fullmatch(role), words[0].lower() == "by", role
+    return not _NUMBERED_ARGUMENT.fullmatch(role), words[0].lower().split()[:1] == ["by"], role

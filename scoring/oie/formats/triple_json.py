@@ -18,6 +18,8 @@ PREDICATE = ("predicate", "relation", "relationship", "rel", "pred")
 CONFIDENCE = ("confidence", "score")
 LISTS = ("triples", "triplets", "tuples", "extractions", "relations", "openie")
 _OBJECT = re.compile(r"(objects?|obj)_?\d*|tail|arg[1-9]|time|location")
+# Such a `time` is how long the model took.
+_SECONDS = re.compile(r"[0-9]+\.[0-9]+")
 _SHARE = re.compile(r"0\.\d+|1\.0+")
 _FENCED = re.compile(r"```[a-zA-Z]*(.*?)```", re.DOTALL)
 _OPENS_JSON = re.compile(r'\[\s*[\[{\]]|\{\s*"')
@@ -43,7 +45,9 @@ def is_tuple(item: Item) -> bool:
 def _object_names(item: Item) -> list[str]:
     """Whatever the order of the keys, the objects go by their numbers, and before time and place."""
     subject = next((name for name in SUBJECT if name in item), "")
-    names = (name for name in item if name != subject and _OBJECT.fullmatch(name))
+    names = [name for name in item if name != subject and _OBJECT.fullmatch(name)]
+    if _SECONDS.fullmatch(first_text(item, ("time",))):
+        names.remove("time")
     return sorted(names, key=lambda name: (name in ("time", "location"), re.sub(r"\D", "", name).zfill(3)))
 
 

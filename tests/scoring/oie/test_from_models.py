@@ -180,3 +180,13 @@ def test_allennlp_s_tagged_lines():
 
     assert tuples(dataset) == [[("did not leave", "Bo")], [("sold", "Ann", "the car")]]
     assert relations_in(dataset.systems[0].outputs[1])[0].extra == {"confidence": -0.25}
+
+
+def test_a_frame_s_description_serves_where_it_has_no_tags():
+    verbs = [{"verb": "sold", "description": "[ARG0: Ann] [V: sold] [ARG1: the car] in May ."}]
+
+    assert tuples(read([{"sentence": SALE, "verbs": verbs}])) == FOUND
+
+
+def test_the_time_that_a_model_took_is_no_object():
+    assert tuples(read([{"sentence": SALE, **SOLD, "time": 0.53}])) == FOUND
