@@ -94,7 +94,7 @@ class ExampleSerializer(serializers.Serializer):
     predictions = serializers.DictField(child=PredictionSerializer())
 
 
-class TwoByTwoSerializer(serializers.Serializer):
+class RightAndWrongSerializer(serializers.Serializer):
     both_right = serializers.IntegerField()
     only_a_right = serializers.IntegerField()
     only_b_right = serializers.IntegerField()
@@ -122,4 +122,4 @@ class ComparisonSerializer(ResampledSerializer):
     wins = serializers.IntegerField(help_text="Examples on which a is better.")
     ties = serializers.IntegerField()
     losses = serializers.IntegerField()
-    two_by_two = TwoByTwoSerializer(allow_null=True, help_text="For a score that is always 0 or full marks.")
+    two_by_two = RightAndWrongSerializer(allow_null=True, help_text="For a score that is always 0 or full marks.")

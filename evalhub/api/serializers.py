@@ -23,7 +23,7 @@ class NamesField(serializers.ListField):
         return [name.strip() for value in values for name in value.split(",") if name.strip()]
 
 
-@extend_schema_field({"type": "object", "additionalProperties": {}})
+@extend_schema_field({"type": "object", "additionalProperties": {}, "example": {}})
 class NotesField(serializers.Field):
     """An object, or in a form its JSON."""
 

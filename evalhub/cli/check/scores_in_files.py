@@ -60,7 +60,7 @@ def _computable(dataset: Dataset, *, only_usual: bool) -> dict[str, tuple[str, s
     if only_usual:
         has_texts = not all(are_empty(system.outputs) for system in dataset.systems)
         names = [each.name for each in metrics_of(dataset) if has_texts and each.name in names]
-    found = {}
+    found: dict[str, tuple[str, str]] = {}
     for name in names:
         # A plug-in may not start without its options.
         with suppress(InputError, TypeError):
