@@ -28,7 +28,8 @@ class Choice:
 
 def choices_of(facts: Mapping[str, Any], references: Sequence[str]) -> list[Choice]:
     """Only `references` tell the right ones, so nothing is marked where those are hidden."""
-    texts = [str(text).strip() for text in facts.get(CHOICES, ())]
+    if not (texts := [str(text).strip() for text in facts.get(CHOICES, ())]):
+        return []
     gold = {reference.strip() for reference in references if reference.strip()}.intersection(texts)
     keys = ascii_uppercase if len(texts) <= len(ascii_uppercase) else map(str, range(1, len(texts) + 1))
     return [

@@ -33,7 +33,7 @@ def as_markdown(text: str, renderer: MarkdownRenderer, turns: Sequence[Span] = (
 
     def draw(words: str) -> SafeString:
         if _is_program(words):
-            return format_html('<div class="markdown"><pre><code>{}</code></pre></div>', words)
+            return format_html('<div class="markdown"><pre tabindex="0"><code>{}</code></pre></div>', words)
         if (html := renderer.render(words)) is not None:
             return format_html('<div class="markdown" dir="auto">{}</div>', html)
         return format_html(
@@ -62,6 +62,8 @@ def _as_turns(text: str, turns: Sequence[Span], tag: str, draw: Callable[[str], 
 
 
 def _with_code(text: str, spans: Sequence[Span] = ()) -> SafeString:
+    if "\n" not in text:
+        return highlight(text, spans)
     pieces, position = [], 0
     for start, end in _code(text):
         pieces.append(_stretch(text, position, start, spans))

@@ -55,7 +55,10 @@ class MarkdownRenderer:
             return None
         finally:
             self.seconds_left -= thread_time() - started
-        return mark_safe(html) if len(html) <= _MOST_GROWTH * len(text) else None
+        if len(html) > _MOST_GROWTH * len(text):
+            return None
+        # Code scrolls sideways, also by keyboard, since a wrapped line would look wrongly indented.
+        return mark_safe(html.replace("<pre>", '<pre tabindex="0">'))
 
 
 @cache

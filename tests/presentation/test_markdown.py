@@ -18,7 +18,7 @@ def test_tables_code_and_line_breaks_are_drawn():
 
     assert "one<br>\n<strong>two</strong>" in html
     assert "<td>1</td>" in html
-    assert '<pre><code class="language-py">if a &lt; b:\n    pass\n</code></pre>' in html
+    assert '<code class="language-py">if a &lt; b:\n    pass\n</code></pre>' in html
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from django import template
-from django.http import QueryDict
+from django.http import HttpRequest, QueryDict
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
@@ -31,6 +31,12 @@ _ENDING_CHARACTERS = 45
 @register.filter
 def turns(example: Example, source: int) -> list[Span]:
     return turns_of(example) if source == 0 else []
+
+
+@register.filter
+def wants_markdown(request: HttpRequest) -> bool:
+    """Asked for every text of a page, and a template is slow to look up a parameter that is absent."""
+    return bool(request.GET.get("markdown"))
 
 
 @register.simple_tag
