@@ -22,6 +22,7 @@ from evalhub.presentation.tables import Cell, csv_lines, mark_extremes
 from scoring.data import CHOICES, Example
 from scoring.execution.chunks import chunked
 from scoring.metric import Measure
+from scoring.text.alternatives import written_for
 
 
 @dataclass(frozen=True)
@@ -132,11 +133,13 @@ def to_json(row: ExampleRow) -> dict[str, Any]:
         for output in row.outputs
     }
     relations = [relation.to_json() for relation in row.example.relations]
+    alternatives = written_for(row.example, row.example.references)
     return {
         "index": row.position,
         **({"id": row.example.facts["id"]} if "id" in row.example.facts else {}),
         **sources_json([text for _, text in row.sources], row.media),
         "references": [text for _, text in row.references],
+        **({"alternatives": alternatives} if alternatives else {}),
         **choices_json(row.example.facts),
         **({"relations": relations} if relations else {}),
         **({"document": row.example.document} if row.example.document else {}),

@@ -88,6 +88,7 @@ class ExampleSerializer(serializers.Serializer):
     media = MediumSerializer(many=True, required=False)
     choices = NamesField(required=False, help_text="In multiple choice. The right ones are the references.")
     references = NamesField()
+    alternatives = NamesField(required=False, help_text="The references that have sclite's alternatives, as written.")
     document = serializers.CharField(required=False)
     tags = NamesField()
     machine_tags = NamesField()

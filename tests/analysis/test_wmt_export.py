@@ -160,7 +160,9 @@ def test_a_sessions_penalties_are_negated_and_importing_them_again_makes_no_seco
 
 
 def test_alternatives_come_back_unless_their_line_was_edited(store, api):
-    store({"ref.trn": "{ the / a } cat (s_1)\n{ one / a } dog (s_2)", "pred_x.trn": "a cat (s_1)\na dog (s_2)"})
+    eval_set = store(
+        {"ref.trn": "{ the / a } cat (s_1)\n{ one / a } dog (s_2)", "pred_x.trn": "a cat (s_1)\na dog (s_2)"}
+    )
     files = unzipped(api("viewer").get(EXPORT))
 
     (dataset,) = read_tree(
@@ -168,4 +170,6 @@ def test_alternatives_come_back_unless_their_line_was_edited(store, api):
     )
 
     assert score_dataset(dataset).scores["x"]["wer"] == 25
+    shown = api("viewer").get(f"/api/v1/tasks/mt/sets/{eval_set.slug}/examples/").json()["results"]
+    assert shown[1]["alternatives"] == ["{ one / a } dog"]
     assert [each.facts.get("alternatives") for each in dataset.examples] == [["{ the / a } cat"], None]

@@ -12,10 +12,12 @@ from evalhub.benchmarks.caching import cached
 from evalhub.presentation.word_errors import AlignedText, unit_name
 from evalhub.scores.aligned_runs import aligning_metric
 from evalhub.scores.scored_texts import run_form, scored_sample
+from scoring.data import Example
 from scoring.errors import InputError
 from scoring.evaluation.unicode_forms import OneForm
 from scoring.formats.normalizer_names import NONE
 from scoring.metric import Gold
+from scoring.text.alternatives import ALTERNATIVES
 from scoring.text.metrics.error_rates import ErrorRate
 from scoring.text.word_errors import Alignment, align
 
@@ -55,7 +57,7 @@ def _load(selection: Selection, rows: Sequence[ExampleRow]) -> WordErrors | None
     outputs = [
         (row, output) for row in rows for output in row.outputs if runs[output.system].is_scored_by(metric, eval_set)
     ]
-    size = sum(len(output.prediction.text) + sum(map(len, row.example.references)) for row, output in outputs)
+    size = sum(len(output.prediction.text) + _size(row.example) for row, output in outputs)
     stored = StoredErrors(eval_set, runs) if size > ON_THE_SPOT_CHARACTERS else None
     found = _from_workers(stored, outputs) if stored else _on_the_spot(selection, metric, rows)
     marked = [(choice.confusion, set(choice.runs(selection).values())) for choice in choices]
@@ -67,6 +69,11 @@ def _load(selection: Selection, rows: Sequence[ExampleRow]) -> WordErrors | None
         for output, alignment in found
     }
     return WordErrors(metric, view, default, texts, stored)
+
+
+def _size(example: Example) -> int:
+    """Finding the closest wording of a line with alternatives takes many times as long as aligning it."""
+    return sum(map(len, example.references)) + 10 * sum(map(len, example.facts.get(ALTERNATIVES, ())))
 
 
 def _asked_part(selection: Selection) -> int | None:
