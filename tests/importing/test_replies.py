@@ -55,9 +55,10 @@ def test_a_batch_with_other_ids_is_refused(add):
 
 def test_a_batch_is_sent_as_a_run(add, signed_in):
     add(FILES)
+    stored_set = Run.objects.all()[0].eval_set
 
     sent = {"system": "mine", "file": uploaded("b.jsonl", batch(texts=FRENCH))}
-    response = signed_in("manager").post("/api/v1/tasks/mt/sets/upload/runs/", sent)
+    response = signed_in("manager").post(f"/api/v1/tasks/mt/sets/{stored_set.slug}/runs/", sent)
 
     assert (response.status_code, stored()["mine"]) == (202, FRENCH)
 
