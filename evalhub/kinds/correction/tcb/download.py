@@ -5,7 +5,7 @@ from argparse import ArgumentParser
 from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from zipfile import ZipFile
+from zipfile import BadZipFile, ZipFile
 
 import requests
 
@@ -54,7 +54,7 @@ def _download(url: str, out: Path) -> None:
             with ZipFile(archive) as opened:
                 # zipfile keeps every path inside the folder, and makes no links.
                 opened.extractall(unpacked)
-        except UNREADABLE as error:
+        except (BadZipFile, *UNREADABLE) as error:
             raise InputError(f"cannot be unpacked ({error}).", file=url) from error
         unpacked.rename(out)
 
