@@ -9,7 +9,7 @@ from typing import Any
 from django.http import StreamingHttpResponse
 
 from evalhub.analysis.ordering import Positions
-from evalhub.analysis.reasons import reasons_at
+from evalhub.analysis.reasons import reasons_at, scores_with_reasons
 from evalhub.analysis.right_and_wrong import says_right_or_wrong
 from evalhub.analysis.selection import Selection
 from evalhub.benchmarks.loading import has_fact, load_examples
@@ -164,14 +164,16 @@ def _csv_rows(examples: _OrderedSlice) -> Iterator[Sequence[object]]:
     streams = [f"source_{name}" for name in (*eval_set.source_names, *eval_set.media_names)]
     streams += [f"reference_{name}" for name in eval_set.reference_names]
     facts = [name for name in ("id", CHOICES) if has_fact(eval_set, name)]
-    yield ["index", "tags", *streams, "system", "output", *measures, *facts]
+    explained = scores_with_reasons(examples.selection.results)
+    yield ["index", "tags", *streams, "system", "output", *measures, *facts, *(f"reason_{name}" for name in explained)]
     for row in examples.rows():
         files = [medium.name for medium in row.example.media]
         shared = [row.position, "; ".join(row.tags), *row.example.sources, *files, *row.example.references]
         cells = {"id": row.example.facts.get("id"), CHOICES: choices_cell(row.example.facts)}
         for output in row.outputs:
             scores = [output.scores.get(name, Cell()).value for name in measures]
-            yield [*shared, output.system, output.prediction.text, *scores, *(cells[name] for name in facts)]
+            more = [*(cells[name] for name in facts), *map(output.reasons.get, explained)]
+            yield [*shared, output.system, output.prediction.text, *scores, *more]
 
 
 FORMATS = by_name(

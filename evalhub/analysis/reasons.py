@@ -21,6 +21,12 @@ def has_reasons(results: Results) -> bool:
     return Reason.objects.filter(score__run__in=results.runs.values()).exists()
 
 
+def scores_with_reasons(results: Results) -> list[str]:
+    stored = Reason.objects.filter(score__run__in=results.runs.values())
+    explained = set(stored.order_by().values_list("score", flat=True).distinct())
+    return list(dict.fromkeys(name for _, name, score in _shown_scores(results) if score.pk in explained))
+
+
 def reasons_at(results: Results, positions: Sequence[int]) -> dict[tuple[str, int], dict[str, str]]:
     """By system and position, and then by the score's name."""
     stored = Reason.objects.filter(score__run__in=results.runs.values(), position__in=positions)

@@ -1,5 +1,7 @@
 """The reasons of a score stay with its values, and reach only those who may read the gold."""
 
+import csv
+import io
 import json
 
 import pytest
@@ -44,6 +46,14 @@ def test_reasons_are_in_the_examples_and_found_by_search(manager):
     post(manager, "good", [1, 0, None, 0], reasons=[None, "In Straße", None, None])
 
     assert found(manager, q="in STRASSE") == [1]
+
+
+def test_the_csv_has_a_column_for_each_score_that_gives_reasons(manager):
+    exported = b"".join(manager.get(SET + "examples/", {"format": "csv"}).streaming_content).decode("utf-8-sig")
+
+    first = {row["system"]: row for row in csv.DictReader(io.StringIO(exported)) if row["index"] == "0"}
+    assert [name for name in first["good"] if name.startswith("reason")] == ["reason_COMET"]
+    assert (first["good"]["reason_COMET"], first["poor"]["reason_COMET"]) == (REASONS[0], "")
 
 
 def test_the_page_shows_them_as_text_and_folds_a_long_one_unless_it_was_searched_for(manager, signed_in):
