@@ -68,7 +68,7 @@ def score(
     from evalhub.cli.score_overview import are_bare_replies, print_overview
     from evalhub.cli.score_standings import print_standings
     from scoring.evaluation.ranked_report import rank_reports
-    from scoring.evaluation.report import metrics_of, resample, score_dataset
+    from scoring.evaluation.report import metrics_of, resample_sets, score_dataset
     from scoring.outside.choosing import computed_metrics
     from scoring.stats.autorank import ALL
 
@@ -107,7 +107,7 @@ def score(
         print_standings(reports, file_format, means=standings, pairs=head_to_head)
     else:
         is_resampled = bootstrap or against or unit
-        _print_sets([resample(each, against) if is_resampled else each for each in reports], file_format, by_tag=by_tag)
+        _print_sets(resample_sets(reports, against) if is_resampled else reports, file_format, by_tag=by_tag)
 
 
 def _read_sets(given: Inputs, asked: Sequence[str]) -> list["Dataset"]:

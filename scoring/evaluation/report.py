@@ -285,6 +285,14 @@ def resample(report: R, against: str = "") -> R:
     return replace(report, resampled=result)
 
 
+def resample_sets(reports: Sequence[R], against: str = "") -> list[R]:
+    """A model may not have run on every task. A set without `against` is tested against its best, if another has it."""
+    having = [spelt_as(against, report.scores) in report.scores for report in reports]
+    return [
+        resample(each, against if has or not any(having) else "") for each, has in zip(reports, having, strict=True)
+    ]
+
+
 def _averaged_tags(dataset: Dataset, mask: Mask, asked: Sequence[str]) -> dict[str, Mask]:
     masks = tag_masks(dataset.examples, mask) if asked else {}
     try:

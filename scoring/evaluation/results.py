@@ -9,11 +9,12 @@ from typing import Any
 
 from scoring.errors import InputError
 from scoring.evaluation.data_frames import data_frame
-from scoring.evaluation.report import SetReport, resample, score_dataset
+from scoring.evaluation.report import SetReport, resample_sets, score_dataset
 from scoring.evaluation.scorable_sets import scorable_sets
 from scoring.formats.files import InputFile, Tree
 from scoring.formats.frames import as_file, is_column
 from scoring.formats.inputs import ReadOptions
+from scoring.formats.names import spelt_as
 from scoring.formats.reading import Handed, read
 from scoring.formats.stated_columns import spell_columns
 from scoring.outside.choosing import computed_metrics, with_named_scores
@@ -32,7 +33,9 @@ class Results:
 
     def to_pandas(self, against: str = "") -> Any:
         """A row for each set, system and metric. With `against`, each has its paired difference from that system."""
-        return data_frame([row for report in self.reports for row in _score_rows(resample(report, against), against)])
+        return data_frame(
+            [row for report in resample_sets(self.reports, against) for row in _score_rows(report, against)]
+        )
 
     def examples(self) -> Any:
         """A DataFrame with a row for each set, system and example, and a column for each score."""
@@ -75,6 +78,7 @@ def _read_options(given: dict[str, Any]) -> ReadOptions:
 
 def _score_rows(report: SetReport, against: str) -> Iterator[dict[str, Any]]:
     assert report.resampled
+    differences = report.resampled.differences if spelt_as(against, report.scores) in report.scores else {}
     for system in report.ranking:
         for measure in report.measures:
             if (estimate := report.resampled.estimates[system][measure.name]) is None:
@@ -82,7 +86,7 @@ def _score_rows(report: SetReport, against: str) -> Iterator[dict[str, Any]]:
             row = {"set": report.dataset.name, "system": system, "metric": measure.name}
             figures = {"score": report.scores[system][measure.name], "low": estimate.low, "high": estimate.high}
             if against:
-                difference = report.resampled.differences.get(system, {}).get(measure.name)
+                difference = differences.get(system, {}).get(measure.name)
                 names = {"delta": "delta", "delta_low": "low", "delta_high": "high", "p_value": "p_value"}
                 figures |= {column: getattr(difference, name, None) for column, name in names.items()}
             yield {

@@ -124,3 +124,12 @@ def test_only_the_frame_needs_pandas(tmp_path):
     done = subprocess.run([sys.executable, "-c", script, folder], capture_output=True, text=True)
 
     assert (done.stdout, done.stderr.strip().endswith("pip install pandas")) == ("4\n", True)
+
+
+def test_a_set_that_lacks_the_baseline_has_no_differences(tmp_path):
+    folder = write_folder(tmp_path, flat_set("both", pred_old=POOR) | flat_set("newer"))
+
+    frame = scoring.evaluate(folder, "chrf").to_pandas(against="old").set_index(["set", "system"])
+
+    assert frame.loc[("both", "poor"), "delta"] == 0
+    assert frame.loc["newer", "delta"].isna().tolist() == [True, True]
