@@ -59,6 +59,11 @@ def refuse_crowded_json(text: str, file: str, line: int | None = None) -> None:
         raise InputError(f"has more than {most:,} lists and objects, the limit.", file=file, line=line)
 
 
+def storable(text: str) -> str:
+    """For a model's reply, which may end in half of a character where it was cut off."""
+    return UNSTORABLE.sub("\ufffd", text)
+
+
 def check_storable(value: Any, what: str = "", depth: int = _MAX_DEPTH) -> None:
     """Refuse a value that a database cannot store as JSON. `what` names it in the error."""
     if isinstance(value, str) and UNSTORABLE.search(value):

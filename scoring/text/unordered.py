@@ -2,11 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import TypeVar
 
-from scoring.data import Dataset, Example, SystemOutputs
+from scoring.data import Dataset, Example, OutsideScore, SystemOutputs
 from scoring.errors import InputError
 from scoring.formats.joining import have_ids
+
+T = TypeVar("T")
+# For each example of a set, its place in another order.
+Places = Sequence[int | None]
 
 
 @dataclass(slots=True)
@@ -31,9 +35,16 @@ class UnorderedDataset(Dataset):
         return replace(self, examples=examples, systems=[_reordered(system, places) for system in self.systems])
 
 
-def _reordered(system: SystemOutputs, places: Sequence[int | None]) -> SystemOutputs:
-    def moved(values: Sequence[Any], gap: Any = None) -> list[Any]:
-        return [gap if at is None else values[at] for at in places] if values else []
+def at_places(items: Sequence[T], places: Places) -> list[T | None]:
+    return [None if at is None else items[at] for at in places]
 
-    scores = [replace(each, values=moved(each.values), reasons=moved(each.reasons, "")) for each in system.scores]
-    return replace(system, outputs=moved(system.outputs), scores=scores)
+
+def score_at_places(score: OutsideScore, places: Places) -> OutsideScore:
+    values = at_places(score.values, places) if score.values else ()
+    reasons = [each or "" for each in at_places(score.reasons, places)] if score.reasons else ()
+    return replace(score, values=values, reasons=reasons)
+
+
+def _reordered(system: SystemOutputs, places: Places) -> SystemOutputs:
+    scores = [score_at_places(each, places) for each in system.scores]
+    return replace(system, outputs=at_places(system.outputs, places), scores=scores)

@@ -10,7 +10,7 @@ from scoring.formats.cells import ABSENT, value_at
 from scoring.formats.files import InputFile
 from scoring.formats.inputs import ReadOptions
 from scoring.formats.joining import have_ids
-from scoring.formats.json_text import AS_SPELT, UNSTORABLE, parse_json_values
+from scoring.formats.json_text import AS_SPELT, parse_json_values, storable
 from scoring.formats.messages import Message, as_source, content_text, is_chat, message_text, read_messages
 from scoring.formats.rows import as_indented_text, as_text
 from scoring.registry import register_format
@@ -99,12 +99,7 @@ def _first(value: Any, *paths: str) -> Any:
 
 
 def _text_at(value: Any, *paths: str) -> str:
-    return _storable(found) if isinstance(found := _first(value, *paths), str) else ""
-
-
-def _storable(text: str) -> str:
-    """A reply that was cut off may end in half of a character."""
-    return UNSTORABLE.sub("\ufffd", text)
+    return storable(found) if isinstance(found := _first(value, *paths), str) else ""
 
 
 def _request(id_: str, row: dict[str, Any], file: InputFile, line: int | None) -> Sample:
@@ -117,7 +112,7 @@ def _request(id_: str, row: dict[str, Any], file: InputFile, line: int | None) -
     if instructions := _text_at(body, "instructions").strip():
         messages.insert(0, Message("system", instructions.replace("\r\n", "\n")))
     text, facts = as_source(messages)
-    source = as_indented_text(_storable(text), "the prompt", file, line)
+    source = as_indented_text(storable(text), "the prompt", file, line)
     fields = metadata if isinstance(metadata := _first(body, "metadata"), dict) else {}
     return Sample(Example((source,), facts={**facts, "id": id_}), None, fields, line=line)
 
@@ -126,7 +121,7 @@ def _reply(id_: str, row: dict[str, Any], body: Any, file: InputFile, line: int 
     ending = _text_at(body, "choices.0.finish_reason", "incomplete_details.reason")
     text = _error(row, body) or _answer(body, ending)
     if isinstance(text, str):
-        text = as_indented_text(_storable(text), "the reply", file, line)
+        text = as_indented_text(storable(text), "the reply", file, line)
     return Reply(id_, text, file, line, is_cut=ending in _CUT)
 
 
@@ -136,7 +131,7 @@ def _error(row: dict[str, Any], body: Any) -> Failure | None:
     if not error and status in ("", "200") and state in ("", "completed", "incomplete"):
         return None
     kind = f"status {status}" if status not in ("", "200") else _text_at(error, "code", "type") or state or "error"
-    return Failure(kind[:40], _storable(error) if isinstance(error, str) else _text_at(error, "message"))
+    return Failure(kind[:40], storable(error) if isinstance(error, str) else _text_at(error, "message"))
 
 
 def _answer(body: Any, ending: str) -> str | Failure:

@@ -10,7 +10,6 @@ from pathlib import PurePosixPath
 from scoring.errors import InputError
 from scoring.formats import limits
 from scoring.formats.claims import formats_of_unnamed
-from scoring.formats.config import CONFIG_NAMES
 from scoring.formats.files import InputFile, Tree, check_text_size
 from scoring.formats.inputs import ReadOptions, SetFiles
 from scoring.formats.layouts import FoundSet, files_below
@@ -18,6 +17,7 @@ from scoring.formats.names import by_name, by_system
 from scoring.formats.rows import JSON_SUFFIXES
 from scoring.text.formats.manifests import Clip, Manifest, clips_of, match, read_rows
 from scoring.text.formats.transcripts import Transcripts
+from scoring.text.formats.whole_sets import config_in
 
 _TRANSCRIPT = re.compile(r"(?P<name>.+)\.(?P<role>ref|hyp)(?:\.trn)?", re.IGNORECASE)
 
@@ -43,8 +43,7 @@ def find_speech_sets(
     for folder, files in found:
         name = files.name if uses[files.name] == 1 else "-".join([*folder.parts[-2:], files.name])
         beside = files_below(tree, folder) or files_below(tree, PurePosixPath())
-        config = next((tree.files[folder / each] for each in CONFIG_NAMES if folder / each in tree.files), None)
-        sets.append(FoundSet(folder, replace(files, name=name, beside=beside), config, []))
+        sets.append(FoundSet(folder, replace(files, name=name, beside=beside), config_in(tree, folder), []))
     return sets, set(manifests)
 
 

@@ -34,7 +34,7 @@ def find_whole_sets(tree: Tree, options: ReadOptions, taken: Collection[PurePosi
         else:
             gathered = list(file_format.gather(Tree(tree.name, own), homes, options))
         for folder, files in gathered:
-            config = _config_in(tree, folder)
+            config = config_in(tree, folder)
             near = {folder, *(path.parent for path, file in own.items() if file in files.predictions.values())}
             unrecognised = [unwanted.pop(path) for path in list(unwanted) if path.parent in near]
             found.append(FoundSet(folder, replace(files, beside=files_below(tree, folder)), config, [], unrecognised))
@@ -67,12 +67,12 @@ def _without_references(tree: Tree, files: _Files, options: ReadOptions) -> list
             own = SetFiles(file.stem, {}, {}, {file.stem: file}, {}, files_below(tree, folder))
             others = [each for at, each in tree.files.items() if at.parent == folder and at not in files]
             found.append(
-                FoundSet(folder, own, _config_in(tree, folder), [each for each in others if each.suffix == ".txt"])
+                FoundSet(folder, own, config_in(tree, folder), [each for each in others if each.suffix == ".txt"])
             )
     return found
 
 
-def _config_in(tree: Tree, folder: PurePosixPath) -> InputFile | None:
+def config_in(tree: Tree, folder: PurePosixPath) -> InputFile | None:
     return next((tree.files[folder / name] for name in CONFIG_NAMES if folder / name in tree.files), None)
 
 

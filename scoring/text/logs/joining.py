@@ -7,11 +7,13 @@ from dataclasses import replace
 
 from scoring.data import CHOICES, DEFAULT_KIND, Example, SystemOutputs
 from scoring.errors import InputError
+from scoring.formats.json_text import storable
 from scoring.outside.percentages import SHARES
-from scoring.text.logs.placing import at_places, differences, id_of, placed, storable
+from scoring.text.logs.placing import differences, id_of, placed
 from scoring.text.logs.records import HARNESS, INPUT, SCORED, Log, LoggedDataset, Sample
 from scoring.text.logs.shares import find_shares, rescaled
 from scoring.text.logs.tags import find_tags
+from scoring.text.unordered import at_places
 
 
 def join_logs(logs: Mapping[str, Log], harness: str, columns: str) -> LoggedDataset:

@@ -2,20 +2,17 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import TypeVar
 
 from scoring.data import CHOICES, Example, OutsideScore, SystemOutputs
 from scoring.errors import InputError
-from scoring.formats.json_text import UNSTORABLE
+from scoring.formats.json_text import storable
 from scoring.formats.messages import TURNS
 from scoring.text.logs.records import INPUT, OF_LOGGED, TEMPLATED
 from scoring.text.logs.shuffled_choices import with_choices
+from scoring.text.unordered import Places, at_places, score_at_places
 
-T = TypeVar("T")
 # Fewer than one in this many.
 _FEW = 4
-# For each example of a set, its place in a log.
-Places = Sequence[int | None]
 # For each example of a set, that example as a log has it.
 Asked = Sequence[Example | None]
 
@@ -28,21 +25,13 @@ def answers_of(example: Example) -> set[str]:
     return {text.strip() for text in example.usable_references}
 
 
-def storable(text: str) -> str:
-    """A reply that was cut off may end in half of a character."""
-    return UNSTORABLE.sub("\ufffd", text)
-
-
-def at_places(items: Sequence[T], places: Places) -> list[T | None]:
-    return [None if at is None else items[at] for at in places]
-
-
 def placed(system: SystemOutputs, places: Places, asked: Asked, shown: Sequence[Example]) -> SystemOutputs:
     outputs = at_places(system.outputs, places)
     for at, (output, own) in enumerate(zip(outputs, asked, strict=True)):
         if output and own and _has_other_choices(own, shown[at]):
             outputs[at] = with_choices(output, own.facts.get(CHOICES, ()), shown[at].facts.get(CHOICES, ()))
-    scores = [_placed_score(score, places) for score in (_of_partial(system) if None in places else system.scores)]
+    logged = _of_partial(system) if None in places else system.scores
+    scores = [replace(score_at_places(score, places), is_logged=True) for score in logged]
     kept = [score for score in scores if score.whole is not None or any(each is not None for each in score.values)]
     return replace(system, outputs=outputs, scores=kept)
 
@@ -76,12 +65,6 @@ def _of_partial(system: SystemOutputs) -> list[OutsideScore]:
     names = {score.name for score in system.scores}
     kept = (score for score in system.scores if score.name + OF_LOGGED not in names)
     return [replace(score, name=score.name.removesuffix(OF_LOGGED)) for score in kept]
-
-
-def _placed_score(score: OutsideScore, places: Places) -> OutsideScore:
-    values = at_places(score.values, places) if score.values else ()
-    reasons = [each or "" for each in at_places(score.reasons, places)] if score.reasons else ()
-    return replace(score, values=values, reasons=reasons, is_logged=True)
 
 
 def _has_other_prompt(own: Example, shown: Example) -> bool:

@@ -6,9 +6,10 @@ from dataclasses import replace
 from scoring.data import Dataset, Example, parts_of
 from scoring.errors import InputError
 from scoring.outside.percentages import SHARES
-from scoring.text.logs.placing import Places, answers_of, at_places, differences, id_of, placed
+from scoring.text.logs.placing import answers_of, differences, id_of, placed
 from scoring.text.logs.records import INPUT, LoggedDataset
 from scoring.text.logs.shares import rescaled
+from scoring.text.unordered import Places, at_places
 
 _ADVICE = "Store the logs as a set of another name (--set), or in another task."
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from scoring.data import CHOICES, Example, Output
 from scoring.formats import limits
-from scoring.formats.json_text import UNSTORABLE
+from scoring.formats.json_text import storable
 from scoring.formats.messages import Message, as_source, message_text
 from scoring.text.logs.inspect_ai import choices, schema
 from scoring.text.logs.records import Sample
@@ -38,12 +38,12 @@ class Epoch:
 
 def read_epoch(logged: schema.Sample) -> Epoch:
     source, facts = as_source(_input(logged))
-    options = list(map(_storable, logged.choices))
+    options = list(map(storable, logged.choices))
     targets = [
-        _storable(each).strip() for each in ([logged.target] if isinstance(logged.target, str) else logged.target)
+        storable(each).strip() for each in ([logged.target] if isinstance(logged.target, str) else logged.target)
     ]
     references = tuple(filter(None, choices.right_choices(targets, options) if options else targets))
-    group = _storable(str(logged.id))
+    group = storable(str(logged.id))
     # The first epoch has the plain id, so that it joins a log without epochs.
     facts["id"] = group if logged.epoch == 1 else f"{group} (epoch {logged.epoch})"
     example = Example((source,), references, group=group, facts=facts | ({CHOICES: options} if options else {}))
@@ -62,7 +62,7 @@ def read_epoch(logged: schema.Sample) -> Epoch:
 
 def brief(message: str) -> str:
     """An error's message may hold a whole response."""
-    line = _storable(" ".join(message[: 10 * _LONGEST_FAILURE].split()))
+    line = storable(" ".join(message[: 10 * _LONGEST_FAILURE].split()))
     return line if len(line) <= _LONGEST_FAILURE else f"{line[:_LONGEST_FAILURE]}…"
 
 
@@ -76,7 +76,7 @@ def _failure(logged: schema.Sample) -> str:
 
 def _input(logged: schema.Sample) -> list[Message]:
     messages = [{"content": logged.input}] if isinstance(logged.input, str) else logged.input
-    return [Message(_storable(str(each.get("role", "user"))), _text(each, logged.attachments)) for each in messages]
+    return [Message(storable(str(each.get("role", "user"))), _text(each, logged.attachments)) for each in messages]
 
 
 def _reply(logged: schema.Sample) -> str:
@@ -99,7 +99,7 @@ def _text(message: Mapping[str, Any], attachments: Mapping[str, str]) -> str:
         for call in (calls if isinstance(calls, list) else ())
         if isinstance(call, dict)
     ]
-    return _storable(message_text({"content": parts, "tool_calls": named}))
+    return storable(message_text({"content": parts, "tool_calls": named}))
 
 
 def _attached(value: Any, attachments: Mapping[str, str]) -> Any:
@@ -112,8 +112,8 @@ def _attached(value: Any, attachments: Mapping[str, str]) -> Any:
 
 def _reason(score: schema.Score, reply: str, attachments: Mapping[str, str]) -> str:
     """Inspect's simple scorers give the reply itself as their explanation, which explains nothing."""
-    explanation = _storable(_attached(score.explanation, attachments)).strip()
-    remark = f"{_storable(score.reason).replace('_', ' ').capitalize().rstrip('.')}." if score.reason else ""
+    explanation = storable(_attached(score.explanation, attachments)).strip()
+    remark = f"{storable(score.reason).replace('_', ' ').capitalize().rstrip('.')}." if score.reason else ""
     text = " ".join(filter(None, [remark, "" if explanation == reply.strip() else explanation]))
     return text if len(text) <= limits.MAX_LINE_CHARACTERS else f"{text[: limits.MAX_LINE_CHARACTERS - 1]}…"
 
@@ -125,7 +125,3 @@ def _short(value: Any, depth: int) -> Any:
     if isinstance(value, list):
         return [_short(each, depth - 1) for each in value] if depth else None
     return value[: limits.MAX_NAME_CHARACTERS + 1] if isinstance(value, str) else value
-
-
-def _storable(text: str) -> str:
-    return UNSTORABLE.sub("\ufffd", text)

@@ -7,10 +7,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
+from scoring.outside.numbers import TRUTHS
 from scoring.text.logs.inspect_ai.samples import Epoch
 
 _LETTERS = {"C": 1.0, "P": 0.5, "I": 0.0, "N": 0.0}
-_WORDS = {"yes": 1.0, "true": 1.0, "no": 0.0, "false": 0.0}
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ def part_of(value: Any, key: str) -> Any:
 
 def as_number(value: Any) -> float | None:
     if isinstance(value, str):
-        value = _LETTERS.get(value, _WORDS.get(value.lower(), value))
+        value = _LETTERS.get(value, TRUTHS.get(value.lower(), value))
     with suppress(TypeError, ValueError, OverflowError):
         if math.isfinite(number := float(value)):
             return number

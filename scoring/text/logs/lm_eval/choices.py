@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from scoring.data import CHOICES, Example, Output
+from scoring.formats.json_text import storable
 from scoring.text.logs.lm_eval.lines import Document, Request, as_list
-from scoring.text.logs.placing import storable
 
 _BLANK = "_"
 _FIRST_WORD = re.compile(r"\A\w*")

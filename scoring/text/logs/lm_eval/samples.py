@@ -6,10 +6,10 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from scoring.data import Example, Output
+from scoring.formats.json_text import storable
 from scoring.text.logs.lm_eval.choices import read_question, right_choices
 from scoring.text.logs.lm_eval.lines import Document, as_list, as_number, as_text
 from scoring.text.logs.lm_eval.reports import Key
-from scoring.text.logs.placing import storable
 from scoring.text.logs.records import SCORED, Sample
 
 Reasons = dict[Key, str]

@@ -86,9 +86,8 @@ def _as_reported(
         cause = f"the harness reported {reported} for {score.name}"
         if is_mean:
             mean_score = replace(score, name=score.name + _WITHOUT_NAN)
-            return [
-                mean_score
-            ], f"{cause}. {mean_score.name} is the mean of the {len(numbers):,} numbers that it logged."
+            cause += f". {mean_score.name} is the mean of the {len(numbers):,} numbers that it logged."
+            return [mean_score], cause
         return [], f"{cause}, so that score is left out."
     whole = replace(score, values=(), reasons=(), whole=reported)
     if is_cut:
