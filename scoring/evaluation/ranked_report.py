@@ -61,9 +61,7 @@ class RankedReport(SetReport):
         return [*sorted(scores, key=lambda system: sign * scores[system]), *unscored, *self.partial]
 
     def signature(self, measure: Measure) -> str:
-        if measure is AUTORANK:
-            return self.autorank.signature
-        return self.signatures.get(measure.name) or self.signatures.get(self.metrics[measure.name].name, "")
+        return self.autorank.signature if measure is AUTORANK else super().signature(measure)
 
     @property
     def all_signatures(self) -> dict[str, str]:

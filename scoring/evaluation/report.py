@@ -157,6 +157,9 @@ class SetReport:
         """Without the mean over tags, and without intervals."""
         return replace(self, average=(), resampled=None)
 
+    def signature(self, measure: Measure) -> str:
+        return self.signatures.get(measure.name) or self.signatures.get(self.metrics[measure.name].name, "")
+
     def by_tag(self) -> dict[str, Self]:
         """Each tag as a corpus of its own, the largest first."""
         masks = tag_masks(self.dataset.examples, self.mask)

@@ -94,8 +94,7 @@ def _score_rows(report: SetReport, against: str) -> Iterator[dict[str, Any]]:
                 **{column: float("nan") if value is None else value for column, value in figures.items()},
                 "examples": int(report.matrices[measure.name][system].covered.sum()),
                 "partial": system in report.partial_in(measure),
-                "signature": report.signatures.get(measure.name)
-                or report.signatures[report.metrics[measure.name].name],
+                "signature": report.signature(measure),
             }
 
 

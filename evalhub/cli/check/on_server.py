@@ -29,7 +29,7 @@ def compare_on_server(
         worst=[
             WorseExample(
                 each["index"] + 1,
-                next((source for source in each["sources"] if isinstance(source, str)), ""),
+                next(iter(each["sources"]), ""),
                 next(iter(each["references"]), ""),
                 side(each, new),
                 side(each, old),
