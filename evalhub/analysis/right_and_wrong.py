@@ -6,7 +6,7 @@ from urllib.parse import unquote
 
 from evalhub.analysis.results import Results
 from evalhub.analysis.selection import Filter, Selection
-from evalhub.analysis.text_filters import joined
+from evalhub.analysis.text_filters import escaped, joined
 from evalhub.benchmarks.caching import cached
 from scoring.errors import InputError
 from scoring.metric import Mask, Measure
@@ -69,7 +69,7 @@ class RightAndWrong:
     def _parameters(self, of_a: str, of_b: str) -> dict[str, list[str]]:
         found = {side: self.selection.getlist(side) for side in SIDES}
         for side, system in ((of_a, self.a), (of_b, self.b)):
-            found[side].append(joined(self.measure.name, system, "").removesuffix(":"))
+            found[side].append(joined(self.measure.name, escaped(system)))
         return {"systems": [self.a, self.b], **found}
 
 

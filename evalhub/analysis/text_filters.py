@@ -23,9 +23,14 @@ BAND_NAMES = [
 ]
 
 
+def escaped(name: object) -> str:
+    """So that it can stand between the colons of a filter's value."""
+    return str(name).replace("%", "%25").replace(":", "%3A")
+
+
 def joined(*parts: object) -> str:
     """Names with colons between, then the rest as it is."""
-    return ":".join([*(str(name).replace("%", "%25").replace(":", "%3A") for name in parts[:-1]), str(parts[-1])])
+    return ":".join([*map(escaped, parts[:-1]), str(parts[-1])])
 
 
 def span(low: float, high: float | None) -> str:

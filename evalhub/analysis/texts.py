@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Mapping
 from functools import cached_property
 
-from evalhub.analysis.results import are_unattended
+from evalhub.analysis.awaited_work import AwaitedWork
 from evalhub.benchmarks.caching import cached
 from evalhub.benchmarks.models import CountedText, EvalSet, Job, Run
 from evalhub.scores import token_counts
@@ -13,7 +13,7 @@ from scoring.text.matches import Matches, References
 from scoring.text.profiles import OUTPUT, REFERENCE, Stream
 
 
-class Texts:
+class Texts(AwaitedWork):
     """The sources, the references and the outputs of `runs`, of those that the set's kind has as running text."""
 
     def __init__(self, eval_set: EvalSet, runs: Mapping[str, Run]) -> None:
@@ -40,8 +40,8 @@ class Texts:
         return list(awaited.values())
 
     @property
-    def failures(self) -> list[Job]:
-        return [job for job in self._awaited if job.state == Job.State.FAILED]
+    def done(self) -> int:
+        return len(self.counted)
 
     @property
     def pending(self) -> int:
@@ -51,14 +51,6 @@ class Texts:
     @property
     def incomplete(self) -> bool:
         return len(self.counted) < len(self.streams)
-
-    @cached_property
-    def unattended(self) -> bool:
-        return are_unattended(self._awaited)
-
-    @property
-    def progress(self) -> str:
-        return f"{len(self.counted)}-{self.pending}-{len(self.failures)}-{self.unattended:d}"
 
     @property
     def stamp(self) -> Hashable:

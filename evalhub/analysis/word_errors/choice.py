@@ -7,6 +7,7 @@ from urllib.parse import unquote
 import numpy as np
 
 from evalhub.analysis.selection import Filter, Selection
+from evalhub.analysis.text_filters import escaped
 from evalhub.analysis.word_errors.stored import StoredErrors
 from evalhub.benchmarks.models import Run
 from scoring.errors import InputError
@@ -34,7 +35,7 @@ class Choice:
         return cls(Confusion(*parts[:2]), tuple(filter(None, parts[2:])))
 
     def __str__(self) -> str:
-        return ":".join(part.replace("%", "%25").replace(":", "%3A") for part in (*self.confusion, *self.systems))
+        return ":".join(map(escaped, (*self.confusion, *self.systems)))
 
     def runs(self, selection: Selection) -> dict[str, Run]:
         return {system: selection.runs.get(system) for system in self.systems} or selection.runs.newest

@@ -1,16 +1,15 @@
 """The aligned errors of some runs, as far as the workers have got."""
 
 from collections.abc import Hashable, Mapping
-from functools import cached_property
 
-from evalhub.analysis.results import are_unattended
+from evalhub.analysis.awaited_work import AwaitedWork
 from evalhub.benchmarks.models import AlignedRun, EvalSet, Job, Run
 from evalhub.scores import aligned_runs
 from scoring.errors import InputError
 from scoring.text.word_errors import Alignment, RunErrors
 
 
-class StoredErrors:
+class StoredErrors(AwaitedWork):
     def __init__(self, eval_set: EvalSet, runs: Mapping[str, Run]) -> None:
         if not (metric := aligned_runs.aligning_metric(eval_set)):
             raise InputError("This set has no confusions, since it is not scored by WER or CER.")
@@ -19,7 +18,11 @@ class StoredErrors:
         self._keys = {system: aligned_runs.job_key(eval_set, metric, run) for system, run in self.runs.items()}
         stored = {each.basis: each for each in AlignedRun.objects.filter(run__in=self.runs.values())}
         self.ready = {system: stored[key] for system, key in self._keys.items() if key in stored}
-        self._awaited = self._await_missing()
+        self._jobs = self._await_missing()
+
+    @property
+    def _awaited(self) -> list[Job]:
+        return self._jobs
 
     def _await_missing(self) -> list[Job]:
         """An earlier version, or a set that an earlier release stored, is queued when it is first looked at."""
@@ -30,20 +33,12 @@ class StoredErrors:
         return list(awaited.values())
 
     @property
-    def failures(self) -> list[Job]:
-        return [job for job in self._awaited if job.state == Job.State.FAILED]
+    def done(self) -> int:
+        return len(self.ready)
 
     @property
     def pending(self) -> int:
         return len(self.runs) - len(self.ready) - len(self.failures)
-
-    @cached_property
-    def unattended(self) -> bool:
-        return are_unattended(self._awaited)
-
-    @property
-    def progress(self) -> str:
-        return f"{len(self.ready)}-{self.pending}-{len(self.failures)}-{self.unattended:d}"
 
     @property
     def stamp(self) -> Hashable:
