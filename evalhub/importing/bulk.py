@@ -1,4 +1,4 @@
-"""The one raw path into the database. `bulk_create` costs eight times the CPU."""
+"""Writes many rows in short transactions, so that others can save in between."""
 
 import json
 import time
@@ -8,6 +8,7 @@ from typing import Any
 
 from django.db import connection, models, transaction
 
+from evalhub.benchmarks.raw_rows import insert_rows
 from evalhub.importing.disk_space import require_room
 from scoring.formats.files import InputFile
 
@@ -22,21 +23,6 @@ _LOCKED_SECONDS_PER_PAUSE = 0.1
 def rows_worth(file: InputFile) -> int:
     """About how many rows are written in the time that copying a file takes."""
     return 10 + file.size // 4096
-
-
-def insert_rows(table: str, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> int:
-    """Takes values as the driver does, and returns the number of rows."""
-    quote = connection.ops.quote_name
-    target = f"{quote(table)} ({', '.join(map(quote, columns))})"
-    with connection.cursor() as cursor:
-        if connection.vendor == "postgresql":
-            with connection.wrap_database_errors, cursor.copy(f"COPY {target} FROM STDIN") as copy:
-                for row in rows:
-                    copy.write_row(row)
-        else:
-            statement = f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(columns))})"
-            cursor.executemany(statement, rows)  # type: ignore[arg-type]  # It takes any iterable.
-        return max(cursor.rowcount, 0)
 
 
 def refresh_planner_statistics(table: str, added: int) -> None:

@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 
-from django.db import connection
-
 from evalhub.benchmarks.models import Reason, Score
+from evalhub.benchmarks.raw_rows import insert_rows
 from evalhub.benchmarks.search_text import fold
 
 # The position, the text and its folded copy.
@@ -19,10 +18,8 @@ def as_rows(reasons: Sequence[str]) -> Rows:
 def store_reasons(score: Score, rows: Rows) -> None:
     """For a score that has none. `bulk_create` would hold SQLite's write lock several times as long."""
     if rows:
-        table = connection.ops.quote_name(Reason._meta.db_table)
-        statement = f"INSERT INTO {table} (score_id, position, text, folded) VALUES (%s, %s, %s, %s)"
-        with connection.cursor() as cursor:
-            cursor.executemany(statement, [(score.pk, *row) for row in rows])
+        columns = ("score_id", "position", "text", "folded")
+        insert_rows(Reason._meta.db_table, columns, ((score.pk, *row) for row in rows))
 
 
 def stored_rows(score: Score) -> Rows:

@@ -17,7 +17,8 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.recorder import MigrationRecorder
 from django.db.models import JSONField, Model
 
-from evalhub.importing.bulk import insert_rows, refresh_planner_statistics
+from evalhub.benchmarks.raw_rows import insert_rows
+from evalhub.importing.bulk import refresh_planner_statistics
 from evalhub.upkeep.backup import FILES, FORMAT, MANIFEST, Contents, table_entry
 from evalhub.upkeep.schema import Migration, applied_migrations, lasting_models, models_after, refuse_newer
 from evalhub.upkeep.upgrading import schema_lock, upgrade
