@@ -90,13 +90,16 @@ def partial_systems(dataset: Dataset) -> list[str]:
     return [f"{system} ({mask.sum():,} of {len(mask):,})" for system, mask in answered.items()]
 
 
-def warnings(dataset: Dataset, task: Task | None) -> list[str]:
-    """Those of its reader, after the note that its scores will have if a file is in another Unicode form."""
+def warnings(dataset: Dataset, task: Task | None, joined: Dataset) -> list[str]:
+    """Those of its reader, after the note that its scores will have if a file is in another Unicode form.
+
+    `joined` is the set `as_stored`.
+    """
     gold, systems = Gold(dataset.examples), dataset.outputs_by_system
     stored = dict(task.sets.live().values_list("slug", "unicode_form")) if task else {}
     form = stored.get(spelt_as(make_slug(dataset.name), stored), common_form(gold, systems.values()))
     notes = in_one_form(gold, form).notes({name: output_form(own) for name, own in systems.items()})
-    return [*notes, *as_stored(dataset, task).warnings]
+    return [*notes, *joined.warnings]
 
 
 def destinations(

@@ -139,7 +139,7 @@ class Review:
         destination = self._destinations.get(id(dataset))
         task = destination.task if destination else None
         joined = previews.as_stored(dataset, task)
-        warnings = previews.warnings(dataset, task)
+        warnings = previews.warnings(dataset, task, joined)
         return ShownSet(
             replace(describe(dataset), name=joined.name),
             registry.get_kind(dataset.kind).label,

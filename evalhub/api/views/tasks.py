@@ -131,7 +131,11 @@ def _answer(
     slug: str, task: Task | None, datasets: Sequence[Dataset], outcome: Sequence[ImportedSet] | Job
 ) -> dict[str, Any]:
     read = [
-        {**asdict(describe(each)), "warnings": previews.warnings(each, task), "first_rows": previews.first_rows(each)}
+        {
+            **asdict(describe(each)),
+            "warnings": previews.warnings(each, task, previews.as_stored(each, task)),
+            "first_rows": previews.first_rows(each),
+        }
         for each in datasets
     ]
     stored = {"sets": [], "job": outcome.pk} if isinstance(outcome, Job) else {"sets": outcome, "job": None}
