@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any, ClassVar, Self, TypeVar
 
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from scoring.data import Example, Output
 from scoring.execution.string_lists import is_string_list
+from scoring.human.ratings import ErrorSpan
 
 Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]
@@ -44,6 +45,15 @@ class Gold:
         return self._derived[key]
 
 
+@dataclass(frozen=True, slots=True)
+class Remark:
+    """What a metric says of one output beside its score."""
+
+    # Why it got its score or, if the example is not covered, why it got none.
+    reason: str = ""
+    errors: tuple[ErrorSpan, ...] = ()
+
+
 @dataclass(frozen=True, eq=False)
 class Statistics:
     """One system under one metric: a row for every example, and which of the rows count."""
@@ -52,6 +62,8 @@ class Statistics:
     covered: Mask
     # Further numeric arrays, for measures that cannot be computed from the sum of the rows.
     detail: Mapping[str, NDArray[Any]] = field(default_factory=dict)
+    # By row. The site stores them apart from the matrix, so a loaded matrix has none.
+    remarks: Mapping[int, Remark] = field(default_factory=dict)
 
     @property
     def nbytes(self) -> int:
@@ -60,7 +72,7 @@ class Statistics:
     def padded(self, size: int) -> "Statistics":
         """For a set that has grown to `size` examples. The new ones are not covered."""
         more = size - len(self.rows)
-        return Statistics(np.pad(self.rows, ((0, more), (0, 0))), np.pad(self.covered, (0, more)), self.detail)
+        return replace(self, rows=np.pad(self.rows, ((0, more), (0, 0))), covered=np.pad(self.covered, (0, more)))
 
     @classmethod
     def complete(cls, rows: NDArray[Any]) -> "Statistics":
@@ -127,6 +139,10 @@ class Metric(ABC):
     scores_examples_alone: ClassVar[bool] = False
     # True for a metric that takes minutes and much memory, so that it waits in a queue of its own.
     neural: ClassVar[bool] = False
+    # True for a metric that saves work by getting all systems at once, in `evaluate_together`.
+    scores_systems_together: ClassVar[bool] = False
+    # True for a metric that sends text to a service, which may charge for it. It runs only when somebody asks for it.
+    sends_text: ClassVar[bool] = False
     # True for a metric that explains another, such as one kind of error. It is not used to rank systems.
     diagnostic: ClassVar[bool] = False
     # True promises that every example weighs in the headline, whatever the outputs. Precision cannot promise that:
@@ -170,7 +186,13 @@ class Metric(ABC):
             return self.statistics(gold, outputs, threads)
         present = np.array([output is not None for output in outputs], dtype=bool)
         result = self.statistics(gold, [output or Output() for output in outputs], threads)
-        return Statistics(result.rows, result.covered & present, result.detail)
+        return replace(result, covered=result.covered & present)
+
+    def evaluate_together(
+        self, gold: Gold, systems: Mapping[str, Sequence[Output | None]], threads: int = 1
+    ) -> dict[str, Statistics]:
+        """`evaluate` for several systems. A metric that `scores_systems_together` does it in one go."""
+        return {name: self.evaluate(gold, outputs, threads) for name, outputs in systems.items()}
 
     def rescore(
         self, stored: Statistics, positions: Sequence[int], gold: Gold, outputs: Sequence[Output | None]

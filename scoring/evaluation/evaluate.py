@@ -79,11 +79,14 @@ def evaluate_set(
             scored_positions = positions
             scored_gold = Gold([gold.examples[at] for at in positions])
             outputs = {name: [own[at] for at in positions] for name, own in systems.items()}
-        matrices = {}
+        matrices: dict[str, Statistics] = {}
+        batches = [outputs] if metric.scores_systems_together else [{name: own} for name, own in outputs.items()]
         try:
-            for name, own in outputs.items():
-                with progress.listening(partial(on_progress, metric, name)):
-                    matrices[name] = metric.evaluate(scored_gold, own, threads)
+            for batch in batches:
+                title = next(iter(batch)) if len(batch) == 1 else f"{len(batch)} systems"
+                with progress.listening(partial(on_progress, metric, title)):
+                    matrices.update(metric.evaluate_together(scored_gold, batch, threads))
+            for name in matrices:
                 if name in references and Need.REFERENCES in metric.needs:
                     matrices[name] = replace(matrices[name], covered=np.zeros(len(scored_gold), dtype=bool))
         except InputError as error:
