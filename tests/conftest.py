@@ -8,6 +8,7 @@ pytest_plugins = [
     "tests.fixtures.browser",
     "tests.fixtures.s3",
     "tests.fixtures.faults",
+    "tests.fixtures.judge",
 ]
 
 # The oracles and torch fill this process with objects that never die. Looking through them less often saves time.
