@@ -78,6 +78,8 @@ def start_scoring(*, eval_set: EvalSet, runs: Sequence[Run] | None = None, again
             run=run,
         )
         for metric in eval_set.get_metrics()
+        # Such a metric may cost money, so it runs only when somebody asks for it.
+        if not metric.sends_text
         for run in runs
         if run.is_scored_by(metric, eval_set) and (again or is_due(run, metric))
     ]
