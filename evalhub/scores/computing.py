@@ -1,9 +1,9 @@
 """The worker's side of scoring: it computes the score of one run under one metric, and stores it."""
 
 from evalhub.benchmarks.loading import load_outputs
-from evalhub.benchmarks.models import EvalSet, Job, Run, Score
+from evalhub.benchmarks.models import EvalSet, Job, Run
 from evalhub.jobs import queue
-from evalhub.scores import matrices, scheduling, shards
+from evalhub.scores import matrices, reasons, scheduling, shards, storing
 from evalhub.scores.scored_texts import run_form, scored_set
 from scoring import registry
 from scoring.evaluation.evaluate import evaluate_set
@@ -35,19 +35,15 @@ def _still_wanted(job: Job, key: str) -> tuple[Run, Metric] | None:
 
 
 def _compute_and_store(lease: queue.Lease, run: Run, named: Metric) -> None:
-    eval_set, scored = run.eval_set, scored_set(run.eval_set)
-    gold, metric = scored.gold, named.for_set(scored.gold)
-    warnings = [*scored.notes({run.system.name: run_form(run.eval_set, run)}), *metric.warnings(gold)]
-    statistics = _update_earlier_score(run, named, warnings) or _score_all_examples(lease, run, metric, scored)
-    if statistics is None:
-        return
-    columns = scheduling.score_columns(eval_set, named, statistics)
-    columns.update(signature=metric.signature_of(gold, [statistics]), warnings=warnings, revision=eval_set.revision)
+    scored, warnings = scored_set(run.eval_set), storing.warnings_for(run, named)
+    prepared = _update_earlier_score(run, named, warnings)
+    if prepared is None:
+        statistics = _score_all_examples(lease, run, named.for_set(scored.gold), scored)
+        if statistics is None:
+            return
+        prepared = storing.prepare(run, named, statistics, warnings=warnings)
     with lease.finishing():
-        now = EvalSet.objects.select_for_update().get(pk=eval_set.pk)
-        run.refresh_from_db(fields=["reference"])
-        if scheduling.is_wanted(run, registry.create_metric(named.name, now.settings), now, lease.job.key):
-            Score.objects.update_or_create(run=run, name=named.name, defaults=columns)
+        storing.store(prepared)
 
 
 def _score_all_examples(lease: queue.Lease, run: Run, metric: Metric, scored: OneForm) -> Statistics | None:
@@ -62,7 +58,7 @@ def _score_all_examples(lease: queue.Lease, run: Run, metric: Metric, scored: On
     return result.systems["run"]
 
 
-def _update_earlier_score(run: Run, named: Metric, warnings: list[str]) -> Statistics | None:
+def _update_earlier_score(run: Run, named: Metric, warnings: list[str]) -> storing.Prepared | None:
     """Score only the examples that changed since the stored score. Return `None` if all must be scored again."""
     scored = scored_set(run.eval_set)
     gold, metric = scored.gold, named.for_set(scored.gold)
@@ -83,7 +79,11 @@ def _update_earlier_score(run: Run, named: Metric, warnings: list[str]) -> Stati
     outputs = {each.position: each.to_output() for each in run.predictions.filter(position__in=changed)}
     examples = Gold([gold.examples[position] for position in positions])
     own = scored.outputs([outputs.get(position) for position in positions], run_form(run.eval_set, run))
-    return metric.rescore(stored.padded(len(gold)), positions, examples, own)
+    kept = reasons.kept_remarks(earlier, positions)
+    if kept is None:
+        return None
+    statistics = metric.rescore(stored.padded(len(gold)), positions, examples, own)
+    return storing.prepare(run, named, statistics, warnings=warnings, kept=kept)
 
 
 def _queue_missing(lease: queue.Lease) -> None:

@@ -3,7 +3,9 @@
 The job that queues the parts also scores them, so it finishes even if no other cluster helps.
 """
 
+import json
 import time
+from dataclasses import replace
 
 import numpy as np
 from django.conf import settings
@@ -14,11 +16,14 @@ from evalhub.jobs import health, queue, recovery
 from evalhub.scores import matrices
 from evalhub.scores.scored_texts import run_form
 from scoring.errors import InputError
+from scoring.evaluation.remarks import error_as_json, error_from_json
 from scoring.evaluation.unicode_forms import OneForm
 from scoring.execution.threads import available_threads
-from scoring.metric import Gold, Metric, Statistics
+from scoring.metric import Gold, Metric, Remark, Statistics
 
 ACTION = "score-shard"
+# The array of a part's `detail` in which its remarks travel, as JSON.
+_REMARKS = "remarks.json"
 
 
 def are_worthwhile(metric: Metric, gold: Gold) -> bool:
@@ -46,9 +51,9 @@ def evaluate(lease: queue.Lease, metric: Metric, gold: Gold) -> Statistics | Non
     blobs = list(Shard.objects.filter(job__in=_parts_of(job)).order_by("job").values_list("matrix", flat=True))
     if len(blobs) < len(starts):
         return None
-    joined = matrices.unpack(bytes(blobs[0])).padded(len(gold))
+    joined = _unpack(bytes(blobs[0])).padded(len(gold))
     for start, blob in zip(starts[1:], blobs[1:], strict=True):
-        part = matrices.unpack(bytes(blob))
+        part = _unpack(bytes(blob))
         joined = metric.splice(joined, np.arange(start, start + len(part.rows)), part)
     return joined
 
@@ -60,9 +65,23 @@ def score_part(lease: queue.Lease, run: Run, metric: Metric, scored: OneForm) ->
     outputs = {each.position - start: each.to_output() for each in predictions.defer("folded").iterator()}
     own = scored.outputs([outputs.get(at) for at in range(len(part))], run_form(run.eval_set, run))
     # The whole set settles the language, which a part must not do for itself.
-    blob = matrices.pack(metric.for_set(scored.gold).evaluate(part, own, available_threads()))
+    blob = _pack(metric.for_set(scored.gold).evaluate(part, own, available_threads()))
     with lease.finishing():
         Shard.objects.create(job=lease.job, matrix=blob)
+
+
+def _pack(part: Statistics) -> bytes:
+    remarks = [(int(row), each.reason, list(map(error_as_json, each.errors))) for row, each in part.remarks.items()]
+    written = np.frombuffer(json.dumps(remarks).encode(), dtype=np.uint8)
+    return matrices.pack(replace(part, detail={**part.detail, _REMARKS: written}))
+
+
+def _unpack(blob: bytes) -> Statistics:
+    part = matrices.unpack(blob)
+    detail = dict(part.detail)
+    written = json.loads(detail.pop(_REMARKS).tobytes())
+    remarks = {row: Remark(reason, tuple(map(error_from_json, errors))) for row, reason, errors in written}
+    return replace(part, detail=detail, remarks=remarks)
 
 
 def discard(job: Job) -> None:
