@@ -32,6 +32,15 @@ class Estimate:
     def of(cls, score: float, resamples: Resamples | None) -> "Estimate":
         return cls(score, *interval(resamples.around(score))) if resamples else cls(score)
 
+    @property
+    def margin(self) -> float | None:
+        """Half the interval's width."""
+        return None if self.low is None or self.high is None else (self.high - self.low) / 2
+
+    def within(self, lowest: float, highest: float) -> "Estimate":
+        low, high = (None if bound is None else min(max(bound, lowest), highest) for bound in (self.low, self.high))
+        return Estimate(min(max(self.score, lowest), highest), low, high)
+
 
 @lru_cache(maxsize=4)
 def _weights(buckets: int, seed: int) -> Floats:
