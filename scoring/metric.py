@@ -208,7 +208,10 @@ class Metric(ABC):
         """A copy of `stored` with the rows of `fresh` at `positions`. A metric that keeps `detail` extends this."""
         rows, covered = stored.rows.astype(np.result_type(stored.rows, fresh.rows)), stored.covered.copy()
         rows[positions], covered[positions] = fresh.rows, fresh.covered
-        return Statistics(rows, covered)
+        replaced = set(positions.tolist()) if stored.remarks else set()
+        remarks = {at: remark for at, remark in stored.remarks.items() if at not in replaced}
+        remarks.update((int(positions[row]), remark) for row, remark in fresh.remarks.items())
+        return Statistics(rows, covered, remarks=remarks)
 
 
 def ratio(numerator: Floats, denominator: Floats) -> Floats:
