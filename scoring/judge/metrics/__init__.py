@@ -1,0 +1,1 @@
+"""The metric that asks a judge."""
