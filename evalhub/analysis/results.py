@@ -18,6 +18,7 @@ from scoring import registry
 from scoring.errors import InputError
 from scoring.evaluation.coverage import Coverage, too_little_scored
 from scoring.formats.names import spelt_as
+from scoring.human.metrics.model_labelled import ModelLabelled
 from scoring.metric import Floats, Mask, Measure, Metric, Statistics
 from scoring.outside.metrics.outside import Outside
 from scoring.outside.shared_names import names_of
@@ -116,6 +117,8 @@ class Results:
         name = self._metric_of.get(measure.name, "")
         if name in self._computed:
             return Score.Origin.COMPUTED
+        if isinstance(self.metrics.get(name), ModelLabelled):
+            return Score.Origin.MODEL
         return Score.Origin.OUTSIDE if name in self._automatic else Score.Origin.PEOPLE
 
     def partial(self, measure: Measure, mask: Mask) -> dict[str, int]:
@@ -124,6 +127,8 @@ class Results:
         Those are the partial runs, and the systems for which an outside score covers much less than for another.
         """
         partial = self.coverage.partial(mask)
+        if self.origin(measure) == Score.Origin.MODEL:
+            return partial | too_little_scored(self.statistics(measure), mask, partial)
         if self.origin(measure) != Score.Origin.OUTSIDE:
             return partial
         scores = self.outside[measure.name].scores

@@ -16,6 +16,7 @@ from evalhub.scores import outside, reasons
 from scoring.data import OutsideScore
 from scoring.errors import InputError
 from scoring.formats.names import name_key
+from scoring.human.model_labelled import MODEL_LABELLED
 from scoring.outside.metrics.outside import Outside
 from scoring.outside.shared_names import given_name, is_usually_better_when_higher
 
@@ -48,7 +49,8 @@ def publish_scores(eval_set: EvalSet, given: Iterable[tuple[Run, Sequence[Packed
     by_name: dict[str, dict[Run, Packed]] = defaultdict(dict)
     for run, scores in given:
         for each in scores:
-            if each.score.by_people and outside.repeats_a_session(run, each.score.name, each.columns["digest"]):
+            is_rated = each.score.by_people or each.score.name.endswith(MODEL_LABELLED)
+            if is_rated and outside.repeats_a_session(run, each.score.name, each.columns["digest"]):
                 continue
             if by_name[name_key(each.score.name)].setdefault(run, each).columns["digest"] != each.columns["digest"]:
                 raise InputError(f"{run.system.name} was given two different scores named {each.score.name}.")

@@ -69,7 +69,7 @@ def values_digest(score: OutsideScore, examples: int) -> str:
 
 def repeats_a_session(run: Run, name: str, digest: str) -> bool:
     """Whether a session gave the run these very values, as it has when a task's export is imported into it again."""
-    rated = run.scores.filter(origin=Score.Origin.PEOPLE, options__measure=name).exclude(metric=Outside.name)
+    rated = run.scores.filter(options__measure=name).exclude(metric=Outside.name)
     return any(_digest(matrices.load_statistics(score)) == digest for score in rated)
 
 

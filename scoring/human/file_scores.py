@@ -6,6 +6,8 @@ from scoring.errors import InputError
 from scoring.human.formats.records import RatedDataset
 from scoring.human.formats.sessions import by_session
 from scoring.human.metrics.human import Human, human_statistics
+from scoring.human.metrics.model_labelled import ModelLabelled
+from scoring.human.model_labelled import by_model
 from scoring.human.ratings import ADJUDICATION, COMPARISONS, Rating
 from scoring.human.scores import given_score, item_scores
 from scoring.human.weights import stated_penalty
@@ -13,8 +15,12 @@ from scoring.metric import Statistics
 
 
 def human_scores(dataset: RatedDataset) -> dict[Human, dict[str, Statistics]]:
-    """For each session its measure, and a matrix for each system. Labels from an examples page are no sample."""
+    """For each session its measure, and a matrix for each system. A model's ratings make a measure of their own.
+
+    Labels from an examples page are no sample.
+    """
     scores: dict[Human, dict[str, Statistics]] = {}
+    taken = set()
     for session, ratings in by_session(dataset.rated.ratings, dataset.file):
         if session.standing:
             continue
@@ -22,13 +28,16 @@ def human_scores(dataset: RatedDataset) -> dict[Human, dict[str, Statistics]]:
             raise InputError("holds preferences between outputs. Import it to see their win rates.", file=dataset.file)
         is_scored = any(rating.score is not None for rating in ratings)
         name, title = ("score", "Human score") if is_scored else ("mqm", "MQM")
-        if any(each.measure == name for each in scores):
+        if name in taken:
             name, title = f"{name}_{session.id}", f"{title} · {session.name}"
-        values = item_scores(_final(ratings), given_score if is_scored else stated_penalty)
-        scores[Human(measure=name, title=title, higher_is_better=is_scored)] = {
-            system.name: human_statistics(values.get(in_file.name, {}), len(dataset.examples))
-            for system, in_file in zip(dataset.systems, dataset.rated.dataset.systems, strict=True)
-        }
+        taken.add(name)
+        human = Human(measure=name, title=title, higher_is_better=is_scored)
+        for model, own in by_model(ratings).items():
+            values = item_scores(_final(own), given_score if is_scored else stated_penalty)
+            scores[ModelLabelled.beside(human, model) if model else human] = {
+                system.name: human_statistics(values.get(in_file.name, {}), len(dataset.examples))
+                for system, in_file in zip(dataset.systems, dataset.rated.dataset.systems, strict=True)
+            }
     if not scores and not dataset.reference_names:
         raise InputError("holds only labels from an examples page, which make no score.", file=dataset.file)
     return scores

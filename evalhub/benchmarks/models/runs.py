@@ -133,6 +133,7 @@ class Score(models.Model):
         COMPUTED = "computed"
         OUTSIDE = "outside"
         PEOPLE = "people"
+        MODEL = "model", "Model-labelled"
 
     run = models.ForeignKey(Run, models.CASCADE, related_name="scores", db_index=False)
     # The metric's name, unless one metric gives a run several scores (as human ratings do, one per session).

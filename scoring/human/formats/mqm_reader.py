@@ -18,6 +18,7 @@ from scoring.human.formats.assembly import assemble
 from scoring.human.formats.rated_rows import Row
 from scoring.human.formats.records import RatedSet
 from scoring.human.formats.set_description import SetDescription
+from scoring.human.model_labelled import MODEL_LABELLED, split_system
 from scoring.human.ratings import SOURCE, TARGET, ErrorSpan
 from scoring.human.weights import SEVERITIES, fold
 
@@ -154,8 +155,11 @@ def _row(number: int, cells: list[str], spellings: dict[str, str], remarks: Rema
     # A data frame writes whole numbers as 1.0 when their column has a gap.
     segment, overall = (unicodedata.normalize("NFKC", each).removesuffix(".0") for each in (segment, overall))
     comment, own = _metadata(last)
+    system, model = split_system(system)
     row = Row(number, system, document, segment, rater, source, target, overall, score=fields.get_score(own))
     row.details, row.about = fields.get(own, "rating", dict), SetDescription.within(own)
+    if model:
+        row.details = {MODEL_LABELLED: model, **row.details}
     row.group, row.tags = fields.get(own, "group", str), fields.get_list(own, "tags", str)
     if fold(severity) == fold(CHECK):
         if fold(category) not in ("found", "missed"):

@@ -7,6 +7,7 @@ from typing import Any
 
 from scoring.human.formats.mqm_reader import CHECK, COLUMNS, NO_ERROR, OWN, TAGS
 from scoring.human.formats.records import Record
+from scoring.human.model_labelled import system_apart
 from scoring.human.ratings import SOURCE, TARGET, ErrorSpan, Item
 from scoring.human.weights import MQM_WEIGHTS, Weights
 
@@ -33,7 +34,8 @@ def mqm_lines(
             shared["altered"] = "tabs and line breaks became spaces; the angle brackets of v tags became ‹ and ›"
             if altered is not None:
                 altered.add(rating.item)
-        names = (rating.item.system, record.example.document, record.segment, rating.item.example + 1, rating.rater)
+        system = system_apart(rating.item.system, rating)
+        names = (system, record.example.document, record.segment, rating.item.example + 1, rating.rater)
         head = [_storable(str(name)) for name in names]
         for span in () if rating.check_only else rating.spans:
             heaviest = max(span.classes or ("",), key=lambda path: weights.of_class(path, span.severity))
