@@ -64,6 +64,7 @@ INSTALLED_APPS = [
     "evalhub.presentation",
     "evalhub.analysis",
     "evalhub.api",
+    "evalhub.judging",
     "evalhub.upkeep",
     "annotations",
     "evalhub.demo",

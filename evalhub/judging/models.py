@@ -1,0 +1,56 @@
+from django.db import models
+
+from evalhub.benchmarks.models import EvalSet
+from scoring.judge.questions import Cost
+
+
+class Consent(models.Model):
+    """What a manager has agreed to send to the judge, and what that has cost. Nothing is sent without one."""
+
+    class Purpose(models.TextChoices):
+        SCORES = "scores"
+        TRIAL = "trial"
+        RATINGS = "ratings"
+
+    eval_set = models.ForeignKey(EvalSet, models.CASCADE, related_name="consents")
+    purpose = models.CharField(max_length=10, choices=Purpose.choices)
+    # A name, which outlasts its account. Empty for a command.
+    author = models.CharField(max_length=150, blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    host = models.TextField()
+    # A hash of the endpoint's address, since one host may serve several.
+    address_digest = models.CharField(max_length=64)
+    model = models.TextField()
+    # What is asked, such as the options of the metric.
+    subject = models.JSONField(default=dict)
+    sends_references = models.BooleanField()
+    were_references_hidden = models.BooleanField()
+    # The ids of the runs that were asked for.
+    runs = models.JSONField(default=list)
+    covers_new_runs = models.BooleanField(default=False)
+    withdrawn = models.BooleanField(default=False)
+
+    budget_requests = models.BigIntegerField()
+    budget_tokens = models.BigIntegerField()
+    # A request counts from before it is sent, so a killed worker's requests count too.
+    spent_requests = models.BigIntegerField(default=0)
+    spent_tokens = models.BigIntegerField(default=0)
+
+    # The ids of the runs that the job has yet to do. Whoever changes them locks the set.
+    waiting = models.JSONField(default=list)
+    # Why the job stopped before it had done them.
+    stopped = models.TextField(blank=True)
+    # What a trial found.
+    verdicts = models.JSONField(default=list)
+
+    def __str__(self) -> str:
+        return f"{self.purpose} by {self.model} at {self.host}"
+
+    @property
+    def budget(self) -> Cost:
+        return Cost(self.budget_requests, self.budget_tokens)
+
+    @property
+    def spent(self) -> Cost:
+        return Cost(self.spent_requests, self.spent_tokens)
