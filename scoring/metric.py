@@ -143,6 +143,8 @@ class Metric(ABC):
     scores_systems_together: ClassVar[bool] = False
     # True for a metric that sends text to a service, which may charge for it. It runs only when somebody asks for it.
     sends_text: ClassVar[bool] = False
+    # True for a metric that may fail on single examples. A run with too many of those is partial under it.
+    may_leave_unscored: ClassVar[bool] = False
     # True for a metric that explains another, such as one kind of error. It is not used to rank systems.
     diagnostic: ClassVar[bool] = False
     # True promises that every example weighs in the headline, whatever the outputs. Precision cannot promise that:
@@ -153,6 +155,11 @@ class Metric(ABC):
     @abstractmethod
     def measures(self) -> tuple[Measure, ...]:
         """What the metric reports, the headline first."""
+
+    @property
+    def reads_references(self) -> bool:
+        """If so, it does not score a run that is one of the set's references."""
+        return Need.REFERENCES in self.needs
 
     def shown_measures(self, *, hides_gold: bool) -> tuple[Measure, ...]:
         """Without the gold, at most the headline: recall beside F1, or a diagnostic beside BLEU, gives precision."""

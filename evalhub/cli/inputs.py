@@ -33,6 +33,7 @@ _ARGUMENTS = (
     click.option("--score-system", default="", metavar="SYSTEM", help="For --scores of one system: whose they are."),
     click.option("--lower-is-better", multiple=True, metavar="NAME", help="Of a score from elsewhere. May repeat."),
     click.option("--metrics", default="", metavar="A,B", help="By default those of the set's configuration file."),
+    click.option("--rubric", metavar="NAME|FILE", help="For judge: translation, answer, summary, general or a file."),
     click.option("--only-references", default="", metavar="A,B", help="Leave out the set's other references."),
     click.option("--lang", default="", metavar="CODE", help="The language of the outputs, which picks the tokeniser."),
     click.option("--source-lang", default="", metavar="CODE", help="With --lang, it picks the direction in a TMX."),
@@ -88,6 +89,7 @@ class Inputs:
     remove_bpe: bool
     num_refs: int
     reference: str
+    rubric: str | None
 
     def __post_init__(self) -> None:
         if (self.score_name or self.score_system) and not self.scores:
@@ -100,12 +102,13 @@ class Inputs:
     @property
     def options(self) -> "ReadOptions":
         from scoring.formats.inputs import ReadOptions
+        from scoring.judge.rubric_files import named_rubric
 
         lists = {"metrics": _listed(self.metrics), "only_references": _listed(self.only_references)}
         given: dict[str, Any] = {
             each.name: getattr(self, each.name) for each in fields(ReadOptions) if hasattr(self, each.name)
         }
-        given.update(lists)
+        given.update(lists, rubric="" if self.rubric is None else named_rubric(self.rubric))
         return ReadOptions(**given)
 
     def handed(self, set_name: str = "") -> "Handed":

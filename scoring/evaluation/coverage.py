@@ -62,3 +62,12 @@ def covering_less(
 def too_little_scored(systems: Mapping[str, Statistics], mask: Mask, partial: Container[str] = ()) -> dict[str, int]:
     """Those of them that the score does not rank, since the tool may have failed on the hard examples."""
     return covering_less(systems, mask, partial, share=_LEAST_SCORED)
+
+
+def too_many_unscored(systems: Mapping[str, Statistics], mask: Mask) -> dict[str, int]:
+    """The systems that a metric which `may_leave_unscored` does not rank on a slice, with how many scores they have.
+
+    Its failures are known, so they count even where it failed for every system.
+    """
+    counts = {system: int((each.covered & mask).sum()) for system, each in systems.items()}
+    return {system: count for system, count in counts.items() if count < _LEAST_SCORED * mask.sum()}

@@ -11,7 +11,7 @@ from scoring.errors import InputError
 from scoring.evaluation.unicode_forms import common_form, in_one_form, output_form
 from scoring.execution import progress
 from scoring.execution.threads import available_threads
-from scoring.metric import Gold, Measure, Metric, Need, Statistics
+from scoring.metric import Gold, Measure, Metric, Statistics
 
 # It is given the metric, the system's name, and the share of that system's outputs that is scored.
 ProgressListener = Callable[[Metric, str, float], object]
@@ -60,7 +60,7 @@ def evaluate_set(
 
     `gold` keeps what the metrics prepare from the references, so pass the same one for further systems.
     With `positions`, a metric scores only those examples, unless their scores depend on the others.
-    The systems named in `references` are the set's own, so a metric that needs references covers none of their outputs.
+    The systems named in `references` are the set's own, so a metric that reads references covers none of their outputs.
     The texts are scored in `unicode_form`, by default the one that suits them. With an empty one they stay as they are.
     By default there is one thread per core. Only slow metrics report their progress.
     A metric that fails raises its `InputError`. With `on_failure` it is reported there instead, and has no result.
@@ -79,6 +79,9 @@ def evaluate_set(
             scored_positions = positions
             scored_gold = Gold([gold.examples[at] for at in positions])
             outputs = {name: [own[at] for at in positions] for name, own in systems.items()}
+        if metric.reads_references and metric.scores_systems_together:
+            # Such a metric takes time or money for each output.
+            outputs = {name: [None] * len(own) if name in references else own for name, own in outputs.items()}
         matrices: dict[str, Statistics] = {}
         batches = [outputs] if metric.scores_systems_together else [{name: own} for name, own in outputs.items()]
         try:
@@ -87,7 +90,7 @@ def evaluate_set(
                 with progress.listening(partial(on_progress, metric, title)):
                     matrices.update(metric.evaluate_together(scored_gold, batch, threads))
             for name in matrices:
-                if name in references and Need.REFERENCES in metric.needs:
+                if name in references and metric.reads_references:
                     matrices[name] = replace(matrices[name], covered=np.zeros(len(scored_gold), dtype=bool))
         except InputError as error:
             if on_failure is None:

@@ -14,6 +14,7 @@ from scoring.formats.inputs import ReadOptions
 from scoring.formats.names import checked_name, first_spellings, name_key
 from scoring.formats.tokenizer_names import choose_tokenizer
 from scoring.human.formats.records import RatedDataset
+from scoring.metric import Need
 
 
 def checked_settings(settings: Settings, metrics: Sequence[str], kind: str) -> Settings:
@@ -35,7 +36,7 @@ def checked_settings(settings: Settings, metrics: Sequence[str], kind: str) -> S
 def finish(dataset: Dataset, options: ReadOptions) -> Dataset:
     if options.reference and not isinstance(dataset, RatedDataset):
         raise InputError("A system can be made the reference (--reference) only in a file of ratings.")
-    if options.metrics and isinstance(dataset, RatedDataset) and not dataset.reference_names:
+    if isinstance(dataset, RatedDataset) and not dataset.reference_names and _need_references(options.metrics):
         raise InputError("has no references for metrics. Name a system as one (--reference).", file=dataset.file)
     if options.only_references:
         dataset = with_references(dataset, options.only_references)
@@ -72,6 +73,19 @@ def finish(dataset: Dataset, options: ReadOptions) -> Dataset:
         warnings=dataset.warnings + [warning for system in systems for warning in system.warnings],
     )
     return kind.with_defaults(checked, options.normalize)
+
+
+def with_rubric(dataset: Dataset, rubric: str) -> Dataset:
+    """A set of a kind that the judge cannot score stays as it is."""
+    if not rubric or "judge" not in registry.metrics(dataset.kind):
+        return dataset
+    stated = checked_settings(Settings(options=dataset.settings.options), (), dataset.kind).options
+    options = {**stated, "judge": {**stated.get("judge", {}), "rubric": rubric}}
+    return replace(dataset, settings=replace(dataset.settings, options=options))
+
+
+def _need_references(names: Sequence[str]) -> bool:
+    return any(Need.REFERENCES in registry.metrics()[name].needs for name in registry.metric_names(names))
 
 
 def _with_one_spelling(examples: list[Example]) -> list[Example]:

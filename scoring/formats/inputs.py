@@ -35,6 +35,8 @@ class ReadOptions:
     lower_is_better: tuple[str, ...] = ()
     # The normaliser of WER and CER.
     normalize: str = ""
+    # The judge's rubric: a built-in one's name, or a rubric's text. It is never a path.
+    rubric: str = ""
 
 
 @dataclass(frozen=True, slots=True)

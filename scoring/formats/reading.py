@@ -8,7 +8,7 @@ from scoring import registry
 from scoring.data import DEFAULT_KIND, Dataset, Example, Output, OutsideScore, SystemOutputs
 from scoring.errors import InputError
 from scoring.formats.base import Format, Role
-from scoring.formats.checks import finish
+from scoring.formats.checks import finish, with_rubric
 from scoring.formats.claims import choose_format, stated_format
 from scoring.formats.documents import Place, read_documents, with_documents
 from scoring.formats.files import InputFile, Tree
@@ -136,6 +136,7 @@ def parse(handed: Handed, options: ReadOptions, onto: Target | None = None) -> R
 def finished(parsed: Sequence[Dataset], options: ReadOptions, set_name: str) -> list[Dataset]:
     """A name that one of several sets has already takes that set alone."""
     parsed = [dataset for dataset in parsed if name_key(dataset.name) == name_key(set_name)] or parsed
+    parsed = [with_rubric(dataset, options.rubric) for dataset in parsed]
     options = replace(options, metrics=computed_metrics(options.metrics, parsed))
     return _renamed(outside.finished_sets([finish(dataset, options) for dataset in parsed], options), set_name)
 
@@ -208,7 +209,7 @@ def _read_scores_alone(handed: Handed, options: ReadOptions, onto: Target | None
 
 
 def _for_parsing(options: ReadOptions) -> ReadOptions:
-    return replace(options, metrics=(), tokenize="", normalize="", lower_is_better=())
+    return replace(options, metrics=(), tokenize="", normalize="", lower_is_better=(), rubric="")
 
 
 def _is_set_without_references(

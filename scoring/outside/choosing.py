@@ -33,7 +33,13 @@ def _outside_scores(names: Sequence[str], datasets: Sequence[Dataset]) -> dict[s
     if not (names and known):
         return {}
     with_texts = [each for each in datasets if not all(are_empty(system.outputs) for system in each.systems)]
-    own = {name for each in with_texts for name in offered(each.kind, dataset_lacks(each))}
+    # A name that may mean a score in the files costs nobody money, unless the metric's options show that it is meant.
+    own = {
+        name
+        for each in with_texts
+        for name, metric in offered(each.kind, dataset_lacks(each)).items()
+        if not metric.sends_text or name in each.settings.options
+    }
     spelt = {name: spelt_as(_unmarked(name), known) for name in names if name.lower() not in own}
     return {name: score for name, score in spelt.items() if score in known}
 

@@ -9,7 +9,7 @@ from evalhub.benchmarks.models.tasks import Task
 from scoring import registry
 from scoring.data import Output
 from scoring.formats.limits import MAX_NAME_CHARACTERS
-from scoring.metric import Metric, Need
+from scoring.metric import Metric
 
 
 class System(models.Model):
@@ -99,7 +99,7 @@ class Run(models.Model):
 
     def is_scored_by(self, metric: Metric, eval_set: EvalSet) -> bool:
         """A reference is never scored against itself."""
-        return not (self.is_reference_of(eval_set) and Need.REFERENCES in metric.needs)
+        return not (self.is_reference_of(eval_set) and metric.reads_references)
 
 
 class Prediction(models.Model):

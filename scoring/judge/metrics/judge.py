@@ -34,6 +34,7 @@ class Judge(Metric):
     scores_examples_alone = True
     scores_systems_together = True
     sends_text = True
+    may_leave_unscored = True
     weighs_all_examples = True
 
     # A built-in rubric's name, or a rubric's own text. It is never a path. By default the set decides.
@@ -53,6 +54,10 @@ class Judge(Metric):
     @property
     def measures(self) -> tuple[Measure, ...]:
         return (Measure(self.name, self.label, mean_of_totals),)
+
+    @property
+    def reads_references(self) -> bool:
+        return self.references
 
     @property
     def chosen_rubric(self) -> Rubric:
@@ -117,10 +122,12 @@ class Judge(Metric):
     def warnings(self, gold: Gold) -> list[str]:
         has_references = self.references and any(gold.derive(_reference_counts))
         has_sources = any(text.strip() for example in gold.examples for text in example.sources)
-        unseen = "The judge is not shown images, audio or video. " * any(example.media for example in gold.examples)
+        found = []
+        if any(example.media for example in gold.examples):
+            found.append("The judge is shown only texts, and not the set's images, audio or video.")
         if not (has_references or has_sources):
-            return [f"{unseen}The judge sees only the outputs, so it can rate their form but not their accuracy."]
-        return [f"{unseen}It goes by the set's texts alone."] if unseen else []
+            found.append("The judge sees only the outputs, so it can rate their form but not their accuracy.")
+        return found
 
     def _question(self, rubric: Rubric, example: Example, output: Output) -> Question:
         shown = material(example, output.text, references=self.references, lang=self.lang or "")
