@@ -51,5 +51,7 @@ def test_the_page_and_rest_take_every_option_of_the_reader(task, signed_in, sett
     tab = previewed(signed_in("manager"), file=uploaded("sets.zip", zipped(flat_set())))
     drawn = {control["name"] for control in tab.page.select("#options [name]")}
     options = {field.name for field in fields(ReadOptions)} | {"set", "task", "replace_references"}
+    # A site sets the rubric on a set's Judge page, where it can be tried.
+    options.remove("rubric")
     assert {FIELD_NAMES.get(option, option) for option in options} <= drawn
     assert options <= NewImportSerializer().fields.keys()
