@@ -16,6 +16,7 @@ class AnalysisConfig(SiteApp, AppConfig):
             scored_examples,
             similarity,
             text_filters,
+            unscored,
             versions,
         )
         from evalhub.analysis.documents import index as documents
@@ -37,6 +38,7 @@ class AnalysisConfig(SiteApp, AppConfig):
             common.FILTER,
             documents.FILTER,
             scored_examples.FILTER,
+            unscored.FILTER,
             *text_filters.FILTERS,
             *right_and_wrong.FILTERS,
             choice.FILTER,

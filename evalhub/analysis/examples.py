@@ -1,6 +1,7 @@
 """A page of examples: inputs, gold, each chosen system's output, and its sentence scores."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,7 +10,7 @@ from typing import Any
 from django.http import StreamingHttpResponse
 
 from evalhub.analysis.ordering import Positions
-from evalhub.analysis.reasons import reasons_at, scores_with_reasons
+from evalhub.analysis.reasons import Explanation, explanations_at, scores_with
 from evalhub.analysis.right_and_wrong import says_right_or_wrong
 from evalhub.analysis.selection import Selection
 from evalhub.benchmarks.loading import has_fact, load_examples
@@ -33,9 +34,14 @@ class OutputRow:
     prediction: Prediction
     scores: dict[str, Cell]
     # By the name of the score that gives them.
-    reasons: dict[str, str]
+    explanations: dict[str, Explanation]
     # Whether it is right, by each score that says only right or wrong.
     verdicts: dict[str, bool]
+
+    @property
+    def unscored(self) -> list[str]:
+        """The names of the scores that failed on it."""
+        return [name for name, said in self.explanations.items() if said.is_cause]
 
     @cached_property
     def alignment(self) -> object:
@@ -71,7 +77,8 @@ def load_rows(
     cells = {
         name: _sentence_cells(selection, each, wanted) for name, each in results.measures.items() if name not in unused
     }
-    reasons = reasons_at(results, wanted)
+    texts = {key: prediction.text for key, prediction in predictions.items()}
+    explanations = explanations_at(results, {at: example.sources for at, example in examples.items()}, texts)
     right_or_wrong = [results.measures[name] for name in cells if says_right_or_wrong(results, results.measures[name])]
     rows = []
     for at, position in enumerate(wanted):
@@ -83,7 +90,7 @@ def load_rows(
                 system,
                 predictions[run.pk, position],
                 scores := {name: column[at][system] for name, column in cells.items() if system in column[at]},
-                reasons.get((system, position), {}),
+                explanations.get((system, position), {}),
                 _verdicts(right_or_wrong, scores),
             )
             for system, run in results.runs.items()
@@ -122,12 +129,22 @@ def _sentence_cells(selection: Selection, measure: Measure, positions: list[int]
     return rows
 
 
+def _explanations_json(output: OutputRow) -> dict[str, Any]:
+    explained = output.explanations.items()
+    parts = {
+        "reasons": {name: said.text for name, said in explained if said.text},
+        "unscored": output.unscored,
+        "errors": {name: [error.to_json() for error in said.errors] for name, said in explained if said.errors},
+    }
+    return {key: part for key, part in parts.items() if part}
+
+
 def to_json(row: ExampleRow) -> dict[str, Any]:
     predictions = {
         output.system: {
             "text": output.prediction.text,
             "scores": {name: cell.value for name, cell in output.scores.items()},
-            **({"reasons": output.reasons} if output.reasons else {}),
+            **_explanations_json(output),
             **({} if output.prediction.data is None else {"data": output.prediction.data}),
         }
         for output in row.outputs
@@ -164,15 +181,18 @@ def _csv_rows(examples: _OrderedSlice) -> Iterator[Sequence[object]]:
     streams = [f"source_{name}" for name in (*eval_set.source_names, *eval_set.media_names)]
     streams += [f"reference_{name}" for name in eval_set.reference_names]
     facts = [name for name in ("id", CHOICES) if has_fact(eval_set, name)]
-    explained = scores_with_reasons(examples.selection.results)
-    yield ["index", "tags", *streams, "system", "output", *measures, *facts, *(f"reason_{name}" for name in explained)]
+    explained, marked = (scores_with(examples.selection.results, **kind) for kind in ({}, {"errors__isnull": False}))
+    remarks = [*(f"reason_{name}" for name in explained), *(f"errors_{name}" for name in marked)]
+    yield ["index", "tags", *streams, "system", "output", *measures, *facts, *remarks]
     for row in examples.rows():
         files = [medium.name for medium in row.example.media]
         shared = [row.position, "; ".join(row.tags), *row.example.sources, *files, *row.example.references]
         cells = {"id": row.example.facts.get("id"), CHOICES: choices_cell(row.example.facts)}
         for output in row.outputs:
             scores = [output.scores.get(name, Cell()).value for name in measures]
-            more = [*(cells[name] for name in facts), *map(output.reasons.get, explained)]
+            said = defaultdict(lambda: Explanation(""), output.explanations)
+            more = [cells[name] for name in facts]
+            more += [*(said[name].text for name in explained), *(said[name].listed_errors for name in marked)]
             yield [*shared, output.system, output.prediction.text, *scores, *more]
 
 

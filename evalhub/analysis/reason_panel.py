@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from evalhub.analysis.examples import ExampleRow, OutputRow
 from evalhub.analysis.extensions import Panel
+from evalhub.analysis.reasons import Explanation
 from evalhub.analysis.search import REASONS
 from evalhub.analysis.selection import Selection
 from evalhub.benchmarks.search_text import fold
@@ -18,27 +19,28 @@ _SHORT = 200
 class ShownReason:
     # Several scores of one scorer share its reason.
     labels: list[str]
-    text: str
+    said: Explanation
     # Whether it holds what was searched for, so that it starts unfolded.
     is_found: bool
 
     @property
     def preview(self) -> str:
         """Empty if it is shown whole."""
-        return self.text[:_SHORT] if len(self.text) > _SHORT or "\n" in self.text else ""
+        text = self.said.text
+        return text[:_SHORT] if len(text) > _SHORT or "\n" in text else ""
 
 
 def _shown(selection: Selection, output: OutputRow) -> Iterator[ShownReason]:
     labels = defaultdict(list)
-    for name, text in output.reasons.items():
-        labels[text].append(selection.results.measures[name].label)
+    for name, said in output.explanations.items():
+        labels[said].append(selection.results.measures[name].label)
     query = fold(selection.query) if selection.get("in") in ("", REASONS) else ""
-    return (ShownReason(own, text, bool(query) and query in fold(text)) for text, own in labels.items())
+    return (ShownReason(own, said, bool(query) and query in fold(said.text)) for said, own in labels.items())
 
 
 def _load(selection: Selection, rows: Sequence[ExampleRow]) -> dict[int, list[ShownReason]] | None:
     """By the prediction's key."""
-    outputs = (output for row in rows for output in row.outputs if output.reasons)
+    outputs = (output for row in rows for output in row.outputs if output.explanations)
     return {output.prediction.pk: list(_shown(selection, output)) for output in outputs} or None
 
 

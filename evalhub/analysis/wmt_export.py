@@ -7,6 +7,7 @@ from dataclasses import replace
 from django.core.exceptions import PermissionDenied
 
 from evalhub.accounts.models import Visitor
+from evalhub.analysis.reasons import written_reasons
 from evalhub.analysis.results import Results
 from evalhub.benchmarks import access
 from evalhub.benchmarks.loading import load_examples, load_outputs, load_tags
@@ -14,7 +15,6 @@ from evalhub.benchmarks.models import EvalSet, Score, Task
 from evalhub.benchmarks.run_names import Runs
 from evalhub.presentation.exports import Format
 from evalhub.scores.matrices import load_statistics
-from evalhub.scores.reasons import load_reasons
 from scoring.data import DEFAULT_KIND, Dataset, OutsideScore, SystemOutputs
 from scoring.errors import InputError
 from scoring.formats.zip_writer import zip_chunks
@@ -77,6 +77,8 @@ def _dataset(results: Results) -> Dataset:
         )
         for name, run in results.runs.items()
     ]
+    # Their values come back as outside scores, which then keep their names.
+    paid = {metric.name for metric in eval_set.get_metrics() if metric.sends_text}
     return Dataset(
         eval_set.slug,
         DEFAULT_KIND,
@@ -87,17 +89,18 @@ def _dataset(results: Results) -> Dataset:
         title=eval_set.name,
         description=eval_set.description,
         source_lang=eval_set.source_lang,
-        metrics=tuple(eval_set.metrics),
+        metrics=tuple(name for name in eval_set.metrics if name not in paid),
         settings=eval_set.settings,
         media_names=tuple(eval_set.media_names),
     )
 
 
 def _other_scores(results: Results, system: str) -> Iterator[OutsideScore]:
-    """People's, and those from elsewhere."""
-    for measure in results.headlines:
-        origin = results.origin(measure)
-        if origin == Score.Origin.COMPUTED or not (score := results.score(system, measure)):
+    """Those that an import does not compute again: people's, those from elsewhere, and those that were paid for."""
+    for metric in results.metrics.values():
+        measure = metric.measures[0]
+        origin, score = results.origin(measure), results.score(system, measure)
+        if score is None or (origin == Score.Origin.COMPUTED and not metric.sends_text):
             continue
         whole = whole_score(load_statistics(score))
         yield OutsideScore(
@@ -107,17 +110,21 @@ def _other_scores(results: Results, system: str) -> Iterator[OutsideScore]:
             whole,
             measure.higher_is_better,
             by_people=origin == Score.Origin.PEOPLE,
-            origin=score.note,
-            reasons=load_reasons(score, results.eval_set.size),
+            origin=score.signature if metric.sends_text else score.note,
+            reasons=written_reasons(results.eval_set, score, metric),
         )
 
 
 def _computed(results: Results) -> Iterator[Computed]:
-    for metric in results.eval_set.get_metrics():
-        for measure in metric.measures:
+    eval_set = results.eval_set
+    for metric in (each for each in eval_set.get_metrics() if not each.sends_text):
+        for place, measure in enumerate(metric.measures):
             by_system = {
                 system: OutsideScore(
-                    measure.name, _sentence_scores(score, measure), measure.score(load_statistics(score))
+                    measure.name,
+                    _sentence_scores(score, measure),
+                    measure.score(load_statistics(score)),
+                    reasons=() if place else written_reasons(eval_set, score, metric),
                 )
                 for system in results.runs
                 if (score := results.score(system, measure))

@@ -42,6 +42,7 @@ class ScoresSerializer(ResampledSerializer):
     partial = NamesField(help_text="The systems that lack an output in the slice. They have no rank; see `common`.")  # type: ignore[assignment]
     references = NamesField(help_text="The systems that are a reference of the set, rated like the others.")
     covered = serializers.DictField(help_text="By system and metric, how many examples of the set it has a score for.")
+    unscored = serializers.DictField(help_text="By metric and system, the outputs of the slice that it failed on.")
     versions = serializers.DictField(child=serializers.IntegerField())
     ranked_by = serializers.CharField()
     ranks = serializers.DictField(child=StandingSerializer())
@@ -68,10 +69,24 @@ class TagScoresSerializer(ResampledSerializer):
     machine_tags = serializers.DictField(child=TagSerializer())
 
 
+class QuotedErrorSerializer(serializers.Serializer):
+    text = serializers.CharField(help_text="The words that it marks, or those that were quoted if it marks none.")
+    classes = NamesField()
+    severity = serializers.CharField()
+    side = serializers.CharField(help_text="`target` or `source`.")
+    start = serializers.IntegerField(allow_null=True, help_text="In code points. Null if it marks nothing.")
+    end = serializers.IntegerField(allow_null=True)
+    missing = serializers.BooleanField(help_text="Whether it stands for content that the output lacks.")
+    comment = serializers.CharField()
+    model_labelled = serializers.BooleanField()
+
+
 class PredictionSerializer(serializers.Serializer):
     text = serializers.CharField()
     scores = serializers.DictField(child=serializers.FloatField())
     reasons = serializers.DictField(child=serializers.CharField(), required=False, help_text="By the score's name.")
+    unscored = NamesField(required=False, help_text="The scores that failed on it. Their `reasons` give the cause.")
+    errors = serializers.DictField(child=QuotedErrorSerializer(many=True), required=False, help_text="By score.")  # type: ignore[assignment]
 
 
 class MediumSerializer(serializers.Serializer):

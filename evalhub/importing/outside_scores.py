@@ -52,6 +52,8 @@ def publish_scores(eval_set: EvalSet, given: Iterable[tuple[Run, Sequence[Packed
             is_rated = each.score.by_people or each.score.name.endswith(MODEL_LABELLED)
             if is_rated and outside.repeats_a_session(run, each.score.name, each.columns["digest"]):
                 continue
+            if outside.repeats_a_metric(run, each.score.name, each.columns["digest"]):
+                continue
             if by_name[name_key(each.score.name)].setdefault(run, each).columns["digest"] != each.columns["digest"]:
                 raise InputError(f"{run.system.name} was given two different scores named {each.score.name}.")
     if not by_name:

@@ -13,6 +13,7 @@ from django.db.models import QuerySet
 from evalhub.benchmarks.caching import cached
 from evalhub.benchmarks.models import EvalSet, ReplacedScore, Run, Score, Task
 from evalhub.scores import matrices
+from scoring import registry
 from scoring.data import OutsideScore
 from scoring.formats.names import name_key
 from scoring.metric import Gold, Statistics
@@ -71,6 +72,15 @@ def repeats_a_session(run: Run, name: str, digest: str) -> bool:
     """Whether a session gave the run these very values, as it has when a task's export is imported into it again."""
     rated = run.scores.filter(options__measure=name).exclude(metric=Outside.name)
     return any(_digest(matrices.load_statistics(score)) == digest for score in rated)
+
+
+def repeats_a_metric(run: Run, name: str, digest: str) -> bool:
+    """The same for a metric that is paid for, whose values an export holds as an outside score."""
+    metric = registry.metrics().get(name)
+    if not (metric and metric.sends_text):
+        return False
+    own = run.scores.filter(origin=Score.Origin.COMPUTED, name=name)
+    return any(_digest(matrices.load_statistics(score)) == digest for score in own)
 
 
 def _digest(statistics: Statistics) -> str:

@@ -9,8 +9,7 @@ from evalhub.benchmarks.models import Reason, Run, Score
 from evalhub.benchmarks.raw_rows import insert_rows
 from evalhub.benchmarks.search_text import fold, fold_all
 from evalhub.scores.scored_texts import run_form, scored_set
-from scoring.evaluation.remarks import error_as_json, located_in
-from scoring.human.ratings import TARGET
+from scoring.evaluation.remarks import error_as_json, located_in, quote_of
 from scoring.metric import Remark, Statistics
 
 # A model may write what no database takes: a NUL, or half of a surrogate pair.
@@ -71,8 +70,7 @@ def _remark_row(position: int, remark: Remark, output: str, *, is_cause: bool) -
     errors = _storable([error_as_json(error) for error in remark.errors])
     said = [text]
     for error in remark.errors:
-        quote = output[error.start : error.end] if error.side == TARGET and error.start is not None else ""
-        said += _storable([quote, *error.classes, error.comment])
+        said += _storable([quote_of(error, (), output), *error.classes, error.comment])
     return RemarkRow(position, text, fold_all(filter(None, said)), is_cause, json.dumps(errors) if errors else None)
 
 

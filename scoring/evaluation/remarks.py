@@ -1,6 +1,6 @@
 """A metric's remarks as JSON, and with offsets in the text as it came, which may be in another Unicode form."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
 from typing import Any
 from unicodedata import normalize
@@ -8,6 +8,7 @@ from unicodedata import normalize
 import regex
 
 from scoring.human.ratings import TARGET, ErrorSpan
+from scoring.judge.quotes import QUOTE
 from scoring.metric import Remark
 
 _UNSAID = asdict(ErrorSpan())
@@ -23,6 +24,13 @@ def error_from_json(fields: Mapping[str, Any]) -> ErrorSpan:
     return ErrorSpan(**{**fields, "classes": tuple(fields.get("classes", ()))})
 
 
+def quote_of(error: ErrorSpan, sources: Sequence[str], output: str) -> str:
+    """The words that it marks or, if it marks none, those that the metric quoted."""
+    if error.start is None:
+        return str(error.details.get(QUOTE, ""))
+    return (output if error.side == TARGET else "".join(sources[:1]))[error.start : error.end]
+
+
 def located_in(remark: Remark, given: str, scored: str) -> Remark:
     """The remark on the output `scored`, with offsets in `given`. An error that has no place there marks nothing."""
     if not remark.errors:
@@ -34,7 +42,7 @@ def located_in(remark: Remark, given: str, scored: str) -> Remark:
             return error
         if error.start in offsets and error.end in offsets and error.start <= error.end:
             return replace(error, start=offsets[error.start], end=offsets[error.end])
-        return replace(error, start=None, end=None)
+        return replace(error, start=None, end=None, details={QUOTE: scored[error.start : error.end], **error.details})
 
     return replace(remark, errors=tuple(map(located, remark.errors)))
 

@@ -57,7 +57,7 @@ def test_the_csv_has_a_column_for_each_score_that_gives_reasons(manager):
 
 
 def test_the_page_shows_them_as_text_and_folds_a_long_one_unless_it_was_searched_for(manager, signed_in):
-    post(manager, "good", HIGH, metric="other", reasons=REASONS)
+    post(manager, "good", [0, 1, None, 1], metric="other", reasons=REASONS)
     viewer = signed_in("viewer")
 
     page, searched = (viewer.get(PAGES + "examples/", {"q": q}).text for q in ("", "the meaning"))

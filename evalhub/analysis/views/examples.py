@@ -11,6 +11,7 @@ from evalhub.analysis.ordering import ordered_positions
 from evalhub.analysis.selection import Selection
 from evalhub.analysis.sort_keys import SortKey
 from evalhub.analysis.translation import TranslationHelp
+from evalhub.analysis.unscored import count_unscored
 from evalhub.analysis.views import polling
 from evalhub.benchmarks import access
 from scoring.errors import InputError
@@ -88,6 +89,7 @@ def examples(request: HttpRequest, task: str, eval_set: str) -> HttpResponseBase
         "marking_panels": [(panel, data) for panel, data in loaded if panel.replaces_highlights(data)],
         "page_sizes": [(size, size == DEFAULT_PAGE_SIZE) for size in sorted({*PAGE_SIZES, page_size})],
         "measures": measures,
+        "unscored": count_unscored(selection),
         "plain_sorts": _plain_sorts(selection),
         "sort_key": sort.key or "index",
         "sort_system": sort.system,

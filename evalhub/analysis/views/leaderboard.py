@@ -10,6 +10,7 @@ from evalhub.analysis.leaderboard import Leaderboard, best_first, build_leaderbo
 from evalhub.analysis.selection import Selection
 from evalhub.analysis.sort_keys import SortKey
 from evalhub.analysis.tag_scores import build_tag_scores
+from evalhub.analysis.unscored import count_unscored
 from evalhub.analysis.views import polling
 from evalhub.benchmarks import access
 from evalhub.presentation.downloads import table_file
@@ -64,6 +65,7 @@ def leaderboard(request: HttpRequest, task: str, eval_set: str) -> HttpResponse:
         "board": board,
         "average": board.average,
         "headings": headings,
+        "unscored": count_unscored(selection),
         "labels": rankings.measure_labels(results),
         "autorank_choice": [each.name for each in rankings.autorank_measures(selection)] if board.autorank else [],
         "compare_metric": rankings.compare_metric(board.focus),

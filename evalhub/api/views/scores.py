@@ -16,6 +16,7 @@ from evalhub.analysis.leaderboard import build_leaderboard, find_disagreements
 from evalhub.analysis.ordering import PLAIN_SORTS, ordered_positions
 from evalhub.analysis.selection import Selection
 from evalhub.analysis.tag_scores import build_tag_scores
+from evalhub.analysis.unscored import count_unscored
 from evalhub.api import score_serializers
 from evalhub.api.errors import Conflict
 from evalhub.api.parameters import AUTORANK, AVERAGE, LATEST, METRIC, RANKS, RESAMPLE, SLICE, SYSTEMS, formats
@@ -107,6 +108,7 @@ class Scores(SliceView, TakesScores):
                 "partial": sorted((row.system for row in board.partial_rows), key=str.casefold),
                 "references": results.references,
                 "covered": results.covered,
+                "unscored": {name: each.outputs for name, each in count_unscored(selection).items()},
                 "versions": {row.system: row.run.version for row in board.rows},
                 "ranked_by": board.focus.name,
                 "ranks": {row.system: asdict(row.standing) for row in board.rows if row.standing},

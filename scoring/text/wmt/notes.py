@@ -38,6 +38,8 @@ class ScoreFile:
     higher_is_better: bool = True
     # One of EvalHub's own metrics, which an import computes again.
     computed: bool = False
+    # Where its values came from, such as a judge's signature, if that is the same for all systems.
+    origin: str = ""
 
 
 @dataclass

@@ -114,4 +114,5 @@ def _score(score: OutsideScore, notes: Notes) -> OutsideScore:
         return score
     sign = 1 if noted.higher_is_better else -1
     *values, whole = (None if value is None else sign * value + 0.0 for value in (*score.values, score.whole))
-    return replace(score, name=noted.name, values=values, whole=whole, higher_is_better=noted.higher_is_better)
+    named = replace(score, name=noted.name, origin=noted.origin or score.origin)
+    return replace(named, values=values, whole=whole, higher_is_better=noted.higher_is_better)

@@ -140,6 +140,9 @@ class PairWriter:
         references = ".".join(each.key for each in self._notes.references)
         used = (references if len(references) < 100 else _ALL_REFERENCES) if measure.reads_references else ""
         key = self._score_keys[False].add(measure.name, f"-{used or _NO_REFERENCE}")
+        for name, score in measure.by_system.items():
+            if score.reasons:
+                self._systems[name].reasons[measure.name] = list(score.reasons)
         # A reference that is rated like a system was not scored against all references, as the file's name says.
         scores = {
             name: score
@@ -164,7 +167,8 @@ class PairWriter:
             self._systems[name].scores.append(replace(by_system[name], values=list(by_system[name].values), reasons=()))
             if self._systems[name].key and name not in fit:
                 self._remarks["Only in the metadata, as they have gaps"].append(f"{first.name} of {name}")
-        noted = ScoreFile(first.name, first.higher_is_better is not False)
+        origin = first.origin if all(score.origin == first.origin for score in fit.values()) else ""
+        noted = ScoreFile(first.name, first.higher_is_better is not False, origin=origin)
         wholes = {name: [mean_of(score)] for name, score in fit.items()}
         yield from self._score_files(self._key_of(first), noted, segments, wholes, by_people=first.by_people)
 
