@@ -24,7 +24,9 @@ class SetCache(Cache):
 
     def set_many(self, answers: Mapping[str, str]) -> None:
         rows = [CachedAnswer(eval_set=self.eval_set, digest=_digest(key), text=text) for key, text in answers.items()]
-        CachedAnswer.objects.bulk_create(rows, ignore_conflicts=True)
+        CachedAnswer.objects.bulk_create(
+            rows, update_conflicts=True, unique_fields=["eval_set", "digest"], update_fields=["text"]
+        )
 
 
 def _digest(key: str) -> str:

@@ -1,46 +1,20 @@
 """Puts questions to a judge, side by side, and pays for each only once."""
 
-import json
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from contextvars import ContextVar
-from dataclasses import asdict, dataclass, field
-from typing import Any
+from dataclasses import dataclass, field
 
 from scoring.baselines import Cache
 from scoring.errors import InputError
-from scoring.execution.progress import Tally
+from scoring.judge.budget import Budget, Stopped
+from scoring.judge.dispatch import Dispatch, Habits
 from scoring.judge.endpoint import Endpoint
+from scoring.judge.pace import Pace
 from scoring.judge.questions import Cost, Question, Reply
+from scoring.judge.reply_cache import ReplyCache
 
-_BYTES_PER_TOKEN = 4
-_REPLY_TOKENS = 150
-
-
-class Stopped(InputError):
-    """No more can be asked, as when the budget is spent. The replies so far are in the cache."""
-
-
-@dataclass
-class Budget:
-    """Counts what is spent. `None` is no limit. The site's subclass keeps the count in the database."""
-
-    requests: int | None = None
-    tokens: int | None = None
-    spent: Cost = field(default_factory=Cost)
-
-    def reserve(self, expected: Cost) -> None:
-        """Called before a request is sent."""
-        total = self.spent + expected
-        for unit, limit, used in (("requests", self.requests, total.requests), ("tokens", self.tokens, total.tokens)):
-            if limit is not None and used > limit:
-                raise Stopped(f"The budget of {limit:,} {unit} is spent.")
-        self.spent = total
-
-    def settle(self, reserved: Cost, actual: Cost) -> None:
-        """Called when it is known what that request cost."""
-        self.spent += Cost(actual.requests - reserved.requests, actual.tokens - reserved.tokens)
+__all__ = ["Asker", "Budget", "Stopped", "permitted_asker", "permitting"]
 
 
 @dataclass
@@ -50,51 +24,47 @@ class Asker:
     endpoint: Endpoint
     cache: Cache = field(default_factory=Cache)
     budget: Budget = field(default_factory=Budget)
+    # Whether to pay once more for cached replies that failed, or that their question finds unusable.
+    retry_failed: bool = False
+
+    def __post_init__(self) -> None:
+        self._habits = Habits(Pace(self.endpoint))
+        self._retried: set[str] = set()
 
     def estimate(self, questions: Sequence[Question]) -> Cost:
         """What `ask` would cost now. Nothing is sent."""
-        distinct = {self._key(question): question for question in questions}
-        known = self.cache.get_many(list(distinct))
-        return sum((_expected(question) for key, question in distinct.items() if key not in known), Cost())
+        _, _, due = self._look_up(questions)
+        return sum((question.expected_cost for question in due.values()), Cost())
 
     def ask(self, questions: Sequence[Question]) -> list[Reply]:
-        """A reply for each question, in their order."""
-        distinct = {self._key(question): question for question in questions}
-        known = dict(self.cache.get_many(list(distinct)))
-        due = {key: question for key, question in distinct.items() if key not in known}
-        for question in due.values():
-            self.budget.reserve(_expected(question))
-        tally = Tally(len(due))
-        with ThreadPoolExecutor(self.endpoint.requests_at_once) as pool:
-            for key, reply in zip(due, pool.map(self._send, due.values()), strict=True):
-                known[key] = json.dumps(asdict(reply))
-                self.cache.set_many({key: known[key]})
-                tally.add(1)
-        return [Reply(**json.loads(known[self._key(question)])) for question in questions]
+        """A reply for each question, in their order. Raises `Stopped` if the budget or the endpoint allows no more."""
+        keys, replies, due = self._look_up(questions)
+        if replies:
+            self._habits.has_answered = True
+        if due:
+            from scoring.judge.connection import Connection
 
-    def _key(self, question: Question) -> str:
-        return json.dumps(["judge", self.endpoint.model, asdict(question)], sort_keys=True)
+            with closing(Connection(self.endpoint)) as connection:
+                cache = ReplyCache(self.cache, self.endpoint)
+                replies |= Dispatch(due, connection.send, cache, self.budget, self._habits).run()
+            if self.retry_failed:
+                self._retried.update(due)
+        return [replies[key] for key in keys]
 
-    def _send(self, question: Question) -> Reply:
-        from openai import OpenAI
+    def _look_up(self, questions: Sequence[Question]) -> tuple[list[str], dict[str, Reply], dict[str, Question]]:
+        """Each question's key, and by key the cached replies and the questions that have to be sent."""
+        cache = ReplyCache(self.cache, self.endpoint)
+        keys = cache.keys(questions)
+        distinct = dict(zip(keys, questions, strict=True))
+        known = cache.get_many(list(distinct))
+        return keys, known, {key: each for key, each in distinct.items() if self._is_due(key, each, known.get(key))}
 
-        shape: Any = {"type": "json_schema", "json_schema": {"name": "verdict", "schema": question.schema}}
-        with OpenAI(base_url=self.endpoint.url, api_key=self.endpoint.key or "none") as client:
-            completion = client.chat.completions.create(
-                model=self.endpoint.model,
-                messages=question.messages,
-                response_format=shape,
-                temperature=question.temperature,
-            )
-        try:
-            return Reply(json.loads(completion.choices[0].message.content or ""))
-        except ValueError:
-            return Reply(failure="The judge's reply is not JSON.")
-
-
-def _expected(question: Question) -> Cost:
-    size = sum(len(message["content"].encode()) for message in question.messages)
-    return Cost(1, size // _BYTES_PER_TOKEN + _REPLY_TOKENS)
+    def _is_due(self, key: str, question: Question, cached: Reply | None) -> bool:
+        if cached is None:
+            return True
+        if not self.retry_failed or key in self._retried:
+            return False
+        return cached.content is None or (question.is_usable is not None and not question.is_usable(cached.content))
 
 
 _permitted: ContextVar[Asker | None] = ContextVar("permitted", default=None)

@@ -1,0 +1,41 @@
+"""Keeps the replies that were paid for."""
+
+import hashlib
+import json
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+from scoring.baselines import Cache
+from scoring.judge.endpoint import Endpoint
+from scoring.judge.outcomes import Answered
+from scoring.judge.questions import Question, Reply
+
+
+@dataclass(frozen=True)
+class ReplyCache:
+    cache: Cache
+    endpoint: Endpoint
+
+    def keys(self, questions: Sequence[Question]) -> list[str]:
+        """The address counts, since two servers may give one name to different models. A new key changes nothing."""
+        judge = [self.endpoint.base_url, self.endpoint.model]
+        asked = ([*judge, each.instructions, each.material, each.schema, float(each.temperature)] for each in questions)
+        return [f"judge|{hashlib.sha256(json.dumps(each).encode()).hexdigest()}" for each in asked]
+
+    def get_many(self, keys: Sequence[str]) -> dict[str, Reply]:
+        """Without damaged entries, and without replies that were cut off at a lower limit than today's."""
+        replies = {}
+        for key, text in self.cache.get_many(keys).items():
+            with suppress(ValueError, LookupError, TypeError):
+                entry = json.loads(text)
+                if entry["cut_off_at"] is None or entry["cut_off_at"] >= self.endpoint.reply_tokens:
+                    replies[key] = Reply(entry["content"], entry["failure"])
+        return replies
+
+    def set_many(self, answers: Mapping[str, Answered]) -> None:
+        self.cache.set_many({key: self._entry(answer) for key, answer in answers.items()})
+
+    def _entry(self, answer: Answered) -> str:
+        limit = self.endpoint.reply_tokens if answer.is_cut_off else None
+        return json.dumps({"content": answer.reply.content, "failure": answer.reply.failure, "cut_off_at": limit})
