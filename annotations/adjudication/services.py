@@ -13,7 +13,8 @@ from django.utils.crypto import salted_hmac
 
 from annotations.labels import services as label_services
 from annotations.labels.targets import Place
-from annotations.models import AnnotationSession, Assignment, ErrorLabel
+from annotations.models import AnnotationSession, Assignment, ErrorLabel, Rater
+from annotations.models.raters import full_name
 from annotations.rating.protocols.registry import protocol_of
 from annotations.sessions import claims
 from annotations.sessions.assignments import assign
@@ -91,14 +92,14 @@ def _adjudications(session: AnnotationSession) -> QuerySet[Assignment]:
 
 def adjudication_of(session: AnnotationSession, item: str) -> Assignment | None:
     """The item's adjudication, also if it is set aside."""
-    return _adjudications(session).filter(item=item).select_related("annotator").first()
+    return _adjudications(session).filter(item=item).select_related("rater__user").first()
 
 
 def ratings_of(session: AnnotationSession, item: str) -> list[Assignment]:
     """The ratings that count. An adjudication may have accepted one that no longer does, so with it come all."""
     own = session.assignments.filter(item=item, purpose=Assignment.Purpose.RATING)
     shown = finished(own) if adjudication_of(session, item) else counted(own)
-    return list(shown.select_related("annotator").order_by("annotator__username"))
+    return list(shown.order_by(full_name("rater__")))
 
 
 def fingerprint(session: AnnotationSession, item: str) -> str:
@@ -121,7 +122,7 @@ def _lock_as_seen(session: AnnotationSession, item: str, seen: str | None) -> No
     if seen.partition("-")[0] == now.partition("-")[0]:
         what = "The ratings of this item have changed"
     elif settled := adjudication_of(session, item):
-        what = f"{settled.annotator} has settled this item"
+        what = f"{settled.rater} has settled this item"
     else:
         what = "The adjudication of this item has been withdrawn"
     raise Outdated(f"{what} since you opened the page, so nothing was saved.")
@@ -194,7 +195,8 @@ def adjudicate(
         raise InputError("Two ticked labels have the same span and class, so one error would count twice. Untick one.")
     _release_adjudications(session, item)
     shown = [output.prediction for output in model.outputs.select_related("prediction")]
-    settled = assign(session=session, annotator=user, predictions=shown, purpose=Assignment.Purpose.ADJUDICATION)
+    rater = Rater.objects.of(user)
+    settled = assign(session=session, rater=rater, predictions=shown, purpose=Assignment.Purpose.ADJUDICATION)
     for order, prediction in enumerate(shown):
         settled.outputs.filter(order=order).update(prediction=prediction)
     settled.response = protocol_of(session).check_response(

@@ -119,9 +119,9 @@ def _stacked(session: AnnotationSession, item: str, *, named: bool) -> dict[str,
     ratings, settled = services.ratings_of(session, item), services.adjudication_of(session, item)
     first = next(filter(None, [*ratings, settled]))
     outputs = shown_outputs(first)
-    excluded = set(session.participants.filter(excluded=True).values_list("user", flat=True))
+    excluded = set(session.participants.filter(excluded=True).values_list("rater", flat=True))
     accepted = acceptances(session, session.assignments.filter(item=item))
-    names = rater_names({each.annotator.username for each in ratings})
+    names = rater_names(each.rater_id for each in ratings)
 
     def response_of(assignment: Assignment) -> dict[str, Any]:
         in_order = assignment.outputs.filter(order=0, prediction=outputs[0].pk).exists()
@@ -132,8 +132,8 @@ def _stacked(session: AnnotationSession, item: str, *, named: bool) -> dict[str,
         labels, response = own_labels(each, deleted_at=None), response_of(each)
         penalty = sum(tree.penalty(label["classes"], label["severity"]) for label in labels)
         verdict = protocol.describe(response) if response else f"Penalty {penalty:g}"
-        row = {"id": each.pk, "rater": names[each.annotator.username], "verdict": verdict, "labels": labels}
-        rows.append({**row, "excluded": each.annotator_id in excluded, "accepted": each.annotator_id in accepted})
+        row = {"id": each.pk, "rater": names[each.rater_id], "verdict": verdict, "labels": labels}
+        rows.append({**row, "excluded": each.rater_id in excluded, "accepted": each.rater_id in accepted})
     if settled:
         ticked = [
             extra.get("accepted") for extra in settled.labels.filter(deleted_at=None).values_list("extra", flat=True)

@@ -32,7 +32,7 @@ class SessionLabels(View):
         if not leads(self.user, session):
             if session.blind or file_format in set(format_names()).difference(_FORMATS_FOR_RATERS):
                 raise PermissionDenied("Only a manager can export this.")
-            own = work.assignments.filter(annotator=self.user, purpose=Assignment.Purpose.RATING)
+            own = work.assignments.filter(rater__user=self.user, purpose=Assignment.Purpose.RATING)
             work = FinishedWork(session.eval_set, own, session, labels_only=True)
         elif is_withheld(session, self.user):
             raise PermissionDenied(WITHHELD)

@@ -32,7 +32,13 @@ class LabelAdmin(admin.ModelAdmin):
         "severity__slug",
         "assignment__session__eval_set__task",
     ]
-    search_fields = ["text", "comment", "assignment__annotator__username", "prediction__run__system__name"]
+    search_fields = [
+        "text",
+        "comment",
+        "assignment__rater__user__username",
+        "assignment__rater__name",
+        "prediction__run__system__name",
+    ]
     fields = readonly_fields = (
         *("key", "annotator", "output", "target", "start", "end", "text"),
         *("class_names", "severity", "comment", "origin", "deleted_at"),
@@ -41,7 +47,7 @@ class LabelAdmin(admin.ModelAdmin):
     actions = ["mark_deleted", "restore"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[ErrorLabel]:
-        related = ("severity", "assignment__annotator", "prediction__run__system", "prediction__run__eval_set")
+        related = ("severity", "assignment__rater__user", "prediction__run__system", "prediction__run__eval_set")
         heavy = ("prediction__data", "prediction__run__report", "prediction__run__eval_set__report")
         return ErrorLabel.objects.select_related(*related).defer(*heavy).prefetch_related("classes")
 
@@ -56,7 +62,7 @@ class LabelAdmin(admin.ModelAdmin):
         return ", ".join(map(str, label.classes.all()))
 
     def annotator(self, label: ErrorLabel) -> str:
-        return str(label.assignment.annotator)
+        return str(label.assignment.rater)
 
     def output(self, label: ErrorLabel) -> str:
         run = label.prediction.run

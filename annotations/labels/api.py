@@ -104,4 +104,4 @@ class LabelHistory(LabelView):
     @extend_schema(responses=serializer_class(many=True))
     def get(self, request: Request, **path: Any) -> Response:
         """Every state that a label has had, for its author or a manager."""
-        return self.paged(self.changeable().revisions.select_related("author"))
+        return self.paged(self.changeable().revisions.select_related("author__user"))

@@ -5,6 +5,7 @@ from typing import Any
 from django.db.models import F, QuerySet
 
 from annotations.models import LabelRevision
+from annotations.models.raters import full_name
 from evalhub.benchmarks.history import Entry, Log
 from evalhub.benchmarks.models import Task
 
@@ -15,9 +16,9 @@ def _revisions(task: Task) -> QuerySet[LabelRevision, Any]:
     return revisions.values(
         "created_at",
         "action",
-        by=F("author__username"),
+        by=full_name("author__"),
         key=F("label__key"),
-        owner=F("label__assignment__annotator__username"),
+        owner=full_name("label__assignment__rater__"),
         position=F("label__assignment__position"),
         set=F("label__assignment__session__eval_set__name"),
     )

@@ -11,6 +11,7 @@ from django.shortcuts import get_object_or_404
 
 from annotations.models import Assignment, ErrorLabel, LabelClass
 from annotations.models.labels import LabelQuerySet
+from annotations.models.raters import full_name
 from annotations.sessions.access import withheld_from
 from annotations.sessions.results.counting import is_included, is_superseded
 from evalhub.accounts.models import User, Visitor
@@ -25,7 +26,7 @@ _SUPERSEDED = is_superseded("assignment__")
 # A row's keys in order, each with the lookup that fills it.
 _LOOKUPS: dict[str, Any] = {
     "key": "key",
-    "annotator": "assignment__annotator__username",
+    "annotator": full_name("assignment__rater__"),
     "system": "prediction__run__system__name",
     "example": "prediction__position",
     "start": "start",
@@ -104,7 +105,7 @@ def label_row(label: ErrorLabel) -> LabelRow:
 def changeable_label(user: User, eval_set: EvalSet, key: UUID) -> ErrorLabel:
     """A label of the standing session, deleted or not, for its author or a manager."""
     standing = ErrorLabel.objects.filter(assignment__session__eval_set=eval_set, assignment__session__standing=True)
-    label = get_object_or_404(standing.select_related("assignment"), key=key)
-    if label.assignment.annotator_id != user.pk and Right.MANAGE not in access.rights_in(user, eval_set.task):
+    label = get_object_or_404(standing.select_related("assignment__rater"), key=key)
+    if label.assignment.rater.user_id != user.pk and Right.MANAGE not in access.rights_in(user, eval_set.task):
         raise PermissionDenied("Only its author or a manager can change a label.")
     return label

@@ -9,7 +9,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from annotations.labels.targets import Place, marked_text
-from annotations.models import Assignment, ErrorClass, ErrorLabel, LabelClass, LabelRevision
+from annotations.models import Assignment, ErrorClass, ErrorLabel, LabelClass, LabelRevision, Rater
 from annotations.taxonomies.tree import TaxonomyTree
 from evalhub.accounts.models import User
 from evalhub.api.errors import Conflict
@@ -54,7 +54,7 @@ def add_label(*, assignment: Assignment, prediction: Prediction, draft: Draft) -
         label, created = ErrorLabel.objects.get_or_create(key=draft.key, defaults=fields)
         if created:
             _link(label, classes)
-            _record(label, Action.CREATED, assignment.annotator_id)
+            _record(label, Action.CREATED, assignment.rater_id)
         elif (label.assignment_id, label.prediction_id) != (assignment.pk, prediction.pk):
             raise Conflict("Another label has this key.")
     return label, created
@@ -138,7 +138,7 @@ def _advance(label: ErrorLabel, action: str, user: User, seen_version: int | Non
         raise StaleLabel
     label.version += 1
     label.save()
-    _record(label, action, user.pk)
+    _record(label, action, Rater.objects.of(user).pk)
     return label
 
 

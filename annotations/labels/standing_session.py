@@ -3,7 +3,7 @@
 from django.db import transaction
 
 from annotations.labels.services import Draft, add_label
-from annotations.models import AnnotationSession, ErrorLabel
+from annotations.models import AnnotationSession, ErrorLabel, Rater
 from annotations.sessions.assignments import assign
 from annotations.taxonomies.queries import standing_taxonomy
 from evalhub.accounts.models import User
@@ -19,5 +19,6 @@ def standing_session(eval_set: EvalSet) -> AnnotationSession:
 @transaction.atomic
 def label_output(*, user: User, prediction: Prediction, draft: Draft) -> tuple[ErrorLabel, bool]:
     """A refused label leaves no assignment behind."""
-    assignment = assign(session=standing_session(prediction.run.eval_set), annotator=user, predictions=[prediction])
+    session = standing_session(prediction.run.eval_set)
+    assignment = assign(session=session, rater=Rater.objects.of(user), predictions=[prediction])
     return add_label(assignment=assignment, prediction=prediction, draft=draft)

@@ -1,8 +1,8 @@
 import uuid
 
-from django.conf import settings
 from django.db import models
 
+from annotations.models.raters import Rater
 from annotations.models.sessions import Assignment
 from annotations.models.taxonomies import ErrorClass, Severity
 from evalhub.benchmarks.models import Prediction
@@ -103,7 +103,7 @@ class LabelRevision(models.Model):
     version = models.PositiveIntegerField()
     action = models.CharField(max_length=10, choices=Action.choices)
     content = models.JSONField()
-    author = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="label_revisions")
+    author = models.ForeignKey(Rater, models.PROTECT, related_name="label_revisions")
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:

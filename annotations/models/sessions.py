@@ -4,6 +4,7 @@ from django.conf import settings
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
 
+from annotations.models.raters import Rater
 from annotations.models.taxonomies import Taxonomy
 from evalhub.benchmarks.models import EvalSet, Prediction, Run
 
@@ -86,7 +87,7 @@ class Segment(models.Model):
 
 class Participant(models.Model):
     session = models.ForeignKey(AnnotationSession, models.CASCADE, related_name="participants")
-    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="participations")
+    rater = models.ForeignKey(Rater, models.CASCADE, related_name="participations")
     excluded = models.BooleanField(default=False, help_text="Their ratings are kept, but count in no figure.")
     joined_at = models.DateTimeField(auto_now_add=True)
     # Set while a lead has stopped rating. They get no work, their ratings count, and a blind session's results open.
@@ -98,14 +99,14 @@ class Participant(models.Model):
     next_order = models.PositiveIntegerField(default=0, editable=False)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["session", "user"], name="each_participant_once")]
+        constraints = [models.UniqueConstraint(fields=["session", "rater"], name="each_participant_once")]
 
     def __str__(self) -> str:
-        return str(self.user)
+        return str(self.rater)
 
 
 class Assignment(models.Model):
-    """One person's rating or adjudication of one or more outputs of one example."""
+    """One rater's rating or adjudication of one or more outputs of one example."""
 
     class Purpose(models.TextChoices):
         RATING = "rating"
@@ -119,7 +120,7 @@ class Assignment(models.Model):
         RELEASED = "released"
 
     session = models.ForeignKey(AnnotationSession, models.PROTECT, related_name="assignments")
-    annotator = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="assignments")
+    rater = models.ForeignKey(Rater, models.PROTECT, related_name="assignments")
     purpose = models.CharField(max_length=20, choices=Purpose.choices, default=Purpose.RATING)
     state = models.CharField(max_length=10, choices=State.choices, default=State.OPEN)
     predictions = models.ManyToManyField(Prediction, through="AssignedOutput", related_name="assignments")
@@ -129,16 +130,16 @@ class Assignment(models.Model):
     # Which of the item's `overlap` ratings this is. Null where there is no such limit, for an extra
     # rating, and once released.
     slot = models.PositiveSmallIntegerField(null=True, blank=True)
-    # Its place in the annotator's queue.
+    # Its place in the rater's queue.
     order = models.PositiveIntegerField(default=0)
-    # The segments of a document that its annotator rates on one page share this number. Null for a single item.
+    # The segments of a document that its rater rates on one page share this number. Null for a single item.
     page = models.PositiveIntegerField(null=True, blank=True)
 
     # What the protocol asks for beside labels: a score, a preference, ticks.
     response = models.JSONField(default=dict, blank=True)
-    # Its annotator has said that it has no errors. A segment needs that while the rest of its document is rated.
+    # Its rater has said that it has no errors. A segment needs that while the rest of its document is rated.
     no_errors = models.BooleanField(default=False)
-    # What the annotator must never receive, such as the answer to an attention check.
+    # What the rater must never receive, such as the answer to an attention check.
     private = models.JSONField(default=dict, blank=True)
     # The suggestions that the labelling page offered, and which were dismissed. Null if it has offered none yet.
     suggestions = models.JSONField(null=True, blank=True)
@@ -154,15 +155,15 @@ class Assignment(models.Model):
 
     class Meta:
         indexes = [
-            models.Index(fields=["session", "annotator", "state", "order"]),
+            models.Index(fields=["session", "rater", "state", "order"], name="queue_of_a_rater"),
             models.Index(fields=["session", "position"]),
             models.Index(fields=["session", "expires_at"]),
             models.Index(
-                fields=["session", "annotator", "page"], condition=models.Q(page__isnull=False), name="pages_of_a_rater"
+                fields=["session", "rater", "page"], condition=models.Q(page__isnull=False), name="pages_of_a_rater"
             ),
         ]
         constraints = [
-            models.UniqueConstraint(fields=["session", "item", "purpose", "annotator"], name="each_item_once_a_person"),
+            models.UniqueConstraint(fields=["session", "item", "purpose", "rater"], name="each_item_once_a_person"),
             models.UniqueConstraint(fields=["session", "item", "purpose", "slot"], name="one_person_per_slot"),
         ]
 

@@ -1,6 +1,6 @@
-from django.conf import settings
 from django.db import models
 
+from annotations.models.raters import Rater
 from annotations.models.sessions import AnnotationSession
 
 
@@ -12,7 +12,7 @@ class UnclaimedWork(models.Model):
     # The rows of one stretch of a document share it, so that one person gets them together.
     passage = models.UUIDField()
     # The rater for whom it is reserved. Others take it only when they have nothing else to do.
-    holder = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+")
+    holder = models.ForeignKey(Rater, models.SET_NULL, null=True, blank=True, related_name="+")
 
     class Meta:
         db_table = "annotations_ticket"

@@ -35,13 +35,13 @@ def _progress(session: AnnotationSession, user: User) -> dict[str, int]:
 
 
 def _submitted(session: AnnotationSession, user: User) -> list[int]:
-    own = session.assignments.filter(annotator=user, state=Assignment.State.SUBMITTED)
+    own = session.assignments.filter(rater__user=user, state=Assignment.State.SUBMITTED)
     rated = own.exclude(purpose=Assignment.Purpose.ADJUDICATION)
     return list(rated.order_by("-order").values_list("pk", flat=True)[:BEHIND])
 
 
 def _submitted_documents(session: AnnotationSession, user: User) -> list[int]:
-    own = session.assignments.filter(annotator=user, state=Assignment.State.SUBMITTED, page__isnull=False)
+    own = session.assignments.filter(rater__user=user, state=Assignment.State.SUBMITTED, page__isnull=False)
     return [page for page, _ in own.values_list("page").annotate(last=Max("order")).order_by("-last")[:BEHIND]]
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Prefetch
+from django.db.models import Prefetch, QuerySet
 from django.http import Http404
 from django.template.loader import render_to_string
 
@@ -45,23 +45,27 @@ def save_document(
     *, session: AnnotationSession, user: User, page: int, work: Sequence[tuple[int, dict[str, Any]]]
 ) -> list[Assignment]:
     """`work` has the id of each assignment, and the arguments of `save_work` for it. All are saved, or none."""
-    own = session.assignments.filter(annotator=user, page=page).in_bulk()
+    own = _on_page(session, user, page).in_bulk()
     for pk, arguments in work:
         if pk not in own:
             raise Http404(f"Your document has no assignment {pk}.")
-        own[pk].session, own[pk].annotator = session, user
+        own[pk].session, own[pk].rater.user = session, user
         save_work(assignment=own[pk], **arguments)
     return [own[pk] for pk, _ in work]
 
 
+def _on_page(session: AnnotationSession, user: User, page: int) -> QuerySet[Assignment]:
+    return session.assignments.filter(rater__user=user, page=page).select_related("rater")
+
+
 def document_json(session: AnnotationSession, user: User, page: int, tree: TaxonomyTree) -> dict[str, Any]:
     outputs = AssignedOutput.objects.select_related("prediction__run__system").defer("prediction__run__report")
-    own = session.assignments.filter(annotator=user, page=page).exclude(state=Assignment.State.RELEASED)
+    own = _on_page(session, user, page).exclude(state=Assignment.State.RELEASED)
     assignments = list(own.order_by("position").prefetch_related(Prefetch("outputs", outputs)))
     if not assignments:
         raise Http404("You have no such document.")
     for assignment in assignments:
-        assignment.session, assignment.annotator = session, user
+        assignment.session, assignment.rater.user = session, user
     shown = {
         each.position: [attention_checks.shown_prediction(each, output.prediction) for output in each.outputs.all()]
         for each in assignments

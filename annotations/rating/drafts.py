@@ -44,7 +44,8 @@ def draft_of(assignment: Assignment) -> dict[str, Any]:
 
 def with_changes(session: AnnotationSession, user: User) -> QuerySet[Assignment]:
     """This person's submitted assignments whose changes wait to be submitted or discarded."""
-    return session.assignments.filter(annotator=user, state=State.SUBMITTED, changes__isnull=False).order_by("order")
+    own = session.assignments.filter(rater__user=user)
+    return own.filter(state=State.SUBMITTED, changes__isnull=False).order_by("order")
 
 
 @transaction.atomic

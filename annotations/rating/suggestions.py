@@ -48,10 +48,10 @@ def offer_suggestions(*, assignment: Assignment, example: Example, output: Outpu
 
 def fates(session: AnnotationSession) -> dict[str, dict[str, int]]:
     """By rule, how many of its suggestions met each of `FATES`, in the ratings that count."""
-    excluded = session.participants.filter(excluded=True).values("user")
+    excluded = session.participants.filter(excluded=True).values("rater")
     ratings = session.assignments.filter(
         purpose=Assignment.Purpose.RATING, state=Assignment.State.SUBMITTED, suggestions__isnull=False
-    ).exclude(annotator__in=excluded)
+    ).exclude(rater__in=excluded)
     accepted = ErrorLabel.objects.live().filter(assignment__in=ratings, origin=ErrorLabel.Origin.SUGGESTION)
     rows = label_rows(accepted, assignment="assignment_id", extra="extra")
     labels = {(row["assignment"], row["extra"].get("suggestion")): row for row in rows}

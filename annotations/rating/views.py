@@ -32,6 +32,6 @@ def rating_page(request: HttpRequest, id: int) -> HttpResponse:
         "protocol": protocol,
         "setup": setup,
         "spans": setup["spans"],
-        "is_rater": session.participants.filter(user__pk=request.user.pk or 0, left_at=None).exists(),
+        "is_rater": session.participants.filter(rater__user__pk=request.user.pk or 0, left_at=None).exists(),
     }
     return render(request, "annotations/rating/page.html", context)

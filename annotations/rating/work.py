@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, cast
 from uuid import UUID
 
 from annotations.labels import services
@@ -12,6 +12,7 @@ from annotations.labels.targets import Place
 from annotations.models import Assignment, ErrorLabel
 from annotations.rating.protocols.registry import protocol_of
 from annotations.sessions import attention_checks
+from evalhub.accounts.models import User
 from evalhub.benchmarks.models import Prediction
 from scoring.errors import InputError
 
@@ -127,7 +128,7 @@ def _set_response(assignment: Assignment, work: Work) -> None:
 
 
 def _set_labels(assignment: Assignment, changed: Sequence[Draft], removed: Collection[Any]) -> None:
-    user, shown = assignment.annotator, shown_outputs(assignment)[0]
+    user, shown = cast(User, assignment.rater.user), shown_outputs(assignment)[0]
     stored = {label.key: label for label in assignment.labels.all()}
     for key in removed:
         services.delete_label(label=stored[key], user=user)

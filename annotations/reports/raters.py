@@ -3,6 +3,7 @@
 from statistics import fmean
 from typing import Any
 
+from annotations.models.raters import full_name
 from annotations.rating.suggestions import FATES, fates
 from annotations.reports.agreement import RaterAgreement
 from annotations.reports.sheets import Sheet, count
@@ -20,28 +21,27 @@ class RaterSummary:
         session, self._protocol = ratings.session, ratings.protocol
         self.fates = fates(session)
         results = attention_checks.results(session)
-        members = list(
-            session.participants.values_list("user", "user__username", "excluded").order_by("user__username")
-        )
-        names = rater_names(username for _, username, _ in members)
+        named = session.participants.annotate(name=full_name("rater__")).order_by("name")
+        members = list(named.values_list("rater", "name", "excluded"))
+        names = rater_names(rater for rater, _, _ in members)
         accepted = acceptances_of_excluded(session)
         self.raters: dict[str, dict[str, Any]] = {}
-        # The excluded raters whose work an adjudication accepted, by user name.
+        # The excluded raters whose work an adjudication accepted, by full name.
         self.accepted: dict[str, dict[str, Any]] = {}
-        for user, username, excluded in members:
-            own, result = agreed.values.get(names[username], []), results.get(user, attention_checks.CheckResults())
+        for rater, name, excluded in members:
+            own, result = agreed.values.get(names[rater], []), results.get(rater, attention_checks.CheckResults())
             values = [value for value in own if value is not None]
-            self.raters[names[username]] = {
+            self.raters[names[rater]] = {
                 "ratings": len(own),
                 "mean": fmean(values) if values else None,
                 "checks_passed": result.passed,
                 "checks": result.judged,
                 "excluded": excluded,
             }
-            if user in accepted:
-                counting = sum(each.counts for each in accepted[user])
-                self.accepted[username] = {"accepted": counting, "set_aside": len(accepted[user]) - counting}
-                self.raters[names[username]] |= self.accepted[username]
+            if rater in accepted:
+                counting = sum(each.counts for each in accepted[rater])
+                self.accepted[name] = {"accepted": counting, "set_aside": len(accepted[rater]) - counting}
+                self.raters[names[rater]] |= self.accepted[name]
 
     def sheet(self) -> Sheet:
         columns = [Column("rater", "Rater"), Column("ratings", "Ratings")]

@@ -1,5 +1,6 @@
 """Who may work in a session, and who may lead it. To everyone else it does not exist."""
 
+from django.contrib.auth.models import AnonymousUser
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import Http404
 
@@ -28,7 +29,7 @@ def team_sessions() -> QuerySet[AnnotationSession]:
 
 
 def _works_in(user: User) -> Q:
-    joined = Q(pk__in=Participant.objects.filter(user=user).values("session"))
+    joined = Q(pk__in=Participant.objects.filter(rater__user=user).values("session"))
     member = Q(eval_set__task__in=Membership.objects.filter(user=user).values("task"))
     apart = [name for name, kind in registry.kinds().items() if kind.gold_apart]
     rates_reference = Exists(
@@ -58,7 +59,7 @@ def sessions_for(user: User) -> QuerySet[AnnotationSession]:
 def is_rating(session: AnnotationSession, user: User) -> bool:
     """Whether they have joined it, still have access, and have not stopped."""
     joined = sessions_worked_by(user).filter(pk=session.pk)
-    return joined.filter(participants__user=user, participants__left_at=None).exists()
+    return joined.filter(participants__rater__user=user, participants__left_at=None).exists()
 
 
 def leads(user: User, session: AnnotationSession) -> bool:
@@ -85,24 +86,25 @@ def session_to_change(user: User, id: int) -> AnnotationSession:
 
 def is_assigned(user: User, eval_set: EvalSet, position: int) -> bool:
     sessions = sessions_worked_by(user).filter(eval_set=eval_set)
-    return user.assignments.filter(session__in=sessions.values("pk"), position=position).exists()
+    return Assignment.objects.filter(rater__user=user, session__in=sessions.values("pk"), position=position).exists()
 
 
 def own_assignment(user: Visitor, id: int) -> Assignment:
     """The user's assignment in any state, with its session loaded. Adjudications are not found here."""
     if not isinstance(user, User):
         raise SignInRequired
-    assignment = user.assignments.exclude(purpose=Assignment.Purpose.ADJUDICATION).filter(pk=id).first()
+    own = Assignment.objects.filter(rater__user=user).exclude(purpose=Assignment.Purpose.ADJUDICATION)
+    assignment = own.select_related("rater").filter(pk=id).first()
     session = assignment and sessions_worked_by(user).filter(pk=assignment.session_id).first()
     if not assignment or not session:
         raise Http404("There is no such assignment.")
-    assignment.session, assignment.annotator = session, user
+    assignment.session, assignment.rater.user = session, user
     return assignment
 
 
 def hides_gold(assignment: Assignment) -> bool:
     eval_set = assignment.session.eval_set
-    return eval_set.hidden_references and access.hides_gold(assignment.annotator, eval_set)
+    return eval_set.hidden_references and access.hides_gold(assignment.rater.user or AnonymousUser(), eval_set)
 
 
 def shown_example(assignment: Assignment) -> Example:
@@ -120,7 +122,7 @@ def shows_scores(session: AnnotationSession) -> bool:
 
 def withheld_from(user: Visitor) -> QuerySet[AnnotationSession]:
     """A lead who also rates in a blind session sees no results until it is closed, or they stop rating."""
-    rated = Participant.objects.filter(user__pk=user.pk or 0, left_at=None).values("session")
+    rated = Participant.objects.filter(rater__user__pk=user.pk or 0, left_at=None).values("session")
     return AnnotationSession.objects.filter(blind=True, pk__in=rated).exclude(state=AnnotationSession.State.CLOSED)
 
 
@@ -133,4 +135,4 @@ def is_unblinded(assignment: Assignment) -> bool:
     if not (assignment.session.blind and assignment.submitted_at):
         return False
     has_left = Q(left_at__isnull=False) | Q(joined_at__gt=assignment.submitted_at)
-    return assignment.session.participants.filter(has_left, user=assignment.annotator_id).exists()
+    return assignment.session.participants.filter(has_left, rater=assignment.rater_id).exists()

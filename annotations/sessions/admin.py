@@ -2,27 +2,48 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin
+from django.contrib.admin.widgets import AutocompleteSelect
 from django.http import HttpRequest
 
-from annotations.models import AnnotationSession, Participant
+from annotations.models import AnnotationSession, Participant, Rater
+from annotations.models.raters import full_name
 from annotations.sessions.results.scores import refresh_scores
+from evalhub.accounts.models import User
 from evalhub.benchmarks import history
 from evalhub.benchmarks.admin_history import RecordsDeletion
 from evalhub.benchmarks.inlines import DistinctRows
 from evalhub.benchmarks.models import EvalSet, Task
 
 
+class PersonField(forms.ModelChoiceField):
+    """Offers accounts, since one that has never rated has no rater yet."""
+
+    def __init__(self) -> None:
+        super().__init__(User.objects.all(), widget=AutocompleteSelect(Rater.user.field, admin.site))
+
+    def clean(self, value: Any) -> Rater:
+        return Rater.objects.of(super().clean(value))
+
+
+class ParticipantForm(forms.ModelForm):
+    rater = PersonField()
+
+
 class ParticipantRows(DistinctRows):
+    distinct_field = "rater"
+
     def add_fields(self, form: forms.ModelForm, index: int | None) -> None:
         super().add_fields(form, index)
-        # A row holds one person's exclusion and place in the queue, so it cannot pass to another.
-        form.fields["user"].disabled = form.instance.pk is not None
+        if form.instance.pk is not None:
+            # A row holds one rater's exclusion and place in the queue, so it cannot pass to another.
+            own = Rater.objects.filter(pk=form.instance.rater_id).select_related("user")
+            form.fields["rater"] = forms.ModelChoiceField(own, disabled=True)
 
 
 class ParticipantInline(admin.TabularInline):
     model = Participant
+    form = ParticipantForm
     formset = ParticipantRows
-    autocomplete_fields = ["user"]
     # It changes the queue too, so it is set on the session's own page.
     readonly_fields = ["excluded"]
     extra = 0
@@ -66,7 +87,7 @@ class SessionAdmin(RecordsDeletion):
 
     def save_related(self, request: HttpRequest, form: forms.ModelForm, formsets: Any, change: bool) -> None:
         session = form.instance
-        people = session.participants.values_list("user__username", flat=True)
+        people = session.participants.values_list(full_name("rater__"), flat=True)
         before = set(people.all())
         super().save_related(request, form, formsets, change)
         for name in sorted(before ^ set(people.all())):

@@ -11,6 +11,7 @@ from rest_framework.response import Response
 from rest_framework.serializers import Serializer
 
 from annotations.models import AnnotationSession, Assignment
+from annotations.models.raters import full_name
 from annotations.rating.drafts import submit_draft
 from annotations.rating.protocols.base import SHOW_REFERENCE
 from annotations.rating.protocols.registry import protocol_of
@@ -65,7 +66,7 @@ class SessionView(View):
             "task": session.eval_set.task.slug,
             "set": session.eval_set.slug,
             "systems": sorted(session.runs.values_list("system__name", flat=True)),
-            "annotators": sorted(session.participants.values_list("user__username", flat=True)),
+            "annotators": sorted(session.participants.values_list(full_name("rater__"), flat=True)),
             "examples": len(session.positions),
             "documents": documents.count(session) if session.whole_documents else None,
             "first_segments": session.first_segments,
@@ -157,7 +158,7 @@ class PersonDetail(SessionView):
     def delete(self, request: Request, id: int, name: str) -> Response:
         """Stop rating in a session that you lead. Your ratings count, and its results open to you."""
         session = self.led()
-        if team.get_participant(session, name).user_id != self.user.pk:
+        if team.get_participant(session, name).rater.user_id != self.user.pk:
             raise InputError("You can only stop your own rating. Exclude another rater, or reassign their work.")
         team.stop_rating(session=session, lead=self.user)
         return Response(status=status.HTTP_204_NO_CONTENT)

@@ -3,8 +3,7 @@ from typing import Any
 
 from django.db import transaction
 
-from annotations.models import AnnotationSession, AssignedOutput, Assignment
-from evalhub.accounts.models import User
+from annotations.models import AnnotationSession, AssignedOutput, Assignment, Rater
 from evalhub.benchmarks.models import Prediction
 
 
@@ -12,14 +11,14 @@ from evalhub.benchmarks.models import Prediction
 def assign(
     *,
     session: AnnotationSession,
-    annotator: User,
+    rater: Rater,
     predictions: Sequence[Prediction],
     purpose: str = Assignment.Purpose.RATING,
     **fields: Any,
 ) -> Assignment:
-    """This person's assignment for these outputs. A new one shows them in the order given, and takes `fields`."""
+    """This rater's assignment for these outputs. A new one shows them in the order given, and takes `fields`."""
     assignment, created = session.assignments.get_or_create(
-        annotator=annotator,
+        rater=rater,
         purpose=purpose,
         item=Assignment.item_of(prediction.pk for prediction in predictions),
         defaults={"position": predictions[0].position, **fields},

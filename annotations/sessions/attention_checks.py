@@ -24,32 +24,32 @@ class CheckResults:
         return self.passed + self.failed
 
 
-def is_due(session: AnnotationSession, user_id: int, position: int) -> bool:
+def is_due(session: AnnotationSession, rater_id: int, position: int) -> bool:
     """With a share of 1/N, one in each N of a person's examples has a check. A skipped check stays due."""
     if not session.check_share:
         return False
-    own = session.assignments.filter(annotator=user_id).exclude(state=State.RELEASED)
+    own = session.assignments.filter(rater=rater_id).exclude(state=State.RELEASED)
     had = own.filter(purpose=Purpose.CHECK).count()
     examples = 1 + own.filter(purpose=Purpose.RATING).exclude(position=position).values("position").distinct().count()
-    return _is_behind(session, user_id, had, examples)
+    return _is_behind(session, rater_id, had, examples)
 
 
-def is_due_in_document(session: AnnotationSession, user_id: int, start: int) -> bool:
+def is_due_in_document(session: AnnotationSession, rater_id: int, start: int) -> bool:
     """The same for whole documents, of which none has two checks."""
     if not session.check_share:
         return False
-    own = session.assignments.filter(annotator=user_id).exclude(state=State.RELEASED)
+    own = session.assignments.filter(rater=rater_id).exclude(state=State.RELEASED)
 
     def documents_with(purpose: str) -> set[int]:
         segments = session.segments.filter(position__in=own.filter(purpose=purpose).values("position"))
         return set(segments.values_list("start", flat=True).distinct())
 
     checked, rated = documents_with(Purpose.CHECK), documents_with(Purpose.RATING)
-    return start not in checked and _is_behind(session, user_id, len(checked), len(rated | {start}))
+    return start not in checked and _is_behind(session, rater_id, len(checked), len(rated | {start}))
 
 
-def _is_behind(session: AnnotationSession, user_id: int, had: int, occasions: int) -> bool:
-    place = random.Random(f"{session.pk}:{session.sample_seed}:{user_id}:check {had}").random()
+def _is_behind(session: AnnotationSession, rater_id: int, had: int, occasions: int) -> bool:
+    place = random.Random(f"{session.pk}:{session.sample_seed}:{rater_id}:check {had}").random()
     return occasions * session.check_share > had + place
 
 
@@ -82,7 +82,7 @@ def judge(submitted: Assignment) -> None:
     twins = {
         each.purpose: each
         for each in submitted.session.assignments.filter(position=submitted.position)
-        if (each.item, each.annotator_id, each.state) == (submitted.item, submitted.annotator_id, State.SUBMITTED)
+        if (each.item, each.rater_id, each.state) == (submitted.item, submitted.rater_id, State.SUBMITTED)
     }
     check = twins.get(Purpose.CHECK)
     # The undamaged segments of a document's copy have no answer.
@@ -110,10 +110,10 @@ def _hits(label: ErrorLabel, answer: dict[str, Any]) -> bool:
 
 
 def results(session: AnnotationSession) -> dict[int, CheckResults]:
-    """By user id, for those with a judged check."""
+    """By rater id, for those with a judged check."""
     counts: dict[int, Counter[bool]] = defaultdict(Counter)
     finished = session.assignments.filter(purpose=Purpose.CHECK, state=State.SUBMITTED)
-    for user_id, private in finished.values_list("annotator", "private"):
+    for rater_id, private in finished.values_list("rater", "private"):
         if "passed" in private:
-            counts[user_id][private["passed"]] += 1
-    return {user_id: CheckResults(count[True], count[False]) for user_id, count in counts.items()}
+            counts[rater_id][private["passed"]] += 1
+    return {rater_id: CheckResults(count[True], count[False]) for rater_id, count in counts.items()}

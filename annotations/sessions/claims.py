@@ -40,10 +40,10 @@ def lock(session: AnnotationSession) -> None:
 
 def give(participant: Participant, position: int, items: Sequence[Item], lease: timedelta = LEASE) -> None:
     """The items' order and sides depend only on session, person and example, and ids rise in that order."""
-    session, user_id = participant.session, participant.user_id
-    chance = random.Random(f"{session.pk}:{session.sample_seed}:{user_id}:{position}")
+    session, rater_id = participant.session, participant.rater_id
+    chance = random.Random(f"{session.pk}:{session.sample_seed}:{rater_id}:{position}")
     offers = [Offer(item, chance.sample(item.predictions, len(item.predictions))) for item in items]
-    if attention_checks.is_due(session, user_id, position):
+    if attention_checks.is_due(session, rater_id, position):
         for item in chance.sample(items, len(items)):
             shown = chance.sample(item.predictions, len(item.predictions))
             if private := attention_checks.plan(shown, chance, chance.randrange(len(shown))):
@@ -55,24 +55,24 @@ def give(participant: Participant, position: int, items: Sequence[Item], lease: 
 
 def assign(participant: Participant, offers: Sequence[Offer], lease: timedelta, page: int | None = None) -> None:
     """Makes them this person's next assignments. They expire together."""
-    session, user_id, until = participant.session, participant.user_id, timezone.now() + lease
+    session, rater_id, until = participant.session, participant.rater_id, timezone.now() + lease
     there = session.assignments.filter(position__in={offer.item.position for offer in offers})
     earlier = {
         (item, purpose): pk
-        for pk, item, purpose, annotator in there.values_list("pk", "item", "purpose", "annotator")
-        if annotator == user_id
+        for pk, item, purpose, rater in there.values_list("pk", "item", "purpose", "rater")
+        if rater == rater_id
     }
     new = []
     for offer in offers:
         item = offer.item
-        slot = item.seat(user_id) if offer.purpose == Purpose.RATING else None
+        slot = item.seat(rater_id) if offer.purpose == Purpose.RATING else None
         claim = {"state": State.OPEN, "slot": slot, "order": participant.next_order, "page": page, "expires_at": until}
         participant.next_order += 1
         if before := earlier.get((item.key, offer.purpose)):
             # A released assignment comes back with its drafts, and with its outputs on the same sides.
             Assignment.objects.filter(pk=before, state=State.RELEASED).update(**claim)
         else:
-            identity = {"session": session, "annotator_id": user_id, "position": item.position, "item": item.key}
+            identity = {"session": session, "rater_id": rater_id, "position": item.position, "item": item.key}
             new.append((Assignment(**identity, **claim, purpose=offer.purpose, private=offer.private), offer.shown))
     Assignment.objects.bulk_create(assignment for assignment, _ in new)
     AssignedOutput.objects.bulk_create(

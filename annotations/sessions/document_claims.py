@@ -33,13 +33,13 @@ def pages_for(participant: Participant, start: int, items: Sequence[Item]) -> li
 
     A page lacks the segments that have all their raters, as after someone left a document half submitted.
     """
-    user_id = participant.user_id
+    rater_id = participant.rater_id
     by_runs = defaultdict(list)
     for item in items:
-        if item.wants(user_id) or user_id in item.raters:
+        if item.wants(rater_id) or rater_id in item.raters:
             by_runs[item.runs].append(item)
-    pages = [Page(wanted) for own in by_runs.values() if (wanted := [item for item in own if item.wants(user_id)])]
-    if by_runs and attention_checks.is_due_in_document(participant.session, user_id, start):
+    pages = [Page(wanted) for own in by_runs.values() if (wanted := [item for item in own if item.wants(rater_id)])]
+    if by_runs and attention_checks.is_due_in_document(participant.session, rater_id, start):
         copied = min(by_runs, key=lambda runs: _chance(participant, start, runs, "copy").random())
         pages.append(Page(by_runs[copied], Purpose.CHECK))
     return sorted(pages, key=lambda page: _chance(participant, start, page.items[0].runs, page.purpose).random())
@@ -73,7 +73,7 @@ def _damage(offers: Sequence[claims.Offer], chance: random.Random) -> bool:
 def _number(participant: Participant, page: Page) -> int:
     """A document that comes back to a person has the number that it had."""
     runs, session = page.items[0].runs, participant.session
-    own = session.assignments.filter(annotator=participant.user_id, purpose=page.purpose)
+    own = session.assignments.filter(rater=participant.rater_id, purpose=page.purpose)
     start = session.segments.filter(position=page.items[0].position).values("start")
     earlier = own.filter(position__in=session.segments.filter(start__in=start).values("position"))
     for run in runs:
@@ -83,4 +83,4 @@ def _number(participant: Participant, page: Page) -> int:
 
 
 def _chance(participant: Participant, start: int, runs: tuple[int, ...], purpose: str) -> random.Random:
-    return random.Random(f"{participant.session_id}:{participant.user_id}:{start}:{runs}:{purpose}")
+    return random.Random(f"{participant.session_id}:{participant.rater_id}:{start}:{runs}:{purpose}")

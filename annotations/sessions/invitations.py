@@ -59,7 +59,7 @@ def invited_to(token: str) -> AnnotationSession:
 @transaction.atomic
 def join(*, session: AnnotationSession, user: User) -> None:
     has_access = sessions_worked_by(user).filter(pk=session.pk).exists()
-    if session.participants.filter(user=user).exists() and not has_access:
+    if session.participants.filter(rater__user=user).exists() and not has_access:
         raise PermissionDenied("You were removed from this task. Only one of its managers can add you again.")
-    if not session.participants.filter(user=user, left_at=None).exists():
+    if not session.participants.filter(rater__user=user, left_at=None).exists():
         team.add_people(session=session, users=[user], by=user)

@@ -41,13 +41,13 @@ class Item:
     def lacking(self) -> int:
         return max(0, self.overlap - len(self.raters))
 
-    def wants(self, user_id: int) -> bool:
-        return self.lacking > 0 and user_id not in self.raters
+    def wants(self, rater_id: int) -> bool:
+        return self.lacking > 0 and rater_id not in self.raters
 
-    def seat(self, user_id: int) -> int:
+    def seat(self, rater_id: int) -> int:
         """Counts this person in, and returns their slot."""
         slot = next(slot for slot in count() if slot not in self.slots)
-        self.raters.add(user_id)
+        self.raters.add(rater_id)
         self.slots.add(slot)
         return slot
 
@@ -55,7 +55,7 @@ class Item:
 def counted_ratings(session: AnnotationSession) -> QuerySet[Assignment]:
     """The ratings, finished or claimed, that count towards an item's raters."""
     ratings = session.assignments.filter(purpose=Assignment.Purpose.RATING).exclude(state=Assignment.State.RELEASED)
-    return ratings.exclude(annotator__in=session.participants.filter(excluded=True).values("user"))
+    return ratings.exclude(rater__in=session.participants.filter(excluded=True).values("rater"))
 
 
 def items_at(session: AnnotationSession, positions: Collection[int]) -> dict[int, list[Item]]:
@@ -74,9 +74,9 @@ def items_at(session: AnnotationSession, positions: Collection[int]) -> dict[int
             items[position] = [Item(Assignment.item_of(group), position, group, session.overlap) for group in groups]
             by_key.update((item.key, item) for item in items[position])
         taken = counted_ratings(session).filter(position__in=chunk)
-        for key, user_id, slot in taken.values_list("item", "annotator", "slot"):
+        for key, rater_id, slot in taken.values_list("item", "rater", "slot"):
             if key in by_key:
-                by_key[key].raters.add(user_id)
+                by_key[key].raters.add(rater_id)
                 by_key[key].slots.add(slot)
     return items
 

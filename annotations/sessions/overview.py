@@ -10,6 +10,7 @@ from django.db.models import Count, Q
 from django.utils import timezone
 
 from annotations.models import AnnotationSession, Assignment, Participant
+from annotations.models.raters import full_name
 from annotations.rating.protocols.base import SHOW_REFERENCE
 from annotations.sessions import attention_checks, plans
 from annotations.sessions.items import counted_ratings
@@ -40,7 +41,7 @@ class Person:
     excluded: bool
     # A lead who has stopped rating.
     stopped: bool
-    # False once they are removed from the task, and for an account that cannot sign in.
+    # False once they are removed from the task, and for a rater who cannot sign in.
     has_access: bool
     done: int
     claimed: int
@@ -75,53 +76,53 @@ def totals(session: AnnotationSession) -> Totals:
 
 def people(session: AnnotationSession) -> list[Person]:
     work = defaultdict(list)
-    columns = ("annotator", "state", "active_seconds", "submitted_at", "expires_at")
+    columns = ("rater", "state", "active_seconds", "submitted_at", "expires_at")
     for row in session.assignments.filter(purpose=Purpose.RATING).values_list(*columns, named=True):
-        work[row.annotator, row.state].append(row)
+        work[row.rater, row.state].append(row)
     reserved = dict(session.unclaimed_work.filter(holder__isnull=False).values_list("holder").annotate(Count("pk")))
     results, now, with_access = attention_checks.results(session), timezone.now(), _with_access(session)
     adjudications = counted(session.assignments.filter(purpose=Purpose.ADJUDICATION))
-    adjudicated = dict(adjudications.values_list("annotator").annotate(Count("pk")))
+    adjudicated = dict(adjudications.values_list("rater").annotate(Count("pk")))
     accepted = acceptances(session, session.assignments.all())
 
     def describe(participant: Participant) -> Person:
-        user = participant.user
-        done, claimed = work[user.pk, State.SUBMITTED], work[user.pk, State.OPEN]
+        rater = participant.rater
+        done, claimed = work[rater.pk, State.SUBMITTED], work[rater.pk, State.OPEN]
         times = [row.active_seconds for row in done if row.active_seconds]
         return Person(
-            name=user.username,
+            name=str(rater),
             excluded=participant.excluded,
             stopped=participant.left_at is not None,
-            has_access=user in with_access,
+            has_access=rater.user in with_access,
             done=len(done),
             claimed=len(claimed),
             overdue=any(row.expires_at and row.expires_at < now for row in claimed),
-            reserved=reserved.get(user.pk, 0),
+            reserved=reserved.get(rater.pk, 0),
             seconds=sum(times),
             median_seconds=median(times) if times else None,
             last_submitted_at=max((row.submitted_at for row in done if row.submitted_at), default=None),
-            checks=results.get(user.pk, attention_checks.CheckResults()),
-            adjudicated=adjudicated.get(user.pk, 0),
-            accepted=sum(each.counts for each in accepted.get(user.pk, ())),
-            set_aside=sum(not each.counts for each in accepted.get(user.pk, ())),
+            checks=results.get(rater.pk, attention_checks.CheckResults()),
+            adjudicated=adjudicated.get(rater.pk, 0),
+            accepted=sum(each.counts for each in accepted.get(rater.pk, ())),
+            set_aside=sum(not each.counts for each in accepted.get(rater.pk, ())),
         )
 
-    return [describe(each) for each in session.participants.select_related("user").order_by("user__username")]
+    return list(map(describe, session.participants.select_related("rater__user").order_by(full_name("rater__"))))
 
 
 def person(participant: Participant) -> Person:
-    return next(each for each in people(participant.session) if each.name == participant.user.username)
+    return next(each for each in people(participant.session) if each.name == str(participant.rater))
 
 
 def _with_access(session: AnnotationSession) -> Sequence[User]:
     members = Q(pk__in=session.eval_set.task.memberships.values("user")) | Q(is_superuser=True)
-    return list(User.objects.filter(members, participations__session=session, is_active=True))
+    return list(User.objects.filter(members, rater__participations__session=session, is_active=True))
 
 
 def warnings(session: AnnotationSession) -> list[str]:
     if session.state == AnnotationSession.State.CLOSED:
         return []
-    working = set(session.participants.filter(excluded=False, left_at=None).values_list("user", flat=True))
+    working = set(session.participants.filter(excluded=False, left_at=None).values_list("rater__user", flat=True))
     team = [user for user in _with_access(session) if user.pk in working]
     runs, shows_reference = session.runs.select_related("system"), bool(session.options.get(SHOW_REFERENCE.name))
     return [

@@ -48,18 +48,18 @@ def claim(*, session: AnnotationSession, user: User, ahead: int = 1) -> list[Ass
     More is claimed until `ahead` assignments, or whole documents, wait behind the first. Only an idle rater takes
     over the work of others.
     """
-    working = _working(session).filter(user=user)
-    if not is_open(session) or not working.exists():
+    working = _working(session).filter(rater__user=user)
+    if not is_open(session) or (rater_id := working.values_list("rater", flat=True).first()) is None:
         return []
-    if _screens(mine := list(_open(session, user))) > ahead:
+    if _screens(mine := list(_open(session, rater_id))) > ahead:
         _renew(mine[0])
         return mine
     with transaction.atomic():
         claims.lock(session)
         if not is_open(session) or (participant := working.first()) is None:
             return []
-        _prolong(_open(session, user), timezone.now() + LEASE)
-        while _screens(mine := list(_open(session, user))) <= ahead and _claim_more(participant, idle=not mine):
+        _prolong(_open(session, rater_id), timezone.now() + LEASE)
+        while _screens(mine := list(_open(session, rater_id))) <= ahead and _claim_more(participant, idle=not mine):
             pass
         participant.save(update_fields=["free_cursor", "held_cursor", "next_order"])
     return mine
@@ -74,8 +74,8 @@ def _working(session: AnnotationSession) -> QuerySet[Participant]:
     return session.participants.filter(excluded=False, left_at=None)
 
 
-def _open(session: AnnotationSession, user: User | int) -> QuerySet[Assignment]:
-    own = session.assignments.filter(annotator=user, state=State.OPEN)
+def _open(session: AnnotationSession, rater_id: int) -> QuerySet[Assignment]:
+    own = session.assignments.filter(rater=rater_id, state=State.OPEN)
     return own.exclude(purpose=Purpose.ADJUDICATION).order_by("order", "pk")
 
 
@@ -92,7 +92,7 @@ def _claim_more(participant: Participant, *, idle: bool) -> bool:
 def _claim_example(participant: Participant, work: UnclaimedWork) -> bool:
     items = items_at(participant.session, [work.position])[work.position]
     lacking = people_lacking(items)
-    if wanted := [item for item in items if item.wants(participant.user_id)]:
+    if wanted := [item for item in items if item.wants(participant.rater_id)]:
         claims.give(participant, work.position, wanted)
     if 0 < people_lacking(items) == lacking:
         # The item that lacks the most raters is one that this person has rated, so others are still needed.
@@ -145,10 +145,10 @@ def is_open(session: AnnotationSession) -> bool:
 
 
 def _renew(assignment: Assignment) -> None:
-    """Renews the lease of this assignment and of its annotator's other claims."""
+    """Renews the lease of this assignment and of its rater's other claims."""
     until = timezone.now() + LEASE
     if assignment.expires_at and assignment.expires_at < until - _RENEWED_EVERY:
-        _prolong(_open(assignment.session, assignment.annotator_id), until)
+        _prolong(_open(assignment.session, assignment.rater_id), until)
         assignment.expires_at = until
 
 
@@ -163,16 +163,16 @@ def _revive(assignment: Assignment) -> None:
 
     A segment brings the rest of its document along.
     """
-    session, user_id = assignment.session, assignment.annotator_id
+    session, rater_id = assignment.session, assignment.rater_id
     claims.lock(session)
-    together = {"pk": assignment.pk} if assignment.page is None else {"annotator": user_id, "page": assignment.page}
+    together = {"pk": assignment.pk} if assignment.page is None else {"rater": rater_id, "page": assignment.page}
     released = list(session.assignments.filter(state=State.RELEASED, **together))
-    if released and _working(session).filter(user=user_id).exists():
+    if released and _working(session).filter(rater=rater_id).exists():
         positions, until = {each.position for each in released}, timezone.now() + LEASE
         lacking = {item.key: item for own in items_at(session, positions).values() for item in own if item.lacking}
         for each in released:
             item = lacking.get(each.item) if each.purpose == Purpose.RATING else None
-            each.state, each.slot, each.expires_at = State.OPEN, item.seat(user_id) if item else None, until
+            each.state, each.slot, each.expires_at = State.OPEN, item.seat(rater_id) if item else None, until
         Assignment.objects.bulk_update(released, ["state", "slot", "expires_at"])
         unclaimed_work.requeue(session, positions)
     assignment.refresh_from_db(fields=["state", "slot", "expires_at"])
@@ -190,7 +190,7 @@ def finish(*, assignment: Assignment, seconds: float) -> None:
 
 def _seconds_on_screen(assignment: Assignment) -> float:
     """For a client that sends no time: the seconds since the claim or the previous submission, whichever was later."""
-    finished = assignment.session.assignments.filter(annotator=assignment.annotator_id, state=State.SUBMITTED)
+    finished = assignment.session.assignments.filter(rater=assignment.rater_id, state=State.SUBMITTED)
     previous = finished.filter(order=assignment.order - 1).aggregate(at=Max("submitted_at"))["at"]
     return min(timezone.now() - max(previous or assignment.created_at, assignment.created_at), LEASE).total_seconds()
 
@@ -201,10 +201,10 @@ def postponed_ratings(session: AnnotationSession) -> QuerySet[Assignment]:
 
 
 def progress(session: AnnotationSession, user: User) -> Progress:
-    own = session.assignments.filter(annotator=user).exclude(purpose=Purpose.ADJUDICATION)
+    own = session.assignments.filter(rater__user=user).exclude(purpose=Purpose.ADJUDICATION)
     counts = {(state, purpose): n for state, purpose, n in own.values_list("state", "purpose").annotate(Count("pk"))}
     done, claimed = (sum(n for key, n in counts.items() if key[0] == state) for state in (State.SUBMITTED, State.OPEN))
-    team = set(_working(session).values_list("user", flat=True))
+    team = list(_working(session).values_list("rater__user", flat=True))
     if user.pk not in team or session.state == AnnotationSession.State.CLOSED:
         return Progress(done, 0)
     had = sum(counts.get((state, Purpose.RATING), 0) for state in (State.SUBMITTED, State.OPEN))

@@ -1,15 +1,17 @@
-"""The accounts of imported raters, and the names that raters go by."""
+"""The names that raters go by in reports and exports."""
 
 from collections.abc import Iterable
 
+from annotations.models import Rater
+from annotations.models.raters import full_name
 from evalhub.accounts.models import User
 
-# No user name may hold a colon, so nobody can register, rename or reactivate their way into such an account.
-IMPORTED = "imported:"
 
-
-def rater_names(usernames: Iterable[str]) -> dict[str, str]:
-    """An imported rater goes by the name in their file, unless another account has it."""
-    short = {name: name.removeprefix(IMPORTED) for name in usernames}
+def rater_names(ids: Iterable[int]) -> dict[int, str]:
+    """By id, and no two alike. An imported rater goes by the name in their file, unless that is another's full name."""
+    raters = list(Rater.objects.filter(pk__in=set(ids)).select_related("user"))
+    short = {each.pk: each.name for each in raters if each.kind == Rater.Kind.IMPORTED}
     taken = set(User.objects.filter(username__in=short.values()).values_list("username", flat=True))
-    return {name: name if plain in taken else plain for name, plain in short.items()}
+    if prefixed := [name for name in short.values() if ":" in name]:
+        taken.update(Rater.objects.annotate(full=full_name()).filter(full__in=prefixed).values_list("full", flat=True))
+    return {each.pk: each.name if each.pk in short and each.name not in taken else str(each) for each in raters}

@@ -194,7 +194,8 @@ def extend(
     before = set(session.positions)
     runs = set(session.runs.all())
     added = set(Runs.of(session.eval_set).choose(systems).values()) - runs if systems else set()
-    if any(not leads(each.user, session) for each in session.participants.filter(left_at=None)):
+    rating = session.participants.filter(left_at=None).select_related("rater__user")
+    if any(not (each.rater.user and leads(each.rater.user, session)) for each in rating):
         team.require_no_hidden_reference(session, added)
     more_raters = (overlap or session.overlap) - session.overlap
     size = protocol_of(session).outputs_per_item

@@ -7,7 +7,8 @@ from datetime import timedelta
 from django.db import transaction
 from django.utils import timezone
 
-from annotations.models import AnnotationSession, Assignment, Participant
+from annotations.models import AnnotationSession, Assignment, Participant, Rater
+from annotations.models.raters import full_name
 from annotations.sessions import claims, document_claims, unclaimed_work
 from annotations.sessions.access import is_rating, leads
 from annotations.sessions.history import record
@@ -46,8 +47,9 @@ def add_people(*, session: AnnotationSession, users: Iterable[User], by: User | 
         if not leads(user, session):
             _require_gold_stays_hidden(session)
             add_member(task=session.eval_set.task, user=user, role=Role.ANNOTATOR, by=by)
-        returning = session.participants.filter(user=user, left_at__isnull=False)
-        if returning.update(left_at=None, joined_at=timezone.now()) or session.participants.get_or_create(user=user)[1]:
+        rater = Rater.objects.of(user)
+        away = session.participants.filter(rater=rater, left_at__isnull=False)
+        if away.update(left_at=None, joined_at=timezone.now()) or session.participants.get_or_create(rater=rater)[1]:
             record(session, f"Added {user} to the session {session.name}", by=by)
             added.append(user)
     return added
@@ -74,15 +76,16 @@ def stop_rating(*, session: AnnotationSession, lead: User) -> bool:
     Their submitted ratings go on counting. Their unfinished work goes back to the queue, and its drafts are kept.
     """
     claims.lock(session)
-    if not session.participants.filter(user=lead, left_at=None).update(left_at=timezone.now()):
+    if not session.participants.filter(rater__user=lead, left_at=None).update(left_at=timezone.now()):
         return False
-    reassign(participant=session.participants.get(user=lead))
+    reassign(participant=session.participants.get(rater__user=lead))
     record(session, f"Stopped rating in the session {session.name}", by=lead)
     return True
 
 
 def get_participant(session: AnnotationSession, name: str) -> Participant:
-    participant = session.participants.filter(user__username=name).first()
+    """By the rater's full name."""
+    participant = session.participants.alias(name=full_name("rater__")).filter(name=name).first()
     if participant is None:
         raise InputError(f"Nobody named {name!r} is in this session.")
     return participant
@@ -95,15 +98,16 @@ def reassign(*, participant: Participant, to: Participant | None = None) -> Move
     claims.lock(session)
     if to is not None:
         to = session.participants.get(pk=to.pk)
-        if to == participant or to.excluded or not (to.user.is_active and is_rating(session, to.user)):
+        user = to.rater.user
+        if to == participant or to.excluded or not (user and user.is_active and is_rating(session, user)):
             raise InputError(f"{to} cannot take this work. Choose another rater.")
-    begun = claims.release(session, session.assignments.filter(annotator=participant.user_id))
-    reserved = session.unclaimed_work.filter(holder=participant.user_id).order_by("pk")
+    begun = claims.release(session, session.assignments.filter(rater=participant.rater_id))
+    reserved = session.unclaimed_work.filter(holder=participant.rater_id).order_by("pk")
     items = queued_items(session, begun | {row.position for row in reserved.all()})
     unfinished = {item.position for own in items.values() for item in own if item.lacking}
     taken: set[int] = set()
     if to is not None:
-        wanted = {position: [item for item in own if item.wants(to.user_id)] for position, own in items.items()}
+        wanted = {position: [item for item in own if item.wants(to.rater_id)] for position, own in items.items()}
         taken = {item.position for own in wanted.values() for item in own}
         claimed = {position for position, own in items.items() if any(item.position in begun for item in own)}
         for position in sorted(claimed):
@@ -111,7 +115,7 @@ def reassign(*, participant: Participant, to: Participant | None = None) -> Move
         to.save(update_fields=["next_order"])
         unclaimed_work.requeue(session, begun)
         waiting = {position for position, own in wanted.items() if own} - claimed
-        unclaimed_work.hand_over([row for row in reserved.all() if row.position in waiting], to.user_id)
+        unclaimed_work.hand_over([row for row in reserved.all() if row.position in waiting], to.rater_id)
     unclaimed_work.hand_over(reserved.all(), None)
     return Moved(len(taken), len(unfinished - taken))
 
@@ -140,7 +144,7 @@ def set_excluded(
         _decide_on_accepted(participant, counts=not excluded or bool(accepted_counts), by=by)
     changed = session.participants.filter(pk=participant.pk, excluded=not excluded).update(excluded=excluded)
     if changed:
-        own = session.assignments.filter(annotator=participant.user_id, purpose=Assignment.Purpose.RATING)
+        own = session.assignments.filter(rater=participant.rater_id, purpose=Assignment.Purpose.RATING)
         if excluded:
             reassign(participant=participant)
             own.update(slot=None)

@@ -46,8 +46,8 @@ def requeue(session: AnnotationSession, positions: Collection[int]) -> int:
 
 def _holders(items: Sequence[Item]) -> list[int | None]:
     """One entry for each missing rater: someone who has rated the example's other systems, or `None` for anyone."""
-    raters = sorted({user for item in items for user in item.raters})
-    returning = [user for user in raters if any(item.wants(user) for item in items)]
+    raters = sorted({rater for item in items for rater in item.raters})
+    returning = [rater for rater in raters if any(item.wants(rater) for item in items)]
     lacking = people_lacking(items)
     return list(islice(chain(returning, repeat(None)), lacking))
 
@@ -80,14 +80,14 @@ def hand_over(rows: Iterable[UnclaimedWork], holder_id: int | None) -> None:
 
 
 def next_own(participant: Participant) -> UnclaimedWork | None:
-    return participant.session.unclaimed_work.filter(holder=participant.user_id).order_by("pk").first()
+    return participant.session.unclaimed_work.filter(holder=participant.rater_id).order_by("pk").first()
 
 
 def hold_free_passage(participant: Participant) -> bool:
     free = participant.session.unclaimed_work.filter(holder=None)
     row, participant.free_cursor = _first_ratable(participant, free, participant.free_cursor)
     if row:
-        hand_over(_rest_of_passage(participant, row), participant.user_id)
+        hand_over(_rest_of_passage(participant, row), participant.rater_id)
     return row is not None
 
 
@@ -97,7 +97,7 @@ def share_held_passage(participant: Participant) -> bool:
     row, participant.held_cursor = _first_ratable(participant, held, participant.held_cursor)
     if row:
         rest = _rest_of_passage(participant, row)
-        hand_over(rest[len(rest) // 2 :], participant.user_id)
+        hand_over(rest[len(rest) // 2 :], participant.rater_id)
     return row is not None
 
 
@@ -119,4 +119,4 @@ def _first_ratable(
 
 def _ratable(participant: Participant, rows: Sequence[UnclaimedWork]) -> list[UnclaimedWork]:
     items = queued_items(participant.session, {row.position for row in rows})
-    return [row for row in rows if any(item.wants(participant.user_id) for item in items[row.position])]
+    return [row for row in rows if any(item.wants(participant.rater_id) for item in items[row.position])]

@@ -5,6 +5,7 @@ import sqlite3
 import pytest
 from django.db import connection
 
+from annotations.models import Rater
 from annotations.sessions.rater_names import rater_names
 from evalhub.accounts.models import User
 from evalhub.benchmarks import tasks
@@ -51,9 +52,10 @@ def test_many_rows_are_prefetched_named_and_deleted(low_limit):
     many = User.objects.filter(username__startswith="Zoë")
 
     assert [list(user.tokens.all()) for user in many.prefetch_related("tokens")] == [[]] * SIZE
-    assert rater_names(f"imported:{name}" for name in [*names, "bo"]) == {
-        "imported:bo": "bo",
-        **{f"imported:{name}": f"imported:{name}" for name in names},
+    bo, *namesakes = Rater.objects.bulk_create(Rater(kind="imported", name=name) for name in ["bo", *names])
+    assert rater_names(each.pk for each in [bo, *namesakes]) == {
+        bo.pk: "bo",
+        **{each.pk: f"imported:{each.name}" for each in namesakes},
     }
     assert many.delete()[0] == SIZE
 

@@ -150,12 +150,12 @@ def _ratings(
 
 def _checks(assignments: QuerySet[Assignment], systems: Mapping[int, str]) -> dict[tuple[Item, str], list[bool]]:
     judged = assignments.filter(purpose=Purpose.CHECK, outputs__order=0).order_by("pk")
-    rows = list(judged.values_list("annotator__username", "outputs__prediction__run", "position", "private"))
-    names = rater_names({row[0] for row in rows})
+    rows = list(judged.values_list("rater", "outputs__prediction__run", "position", "private"))
+    names = rater_names(row[0] for row in rows)
     found = defaultdict(list)
-    for username, run, position, private in rows:
+    for rater, run, position, private in rows:
         if "passed" in private:
-            found[Item(systems[run], position), names[username]].append(private["passed"])
+            found[Item(systems[run], position), names[rater]].append(private["passed"])
     return found
 
 

@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from datetime import datetime
 from itertools import chain
 
@@ -25,12 +25,17 @@ def write_csv(work: FinishedWork) -> Iterator[str]:
 
 
 def _rows(work: FinishedWork, room: float) -> Iterator[LabelRow]:
-    names = rater_names(work.assignments.order_by().values_list("annotator__username", flat=True).distinct())
-    labels = label_rows(in_reading_order(work.labels))
-    rows = ({**row, "annotator": names.get(row["annotator"], row["annotator"])} for row in labels)
+    names = rater_names(work.assignments.order_by().values_list("rater", flat=True).distinct())
+    labels = label_rows(in_reading_order(work.labels), rater="assignment__rater")
+    rows = (_named(row, names) for row in labels)
     if work.labels_only:
         return rows
     return with_ratings(rows, work.records(), work.assignments.count() / max(work.labels.count(), 1), room)
+
+
+def _named(row: LabelRow, names: Mapping[int, str]) -> LabelRow:
+    row["annotator"] = names.get(row.pop("rater"), row["annotator"])
+    return row
 
 
 def _cell(value: object) -> object:

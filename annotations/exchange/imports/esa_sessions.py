@@ -15,8 +15,7 @@ from django.utils import timezone
 from annotations.exchange.imports import writing
 from annotations.exchange.imports.sessions import RatedSession, score_now
 from annotations.exchange.imports.taxonomies import esa_taxonomy
-from annotations.models import AnnotationSession, Assignment, Participant
-from annotations.sessions.rater_names import IMPORTED
+from annotations.models import AnnotationSession, Assignment, Participant, Rater
 from annotations.sessions.results.measures import FROM_APPRAISE
 from evalhub.accounts.models import User
 from evalhub.benchmarks.models import EvalSet, Run
@@ -72,18 +71,17 @@ class EsaWave(RatedSession):
         work = [
             each
             for each in self.work
-            if (old := stored.get((runs[each.systems[0]].pk, each.position, IMPORTED + each.rater))) is None
+            if (old := stored.get((runs[each.systems[0]].pk, each.position, each.rater))) is None
             or old.gives_way_to(each.response, each.submitted_at)
         ]
         if first and self.beside_outputs:
             # A stored rating stays with its version.
-            key = ("outputs__prediction__run__system", "position", "annotator__username", "submitted_at")
-            known = set(_submitted(first).values_list(*key))
+            key = ("outputs__prediction__run__system", "position", "rater__name", "submitted_at")
+            known = set(_imported(first).values_list(*key))
             work = [
                 each
                 for each in work
-                if (runs[each.systems[0]].system_id, each.position, IMPORTED + each.rater, each.submitted_at)
-                not in known
+                if (runs[each.systems[0]].system_id, each.position, each.rater, each.submitted_at) not in known
             ]
         if not work:
             return list
@@ -112,10 +110,15 @@ def _submitted(session: AnnotationSession) -> QuerySet[Assignment]:
     return session.assignments.filter(purpose=Assignment.Purpose.RATING, state=Assignment.State.SUBMITTED)
 
 
+def _imported(session: AnnotationSession) -> QuerySet[Assignment]:
+    """A file's rater is never the person or the model of that name who has rated here since."""
+    return _submitted(session).filter(rater__kind=Rater.Kind.IMPORTED)
+
+
 def _ratings_in(session: AnnotationSession) -> dict[tuple[int, int, str], _Stored]:
-    """By run, position and rater."""
-    key = ("outputs__prediction__run", "position", "annotator__username")
-    rows = _submitted(session).values_list(*key, "pk", "item", "slot", "response", "submitted_at")
+    """By run, position and the rater's name."""
+    key = ("outputs__prediction__run", "position", "rater__name")
+    rows = _imported(session).values_list(*key, "pk", "item", "slot", "response", "submitted_at")
     return {row[:3]: _Stored(*row[3:]) for row in rows}
 
 
@@ -150,8 +153,8 @@ def _update(ids: list[int], **values: Any) -> None:
 def _widen(session: AnnotationSession, wave: AnnotationSession) -> None:
     """To the systems, raters and examples of the wave."""
     session.runs.add(*wave.runs.all())
-    raters = wave.participants.values_list("user", flat=True)
-    Participant.objects.bulk_create((Participant(session=session, user_id=pk) for pk in raters), ignore_conflicts=True)
+    raters = wave.participants.values_list("rater", flat=True)
+    Participant.objects.bulk_create((Participant(session=session, rater_id=pk) for pk in raters), ignore_conflicts=True)
     per_item = list(_submitted(session).values("item").annotate(raters=Count("pk")).values_list("raters", flat=True))
     session.positions = sorted({*session.positions, *wave.positions})
     session.item_count, session.overlap = len(per_item), max(per_item)

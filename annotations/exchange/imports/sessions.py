@@ -15,9 +15,9 @@ from annotations.exchange.imports import writing
 from annotations.exchange.imports.assignments import ImportedAssignment, protocol_for, regroup
 from annotations.exchange.imports.taxonomies import TaxonomyNeeds, taxonomy_for
 from annotations.models import AnnotationSession, Assignment
+from annotations.models.raters import MAX_NAME as MAX_RATER_NAME
 from annotations.rating.protocols.base import Protocol
 from annotations.sessions.access import UNSCORED
-from annotations.sessions.rater_names import IMPORTED
 from annotations.sessions.results.scores import refresh_scores
 from annotations.taxonomies.tree import TaxonomyTree
 from evalhub.accounts.models import User
@@ -33,7 +33,6 @@ from scoring.human.formats.sessions import SessionDescription
 # The key in `AnnotationSession.options` by which an imported session is recognised when its file comes again.
 DIGEST = "imported"
 MAX_RATERS = 10_000
-_MAX_RATER_NAME = 150 - len(IMPORTED)
 _MAX_NAME = 200
 
 
@@ -50,8 +49,8 @@ class RatedSession:
         protocol = protocol_for(rated.ratings)
         work = regroup(rated, protocol, file)
         raters = {each.rater for each in work}
-        if len(raters) > MAX_RATERS or max(map(len, raters), default=0) > _MAX_RATER_NAME:
-            cause = f"has over {MAX_RATERS:,} raters, or one whose name has over {_MAX_RATER_NAME} characters."
+        if len(raters) > MAX_RATERS or max(map(len, raters), default=0) > MAX_RATER_NAME:
+            cause = f"has over {MAX_RATERS:,} raters, or one whose name has over {MAX_RATER_NAME} characters."
             raise InputError(cause, file=file)
         needs = TaxonomyNeeds((span for each in work for span in each.spans), file, major=described.major)
         per_item = Counter((each.position, *sorted(each.systems)) for each in _ratings(work))

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from django.contrib.auth.hashers import make_password
 from django.db import connection, models, transaction
 from django.utils import timezone
 
@@ -20,12 +19,11 @@ from annotations.models import (
     LabelClass,
     LabelRevision,
     Participant,
+    Rater,
     Taxonomy,
 )
-from annotations.sessions.rater_names import IMPORTED
 from annotations.sessions.results.judgements import UNANCHORED
 from annotations.taxonomies.tree import TaxonomyTree
-from evalhub.accounts.models import User
 from evalhub.benchmarks.models import EvalSet, Run
 from evalhub.importing.bulk import BulkWriter
 from scoring.human.formats.records import RatedSet
@@ -41,11 +39,11 @@ def write_work(
     runs: Mapping[str, Run],
     writer: BulkWriter,
 ) -> None:
-    users = _enrol(session, {each.rater for each in work})
+    raters = _enrol(session, {each.rater for each in work})
     predictions = {system: dict(run.predictions.values_list("position", "pk")) for system, run in runs.items()}
     shown = [[predictions[system][each.position] for system in each.systems] for each in work]
     keys = [
-        (_item_key(ids, each.number), str(each.purpose), users[each.rater])
+        (_item_key(ids, each.number), str(each.purpose), raters[each.rater])
         for each, ids in zip(work, shown, strict=True)
     ]
     rated_before: Counter[str] = Counter()
@@ -61,10 +59,10 @@ def write_work(
             if is_rating:
                 rated_before[key[0]] += 1
 
-    columns = ["item", "purpose", "annotator", "position", "slot", "response", "private", "submitted_at"]
+    columns = ["item", "purpose", "rater", "position", "slot", "response", "private", "submitted_at"]
     same = {"session": session.pk, "state": Assignment.State.SUBMITTED.value}
     _insert(writer, Assignment, columns, assignments(), **same)
-    stored = {row[1:]: row[0] for row in session.assignments.values_list("pk", "item", "purpose", "annotator")}
+    stored = {row[1:]: row[0] for row in session.assignments.values_list("pk", "item", "purpose", "rater")}
     outputs = ((stored[key], pk, order) for key, ids in zip(keys, shown, strict=True) for order, pk in enumerate(ids))
     _insert(writer, AssignedOutput, ["assignment", "prediction", "order"], outputs)
 
@@ -75,7 +73,7 @@ def write_work(
         output = texts[each.systems[0]][each.position]
         for span in each.spans:
             text = source if span.side == SOURCE else output.text if output else ""
-            labels.append((uuid.uuid4(), stored[key], ids[0], users[each.rater], span, _place(span, text)))
+            labels.append((uuid.uuid4(), stored[key], ids[0], raters[each.rater], span, _place(span, text)))
     _write_labels(session, labels, writer)
 
 
@@ -147,28 +145,24 @@ def _insert(
 
 
 @transaction.atomic
-def _enrol(session: AnnotationSession, raters: set[str]) -> dict[str, int]:
-    """Each rater's account, which cannot sign in and has no role."""
-    accounts = [
-        User(username=IMPORTED + name, password=make_password(None), is_active=False, may_create_tasks=False)
-        for name in sorted(raters)
-    ]
-    User.objects.bulk_create(accounts, ignore_conflicts=True)
-    stored = User.objects.filter(username__in=[account.username for account in accounts]).values_list("username", "pk")
-    users = {name.removeprefix(IMPORTED): pk for name, pk in stored}
-    Participant.objects.bulk_create(Participant(session=session, user_id=pk) for pk in users.values())
-    return users
+def _enrol(session: AnnotationSession, names: set[str]) -> dict[str, int]:
+    """The id of each name's rater, who is the same in all imports."""
+    kind = Rater.Kind.IMPORTED
+    Rater.objects.bulk_create((Rater(kind=kind, name=name) for name in sorted(names)), ignore_conflicts=True)
+    raters = dict(Rater.objects.filter(kind=kind, user=None, name__in=names).values_list("name", "pk"))
+    Participant.objects.bulk_create(Participant(session=session, rater_id=pk) for pk in raters.values())
+    return raters
 
 
 def discard(sets: models.QuerySet[EvalSet]) -> None:
-    """Remove the sessions of imports that were never published, with the accounts and taxonomy made for them."""
+    """Remove the sessions of imports that were never published, with the raters and taxonomy made for them."""
     for session in AnnotationSession.objects.filter(eval_set__in=sets):
         while ids := list(session.assignments.values_list("pk", flat=True)[:_DELETED_AT_ONCE]):
             LabelRevision.objects.filter(label__assignment__in=ids).delete()
             ErrorLabel.objects.filter(assignment__in=ids).delete()
             Assignment.objects.filter(pk__in=ids).delete()
-        raters = list(session.participants.values_list("user", flat=True))
+        raters = list(session.participants.values_list("rater", flat=True))
         with transaction.atomic():
             session.delete()
-            User.objects.filter(pk__in=raters, participations=None, assignments=None).delete()
+            Rater.objects.filter(pk__in=raters, participations=None, assignments=None).delete()
             Taxonomy.objects.filter(pk=session.taxonomy_id, slug__startswith=SLUG_PREFIX, sessions=None).delete()

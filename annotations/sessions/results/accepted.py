@@ -47,7 +47,7 @@ def _acceptances(session: AnnotationSession, ratings: QuerySet[Assignment]) -> d
     originals = defaultdict(list)
     for each in judgements[Purpose.RATING]:
         originals[each.item].append(each)
-    raters = dict(ratings.filter(item__in=settled.values("item")).values_list("pk", "annotator"))
+    raters = dict(ratings.filter(item__in=settled.values("item")).values_list("pk", "rater"))
     protocol, found = protocol_of(session), defaultdict(list)
     for verdict in sorted(judgements[Purpose.ADJUDICATION], key=lambda each: (each.position, each.id)):
         private = notes.get(verdict.id, {})
@@ -60,13 +60,13 @@ def _acceptances(session: AnnotationSession, ratings: QuerySet[Assignment]) -> d
 
 
 def acceptances_of(participant: Participant) -> list[Acceptance]:
-    session, user_id = participant.session, participant.user_id
-    return acceptances(session, session.assignments.filter(annotator=user_id)).get(user_id, [])
+    session, rater_id = participant.session, participant.rater_id
+    return acceptances(session, session.assignments.filter(rater=rater_id)).get(rater_id, [])
 
 
 def acceptances_of_excluded(session: AnnotationSession) -> dict[int, list[Acceptance]]:
-    excluded = session.participants.filter(excluded=True).values("user")
-    return acceptances(session, session.assignments.filter(annotator__in=excluded))
+    excluded = session.participants.filter(excluded=True).values("rater")
+    return acceptances(session, session.assignments.filter(rater__in=excluded))
 
 
 def _sources(protocol: Protocol, verdict: Judgement, ratings: Sequence[Judgement]) -> list[Judgement]:
@@ -88,13 +88,13 @@ def set_accepted_counts(*, participant: Participant, counts: bool) -> bool:
 
     It covers archived systems too, so that the choice holds when one comes back.
     """
-    session, user_id = participant.session, participant.user_id
-    accepted = {} if counts else _acceptances(session, session.assignments.filter(annotator=user_id))
-    adjudications = {each.adjudication for each in accepted.get(user_id, ())}
+    session, rater_id = participant.session, participant.rater_id
+    accepted = {} if counts else _acceptances(session, session.assignments.filter(rater=rater_id))
+    adjudications = {each.adjudication for each in accepted.get(rater_id, ())}
     changed = []
     for each in session.assignments.filter(purpose=Purpose.ADJUDICATION).only("session", "private"):
         before = set(each.private.pop(SET_ASIDE, ()))
-        after = before | {user_id} if each.pk in adjudications else before - {user_id}
+        after = before | {rater_id} if each.pk in adjudications else before - {rater_id}
         if after != before:
             each.private |= {SET_ASIDE: sorted(after)} if after else {}
             changed.append(each)

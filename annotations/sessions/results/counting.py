@@ -28,7 +28,7 @@ def is_included(path: str = "") -> Q:
     Excluding a person is about their work as a rater, so their adjudications stay.
     `path` leads to the assignment, as in `assignment__`.
     """
-    rater = {"session": OuterRef(f"{path}session"), "user": OuterRef(f"{path}annotator")}
+    rater = {"session": OuterRef(f"{path}session"), "rater": OuterRef(f"{path}rater")}
     is_adjudication = Q(**{f"{path}purpose": Purpose.ADJUDICATION})
     is_set_aside = Q(**{f"{path}private__has_key": SET_ASIDE})
     is_excluded = Q(Exists(Participant.objects.filter(**rater, excluded=True)))

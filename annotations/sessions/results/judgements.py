@@ -70,9 +70,7 @@ def load_judgements(
 ) -> dict[str, list[Judgement]]:
     """By purpose, oldest first."""
     rows = list(
-        assignments.order_by("submitted_at", "pk").values_list(
-            "pk", "item", "annotator__username", "position", "response", "purpose"
-        )
+        assignments.order_by("submitted_at", "pk").values_list("pk", "item", "rater", "position", "response", "purpose")
     )
     shown = defaultdict(list)
     for assignment, run in AssignedOutput.objects.filter(assignment__in=assignments).values_list(
@@ -80,13 +78,13 @@ def load_judgements(
     ):
         shown[assignment].append(systems[run])
     spans = _load_spans(assignments, tree)
-    names = rater_names({row[2] for row in rows})
+    names = rater_names(row[2] for row in rows)
     found: dict[str, list[Judgement]] = {purpose: [] for purpose in Assignment.Purpose.values}
-    for pk, item, username, position, response, purpose in rows:
+    for pk, item, rater, position, response, purpose in rows:
         if pk in shown:  # Else it was withdrawn between the queries.
             own = spans.get(pk, {})
             marked = (tuple(own.values()), tuple(own))
-            found[purpose].append(Judgement(pk, item, names[username], position, tuple(shown[pk]), response, *marked))
+            found[purpose].append(Judgement(pk, item, names[rater], position, tuple(shown[pk]), response, *marked))
     return found
 
 

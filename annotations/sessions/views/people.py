@@ -25,7 +25,7 @@ def take_part(request: SignedInRequest, id: int) -> HttpResponse:
     if request.method == "POST":
         return (_stop_rating if "stop" in request.POST else _start_rating)(request, id)
     session = get_session(request.user, id, manage=True)
-    own = session.participants.filter(user=request.user).first()
+    own = session.participants.filter(rater__user=request.user).first()
     context = {"session": session, "person": own and overview.person(own)}
     return render(request, "annotations/sessions/take_part.html", context)
 

@@ -92,7 +92,7 @@ def classify(
         raise InputError(f"No class is suggested there under {strategy} matching. Name one.")
     with transaction.atomic():
         Prediction.objects.select_for_update().get(pk=prediction.pk)
-        own = ErrorLabel.objects.live().filter(assignment__annotator=user, assignment__session__standing=True)
+        own = ErrorLabel.objects.live().filter(assignment__rater__user=user, assignment__session__standing=True)
         if label := own.filter(prediction=prediction, **asdict(place)).order_by("pk").last():
             classes = list(label.class_links.values_list("error_class__slug", flat=True))
             return edit_label(label=label, user=user, classes=[*(classes if len(classes) > 1 else ()), error_class])

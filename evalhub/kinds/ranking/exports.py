@@ -23,13 +23,13 @@ _SHARED_COLUMNS = ("annotator", "adjudication", "example", "image_id", "round_id
 
 def _ratings(work: FinishedWork) -> Iterator[tuple[dict[str, Any], list[str], list[int]]]:
     """Who rated which round, its candidates, and the ticks."""
-    names = rater_names(set(work.assignments.values_list("annotator__username", flat=True)))
+    names = rater_names(work.assignments.values_list("rater", flat=True))
     for chunk in chunked(sorted(set(work.assignments.values_list("position", flat=True)))):
         examples = load_examples(work.eval_set, chunk)
         rows = work.assignments.filter(position__in=chunk).order_by("position", "pk")
-        for user, purpose, at, response in rows.values_list("annotator__username", "purpose", "position", "response"):
+        for rater, purpose, at, response in rows.values_list("rater", "purpose", "position", "response"):
             example, is_adjudication = examples[at], purpose == Assignment.Purpose.ADJUDICATION
-            shared = (names[user], is_adjudication, at, *key_of(example).values(), example.sources[0])
+            shared = (names[rater], is_adjudication, at, *key_of(example).values(), example.sources[0])
             yield dict(zip(_SHARED_COLUMNS, shared, strict=True)), candidates(example), response["ticks"]
 
 

@@ -12,7 +12,7 @@ SET = "/api/v1/tasks/mt/sets/numbered/"
 
 
 def rating(name, position):
-    return Assignment.objects.get(annotator__username=name, position=position, purpose="rating")
+    return Assignment.objects.get(rater__user__username=name, position=position, purpose="rating")
 
 
 @dataclass

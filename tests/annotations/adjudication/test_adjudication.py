@@ -28,7 +28,7 @@ def study(start):
 
 
 def rating(name, position):
-    return Assignment.objects.get(annotator__username=name, position=position, purpose="rating")
+    return Assignment.objects.get(rater__user__username=name, position=position, purpose="rating")
 
 
 def report(study):

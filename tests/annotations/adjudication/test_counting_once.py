@@ -3,7 +3,7 @@ from importlib import import_module
 import pytest
 from django.apps import apps
 
-from annotations.models import Assignment
+from annotations.models import Assignment, Participant
 from tests.annotations.adjudication.helpers import SET, Desk, rating
 from tests.annotations.sessions.helpers import SYSTEMS
 
@@ -45,7 +45,7 @@ def test_excluding_a_lead_as_a_rater_keeps_their_adjudications(desk):
     assert [row["annotator"] for row in desk.study.exported() if row["purpose"] == "adjudication"] == ["manager"] * 2
 
 
-def test_an_upgrade_brings_an_excluded_leads_adjudications_into_the_stored_scores(desk, run_jobs):
+def test_an_upgrade_brings_an_excluded_leads_adjudications_into_the_stored_scores(desk, run_jobs, monkeypatch):
     desk.accept("manager", 0)
     desk.study.patch("people/manager/", excluded=True)
     # As an earlier release stored it: without the adjudication, only rater1's penalties of 6 are left.
@@ -54,6 +54,9 @@ def test_an_upgrade_brings_an_excluded_leads_adjudications_into_the_stored_score
     run_jobs()
     adjudication.update(state="submitted")
 
+    # The migration knows these fields by the names that they had then.
+    for model, name in ((Assignment, "annotator"), (Participant, "user")):
+        monkeypatch.setitem(model._meta._forward_fields_map, name, model._meta.get_field("rater"))
     import_module("annotations.migrations.0009_rescore_adjudications").queue_scores(apps, None)
     run_jobs()
     assert desk.study.lead.get(SET + "scores/").json()["systems"][SYSTEMS[0]]["mqm"]["score"] == (1 + 6) / 2

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from annotations.models import AnnotationSession, Assignment, ErrorLabel
+from annotations.models import AnnotationSession, Assignment, ErrorLabel, Rater
 from annotations.sessions.overview import totals
 from evalhub.accounts.models import User
 from evalhub.benchmarks import submissions
@@ -73,7 +73,8 @@ def test_each_pair_gets_a_closed_session_whose_scores_are_named_esa(en_cs, store
     assert Run.objects.get(system__name="refA").reference == "refA"
     assert answer["sets"][-1]["summary"].endswith("esa.csv: took 4 of its 5 rows. Left out 1 for attention checks.")
     assert not any(each["warnings"] for each in answer["sets"])
-    assert not User.objects.get(username="imported:r1").is_active
+    assert Rater.objects.get(name="r1").kind == "imported"
+    assert not User.objects.filter(username__contains="r1").exists()
 
 
 @pytest.mark.database

@@ -6,7 +6,7 @@ from annotations.labels.outputs import get_output
 from annotations.labels.services import Draft, add_label
 from annotations.labels.standing_session import label_output
 from annotations.labels.targets import Place
-from annotations.models import Assignment, Taxonomy
+from annotations.models import Assignment, Rater, Taxonomy
 from annotations.sessions.assignments import assign
 from evalhub.benchmarks.models import GoldRelation
 from scoring.data import Part, Relation
@@ -37,7 +37,7 @@ def test_tuples_their_parts_and_missed_relations_keep_their_text(eval_set, peopl
 def rating(eval_set, people):
     session = eval_set.sessions.create(name="Team", taxonomy=Taxonomy.objects.get(slug="mqm"), blind=True)
     prediction = get_output(people["viewer"], eval_set, "poor", 0)
-    assignment = assign(session=session, annotator=people["annotator"], predictions=[prediction])
+    assignment = assign(session=session, rater=Rater.objects.of(people["annotator"]), predictions=[prediction])
     add_label(assignment=assignment, prediction=prediction, draft=Draft(Place(start=0, end=3)))
     return assignment
 
@@ -50,11 +50,11 @@ def test_only_managers_see_the_labels_of_a_team_and_only_once_submitted(api, rat
 
 def test_a_manager_who_rates_blind_sees_no_label_of_that_session(api, people, rating):
     Assignment.objects.update(state="submitted")
-    rating.session.participants.create(user=people["manager"])
+    rating.session.participants.create(rater=Rater.objects.of(people["manager"]))
     assert exported(api("manager")) == []
 
 
 def test_the_labels_of_an_excluded_rater_are_left_out(api, people, rating):
     Assignment.objects.update(state="submitted")
-    rating.session.participants.create(user=people["annotator"], excluded=True)
+    rating.session.participants.create(rater=rating.rater, excluded=True)
     assert exported(api("manager")) == []

@@ -105,7 +105,7 @@ def test_a_key_cannot_take_over_another_persons_label(study):
     for refusal in (post_label(study.second, theirs, content), study.second.save(theirs, [content])):
         assert refusal.status_code == 409
         assert b"mine" not in refusal.content
-    assert ErrorLabel.objects.get().assignment.annotator.username == "rater1"
+    assert ErrorLabel.objects.get().assignment.rater.user.username == "rater1"
 
 
 @pytest.mark.database

@@ -53,7 +53,7 @@ def _situation(rater):
     sessions = AnnotationSession.objects.order_by("pk").values_list(
         "protocol", "options", "taxonomy", "overlap", "blind", "suggestions", "check_share", "positions", "runs__digest"
     )
-    return user.pk, rater.url, list(sessions), list(Assignment.objects.order_by("pk").values_list("annotator", "state"))
+    return user.pk, rater.url, list(sessions), list(Assignment.objects.order_by("pk").values_list("rater", "state"))
 
 
 def _work(rater, judge, count):

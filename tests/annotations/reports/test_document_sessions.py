@@ -23,6 +23,6 @@ def test_one_segment_is_adjudicated_and_the_rest_keep_their_ratings(start, store
     study = start(set="campaign", systems=SYSTEMS[:1], protocol="esa", whole_documents=True, overlap=2)
     study.first.items(score=20)
     study.second.items(score=80)
-    chosen = Assignment.objects.get(annotator__username="rater2", position=0)
+    chosen = Assignment.objects.get(rater__user__username="rater2", position=0)
     signed_in("manager").post(study.page + "adjudicate/", {"item": chosen.item, "accept": chosen.pk})
     assert study.lead.get(study.url + "report/").json()["systems"][SYSTEMS[0]]["score"] == (80 + 50) / 2

@@ -11,8 +11,7 @@ import pytest
 from sacrebleu.metrics import CHRF
 from scipy import stats
 
-from annotations.models import AnnotationSession
-from evalhub.accounts.models import User
+from annotations.models import AnnotationSession, Participant
 from tests.annotations.reports.helpers import assert_same_report, column, export, imported, report
 from tests.fixtures.files import uploaded
 from tests.fixtures.uploading import through_page
@@ -75,8 +74,7 @@ def test_the_upload_page_takes_it_with_the_old_header(signed_in, admin, content,
     run_jobs()
 
     assert_as_expected(report(admin, AnnotationSession.objects.get().pk), expected)
-    accounts = User.objects.filter(participations__isnull=False)
-    assert [each.is_active or each.has_usable_password() for each in accounts] == [False] * 10
+    assert list(Participant.objects.values_list("rater__kind", "rater__user")) == [("imported", None)] * 10
 
 
 def test_metrics_are_compared_with_the_raters_without_the_reference(admin, content, expected, run_jobs, signed_in):

@@ -47,7 +47,7 @@ def label(**changes):
 
 def abandon(name):
     """As if this person had left an hour ago."""
-    claimed = Assignment.objects.filter(annotator__username=name, state="open")
+    claimed = Assignment.objects.filter(rater__user__username=name, state="open")
     claimed.update(expires_at=timezone.now() - timedelta(minutes=30))
 
 

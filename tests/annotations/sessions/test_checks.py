@@ -52,7 +52,7 @@ def test_every_rater_meets_one_check_in_each_five_examples(start, store, seed):
     study = start(set="long", systems=SYSTEMS[:1], overlap=3, sample=10, seed=seed, check_share=1 / 5)
     study.finish()
     for name in study.people():
-        own = Assignment.objects.filter(annotator__username=name).order_by("order")
+        own = Assignment.objects.filter(rater__user__username=name).order_by("order")
         examples = [each.position for each in own if each.purpose == "rating"]
         assert [examples.index(each.position) // 5 for each in own if each.purpose == "check"] == [0, 1]
 

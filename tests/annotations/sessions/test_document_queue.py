@@ -36,7 +36,7 @@ def held(rater, **body):
 
 
 def claimed(name):
-    own = Assignment.objects.filter(annotator__username=name, state="open").order_by("order")
+    own = Assignment.objects.filter(rater__user__username=name, state="open").order_by("order")
     return list(own.values_list("predictions__text", flat=True))
 
 
@@ -54,7 +54,7 @@ def test_every_document_of_a_system_gets_its_raters_and_none_is_split(start):
     study = start(overlap=2)
     assert study.finish() == dict.fromkeys(REAL, 2)
     assert study.ratings() == {"wanted": 30, "done": 30, "claimed": 0}
-    rated = Assignment.objects.values_list("annotator", "predictions__run", "position")
+    rated = Assignment.objects.values_list("rater", "predictions__run", "position")
     sizes = Counter((rater, run, position < 3) for rater, run, position in rated)
     assert all(size == (3 if is_first else 2) for (_, _, is_first), size in sizes.items())
     assert not study.session.unclaimed_work.exists()
@@ -184,5 +184,5 @@ def test_whatever_happens_meanwhile_each_segment_ends_with_its_raters(start, see
     study.finish()
     ratings = Assignment.objects.filter(purpose="rating", state="submitted")
     assert Counter(ratings.values_list("predictions__text", flat=True)) == dict.fromkeys(REAL, 2)
-    pages = set(Assignment.objects.values_list("annotator", "page", "predictions__run", "purpose"))
+    pages = set(Assignment.objects.values_list("rater", "page", "predictions__run", "purpose"))
     assert len({(rater, page) for rater, page, *_ in pages}) == len(pages)

@@ -145,7 +145,7 @@ def test_others_rate_the_items_of_an_excluded_rater(start):
     study.patch("people/rater1/", excluded=True)
     assert (study.first.next(), study.ratings()["done"]) == (None, 0)
     assert sorted(study.second.rate()) == outputs(range(6))
-    assert Assignment.objects.filter(annotator__username="rater1", state="submitted").count() == 4
+    assert Assignment.objects.filter(rater__user__username="rater1", state="submitted").count() == 4
 
 
 def test_including_a_rater_again_withdraws_their_items_from_the_queue(start):

@@ -30,7 +30,7 @@ def test_two_people_never_receive_an_item_meant_for_one(start):
 @pytest.mark.database
 def test_the_database_refuses_a_second_person_in_one_slot(start, people):
     taken = Assignment.objects.get(pk=start().first.next()["id"])
-    taken.pk, taken.annotator = None, people["rater2"]
+    taken.pk, taken.rater = None, people["rater2"].rater
     with pytest.raises(IntegrityError):
         taken.save()
 

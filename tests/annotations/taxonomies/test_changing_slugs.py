@@ -94,12 +94,12 @@ def test_what_would_blur_a_meaning_is_refused(page, prefix, slug, field, value, 
 
 def test_a_participants_row_stays_with_its_person(start, signed_in):
     study = start()
-    before = list(study.session.participants.order_by("pk").values_list("pk", "user"))
+    before = list(study.session.participants.order_by("pk").values_list("pk", "rater"))
     page = AdminForm(signed_in("admin"), f"/admin/annotations/annotationsession/{study.id}/change/")
-    swapped = {"participants-0-user": before[1][1], "participants-1-user": before[0][1]}
+    swapped = {"participants-0-rater": before[1][1], "participants-1-rater": before[0][1]}
 
     assert page.post(swapped).status_code == 302
-    assert list(study.session.participants.order_by("pk").values_list("pk", "user")) == before
+    assert list(study.session.participants.order_by("pk").values_list("pk", "rater")) == before
 
 
 def test_two_members_can_trade_their_rows(task, people, signed_in):
