@@ -27,7 +27,9 @@ class AnnotationSession(models.Model):
     guidelines = models.TextField(blank=True)
     overlap = models.PositiveSmallIntegerField("raters per item", default=1)
     blind = models.BooleanField(default=False)
+    # Whether the kind's rules suggest errors, and which models' errors are suggested: see `rating.model_errors`.
     suggestions = models.BooleanField(default=False)
+    suggested_by = models.JSONField(default=list, blank=True, editable=False)
     check_share = models.FloatField(default=0, help_text="The chance that an example comes with an attention check.")
     # Whether raters get one system's whole document at a time, and how many segments of it at most.
     whole_documents = models.BooleanField(default=False, editable=False)
