@@ -9,9 +9,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from filelock import FileLock
-from platformdirs import user_data_path
 
 from scoring.errors import InputError
+from scoring.home import home_path
 
 MOVED_MARK = "moved-to-postgres"
 SQLITE_FILE = "evalhub.sqlite3"
@@ -23,7 +23,7 @@ _OTHER_USERS = stat.S_IRWXG | stat.S_IRWXO
 
 def prepare_home() -> Path:
     """Makes the folder if need be, and closes what EvalHub stores to other users. No other file in it is touched."""
-    home = Path(os.environ.get("EVALHUB_HOME") or user_data_path("evalhub")).expanduser().resolve()
+    home = home_path()
     home.mkdir(mode=0o700, parents=True, exist_ok=True)
     # A mounted volume may belong to another user. What we store in it is closed all the same.
     with suppress(OSError):

@@ -10,11 +10,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from scoring import registry
+from scoring.data import Example
 from scoring.errors import InputError
 from scoring.evaluation.data_frames import data_frame
 from scoring.evaluation.evaluate import evaluate_set
+from scoring.evaluation.unscored import causes_of, unscored_notes
 from scoring.execution.string_lists import as_examples, as_outputs
-from scoring.metric import Gold, Statistics
+from scoring.metric import Gold, Metric, Need, Statistics
 
 if TYPE_CHECKING:
     from scoring.evaluation.results import Results
@@ -33,9 +35,15 @@ class Result:
     # The name of the measure.
     name: str = field(default="score", repr=False)
 
+    @property
+    def reasons(self) -> list[str]:
+        """For each example, why it got its score or none. It is empty where the metric does not say."""
+        remarks = self.statistics.remarks
+        return [remarks[at].reason if at in remarks else "" for at in range(len(self.sentences))]
+
     def to_pandas(self) -> Any:
         """A DataFrame with a row for each example."""
-        return data_frame({self.name: self.sentences})
+        return data_frame({self.name: self.sentences} | ({"reason": self.reasons} if self.statistics.remarks else {}))
 
 
 def evaluate(
@@ -53,26 +61,37 @@ def evaluate(
 def score(
     metric: str,
     predictions: Sequence[str],
-    references: Sequence[str | Sequence[str | None]],
+    references: Sequence[str | Sequence[str | None]] | None = None,
     *,
+    sources: Sequence[str | Sequence[str | None]] | None = None,
     threads: int | None = None,
     **options: Any,
 ) -> Result:
-    """Score `predictions` against `references`, which holds one string, or a list of them, per prediction."""
+    """Score `predictions` against `references`, which holds one string, or a list of them, per prediction.
+
+    `sources` has the same shape. Either may be left out for a metric that does not need it.
+    """
+    from scoring.judge.local import Spending
+    from scoring.judge.rubric_files import rubric_from_python
+
+    spending = Spending.taken_from(options)
+    if options.get("rubric"):
+        options["rubric"] = rubric_from_python(options["rubric"])
     scorer = registry.create_metric(metric, **options)
     if hasattr(predictions, "columns") or hasattr(predictions, "column_names"):
         raise InputError("Give one column of the table as predictions, or the whole table to scoring.evaluate.")
-    if hasattr(references, "itertuples"):
-        references = list(references.itertuples(index=False, name=None))
-    _check_shapes(predictions, references)
+    _check_predictions(predictions)
     if threads is not None and threads < 1:
         raise InputError("threads must be 1 or more.")
-    gold = Gold(as_examples(_as_tuples(references)))
+    gold = _gold(scorer, len(predictions), references, sources)
     # Warn first, so that nobody waits for a slow metric to learn that its options are wrong.
     for message in scorer.for_set(gold).warnings(gold):
         warnings.warn(message, stacklevel=2)
-    (result,) = evaluate_set(gold, [scorer], {_SYSTEM: as_outputs(list(predictions))}, threads=threads)
+    with spending.permitted([scorer]):
+        (result,) = evaluate_set(gold, [scorer], {_SYSTEM: as_outputs(list(predictions))}, threads=threads)
     statistics = result.systems[_SYSTEM]
+    for message in unscored_notes(scorer.label, causes_of(result.systems, ~statistics.covered)):
+        warnings.warn(message, stacklevel=2)
     corpus = result.measure.score(statistics)
     return Result(
         corpus=float("nan") if corpus is None else corpus,
@@ -84,21 +103,48 @@ def score(
     )
 
 
-def _as_tuples(references: Sequence[Any]) -> list[tuple[str, ...]]:
-    if set(map(type, references)) == {str}:
-        return list(zip(references))
-    if (keyed := next((each for each in references if isinstance(each, Mapping)), None)) is not None:
-        raise InputError(f"References must be strings or lists of them, not dictionaries. Take one of {list(keyed)}.")
-    entries = [(each,) if isinstance(each, str) or not np.iterable(each) else tuple(each) for each in references]
+def _gold(scorer: Metric, count: int, references: Any, sources: Any) -> Gold:
+    texts = {}
+    for need, given in ((Need.REFERENCES, references), (Need.SOURCES, sources)):
+        if given is not None:
+            texts[need] = _per_prediction(given, count, need, is_needed=need in scorer.needs)
+        elif need in scorer.needs:
+            raise InputError(f"{scorer.name} needs {need}. Give them as {need}=[…], one for each prediction.")
+    if count == 0:
+        raise InputError("There is nothing to score.")
+    own_references = texts.get(Need.REFERENCES, [()] * count)
+    if sources is None:
+        return Gold(as_examples(own_references))
+    return Gold(list(map(Example, texts[Need.SOURCES], own_references)))
+
+
+def _per_prediction(given: Any, count: int, need: Need, *, is_needed: bool) -> list[tuple[str, ...]]:
+    noun = need.removesuffix("s")
+    if hasattr(given, "itertuples"):
+        given = list(given.itertuples(index=False, name=None))
+    if isinstance(given, str):
+        raise InputError(f"Give predictions and {need} as lists, even for one example.")
+    if len(given) != count:
+        raise InputError(
+            f"There are {count} predictions but {need} for {len(given)}. "
+            f"Give one list of {need} per prediction, not one list per {noun} file."
+        )
+    if set(map(type, given)) == {str}:
+        return list(zip(given))
+    if (keyed := next((each for each in given if isinstance(each, Mapping)), None)) is not None:
+        raise InputError(
+            f"{need.capitalize()} must be strings or lists of them, not dictionaries. Take one of {list(keyed)}."
+        )
+    entries = [(each,) if isinstance(each, str) or not np.iterable(each) else tuple(each) for each in given]
     if all(entries) and set(map(type, chain.from_iterable(entries))) == {str}:
         return entries
-    return [_present(entry) for entry in entries]
+    return [_present(entry, noun, is_needed=is_needed) for entry in entries]
 
 
-def _present(entry: Sequence[Any]) -> tuple[str, ...]:
+def _present(entry: Sequence[Any], noun: str, *, is_needed: bool) -> tuple[str, ...]:
     texts = tuple(text for text in entry if not _is_missing(text))
-    if not texts or not all(isinstance(text, str) for text in texts):
-        raise InputError(f"Every prediction needs at least one reference, as a string; got {list(entry)!r}.")
+    if (is_needed and not texts) or not all(isinstance(text, str) for text in texts):
+        raise InputError(f"Every prediction needs at least one {noun}, as a string; got {list(entry)!r}.")
     return texts
 
 
@@ -107,16 +153,9 @@ def _is_missing(cell: object) -> bool:
     return cell is None or (isinstance(cell, float) and math.isnan(cell)) or type(cell).__name__ == "NAType"
 
 
-def _check_shapes(predictions: Sequence[str], references: Sequence[object]) -> None:
-    if isinstance(predictions, str) or isinstance(references, str):
+def _check_predictions(predictions: Sequence[str]) -> None:
+    if isinstance(predictions, str):
         raise InputError("Give predictions and references as lists, even for one example.")
-    if len(predictions) != len(references):
-        raise InputError(
-            f"There are {len(predictions)} predictions but references for {len(references)}. "
-            "Give one list of references per prediction, not one list per reference file."
-        )
-    if len(predictions) == 0:
-        raise InputError("There is nothing to score.")
     for index, text in enumerate(predictions):
         if not isinstance(text, str):
             raise InputError(f"Prediction {index} is {text!r}, not a string.")

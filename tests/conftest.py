@@ -9,6 +9,7 @@ pytest_plugins = [
     "tests.fixtures.s3",
     "tests.fixtures.faults",
     "tests.fixtures.judge",
+    "tests.fixtures.judged_sets",
 ]
 
 # The oracles and torch fill this process with objects that never die. Looking through them less often saves time.

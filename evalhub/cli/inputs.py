@@ -108,7 +108,7 @@ class Inputs:
         given: dict[str, Any] = {
             each.name: getattr(self, each.name) for each in fields(ReadOptions) if hasattr(self, each.name)
         }
-        given.update(lists, rubric="" if self.rubric is None else named_rubric(self.rubric))
+        given.update(lists, rubric="" if self.rubric is None else named_rubric(self.rubric, self.encoding))
         return ReadOptions(**given)
 
     def handed(self, set_name: str = "") -> "Handed":

@@ -5,11 +5,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from evalhub.cli.inputs import Inputs, input_arguments, say_what_was_read
+from evalhub.cli.judge_options import JudgeOptions, is_judged, judge_options
 from evalhub.presentation.terminal import warn
 
 if TYPE_CHECKING:
@@ -42,6 +44,11 @@ if TYPE_CHECKING:
 @click.option("--sets", "--set", multiple=True, metavar="A,B", help="Score only these sets.")
 @click.option("--format", "file_format", type=click.Choice(["table", "csv", "latex", "json"]), default="table")
 @click.option("--json", "as_json", is_flag=True, help="The same as --format json, which has full precision.")
+@judge_options
+@click.option("--estimate", is_flag=True, help="Say what the judge would be sent, and stop.")
+@click.option(
+    "--reasons", type=Path, metavar="FILE", help="Write the judge's score and reason for each output as JSONL."
+)
 @click.option("--threads", type=click.IntRange(min=1), help="By default one per core.")
 def score(
     bootstrap: bool,
@@ -60,12 +67,15 @@ def score(
     sets: tuple[str, ...],
     file_format: str,
     as_json: bool,
+    estimate: bool,
+    reasons: Path | None,
     threads: int | None,
     **inputs: Any,
 ) -> None:
     """Score a folder, a zip or single files, and store nothing."""
     from evalhub.cli.score_agreement import print_agreement
     from evalhub.cli.score_overview import are_bare_replies, print_overview
+    from evalhub.cli.score_reasons import write_reasons
     from evalhub.cli.score_standings import print_standings
     from scoring.evaluation.ranked_report import rank_reports
     from scoring.evaluation.report import metrics_of, resample_sets, score_dataset
@@ -80,8 +90,14 @@ def score(
     tests_systems = against or bootstrap or unit or ranks or head_to_head
     if agreement and (tests_systems or standings or by_tag or average or rank_by or autorank or autorank_over):
         raise click.UsageError("--agreement ranks scores, so it takes no option that ranks or tests systems.")
+    judge = JudgeOptions.taken_from(inputs)
     given, scored = Inputs(**inputs), []
     datasets, named = _read_sets(given, sets), given.options.metrics
+    if (estimate or reasons) and not is_judged(datasets):
+        raise click.UsageError("--estimate and --reasons are for --metrics judge.")
+    if estimate:
+        judge.print_estimate(datasets, as_json=file_format == "json")
+        return
     ranks_them = tests_systems or standings or agreement or average or rank_by or autorank or autorank_over
     if file_format in ("table", "json") and not ranks_them and are_bare_replies(datasets):
         print_overview(datasets, as_json=file_format == "json")
@@ -92,12 +108,18 @@ def score(
     score_set = partial(
         score_dataset, common=common, unit=unit or "", average=average, computes=computes, beside=beside
     )
-    for dataset in (each for each in datasets if computes or any(system.scores for system in each.systems)):
-        with _progress_lines() as on_progress:
-            scored.append(score_set(dataset, threads, on_progress))
+    with judge.judging(datasets):
+        for dataset in (each for each in datasets if computes or any(system.scores for system in each.systems)):
+            with _progress_lines() as on_progress:
+                scored.append(score_set(dataset, threads, on_progress))
+    if reasons:
+        write_reasons(scored, reasons)
     reports = rank_reports(scored, autorank_over or ([ALL] if autorank else []), rank_by, shows_ranks=ranks)
     for report in reports:
         warnings = [*report.warnings, *report.autorank.notes]
+        # A set's own table has these among its notes.
+        if file_format != "table" or agreement or standings or head_to_head:
+            warnings += report.unscored_notes
         if by_tag and not any(example.tags for example in report.dataset.examples):
             warnings.append("There are no tags (tag_NAME.txt, or --tags).")
         warn([f"{report.dataset.name}: {each}" if len(reports) > 1 else each for each in warnings])
@@ -112,7 +134,7 @@ def score(
 
 def _read_sets(given: Inputs, asked: Sequence[str]) -> list["Dataset"]:
     from evalhub.presentation.standings import choose_sets
-    from scoring.evaluation.scorable_sets import scorable_sets
+    from scoring.evaluation.scorable_sets import check_rubric_is_used, scorable_sets
     from scoring.formats.reading import read
     from scoring.outside.choosing import with_named_scores
 
@@ -122,7 +144,8 @@ def _read_sets(given: Inputs, asked: Sequence[str]) -> list["Dataset"]:
     for account in (each.report for each in reading.sets if "taken" in each.report):
         click.echo(f"{account['file']}: {account['summary']}.", err=True)
     chosen = [each for each in with_named_scores(given.options.metrics, reading.sets) if each.name in names]
-    datasets, warnings = scorable_sets(chosen)
+    datasets, warnings = scorable_sets(chosen, given.options.metrics)
+    check_rubric_is_used(given.options.rubric, datasets)
     warn(warnings)
     return datasets
 

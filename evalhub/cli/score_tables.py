@@ -45,7 +45,7 @@ def print_report(report: RankedReport, by_tag: Mapping[str, RankedReport], file_
             click.echo((report.resampling.shortage(report.bootstrap) or f"{key}\n{report.resampling.note}") + "\n")
         elif report.shows_ranks:
             click.echo((report.resampling.shortage(report.bootstrap) or report.resampling.note) + "\n")
-        for caution in _cautions(report):
+        for caution in (*_cautions(report), *report.unscored_notes):
             click.echo(f"{caution}\n")
         for name, signature in report.all_signatures.items():
             click.secho(f"{name}: {signature}", dim=True)
@@ -148,7 +148,7 @@ def _table(report: RankedReport, by_tag: Mapping[str, RankedReport]) -> Table:
     notes = [f"{report.dataset.name}, {report.size} examples{_scope(report)}"]
     if report.average:
         notes.append(average_note(report.average))
-    notes += _cautions(report)
+    notes += [*_cautions(report), *report.unscored_notes]
     if report.resampled:
         notes.append(baseline_note(report.resampled.against, report.partial))
     if is_tested := report.resampled or report.shows_ranks:

@@ -8,6 +8,7 @@ import numpy as np
 
 from scoring.data import Output
 from scoring.errors import InputError
+from scoring.evaluation.remarks import located_in
 from scoring.evaluation.unicode_forms import common_form, in_one_form, output_form
 from scoring.execution import progress
 from scoring.execution.threads import available_threads
@@ -70,6 +71,7 @@ def evaluate_set(
         unicode_form = common_form(gold, systems.values())
     scored = gold.derive(in_one_form, unicode_form)
     forms = {name: output_form(own) if scored.form else "" for name, own in systems.items()}
+    converted = {name: own for name, own in systems.items() if scored.converts(forms[name])}
     gold, systems = scored.gold, {name: scored.outputs(own, forms[name]) for name, own in systems.items()}
     results = []
     for metric in (each.for_set(gold) for each in metrics):
@@ -92,6 +94,9 @@ def evaluate_set(
             for name in matrices:
                 if name in references and metric.reads_references:
                     matrices[name] = replace(matrices[name], covered=np.zeros(len(scored_gold), dtype=bool))
+                if name in converted and matrices[name].remarks:
+                    given = [converted[name][at] for at in scored_positions]
+                    matrices[name] = _with_offsets_in(given, outputs[name], matrices[name])
         except InputError as error:
             if on_failure is None:
                 raise
@@ -99,3 +104,12 @@ def evaluate_set(
         else:
             results.append(MetricResult(metric, gold, scored_positions, matrices, scored.notes(forms)))
     return results
+
+
+def _with_offsets_in(given: Sequence[Output | None], scored: Sequence[Output | None], matrix: Statistics) -> Statistics:
+    """For outputs that were scored in another Unicode form than they came in."""
+    remarks = {
+        at: located_in(remark, (given[at] or Output()).text, (scored[at] or Output()).text)
+        for at, remark in matrix.remarks.items()
+    }
+    return replace(matrix, remarks=remarks)

@@ -11,11 +11,12 @@ import numpy as np
 from scoring import registry
 from scoring.data import Dataset, Example
 from scoring.errors import InputError
-from scoring.evaluation.coverage import Coverage, covering_less, too_little_scored
+from scoring.evaluation.coverage import Coverage, covering_less, too_little_scored, too_many_unscored
 from scoring.evaluation.evaluate import MetricResult, ProgressListener, evaluate_set
 from scoring.evaluation.needs import check_scorable
 from scoring.evaluation.outside_scores import covered_by_all, is_by_people, outside_results
 from scoring.evaluation.references import reference_systems
+from scoring.evaluation.unscored import Causes, causes_of, unscored_notes
 from scoring.formats.names import spelt_as
 from scoring.human.file_scores import human_scores
 from scoring.human.formats.records import RatedDataset
@@ -110,26 +111,42 @@ class SetReport:
         return self.partial_in(self.measures[0]) if self.measures else self.coverage.partial(self.mask)
 
     def partial_in(self, measure: Measure) -> dict[str, int]:
-        """The partial runs, and the systems for which an outside score covers much less than it does for another."""
+        """The partial runs, and the systems that the metric often failed on, or an outside score covers less."""
         partial = self.coverage.partial(self.mask)
+        if measure.name in self._fallible:
+            return too_many_unscored(self._fallible[measure.name], self.mask) | partial
         if measure.name not in self.outside:
             return partial
         return partial | too_little_scored(self.matrices[measure.name], self.mask, partial)
 
     @cached_property
+    def _fallible(self) -> dict[str, dict[str, Statistics]]:
+        return _fallible(self.dataset, self.metrics, self.matrices)
+
+    @cached_property
+    def unscored(self) -> dict[str, Causes]:
+        """By measure, why its metric left outputs unscored."""
+        found = {name: causes_of(systems, self.mask) for name, systems in self._fallible.items()}
+        return {name: causes for name, causes in found.items() if causes}
+
+    @property
+    def unscored_notes(self) -> list[str]:
+        return [note for name, own in self.unscored.items() for note in unscored_notes(self.metrics[name].label, own)]
+
+    @cached_property
     def shared(self) -> Mask:
         """The examples of `mask` that all systems cover."""
-        return self.coverage.common(self.mask) & covered_by_all(self.dataset)
+        return _scored_for_all(self._fallible, self.coverage.common(self.mask) & covered_by_all(self.dataset))
 
     @property
     def is_narrowed(self) -> bool:
         """Whether some systems lack examples of the set, and none lacks any of `mask`."""
-        is_uneven = bool(self.coverage.answered) or not covered_by_all(self.dataset).all()
-        return is_uneven and not (self.partial or self.partly_scored)
+        is_uneven = self.coverage.answered or not _scored_for_all(self._fallible, covered_by_all(self.dataset)).all()
+        return bool(is_uneven) and not (self.partial or self.partly_scored)
 
     @cached_property
     def partly_scored(self) -> dict[str, dict[str, int]]:
-        """By outside score, the systems that have it for fewer examples than others do, with how many those are."""
+        """By measure, the systems with unscored outputs or fewer outside scores than others, and how many they have."""
         found = {
             each.name: {
                 system: count for system, count in covering_less(self.matrices[each.name], self.mask).items() if count
@@ -137,6 +154,8 @@ class SetReport:
             for each in self.measures
             if each.name in self.outside
         }
+        for name, causes in self.unscored.items():
+            found[name] = {system: int((self.matrices[name][system].covered & self.mask).sum()) for system in causes}
         return {name: systems for name, systems in found.items() if systems}
 
     @property
@@ -175,6 +194,8 @@ class SetReport:
         coverage: dict[str, Any] = {"partial": list(self.partial), "covered": self.covered}
         if self.partly_scored:
             coverage["partly_scored"] = self.partly_scored
+        if self.unscored:
+            coverage["unscored"] = self.unscored
         if references := reference_systems(self.dataset):
             coverage["references"] = references
         return {"examples": self.size, "systems": self.scores, **coverage, **resampled}
@@ -201,6 +222,26 @@ def scored_examples(dataset: Dataset, coverage: Coverage, *, common: bool) -> Ma
     if common and not mask.any():
         raise InputError("has no example that all systems cover.", file=dataset.name)
     return mask
+
+
+def _fallible(
+    dataset: Dataset, metrics: Mapping[str, Metric], matrices: Mapping[str, dict[str, Statistics]]
+) -> dict[str, dict[str, Statistics]]:
+    """By measure, the matrices of metrics that may fail on single examples, for the systems that they should score."""
+    references = reference_systems(dataset)
+    return {
+        name: {
+            system: own
+            for system, own in matrices[name].items()
+            if not (metric.reads_references and system in references)
+        }
+        for name, metric in metrics.items()
+        if metric.may_leave_unscored
+    }
+
+
+def _scored_for_all(fallible: Mapping[str, Mapping[str, Statistics]], mask: Mask) -> Mask:
+    return np.all([mask, *(own.covered for systems in fallible.values() for own in systems.values())], axis=0)
 
 
 def metrics_of(dataset: Dataset) -> list[Metric]:
@@ -250,7 +291,7 @@ def score_dataset(
     }
     outside = outside_results(dataset, gold, taken=names_of([*metrics, *beside]) | {each.measure for each in by_people})
     shown = [*results, *outside]
-    return SetReport(
+    report = SetReport(
         dataset,
         measures=[measure for result in shown for measure in result.metric.measures],
         matrices={measure.name: result.systems for result in shown for measure in result.metric.measures},
@@ -269,6 +310,16 @@ def score_dataset(
             *kind.metric_choice.warnings(resampling.bootstrap(mask, list(tags.values())), headlines),
         ],
     )
+    return _narrowed_to_shared(report, average) if common and report.unscored else report
+
+
+def _narrowed_to_shared(report: SetReport, average: Sequence[str]) -> SetReport:
+    """On which examples a metric fails shows only once it has run."""
+    if not report.shared.any():
+        cause = " ".join(["has no example that is scored for all systems.", *report.unscored_notes])
+        raise InputError(cause, file=report.dataset.name)
+    tags = _averaged_tags(report.dataset, report.shared, average)
+    return replace(report, mask=report.shared, average=list(tags), warnings=[*report.warnings, *report.unscored_notes])
 
 
 def resample(report: R, against: str = "") -> R:

@@ -9,14 +9,16 @@ from typing import Any
 
 from scoring.errors import InputError
 from scoring.evaluation.data_frames import data_frame
-from scoring.evaluation.report import SetReport, resample_sets, score_dataset
-from scoring.evaluation.scorable_sets import scorable_sets
+from scoring.evaluation.report import SetReport, metrics_of, resample_sets, score_dataset
+from scoring.evaluation.scorable_sets import check_rubric_is_used, scorable_sets
 from scoring.formats.files import InputFile, Tree
 from scoring.formats.frames import as_file, is_column
 from scoring.formats.inputs import ReadOptions
 from scoring.formats.names import spelt_as
 from scoring.formats.reading import Handed, read
 from scoring.formats.stated_columns import spell_columns
+from scoring.judge.local import Spending
+from scoring.judge.rubric_files import rubric_from_python
 from scoring.outside.choosing import computed_metrics, with_named_scores
 
 
@@ -38,21 +40,25 @@ class Results:
         )
 
     def examples(self) -> Any:
-        """A DataFrame with a row for each set, system and example, and a column for each score."""
+        """A DataFrame with a row for each set, system and example, and a column for each score and its reasons."""
         return data_frame([row for report in self.reports for row in _example_rows(report)])
 
 
 def evaluate(data: Any, metrics: str | Sequence[str], name: str, threads: int | None, **options: Any) -> Results:
     named = tuple(filter(None, map(str.strip, metrics.split(",")))) if isinstance(metrics, str) else tuple(metrics)
-    sets = read(Handed(_opened(data, name)), _read_options({**options, "metrics": named})).sets
-    datasets, left_out = scorable_sets(with_named_scores(named, sets))
+    spending = Spending.taken_from(options)
+    read_options = _read_options({**options, "metrics": named})
+    sets = read(Handed(_opened(data, name)), read_options).sets
+    datasets, left_out = scorable_sets(with_named_scores(named, sets), named)
+    check_rubric_is_used(read_options.rubric, datasets)
     computes = not named or bool(computed_metrics(named, datasets))
-    reports = [
-        score_dataset(each, threads, computes=computes)
-        for each in datasets
-        if computes or any(system.scores for system in each.systems)
-    ]
-    for message in (*left_out, *(message for report in reports for message in report.warnings)):
+    with spending.permitted([metric for each in datasets for metric in metrics_of(each)] if computes else []):
+        reports = [
+            score_dataset(each, threads, computes=computes)
+            for each in datasets
+            if computes or any(system.scores for system in each.systems)
+        ]
+    for message in (*left_out, *(note for report in reports for note in (*report.warnings, *report.unscored_notes))):
         warnings.warn(message, stacklevel=3)
     return Results(reports)
 
@@ -70,6 +76,7 @@ def _read_options(given: dict[str, Any]) -> ReadOptions:
     if isinstance(columns := given.get("columns"), Mapping):
         listed = {role: own if is_column(own) else [own] for role, own in columns.items()}
         given["columns"] = spell_columns((role, str(each)) for role, own in listed.items() for each in own)
+    given["rubric"] = rubric_from_python(given.get("rubric") or "", given.get("encoding", ""))
     for name in given:
         if isinstance(defaults[name], tuple):
             given[name] = (given[name],) if isinstance(given[name], str) else tuple(given[name])
@@ -101,6 +108,11 @@ def _score_rows(report: SetReport, against: str) -> Iterator[dict[str, Any]]:
 def _example_rows(report: SetReport) -> Iterator[dict[str, Any]]:
     for system in report.dataset.systems:
         scores = {each.name: each.sentence_scores(report.matrices[each.name][system.name]) for each in report.measures}
+        remarks = {
+            f"{name}_reason": systems[system.name].remarks
+            for name, systems in report.matrices.items()
+            if any(each.remarks for each in systems.values())
+        }
         for index, (example, output) in enumerate(zip(report.dataset.examples, system.outputs, strict=True)):
             row = {
                 "set": report.dataset.name,
@@ -112,4 +124,5 @@ def _example_rows(report: SetReport) -> Iterator[dict[str, Any]]:
                 "tags": list(example.tags),
                 "output": output and output.text,
             }
-            yield row | {f"score_{name}" if name in row else name: own[index] for name, own in scores.items()}
+            row |= {f"score_{name}" if name in row else name: own[index] for name, own in scores.items()}
+            yield row | {name: own[index].reason if index in own else None for name, own in remarks.items()}

@@ -7,6 +7,7 @@ from typing import Any
 from scoring.judge.material import described, has_input
 from scoring.judge.questions import Question
 from scoring.judge.rubrics import Rubric
+from scoring.judge.verdicts import has_score
 
 # It is in the signature. Raise it with any change of wording here, in `material.py` or in a built-in rubric.
 VERSION = 1
@@ -32,7 +33,7 @@ that the output leaves out, it is "".
 
 
 def scoring_question(rubric: Rubric, material: Mapping[str, Any]) -> Question:
-    return Question(_instructions(rubric, tuple(material)), material, _schema(rubric.classes))
+    return Question(_instructions(rubric, tuple(material)), material, _schema(rubric.classes), is_usable=has_score)
 
 
 @lru_cache(maxsize=64)

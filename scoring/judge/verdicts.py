@@ -1,8 +1,9 @@
 """Reads a judge's reply as a score with its reason, or as the cause of there being none."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from scoring.judge.questions import Reply
 from scoring.judge.quotes import bounded, error_spans
@@ -33,6 +34,10 @@ def read_verdict(reply: Reply, output: str, classes: Sequence[str] = ()) -> Verd
         return _unscored("The judge's score is out of the range from 0 to 100.")
     errors = error_spans(reply.content.get("errors"), output, classes)
     return Verdict(float(score), Remark(bounded(reply.content.get("reason"), MAX_REASON), errors))
+
+
+def has_score(content: Mapping[str, Any]) -> bool:
+    return read_verdict(Reply(content), "").score is not None
 
 
 def _unscored(cause: str) -> Verdict:

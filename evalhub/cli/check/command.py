@@ -10,6 +10,7 @@ import click
 
 from evalhub.cli.check.verdict import Comparison, Verdict
 from evalhub.cli.inputs import Inputs, input_arguments
+from evalhub.cli.judge_options import JudgeOptions, judge_options
 
 _INTERRUPTED = 130
 _TITLES = {Verdict.PASSED: "Passed", Verdict.REGRESSED: "Regression", Verdict.UNDECIDED: "Error"}
@@ -27,6 +28,7 @@ _TITLES = {Verdict.PASSED: "Passed", Verdict.REGRESSED: "Regression", Verdict.UN
 @click.option("--common", is_flag=True, help="Let NEW lack examples that OLD has, and compare on the others.")
 @click.option("--examples", "worst", type=click.IntRange(0, 200), default=5, help="How many of the worst to print; 5.")
 @input_arguments
+@judge_options
 def check(
     new: str,
     old: str,
@@ -51,6 +53,7 @@ def check(
         raise click.UsageError("--tolerance must be a finite number.")
     if (task or url) and (not (task and eval_set) or any(inputs.values())):
         raise click.UsageError("A check on a server takes --task and --set, and neither files nor their options.")
+    judge = JudgeOptions.taken_from(inputs)
     with _only_regressions_exit_with_one():
         if task:
             from evalhub.cli.check.on_server import compare_on_server
@@ -63,7 +66,7 @@ def check(
             from evalhub.cli.check.on_files import compare_on_files
 
             sets = [eval_set] if eval_set else []
-            comparisons = compare_on_files(Inputs(**inputs), sets, new, old, metric, worst=worst, common=common)
+            comparisons = compare_on_files(Inputs(**inputs), judge, sets, new, old, metric, worst=worst, common=common)
         verdict = _report(comparisons, tolerance, common=common)
     raise SystemExit(verdict.value)
 
@@ -88,7 +91,7 @@ def _only_regressions_exit_with_one() -> Iterator[None]:
         yield
     except click.UsageError:
         raise
-    except KeyboardInterrupt:
+    except (KeyboardInterrupt, click.Abort):
         raise SystemExit(_INTERRUPTED) from None
     except Exception as error:
         from evalhub.client import ClientError

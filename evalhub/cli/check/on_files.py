@@ -5,22 +5,32 @@ from dataclasses import replace
 
 import numpy as np
 
-from evalhub.cli.check.scores_in_files import score_sets
+from evalhub.cli.check.scores_in_files import choose_scores
 from evalhub.cli.check.verdict import Comparison, Side, WorseExample
 from evalhub.cli.inputs import Inputs, say_what_was_read
+from evalhub.cli.judge_options import JudgeOptions
 from evalhub.presentation.standings import choose_sets
 from evalhub.presentation.terminal import warn
 from scoring.errors import InputError
 from scoring.evaluation.report import SetReport
+from scoring.evaluation.scorable_sets import check_rubric_is_used
 from scoring.formats.names import spelt_as
 from scoring.formats.reading import read
-from scoring.metric import Measure
+from scoring.metric import Measure, Remark
 from scoring.stats.significance import advantages, compare
 from scoring.stats.slices import holm
 
 
 def compare_on_files(
-    given: Inputs, sets: Sequence[str], new: str, old: str, metric: str, *, worst: int, common: bool
+    given: Inputs,
+    judge: JudgeOptions,
+    sets: Sequence[str],
+    new: str,
+    old: str,
+    metric: str,
+    *,
+    worst: int,
+    common: bool,
 ) -> list[Comparison]:
     reading = read(given.handed(), given.options)
     say_what_was_read(reading)
@@ -29,18 +39,26 @@ def compare_on_files(
     systems = list(dict.fromkeys(system.name for each in datasets for system in each.systems))
     new, old = (_system(name, systems) for name in (new, old))
     datasets = [each for each in datasets if old in each.outputs_by_system]
-    comparisons = []
-    for dataset, scored in zip(datasets, score_sets(datasets, (new, old), metric), strict=True):
-        if scored is None:
+    chosen = choose_scores(datasets, (new, old), metric)
+    comparisons, due = [], []
+    for dataset, choice in zip(datasets, chosen, strict=True):
+        if choice is None:
             warn([f"{dataset.name} has no score {metric}, and is not checked."])
         elif new in dataset.outputs_by_system:
-            warn(scored[0].warnings)
-            comparisons.append(_compared(*scored, new, old, worst))
+            due.append(choice)
         elif not common:
             cause = (
                 f"has outputs of {old}, but none of {new}. Choose a set (--set), or those that both have (--common)."
             )
             raise InputError(cause, file=dataset.name)
+    compared = [choice.dataset for choice in due]
+    check_rubric_is_used(given.options.rubric, compared)
+    with judge.judging(compared):
+        for report, measure in (choice.scored() for choice in due):
+            warn([*report.warnings, *report.unscored_notes])
+            comparisons.append(_compared(report, measure, new, old, worst))
+            if not (common or comparisons[-1].lacking):
+                _check_enough_scored(report, measure, new)
     if not comparisons:
         raise InputError(f"No set has {metric} for both {new} and {old}.")
     return _adjusted(comparisons)
@@ -50,6 +68,13 @@ def _system(asked: str, known: Sequence[str]) -> str:
     if (name := spelt_as(asked, known)) not in known:
         raise InputError(f"There is no system {asked!r}. The files have: {', '.join(known) or 'none'}.")
     return name
+
+
+def _check_enough_scored(report: SetReport, measure: Measure, new: str) -> None:
+    """Where a metric failed on the same examples for both systems, neither lacks any that the other has."""
+    if new in report.unscored.get(measure.name, ()) and new in report.partial_in(measure):
+        cause = f"has too many outputs without {measure.name}. Compare on the others alone (--common)."
+        raise InputError(cause, file=report.dataset.name)
 
 
 def _compared(report: SetReport, measure: Measure, new: str, old: str, worst: int) -> Comparison:
@@ -65,7 +90,7 @@ def _compared(report: SetReport, measure: Measure, new: str, old: str, worst: in
     def example(at: int) -> WorseExample:
         own, outputs = dataset.examples[at], [(name, dataset.outputs_by_system[name][at]) for name in (new, old)]
         sides = [Side(name, float(sentences[name][at]), each.text if each else "") for name, each in outputs]
-        sides[0] = replace(sides[0], reason=reasons[at] if reasons else "")
+        sides[0] = replace(sides[0], reason=reasons[at] if reasons else of_new.remarks.get(at, Remark()).reason)
         return WorseExample(at + 1, next(iter(own.sources), ""), next(iter(own.usable_references), ""), *sides)
 
     return Comparison(

@@ -2,7 +2,7 @@
 
 from collections.abc import Container, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from scoring import registry
 from scoring.data import Dataset
@@ -17,9 +17,21 @@ from scoring.outside.metrics.outside import OUTSIDE
 from scoring.stats.autorank import find_name
 
 
-def score_sets(
-    datasets: Sequence[Dataset], systems: Container[str], asked: str
-) -> list[tuple[SetReport, Measure] | None]:
+@dataclass(frozen=True)
+class Choice:
+    """A set with only the systems and the metric that are compared. A score that came with it needs no metric."""
+
+    dataset: Dataset
+    measure: str
+
+    def scored(self) -> tuple[SetReport, Measure]:
+        report = score_dataset(self.dataset, computes=bool(self.dataset.metrics))
+        if self.measure not in report.matrices:
+            raise InputError(f"has {self.measure} for neither of the two systems.", file=self.dataset.name)
+        return report, next(each for each in report.measures if each.name == self.measure)
+
+
+def choose_scores(datasets: Sequence[Dataset], systems: Container[str], asked: str) -> list[Choice | None]:
     """`None` for a set without the score.
 
     As on the leaderboard, a name means the score that came with the files, unless the set usually computes it too.
@@ -27,12 +39,12 @@ def score_sets(
     brought = [_brought(each) for each in datasets]
     is_brought = any(_filtered(asked, own) or find_name(asked, own) for own in brought)
     computable = [_computable(each, only_usual=is_brought) for each in datasets]
-    found: list[tuple[SetReport, Measure] | None] = []
+    found: list[Choice | None] = []
     for dataset, own, ours in zip(datasets, brought, computable, strict=True):
         if name := find_name(asked, ours):
-            found.append(_scored(dataset, systems, *ours[name]))
+            found.append(_choice(dataset, systems, *ours[name]))
         elif name := find_name(asked.removesuffix(OUTSIDE), own):
-            found.append(_scored(dataset, systems, "", name))
+            found.append(_choice(dataset, systems, "", name))
         elif filtered := _filtered(asked, own):
             raise InputError(f"has {asked} under filters. Choose from: {', '.join(filtered)}.", file=dataset.name)
         else:
@@ -59,7 +71,10 @@ def _computable(dataset: Dataset, *, only_usual: bool) -> dict[str, tuple[str, s
     names = list(offered(dataset.kind, dataset_lacks(dataset)))
     if only_usual:
         has_texts = not all(are_empty(system.outputs) for system in dataset.systems)
-        names = [each.name for each in metrics_of(dataset) if has_texts and each.name in names]
+        usual = [each.name for each in metrics_of(dataset) if not each.sends_text]
+        # The judge is meant only if it has a rubric or another option, as in `evalhub score`.
+        usual += [name for name in dataset.settings.options if registry.metrics()[name].sends_text]
+        names = [name for name in usual if has_texts and name in names]
     found: dict[str, tuple[str, str]] = {}
     for name in names:
         # A plug-in may not start without its options.
@@ -69,11 +84,11 @@ def _computable(dataset: Dataset, *, only_usual: bool) -> dict[str, tuple[str, s
     return found
 
 
-def _scored(dataset: Dataset, systems: Container[str], metric: str, measure: str) -> tuple[SetReport, Measure]:
-    # Ratings name their systems by position, so all of those stay.
-    kept = [each for each in dataset.systems if each.name in systems or isinstance(dataset, RatedDataset)]
-    narrowed = replace(dataset, systems=kept, metrics=(metric,) if metric else ())
-    report = score_dataset(narrowed, computes=bool(metric))
-    if measure not in report.matrices:
-        raise InputError(f"has {measure} for neither of the two systems.", file=dataset.name)
-    return report, next(each for each in report.measures if each.name == measure)
+def _choice(dataset: Dataset, systems: Container[str], metric: str, measure: str) -> Choice:
+    # Ratings name their systems by position, so all of those stay. Only the compared ones need outputs.
+    kept = [
+        each if each.name in systems else replace(each, outputs=[None] * len(each.outputs))
+        for each in dataset.systems
+        if each.name in systems or isinstance(dataset, RatedDataset)
+    ]
+    return Choice(replace(dataset, systems=kept, metrics=(metric,) if metric else ()), measure)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
@@ -19,6 +19,9 @@ from scoring.metric import Gold, Measure, Metric, Statistics, mean_of_totals
 from scoring.registry import register_metric
 from scoring.text import options
 from scoring.version import __version__
+
+if TYPE_CHECKING:
+    from scoring.judge.asking import Asker
 
 Systems = Mapping[str, Sequence[Output | None]]
 
@@ -88,9 +91,7 @@ class Judge(Metric):
         return self.evaluate_together(gold, {"": outputs})[""]
 
     def evaluate_together(self, gold: Gold, systems: Systems, threads: int = 1) -> dict[str, Statistics]:
-        from scoring.judge.asking import permitted_asker
-
-        asker, judge = permitted_asker(), self.for_set(gold)
+        asker, judge = _asker(), self.for_set(gold)
         judge.check_model(asker.endpoint.model)
         replies = iter(asker.ask(judge.questions(gold, systems)))
         return {
@@ -132,6 +133,18 @@ class Judge(Metric):
     def _question(self, rubric: Rubric, example: Example, output: Output) -> Question:
         shown = material(example, output.text, references=self.references, lang=self.lang or "")
         return prompts.scoring_question(rubric, shown)
+
+
+def _asker() -> "Asker":
+    from scoring.judge.asking import permitted_asker
+    from scoring.judge.endpoint import configured_endpoint
+
+    try:
+        return permitted_asker()
+    except InputError:
+        # Where no judge is set up, that is the cause to tell.
+        configured_endpoint()
+        raise
 
 
 def _current_model() -> str:

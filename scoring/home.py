@@ -1,0 +1,11 @@
+"""Where an installation keeps its state."""
+
+import os
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+
+def home_path() -> Path:
+    """The folder need not exist."""
+    return Path(os.environ.get("EVALHUB_HOME") or user_data_path("evalhub")).expanduser().resolve()
