@@ -13,6 +13,8 @@ class AnnotationsConfig(SiteApp, AppConfig):
         from annotations.exchange.imports.importer import IMPORTER
         from annotations.labels import filters, history, panel
         from annotations.labels.targets import TEXT_TARGETS
+        from annotations.model_raters import job as model_job
+        from annotations.model_raters import panel as model_panel
         from annotations.rating.protocols.esa import SpansAndScore
         from annotations.rating.protocols.mqm import ErrorSpans
         from annotations.rating.protocols.pairwise import Pairwise
@@ -30,6 +32,7 @@ class AnnotationsConfig(SiteApp, AppConfig):
                 "Sessions", "set-sessions", 65, lambda eval_set, user, rights: Right.MANAGE in rights, needs_texts=True
             ),
             panel.PANEL,
+            model_panel.PANEL,
             session_panel.PANEL,
             *filters.FILTERS,
             *TEXT_TARGETS,
@@ -41,4 +44,5 @@ class AnnotationsConfig(SiteApp, AppConfig):
             history.LOG,
             MediaGrant(is_assigned),
             *scores.JOB_HANDLERS,
+            *model_job.JOB_HANDLERS,
         ]

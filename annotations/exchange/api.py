@@ -6,7 +6,7 @@ from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.request import Request
 
-from annotations.exchange.exports.finished_work import FinishedWork
+from annotations.exchange.exports.finished_work import MODELS, PEOPLE, FinishedWork
 from annotations.exchange.exports.formats import ALTERED_HEADER, format_names, labels_file
 from annotations.models import Assignment
 from annotations.sessions.access import WITHHELD, get_session, is_withheld, leads
@@ -21,6 +21,7 @@ class SessionLabels(View):
     @extend_schema(
         parameters=[
             OpenApiParameter("format", str, enum=format_names(), description="By default `jsonl`."),
+            OpenApiParameter("by", str, enum=[PEOPLE, MODELS], description="Whose work. By default both."),
             OpenApiParameter(ALTERED_HEADER, int, "header", description="For `mqm`: texts it altered.", response=True),
         ],
         responses={(200, "application/octet-stream"): OpenApiTypes.BINARY},
@@ -36,4 +37,5 @@ class SessionLabels(View):
             work = FinishedWork(session.eval_set, own, session, labels_only=True)
         elif is_withheld(session, self.user):
             raise PermissionDenied(WITHHELD)
+        work = work.by(request.query_params.get("by", ""))
         return labels_file(f"{session.eval_set.slug}-session-{session.pk}", file_format, work)

@@ -14,7 +14,14 @@ from annotations.exchange.exports.finished_work import FinishedWork
 from annotations.exchange.exports.formats import labels_file, set_formats
 from annotations.labels import serializers, services
 from annotations.labels.outputs import get_output
-from annotations.labels.queries import changeable_label, in_reading_order, label_row, label_rows, readable_labels
+from annotations.labels.queries import (
+    changeable_label,
+    in_reading_order,
+    label_row,
+    label_rows,
+    model_labels,
+    readable_labels,
+)
 from annotations.labels.standing_session import label_output
 from annotations.labels.targets import Place
 from annotations.models import ErrorLabel
@@ -32,7 +39,8 @@ class LabelView(View):
 
     def visible(self) -> LabelQuerySet:
         eval_set = self.get_set(Right.LABEL)
-        return readable_labels(self.user, eval_set, access.rights_in(self.user, eval_set.task))
+        rights = access.rights_in(self.user, eval_set.task)
+        return readable_labels(self.user, eval_set, rights) | model_labels(self.user, eval_set, rights)
 
     def changeable(self) -> ErrorLabel:
         return changeable_label(self.user, self.get_set(Right.LABEL), self.kwargs["key"])

@@ -13,12 +13,13 @@ from annotations.models import Assignment, ErrorLabel, LabelClass
 from annotations.models.labels import LabelQuerySet
 from annotations.models.raters import full_name
 from annotations.sessions.access import withheld_from
-from annotations.sessions.results.counting import is_included, is_superseded
+from annotations.sessions.results.counting import by_models, is_included, is_superseded
 from evalhub.accounts.models import User, Visitor
 from evalhub.accounts.roles import Right, Rights
 from evalhub.benchmarks import access
 from evalhub.benchmarks.models import EvalSet
 from scoring.execution.chunks import chunked
+from scoring.human.model_labelled import marked_name
 
 LabelRow = dict[str, Any]
 
@@ -80,6 +81,12 @@ def readable_labels(user: Visitor, eval_set: EvalSet, rights: Rights) -> LabelQu
     )
 
 
+def model_labels(user: Visitor, eval_set: EvalSet, rights: Rights) -> LabelQuerySet:
+    """Those who may see a team's labels may see its model's, which are listed beside them and never counted."""
+    teams = eval_set.sessions.exclude(pk__in=withheld_from(user)) if Right.MANAGE in rights else ()
+    return ErrorLabel.objects.live().filter(assignment__in=by_models(Assignment.objects.filter(session__in=teams)))
+
+
 def in_reading_order(labels: LabelQuerySet) -> LabelQuerySet:
     return labels.order_by("prediction__position", "prediction__run__system__name", "prediction__run__version", "pk")
 
@@ -94,6 +101,8 @@ def label_rows(labels: LabelQuerySet, **more: str) -> Iterator[LabelRow]:
         for label_id, slug in links.values_list("label", "error_class__slug"):
             classes[label_id].append(slug)
         for row in chunk:
+            if row["purpose"] == Assignment.Purpose.MODEL:
+                row["annotator"] = marked_name(row["annotator"].partition(":")[2])
             yield {**row, "classes": classes[row["classes"]], "severity": row["severity"] or ""}
 
 

@@ -28,6 +28,7 @@ class ErrorLabel(models.Model):
         PERSON = "person"
         SUGGESTION = "suggestion", "Confirmed suggestion"
         IMPORT = "import"
+        MODEL = "model", "Model-labelled"
 
     # Chosen by the client, so that a request sent twice makes one label.
     key = models.UUIDField(default=uuid.uuid4, unique=True)

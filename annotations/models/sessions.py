@@ -114,6 +114,8 @@ class Assignment(models.Model):
         RATING = "rating"
         ADJUDICATION = "adjudication"
         CHECK = "check", "Attention check"
+        # A model's rating. It takes no slot, and none of people's figures selects it.
+        MODEL = "model", "Model-labelled rating"
 
     class State(models.TextChoices):
         OPEN = "open"

@@ -42,6 +42,7 @@ class SessionReportSerializer(ResampledSerializer):
     metrics = serializers.DictField(help_text="By metric, its correlation among systems, and among `items`.")
     pending = serializers.IntegerField(help_text="The scores that `metrics` is still waiting for.")
     estimates = serializers.DictField(allow_null=True, help_text="Prediction-powered; only for a random sample.")
+    model_labelled = serializers.DictField(help_text="By model, its own results. They are in no other figure.")
 
 
 @extend_schema(tags=["sessions"])

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from annotations.model_raters.report import model_reports
 from annotations.models import AnnotationSession
 from annotations.reports.agreement import RaterAgreement
 from annotations.reports.errors import ErrorProfile
@@ -15,7 +16,9 @@ from annotations.sessions.results.ratings import SessionRatings
 from evalhub.analysis.results import Results
 from evalhub.benchmarks.caching import cached
 from evalhub.benchmarks.loading import load_resampling
+from evalhub.presentation.tables import Table
 from scoring.errors import InputError
+from scoring.human.model_labelled import MODEL_LABELLED
 from scoring.stats.units import Resampling
 
 
@@ -65,6 +68,7 @@ class Report:
             )
         self.measure = next((each for each in self.metrics.measures if name in ("", each.name)), None)
         self.whole_set = WholeSetEstimates(ratings, self.systems, self.results, self.measure)
+        self.models = model_reports(session, self.resampling, resample)
 
     @property
     def expected(self) -> int:
@@ -79,7 +83,14 @@ class Report:
             *(self.agreement.sheet(), self.agreement.pairs_sheet(), self.agreement.confusion_sheet()),
             *(self.team.sheet(), self.team.suggestions_sheet(), self.metrics.sheet(), self.whole_set.sheet()),
         )
-        return {sheet.name: sheet for sheet in made}
+        return {sheet.name: sheet for sheet in (*made, *(sheet for model in self.models for sheet in model.sheets))}
+
+    def table(self, name: str) -> Table:
+        """The counts of people's ratings say nothing of a model's sheet."""
+        is_by_model = name.startswith(MODEL_LABELLED)
+        return self.sheets[name].table(
+            f"{self.session.eval_set.name}, {self.session.name}" if is_by_model else self.scope
+        )
 
     @property
     def scope(self) -> str:
@@ -105,4 +116,5 @@ class Report:
             "metrics": self.metrics.to_json(),
             "pending": self.results.pending,
             "estimates": self.whole_set.to_json(),
+            "model_labelled": {each.model.name: each.to_json() for each in self.models},
         }

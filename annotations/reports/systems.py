@@ -9,7 +9,6 @@ import numpy as np
 
 from annotations.reports.sheets import Sheet, coefficient, count
 from annotations.sessions.results.judgements import by_output
-from annotations.sessions.results.measures import own_measure
 from annotations.sessions.results.ratings import SessionRatings
 from evalhub.benchmarks.loading import load_coverage
 from evalhub.presentation.charts import IntervalChart, Series, chart_names
@@ -29,7 +28,7 @@ _UNRANKED = {"best_rank": None, "worst_rank": None, "tied_with": ()}
 class SystemScores:
     def __init__(self, ratings: SessionRatings, resampling: Resampling) -> None:
         protocol, eval_set = ratings.protocol, ratings.session.eval_set
-        (self.measure,) = own_measure(ratings.session).measures
+        (self.measure,) = ratings.metric.measures
         self._method = "the mean over each output's raters, then over the outputs"
         if not protocol.rates_outputs:
             self._method = "against the gold that this session's raters made"
@@ -41,6 +40,7 @@ class SystemScores:
         bootstrap = resampling.bootstrap(rated)
         self.rated, self.resampling, self.shortage = rated, resampling, resampling.shortage(bootstrap)
         self.partial = load_coverage(eval_set, {name: ratings.runs[name] for name in values}, ()).partial(rated)
+        self.partial |= ratings.too_little_rated(self.statistics, rated)
         cells = score_cells(bootstrap, self.measure, self.statistics, self.partial)
         sign = -1 if self.measure.higher_is_better else 1
         ranked = (system for system in cells if system not in self.partial)

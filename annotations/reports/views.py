@@ -20,7 +20,7 @@ def sheet_file(request: HttpRequest, report: Report) -> HttpResponse:
     sheets, name = report.sheets, request.GET.get("table") or "systems"
     if name not in sheets:
         raise InputError(f"The report has no table named {name!r}. It has: {', '.join(sheets)}.")
-    return table_file(f"session-{report.session.pk}-{name}", request.GET["format"], sheets[name].table(report.scope))
+    return table_file(f"session-{report.session.pk}-{name}", request.GET["format"], report.table(name))
 
 
 @require_safe

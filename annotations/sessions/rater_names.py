@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from annotations.models import Rater
 from annotations.models.raters import full_name
 from evalhub.accounts.models import User
+from scoring.human.model_labelled import marked_name
 
 
 def rater_names(ids: Iterable[int]) -> dict[int, str]:
@@ -14,4 +15,6 @@ def rater_names(ids: Iterable[int]) -> dict[int, str]:
     taken = set(User.objects.filter(username__in=short.values()).values_list("username", flat=True))
     if prefixed := [name for name in short.values() if ":" in name]:
         taken.update(Rater.objects.annotate(full=full_name()).filter(full__in=prefixed).values_list("full", flat=True))
-    return {each.pk: each.name if each.pk in short and each.name not in taken else str(each) for each in raters}
+    models = {each.pk: marked_name(each.name) for each in raters if each.kind == Rater.Kind.MODEL}
+    names = {each.pk: each.name if each.pk in short and each.name not in taken else str(each) for each in raters}
+    return names | models

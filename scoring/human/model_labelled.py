@@ -1,7 +1,8 @@
 """How a model's ratings are told from people's, on pages and in files."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from typing import Any
 
 from scoring.human.ratings import Rating
 
@@ -31,6 +32,13 @@ def model_of(rating: Rating) -> str:
     if stated and isinstance(stated, str):
         return stated
     return rating.rater.removesuffix(_SUFFIX) if stated or rating.rater.endswith(_SUFFIX) else ""
+
+
+def kept_with_rating(said: Mapping[str, Any]) -> dict[str, Any]:
+    """The reason and the orders among `said`. A file may hold anything, so each is kept only in its own shape."""
+    reason, orders = said.get(REASON), said.get(ORDERS)
+    are_orders = isinstance(orders, list) and len(orders) == 2 and all(each in (0, 1, None) for each in orders)
+    return ({REASON: reason} if reason and isinstance(reason, str) else {}) | ({ORDERS: orders} if are_orders else {})
 
 
 def by_model(ratings: Iterable[Rating]) -> dict[str, list[Rating]]:

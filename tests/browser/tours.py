@@ -171,7 +171,7 @@ TOURS = {
         "admin",
         [
             Stop("/sessions/{mqm_rated}/", then=unfold),
-            *stops("/sessions/{mqm_rated}/", f"take-part/ exclude/?name={RATERS[1]}"),
+            *stops("/sessions/{mqm_rated}/", f"model/ take-part/ exclude/?name={RATERS[1]}"),
             *stops("/sessions/{oie_open}/", ". report/ adjudicate/"),
             *(Stop(f"/sessions/{{{name}_rated}}/adjudicate/") for name in protocols()),
             *(Stop(f"/sessions/{{{name}_rated}}/report/") for name in protocols()),
@@ -196,5 +196,5 @@ NOT_OUR_PAGES = [
     *under(SET, "versions/restore/ references/remove/ rescore/ replaced-gold/<id>/restore/ waiting-gold/<id>/"),
     *under(SET, "scores/change/ replaced-scores/<id>/restore/"),
     *under(SET, "examples/<index>/sources/<place>/translation/ sessions/estimate/"),
-    *under("sessions/<id>/", "state/ invitation/ extend/ describe/ reassign/"),
+    *under("sessions/<id>/", "state/ invitation/ extend/ describe/ reassign/ model/stop/"),
 ]

@@ -8,12 +8,13 @@ from django.db.models import QuerySet
 
 from annotations.exchange.imports.assignments import ADJUDICATOR_SUFFIX
 from annotations.labels.queries import visible_labels
+from annotations.model_raters.exporting import marked_ratings
 from annotations.models import AnnotationSession, Assignment, ErrorLabel
 from annotations.models.labels import LabelQuerySet
 from annotations.rating.protocols.registry import gold_making_protocols, protocol_of
 from annotations.sessions.access import UNSCORED, withheld_from
 from annotations.sessions.rater_names import rater_names
-from annotations.sessions.results.counting import counted
+from annotations.sessions.results.counting import by_models, counted
 from annotations.sessions.results.judgements import by_output, load_judgements, run_names
 from annotations.sessions.results.measures import FROM_APPRAISE
 from annotations.taxonomies.tree import TaxonomyTree
@@ -23,6 +24,7 @@ from evalhub.accounts.roles import Right, Rights
 from evalhub.benchmarks.loading import load_examples, load_tags
 from evalhub.benchmarks.models import EvalSet, Prediction
 from scoring.data import DEFAULT_KIND
+from scoring.errors import InputError
 from scoring.execution.chunks import chunked
 from scoring.human.formats.mqm_writer import would_alter
 from scoring.human.formats.records import Record
@@ -32,6 +34,7 @@ from scoring.human.ratings import ADJUDICATION, ErrorSpan, Item, Rating
 from scoring.human.weights import CLASS_WEIGHTS, MQM_WEIGHTS, SEVERITY_WEIGHT, Weights, fold
 
 Purpose = Assignment.Purpose
+PEOPLE, MODELS = "people", "models"
 _EXAMPLES_AT_ONCE = 100
 
 
@@ -46,7 +49,7 @@ class FinishedWork:
 
     @classmethod
     def of_session(cls, session: AnnotationSession) -> "FinishedWork":
-        return cls(session.eval_set, counted(session.assignments.all()), session)
+        return cls(session.eval_set, _exported(session.assignments.all()), session)
 
     @classmethod
     def of_set(cls, eval_set: EvalSet, user: User | None = None, rights: Rights | None = None) -> "FinishedWork":
@@ -57,8 +60,15 @@ class FinishedWork:
             teams = teams.exclude(pk__in=withheld_from(user)) if Right.MANAGE in rights else teams.none()
             labels = visible_labels(user, eval_set, rights)
         standing = labels.filter(assignment__session__eval_set=eval_set, assignment__session__standing=True)
-        finished = counted(Assignment.objects.filter(session__in=teams))
+        finished = _exported(Assignment.objects.filter(session__in=teams))
         return cls(eval_set, finished | Assignment.objects.filter(pk__in=standing.values("assignment")))
+
+    def by(self, raters: str) -> "FinishedWork":
+        """Only the work of `people` or of `models`. Empty keeps both."""
+        if raters not in ("", PEOPLE, MODELS):
+            raise InputError(f"Ratings are by {PEOPLE} or by {MODELS}, not by {raters!r}.")
+        keep = self.assignments.filter if raters == MODELS else self.assignments.exclude
+        return replace(self, assignments=keep(purpose=Purpose.MODEL)) if raters else self
 
     @property
     def labels(self) -> LabelQuerySet:
@@ -106,6 +116,10 @@ class FinishedWork:
                 yield Record(rating, examples[rating.item.example], texts[rating.item], about)
 
 
+def _exported(assignments: QuerySet[Assignment]) -> QuerySet[Assignment]:
+    return counted(assignments) | by_models(assignments)
+
+
 def _describe_set(eval_set: EvalSet) -> SetDescription:
     """Ratings are imported as a set of texts, to which the metrics of other kinds do not apply."""
     is_text = eval_set.task.kind == DEFAULT_KIND
@@ -144,6 +158,8 @@ def _ratings(
     for rating in by_output(found[Purpose.ADJUDICATION], protocol):
         named = replace(rating, rater=rating.rater + ADJUDICATOR_SUFFIX, details={**rating.details, ADJUDICATION: True})
         yield replace(named, spans=_weighed(rating.spans, weights))
+    for rating in marked_ratings(found[Purpose.MODEL], assignments, protocol):
+        yield replace(rating, spans=_weighed(rating.spans, weights))
     for (item, rater), passed in checks.items():
         yield Rating(item, rater, checks=tuple(passed), check_only=True)
 

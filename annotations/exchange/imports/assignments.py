@@ -1,15 +1,16 @@
 """Ratings from a file, regrouped as the assignments that they were."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any
 
-from annotations.models import AnnotationSession, Assignment
+from annotations.models import AnnotationSession, Assignment, Rater
 from annotations.rating.protocols.base import Protocol
 from annotations.rating.protocols.registry import protocols
 from scoring.errors import InputError
 from scoring.human.formats.records import RatedSet
+from scoring.human.model_labelled import kept_with_rating, model_of
 from scoring.human.ratings import ADJUDICATION, COMPARISONS, ENDED, LATEST_TIME, ErrorSpan, Rating
 
 # The rater of an adjudication has this suffix, since that person may have rated the item too.
@@ -29,6 +30,13 @@ class ImportedAssignment:
     number: int = 0
     # `None` where the file does not say.
     submitted_at: datetime | None = None
+    # What a model said beside its rating.
+    said: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def by(self) -> tuple[str, str]:
+        """Its rater's kind and name."""
+        return str(Rater.Kind.MODEL if self.purpose == Assignment.Purpose.MODEL else Rater.Kind.IMPORTED), self.rater
 
 
 def protocol_for(ratings: Sequence[Rating]) -> Protocol:
@@ -64,27 +72,34 @@ def regroup(rated: RatedSet, protocol: Protocol, file: str) -> list[ImportedAssi
 
 def _assignments_in(rating: Rating, protocol: Protocol) -> Iterator[ImportedAssignment]:
     system, position = rating.item
-    for number, passed in enumerate(rating.checks):
+    model = model_of(rating)
+    for number, passed in enumerate(() if model else rating.checks):
         yield ImportedAssignment(
             rating.rater, Assignment.Purpose.CHECK, position, (system,), {}, passed=passed, number=number
         )
     if rating.check_only:
         return
     rater, purpose = rating.rater, Assignment.Purpose.RATING
-    if rating.details.get(ADJUDICATION):
+    if model:
+        rater, purpose = model, Assignment.Purpose.MODEL
+    elif rating.details.get(ADJUDICATION):
         rater, purpose = rater.removesuffix(ADJUDICATOR_SUFFIX), Assignment.Purpose.ADJUDICATION
     if protocol.outputs_per_item == 1:
         response = {} if rating.score is None else {"score": rating.score}
         ended = rating.details.get(ENDED)
         at = datetime.fromtimestamp(ended, UTC) if isinstance(ended, float) and 0 <= ended <= LATEST_TIME else None
-        yield ImportedAssignment(rater, purpose, position, (system,), response, rating.spans, submitted_at=at)
+        said = kept_with_rating(rating.details) if model else {}
+        yield ImportedAssignment(
+            rater, purpose, position, (system,), response, rating.spans, submitted_at=at, said=said
+        )
         return
     comparisons = rating.details.get(COMPARISONS)
     if not isinstance(comparisons, list) or not all(_is_comparison(each, system) for each in comparisons):
         raise InputError(f'It needs "{COMPARISONS}" in its details, each with "against", "place" and "response".')
     for each in comparisons:
         shown = (each["against"], system) if each["place"] else (system, each["against"])
-        yield ImportedAssignment(rater, purpose, position, shown, each["response"])
+        said = kept_with_rating(each) if model else {}
+        yield ImportedAssignment(rater, purpose, position, shown, each["response"], said=said)
 
 
 def _is_comparison(value: Any, system: str) -> bool:

@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
 from django.db import transaction
-from django.db.models import CharField, Count, QuerySet, Value
+from django.db.models import CharField, Count, Exists, OuterRef, QuerySet, Value
 from django.db.models.functions import Cast, Concat
 from django.template.defaultfilters import pluralize
 from django.utils import timezone
@@ -98,6 +98,7 @@ class EsaWave(RatedSession):
         if session is None:
             return [self._publish(wave, eval_set)]
         added, replaced = _move_ratings(wave, session)
+        added += _move_model_ratings(wave, session)
         if not (added or replaced):
             return []
         _widen(session, wave)
@@ -145,6 +146,14 @@ def _move_ratings(wave: AnnotationSession, session: AnnotationSession) -> tuple[
     return sum(map(len, by_slot.values())) - len(replaced), len(replaced)
 
 
+def _move_model_ratings(wave: AnnotationSession, session: AnnotationSession) -> int:
+    """Those of items that the model has not tried in the session."""
+    tried = session.assignments.filter(purpose=OuterRef("purpose"), rater=OuterRef("rater"), item=OuterRef("item"))
+    new = wave.assignments.filter(~Exists(tried), purpose=Assignment.Purpose.MODEL)
+    _update(ids := list(new.values_list("pk", flat=True)), session=session)
+    return len(ids)
+
+
 def _update(ids: list[int], **values: Any) -> None:
     for start in range(0, len(ids), _UPDATED_AT_ONCE):
         Assignment.objects.filter(pk__in=ids[start : start + _UPDATED_AT_ONCE]).update(**values)
@@ -157,5 +166,5 @@ def _widen(session: AnnotationSession, wave: AnnotationSession) -> None:
     Participant.objects.bulk_create((Participant(session=session, rater_id=pk) for pk in raters), ignore_conflicts=True)
     per_item = list(_submitted(session).values("item").annotate(raters=Count("pk")).values_list("raters", flat=True))
     session.positions = sorted({*session.positions, *wave.positions})
-    session.item_count, session.overlap = len(per_item), max(per_item)
+    session.item_count, session.overlap = len(per_item), max(per_item, default=1)
     session.save(update_fields=["positions", "item_count", "overlap"])

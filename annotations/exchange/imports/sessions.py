@@ -112,7 +112,9 @@ class RatedSession:
         ratings = _ratings(self.work)
         raters = len({each.rater for each in ratings})
         held = f"{len(ratings):,} rating{pluralize(ratings)}"
-        return f"session {session.pk} holds {held} by {raters} rater{pluralize(raters)}"
+        by_models = sum(each.purpose == Assignment.Purpose.MODEL for each in self.work)
+        further = f", and {by_models:,} model-labelled one{pluralize(by_models)}" if by_models else ""
+        return f"session {session.pk} holds {held} by {raters} rater{pluralize(raters)}{further}"
 
 
 def score_now(session: AnnotationSession) -> None:

@@ -39,12 +39,11 @@ def write_work(
     runs: Mapping[str, Run],
     writer: BulkWriter,
 ) -> None:
-    raters = _enrol(session, {each.rater for each in work})
+    raters = _enrol(session, {each.by for each in work})
     predictions = {system: dict(run.predictions.values_list("position", "pk")) for system, run in runs.items()}
     shown = [[predictions[system][each.position] for system in each.systems] for each in work]
     keys = [
-        (_item_key(ids, each.number), str(each.purpose), raters[each.rater])
-        for each, ids in zip(work, shown, strict=True)
+        (_item_key(ids, each.number), str(each.purpose), raters[each.by]) for each, ids in zip(work, shown, strict=True)
     ]
     rated_before: Counter[str] = Counter()
     now = timezone.now()
@@ -52,7 +51,7 @@ def write_work(
     def assignments() -> Iterator[Sequence[Any]]:
         for each, key in zip(work, keys, strict=True):
             is_rating = each.purpose == Assignment.Purpose.RATING
-            private = {} if each.passed is None else {"passed": each.passed}
+            private = each.said if each.passed is None else {"passed": each.passed}
             slot = rated_before[key[0]] if is_rating else None
             submitted_at = connection.ops.adapt_datetimefield_value(each.submitted_at or now)
             yield *key, each.position, slot, each.response, private, submitted_at
@@ -73,7 +72,7 @@ def write_work(
         output = texts[each.systems[0]][each.position]
         for span in each.spans:
             text = source if span.side == SOURCE else output.text if output else ""
-            labels.append((uuid.uuid4(), stored[key], ids[0], raters[each.rater], span, _place(span, text)))
+            labels.append((uuid.uuid4(), stored[key], ids[0], raters[each.by], span, _place(span, text)))
     _write_labels(session, labels, writer)
 
 
@@ -116,6 +115,9 @@ def _write_labels(
         )
         for key, _, _, author, span, place in labels
     )
+    ErrorLabel.objects.filter(assignment__session=session, assignment__purpose=Assignment.Purpose.MODEL).update(
+        origin=ErrorLabel.Origin.MODEL
+    )
     created = LabelRevision.Action.CREATED.value
     _insert(writer, LabelRevision, ["label", "author", "content"], revisions, version=1, action=created)
 
@@ -145,12 +147,13 @@ def _insert(
 
 
 @transaction.atomic
-def _enrol(session: AnnotationSession, names: set[str]) -> dict[str, int]:
-    """The id of each name's rater, who is the same in all imports."""
-    kind = Rater.Kind.IMPORTED
-    Rater.objects.bulk_create((Rater(kind=kind, name=name) for name in sorted(names)), ignore_conflicts=True)
-    raters = dict(Rater.objects.filter(kind=kind, user=None, name__in=names).values_list("name", "pk"))
-    Participant.objects.bulk_create(Participant(session=session, rater_id=pk) for pk in raters.values())
+def _enrol(session: AnnotationSession, named: set[tuple[str, str]]) -> dict[tuple[str, str], int]:
+    """By kind and name the id of each rater, who is the same in all imports. A model is no participant."""
+    Rater.objects.bulk_create((Rater(kind=kind, name=name) for kind, name in sorted(named)), ignore_conflicts=True)
+    stored = Rater.objects.filter(user=None, name__in={name for _, name in named}).values_list("kind", "name", "pk")
+    raters = {(kind, name): pk for kind, name, pk in stored if (kind, name) in named}
+    people = (pk for (kind, _), pk in raters.items() if kind == Rater.Kind.IMPORTED)
+    Participant.objects.bulk_create(Participant(session=session, rater_id=pk) for pk in people)
     return raters
 
 

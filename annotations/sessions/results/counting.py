@@ -12,7 +12,16 @@ Purpose, State = Assignment.Purpose, Assignment.State
 
 
 def finished(assignments: QuerySet[Assignment]) -> QuerySet[Assignment]:
-    """Leaves out drafts, and work on archived systems. An item has at most one finished adjudication."""
+    """People's work, without drafts and archived systems. An item has at most one finished adjudication."""
+    return _submitted(assignments).exclude(purpose=Purpose.MODEL)
+
+
+def by_models(assignments: QuerySet[Assignment]) -> QuerySet[Assignment]:
+    """Models' ratings, which are shown and exported beside people's and never count with them."""
+    return _submitted(assignments).filter(purpose=Purpose.MODEL)
+
+
+def _submitted(assignments: QuerySet[Assignment]) -> QuerySet[Assignment]:
     archived = AssignedOutput.objects.filter(assignment=OuterRef("pk"), prediction__run__system__archived=True)
     is_live = Q(session__protocol__in=gold_making_protocols()) | ~Exists(archived)
     return assignments.filter(is_live, state=State.SUBMITTED)
@@ -23,7 +32,7 @@ def counted(assignments: QuerySet[Assignment]) -> QuerySet[Assignment]:
 
 
 def is_included(path: str = "") -> Q:
-    """False for the work of an excluded rater, and for an adjudication that is set aside.
+    """False for the work of a model or of an excluded rater, and for an adjudication that is set aside.
 
     Excluding a person is about their work as a rater, so their adjudications stay.
     `path` leads to the assignment, as in `assignment__`.
@@ -32,7 +41,8 @@ def is_included(path: str = "") -> Q:
     is_adjudication = Q(**{f"{path}purpose": Purpose.ADJUDICATION})
     is_set_aside = Q(**{f"{path}private__has_key": SET_ASIDE})
     is_excluded = Q(Exists(Participant.objects.filter(**rater, excluded=True)))
-    return (is_adjudication & ~is_set_aside) | (~is_adjudication & ~is_excluded)
+    is_by_model = Q(**{f"{path}purpose": Purpose.MODEL})
+    return (is_adjudication & ~is_set_aside) | (~is_adjudication & ~is_excluded & ~is_by_model)
 
 
 def is_superseded(path: str = "") -> Q:

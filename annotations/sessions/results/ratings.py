@@ -1,7 +1,7 @@
 """The ratings of one session, and the values that its scores rest on."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from functools import cached_property
 
 from django.db.models import Count, Max, Sum
@@ -11,11 +11,14 @@ from annotations.rating.protocols.registry import protocol_of
 from annotations.sessions.results.counting import counted
 from annotations.sessions.results.gold import gold_of, values_under
 from annotations.sessions.results.judgements import Judgement, by_output, load_judgements, run_names
+from annotations.sessions.results.measures import own_measure
 from annotations.taxonomies.tree import TaxonomyTree
 from annotations.taxonomies.weights import TaxonomyWeights
 from evalhub.benchmarks.run_names import Runs
+from scoring.human.metrics.human import Human
 from scoring.human.ratings import Item, Rating
 from scoring.human.scores import item_scores
+from scoring.metric import Mask, Statistics
 
 
 class SessionRatings:
@@ -59,6 +62,14 @@ class SessionRatings:
         """What scores rest on: an item's adjudication where it has one, else its ratings."""
         settled = self.adjudications
         return [*(each for each in self.originals if each.item not in settled), *settled.values()]
+
+    @cached_property
+    def metric(self) -> Human:
+        return own_measure(self.session)
+
+    def too_little_rated(self, systems: Mapping[str, Statistics], rated: Mask) -> dict[str, int]:
+        """The systems that are not ranked for lack of ratings. People's gaps only show how far they have got."""
+        return {}
 
     def value(self, rating: Rating) -> float | None:
         return self.protocol.value(rating, self.weights)

@@ -5,6 +5,7 @@ from textwrap import shorten
 
 from django.db.models import QuerySet
 
+from annotations.model_raters.scores import ModelScores, stored_model_scores
 from annotations.models import AnnotationSession
 from annotations.rating.protocols.registry import protocol_of
 from annotations.sessions.access import shows_scores
@@ -24,7 +25,7 @@ def refresh_scores(*, session: AnnotationSession) -> Job | None:
     """Call it after anything that changes which ratings count, what they weigh, or the session's name or state."""
     if not shows_scores(session):
         queue.forget_failed(Job.objects.filter(key=queue.make_key(ACTION, session.pk)))
-        if (stored := _stored(session)).exists():
+        if (stored := _stored(session) | stored_model_scores(session)).exists():
             stored.delete()
         return None
     return queue.enqueue(
@@ -73,6 +74,7 @@ def _store(lease: queue.Lease) -> None:
         ratings.runs[system]: score_columns(eval_set, metric, human_statistics(values, eval_set.size))
         for system, values in ratings.item_values().items()
     }
+    models = ModelScores(session, metric)
     with lease.finishing():
         session = AnnotationSession.objects.select_for_update().get(pk=session.pk)
         kept = columns if shows_scores(session) else {}
@@ -80,8 +82,10 @@ def _store(lease: queue.Lease) -> None:
         for run, own in kept.items():
             defaults = {**own, "signature": signature, "revision": None, "origin": Score.Origin.PEOPLE}
             Score.objects.update_or_create(run=run, name=_name(session), defaults=defaults)
+        if shows_scores(session):
+            models.store()
     # A refresh that was asked for while this job ran queued no new job, so check for changes.
-    if SessionRatings(session).stamp() != stamp or session.eval_set.size != eval_set.size:
+    if SessionRatings(session).stamp() != stamp or session.eval_set.size != eval_set.size or models.are_outdated():
         refresh_scores(session=session)
 
 

@@ -9,6 +9,8 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
+from annotations.model_raters import overview as model_overview
+from annotations.model_raters.services import why_unsuited
 from annotations.models import AnnotationSession
 from annotations.rating.protocols.registry import protocol_of
 from annotations.sessions import documents, invitations, overview, queue, samples, services
@@ -26,6 +28,8 @@ def _page(request: SignedInRequest, session: AnnotationSession, **refused: objec
         "protocol": protocol_of(session),
         "totals": overview.totals(session),
         "people": people,
+        "models": model_overview.models(session),
+        "takes_models": not why_unsuited(session),
         "seconds": sum(person.seconds for person in people),
         "takes_part": any(person.name == request.user.username and not person.stopped for person in people),
         "warnings": overview.warnings(session),

@@ -18,7 +18,7 @@ from scoring.human.formats.assembly import assemble
 from scoring.human.formats.rated_rows import Row
 from scoring.human.formats.records import RatedSet
 from scoring.human.formats.set_description import SetDescription
-from scoring.human.model_labelled import MODEL_LABELLED, split_system
+from scoring.human.model_labelled import MODEL_LABELLED, marked_name, split_system
 from scoring.human.ratings import SOURCE, TARGET, ErrorSpan
 from scoring.human.weights import SEVERITIES, fold
 
@@ -160,6 +160,7 @@ def _row(number: int, cells: list[str], spellings: dict[str, str], remarks: Rema
     row.details, row.about = fields.get(own, "rating", dict), SetDescription.within(own)
     if model:
         row.details = {MODEL_LABELLED: model, **row.details}
+        row.rater = rater if MODEL_LABELLED in rater else marked_name(model)
     row.group, row.tags = fields.get(own, "group", str), fields.get_list(own, "tags", str)
     if fold(severity) == fold(CHECK):
         if fold(category) not in ("found", "missed"):

@@ -1,0 +1,91 @@
+"""A model as a session's rater, over REST."""
+
+from dataclasses import asdict
+from typing import Any
+
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers, status
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotations.model_raters import overview, services
+from annotations.sessions.access import get_session
+from evalhub.api.errors import Conflict
+from evalhub.api.validation import validated
+from evalhub.api.views.base import View
+from evalhub.judging.forms import CHANGED_TERMS, LARGEST_BUDGET
+from scoring.errors import InputError
+from scoring.judge.questions import Cost
+
+
+class ModelChoiceSerializer(serializers.Serializer):
+    send_hidden_references = serializers.BooleanField(
+        default=False, help_text="It matters only where the set hides references that the session's raters see."
+    )
+
+
+class ModelRequestSerializer(ModelChoiceSerializer):
+    seen = serializers.CharField(help_text="The `fingerprint` of the terms that you agree to.")
+    requests = serializers.IntegerField(min_value=0, max_value=LARGEST_BUDGET, required=False, help_text="The budget.")
+    tokens = serializers.IntegerField(min_value=0, max_value=LARGEST_BUDGET, required=False, help_text="The budget.")
+
+
+class ModelRatingSerializer(serializers.Serializer):
+    models = serializers.DictField(help_text="By name: how many items are `rated` and `unrated`, and the `causes`.")
+    job = serializers.DictField(allow_null=True, help_text="The latest: its `id`, `state`, `progress` and `reason`.")
+    terms = serializers.DictField(
+        allow_null=True, help_text="The `host`, `model`, `texts`, `estimate`, default `budget` and `fingerprint`."
+    )
+    unavailable = serializers.CharField(allow_blank=True, help_text="Why there are no terms.")
+
+
+@extend_schema(tags=["sessions"])
+class ModelRating(View):
+    serializer_class = ModelRatingSerializer
+
+    @extend_schema(parameters=[ModelChoiceSerializer])
+    def get(self, request: Request, id: int) -> Response:
+        """What models have rated, and the terms on which the server's model would rate the rest. Sends nothing."""
+        session = get_session(request.user, id, manage=True)
+        given = validated(ModelChoiceSerializer, request.query_params).validated_data
+        return Response(_describe(services.Proposal(session, given["send_hidden_references"])))
+
+    @extend_schema(request=ModelRequestSerializer, responses={202: ModelRatingSerializer})
+    def post(self, request: Request, id: int) -> Response:
+        """Have the server's model rate what it has not rated yet. 409: the terms have changed."""
+        session = get_session(request.user, id, manage=True)
+        given = validated(ModelRequestSerializer, request.data).validated_data
+        proposal = services.Proposal(session, given["send_hidden_references"])
+        if given["seen"] != proposal.terms.fingerprint:
+            raise Conflict(CHANGED_TERMS)
+        usual = proposal.terms.default_budget
+        budget = Cost(given.get("requests", usual.requests), given.get("tokens", usual.tokens))
+        services.start_rating(proposal=proposal, budget=budget, user=self.user)
+        return Response(_describe(proposal), status.HTTP_202_ACCEPTED)
+
+    def delete(self, request: Request, id: int) -> Response:
+        """Stop the model. What it has rated stays."""
+        services.stop_rating(session=get_session(request.user, id, manage=True), user=self.user)
+        return Response(status=status.HTTP_204_NO_CONTENT)
+
+
+def _describe(proposal: services.Proposal) -> dict[str, Any]:
+    job = services.latest_job(proposal.session)
+    described = {
+        "models": {each.name: asdict(each) for each in overview.models(proposal.session)},
+        "job": job and {name: getattr(job, name) for name in ("id", "state", "progress", "reason")},
+    }
+    try:
+        terms = proposal.terms
+    except InputError as error:
+        return {**described, "terms": None, "unavailable": str(error)}
+    shown = {
+        "host": terms.endpoint.host,
+        "model": terms.endpoint.model,
+        "texts": terms.texts,
+        "systems_left_out": proposal.left_out,
+        "estimate": asdict(terms.estimate),
+        "budget": asdict(terms.default_budget),
+        "fingerprint": terms.fingerprint,
+    }
+    return {**described, "terms": shown, "unavailable": ""}
