@@ -253,7 +253,8 @@ class Results:
     @property
     def under_way(self) -> list[Job]:
         """The running jobs that say how far they have got."""
-        return [job for job in self._progress.jobs.values() if job.state == Job.State.RUNNING and job.progress]
+        jobs = dict.fromkeys(self._progress.jobs.values())
+        return [job for job in jobs if job.state == Job.State.RUNNING and job.progress]
 
     @property
     def pending(self) -> int:
@@ -268,7 +269,7 @@ class Results:
         return self.expected - self.pending
 
     def state(self, system: str, measure: Measure) -> str:
-        """`pending`, `failed`, or empty when nothing is awaited."""
+        """`pending`, `failed`, `unasked`, or empty when nothing is missing."""
         return self._progress.state((system, self._metric_of.get(measure.name, "")))
 
     @cached_property

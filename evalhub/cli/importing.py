@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from evalhub.cli.inputs import Inputs, input_arguments, say_what_was_read
+from evalhub.cli.judge_options import JudgeOptions, judge_options
 from evalhub.cli.stopping import stop_like_ctrl_c
 from evalhub.presentation.terminal import warn
 
@@ -26,6 +27,8 @@ if TYPE_CHECKING:
 @click.option("--replace-references", is_flag=True, help="Take changed references or gold. History keeps the old.")
 @click.option("--owner", default="", metavar="USER", help="To add outputs alone to a submitter's system: whose it is.")
 @click.option("--wait", is_flag=True, help="Return only when it is scored. Needs no running server.")
+@judge_options
+@click.option("--send-hidden-references", is_flag=True, help="With --metrics judge: show them to the judge.")
 def import_(
     task_name: str,
     set_name: str,
@@ -34,6 +37,7 @@ def import_(
     replace_references: bool,
     owner: str,
     wait: bool,
+    send_hidden_references: bool,
     **arguments: Any,
 ) -> None:
     """Store a folder, a zip or single files, and queue their scoring.
@@ -43,14 +47,23 @@ def import_(
     table with references. A file of ratings (MQM TSV, or ratings JSONL) becomes a set, its systems and a finished
     session, or joins the stored set that --set names. Appraise's export of ESA joins the task's sets by language pair.
     A tree of correction benchmarks makes the tasks TASK-wsc, TASK-sec and so on.
+
+    --metrics judge sends these systems' outputs to the judge. Later uploads are not sent.
     """
     from evalhub.cli.database import open_database
 
+    judge = JudgeOptions.taken_from(arguments)
     inputs = Inputs(**arguments)
+    asks_judge = "judge" in map(str.lower, inputs.options.metrics)
+    has_budget = judge.budget_requests is not None or judge.budget_tokens is not None
+    if not asks_judge and (has_budget or judge.retry_failed or send_hidden_references or inputs.rubric):
+        raise click.UsageError("--rubric, a budget, --retry-failed and --send-hidden-references need --metrics judge.")
     open_database()
     from evalhub.benchmarks import submissions, tasks
     from evalhub.benchmarks.models import Task
+    from evalhub.cli import import_judge
     from evalhub.importing.debris import clear_debris
+    from scoring.errors import Unavailable
 
     stop_like_ctrl_c()
     clear_debris()
@@ -70,8 +83,20 @@ def import_(
     for one in imported:
         warn(one.warnings)
         click.echo(f"{one.task}/{one.summary}")
-    for task in stored_in if wait else ():
-        wait_for_scores(task, [one.slug for one in imported if one.task == task.slug])
+    asked, problems = [], []
+    if asks_judge:
+        try:
+            rubric = inputs.options.rubric
+            asked = import_judge.ask_judge(imported, judge, rubric=rubric, sends_hidden=send_hidden_references)
+        except Unavailable as error:
+            problems.append(f"The files are stored, but not judged. {error}")
+    try:
+        for task in stored_in if wait else ():
+            wait_for_scores(task, [one.slug for one in imported if one.task == task.slug])
+    except click.ClickException as error:
+        problems.append(error.message)
+    if problems := problems + (import_judge.report(asked) if wait else []):
+        raise click.ClickException("\n".join(problems))
 
 
 def _read(handed: "Handed", options: "ReadOptions", task: "Task | None", eval_set: "EvalSet | None") -> "Reading":
@@ -165,6 +190,7 @@ def wait_for_scores(task: "Task", slugs: list[str]) -> None:
     from evalhub.analysis.results import Results
     from evalhub.benchmarks.run_names import Runs
     from evalhub.jobs.recovery import work_through
+    from evalhub.judging.services import jobs_for_others
     from evalhub.scores.token_counts import slow_jobs
     from scoring.execution.progress import listening
 
@@ -176,11 +202,15 @@ def wait_for_scores(task: "Task", slugs: list[str]) -> None:
             status.update(line := f"Scoring: {left} to go")
 
         with listening(lambda share: status.update(f"{line}, the next at {share:.0%}")):
-            work_through(task.jobs.filter(eval_set__slug__in=slugs).exclude(slow_jobs()), count_down)
+            work_through(
+                task.jobs.filter(eval_set__slug__in=slugs).exclude(slow_jobs() | jobs_for_others()), count_down
+            )
     failures = []
     for eval_set in task.sets.live().filter(slug__in=slugs):
         results = Results(eval_set, Runs.of(eval_set).newest)
         warn([*results.warnings, *partial_warnings(results)])
-        failures += [f"{job.title} failed: {job.reason}" for job in results.failures.values()]
+        failures += [
+            f"{job.title} failed: {job.reason}" for (_, metric), job in results.failures.items() if metric != "judge"
+        ]
     if failures:
         raise click.ClickException("\n".join(failures))

@@ -28,6 +28,11 @@ class SetCache(Cache):
             rows, update_conflicts=True, unique_fields=["eval_set", "digest"], update_fields=["text"]
         )
 
+    def forget(self, keys: Sequence[str]) -> None:
+        for start in range(0, len(keys), _KEYS_PER_QUERY):
+            digests = [_digest(key) for key in keys[start : start + _KEYS_PER_QUERY]]
+            self.eval_set.cached_answers.filter(digest__in=digests).delete()
+
 
 def _digest(key: str) -> str:
     return hashlib.sha256(key.encode()).hexdigest()

@@ -4,9 +4,9 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
-from urllib.parse import urlsplit
 
 from django.db import transaction
+from django.template.defaultfilters import pluralize
 
 from evalhub.accounts.models import User
 from evalhub.accounts.roles import Right
@@ -17,6 +17,7 @@ from evalhub.judging.models import Consent
 from scoring.judge.endpoint import Endpoint, configured_endpoint
 from scoring.judge.questions import Cost
 
+CHANGED_TERMS = "What would be sent, or where, has changed since you saw it. Read it again before you agree."
 # Tokens are guessed from bytes, and a model that reasons writes far more than its reply.
 _REQUEST_MARGIN, _TOKEN_MARGIN = 1.25, 3
 _SPARE = Cost(20, 20_000)
@@ -32,6 +33,8 @@ class Terms:
     subject: Mapping[str, Any]
     sends_references: bool
     estimate: Cost
+    # The ids of the runs whose outputs go.
+    runs: Sequence[int] = ()
 
     @property
     def texts(self) -> str:
@@ -53,7 +56,7 @@ class Terms:
     def fingerprint(self) -> str:
         """A form sends it back, so that nobody agrees to other terms than they saw."""
         where = (_address_digest(self.endpoint), self.endpoint.model)
-        return make_key(*where, self.subject, self.texts)
+        return make_key(*where, self.subject, self.texts, list(self.runs))
 
 
 @transaction.atomic
@@ -66,7 +69,7 @@ def agree(
         access.require(user, eval_set.task, Right.MANAGE)
     told = (
         f"Asked the judge to {what} on {eval_set.name}. That sends {terms.texts} to {endpoint.model} at "
-        f"{endpoint.host}, within a budget of {budget.requests:,} requests and {budget.tokens:,} tokens."
+        f"{endpoint.host}, within a budget of {in_words(budget)}."
     )
     history.record(eval_set.task, history.Subject.ACCESS, told, by=user)
     return Consent.objects.create(
@@ -79,10 +82,14 @@ def agree(
         subject=terms.subject,
         sends_references=terms.sends_references,
         were_references_hidden=eval_set.hidden_references,
-        runs=list(runs),
+        runs=list(runs or terms.runs),
         budget_requests=budget.requests,
         budget_tokens=budget.tokens,
     )
+
+
+def in_words(cost: Cost) -> str:
+    return f"{cost.requests:,} request{pluralize(cost.requests)} and {cost.tokens:,} token{pluralize(cost.tokens)}"
 
 
 def why_void(consent: Consent, eval_set: EvalSet) -> str:
@@ -103,5 +110,4 @@ def withdraw_all() -> None:
 
 
 def _address_digest(endpoint: Endpoint) -> str:
-    parts = urlsplit(endpoint.url)
-    return make_key(parts.scheme, endpoint.host, parts.path.rstrip("/"))
+    return make_key(endpoint.base_url)

@@ -6,7 +6,7 @@ from django.db.models import Q
 
 from evalhub.benchmarks.models import EvalSet, Job, Run
 from evalhub.jobs import queue
-from evalhub.scores import scheduling
+from evalhub.scores import on_request, scheduling
 from scoring.metric import Metric
 
 # The names of a system and a metric. A job that scores the whole set has no system, and its title for a metric.
@@ -30,8 +30,14 @@ class Progress:
         by_key = {job.key: job for job in eval_set.jobs.filter(relevant).exclude(state=Job.State.DONE).order_by("pk")}
         self.expected = 0
         self.missing: set[Place] = set()
+        # The scores that are missing because nobody has asked for them, so that nothing waits for them.
+        self.unasked: set[Place] = set()
+        self._on_request: set[str] = set()
         self.jobs: dict[Place, Job] = {("", job.title): job for job in by_key.values() if job.action in whole_set}
         for metric in metrics:
+            if metric.sends_text:
+                self._add_requested(eval_set, runs, metric, stored)
+                continue
             for system, run in runs.items():
                 if not run.is_scored_by(metric, eval_set):
                     continue
@@ -49,6 +55,23 @@ class Progress:
             if place not in self.missing:
                 job.reason += " What is shown may be out of date."
 
+    def _add_requested(
+        self, eval_set: EvalSet, runs: Mapping[str, Run], metric: Metric, stored: Container[tuple[int, str]]
+    ) -> None:
+        self._on_request.add(metric.name)
+        awaited = on_request.awaited_runs(eval_set, metric.name)
+        for system, run in runs.items():
+            place, job, is_stored = (system, metric.name), awaited.get(run.pk), (run.pk, metric.name) in stored
+            if job and not (job.finished and (is_stored or job.dismissed)):
+                self.expected += 1
+                self.jobs[place] = job
+                if not is_stored:
+                    self.missing.add(place)
+            elif is_stored:
+                self.expected += 1
+            elif run.is_scored_by(metric, eval_set):
+                self.unasked.add(place)
+
     @property
     def pending(self) -> int:
         return len({*self.missing, *self.jobs} - self.failures.keys())
@@ -57,16 +80,19 @@ class Progress:
     def failures_by_cause(self) -> list[list[Job]]:
         """A metric that is not installed fails for every system, which needs saying only once.
 
-        A dismissed failure is left out, unless it has left scores that are out of date.
+        A dismissed failure is left out, unless it has left scores that are out of date. So is that of a metric on
+        request, which cannot be retried without being asked for.
         """
         groups: dict[tuple[str, str], list[Job]] = {}
         for place, job in self.failures.items():
-            if not (job.dismissed and place in self.missing):
+            if not (job.dismissed and place in self.missing) and place[1] not in self._on_request:
                 groups.setdefault((place[1], job.reason), []).append(job)
         return list(groups.values())
 
     def state(self, place: Place) -> str:
-        """Why a score is missing: `pending` or `failed`. Empty for one that is there."""
+        """Why a score is missing: `pending`, `failed` or `unasked`. Empty for one that is there."""
+        if place in self.unasked or (place in self.failures and place[1] in self._on_request):
+            return "unasked"
         if place not in self.missing:
             return ""
         return "failed" if place in self.failures else "pending"

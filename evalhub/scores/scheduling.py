@@ -11,7 +11,7 @@ from evalhub.benchmarks.loading import load_sample
 from evalhub.benchmarks.metric_checks import check_added_metrics, has_logged_scores, set_lacks
 from evalhub.benchmarks.models import EvalSet, Job, Run, Score
 from evalhub.jobs import queue
-from evalhub.scores import aligned_runs, matrices, old_defaults, token_counts
+from evalhub.scores import aligned_runs, matrices, old_defaults, on_request, token_counts
 from scoring import registry
 from scoring.data import Settings
 from scoring.errors import InputError
@@ -86,6 +86,7 @@ def start_scoring(*, eval_set: EvalSet, runs: Sequence[Run] | None = None, again
     newest = {run.system_id: run for run in sorted(runs, key=lambda run: run.version or 0)}
     aligned_runs.start_aligning(eval_set=eval_set, runs=newest.values())
     token_counts.start_counting(eval_set=eval_set, runs=newest.values())
+    on_request.queue_allowed(eval_set)
     return jobs
 
 

@@ -19,6 +19,7 @@ from django.db.models import JSONField, Model
 
 from evalhub.benchmarks.raw_rows import insert_rows
 from evalhub.importing.bulk import refresh_planner_statistics
+from evalhub.judging.consents import withdraw_all
 from evalhub.upkeep.backup import FILES, FORMAT, MANIFEST, Contents, table_entry
 from evalhub.upkeep.schema import Migration, applied_migrations, lasting_models, models_after, refuse_newer
 from evalhub.upkeep.upgrading import schema_lock, upgrade
@@ -50,6 +51,7 @@ def restore_archive(file: IO[bytes], name: str) -> Contents:
                 finally:
                     undo_unfinished_restore()
                 upgrade()
+                withdraw_all()
     except (BadZipFile, zlib.error, EOFError, KeyError, json.JSONDecodeError, UnicodeDecodeError) as error:
         raise InputError(f"is not an EvalHub backup, or is damaged: {error}", file=name) from error
     except (DataError, IntegrityError) as error:

@@ -113,6 +113,7 @@ TOURS = {
             ),
             Stop("{translation}" + FEW, then=label_a_word),
             Stop("{translation}agreement/"),
+            Stop("{translation}judge/"),
             Stop("/sessions/1/report/"),
         ],
     ),

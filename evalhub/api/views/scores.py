@@ -215,7 +215,10 @@ class Compare(SliceView):
             return table_file(f"{slugs['set']}-comparison", self.file_format, comparison.table())
         outcome, measure = comparison.outcome, comparison.measure
         if outcome is None:
-            if any(selection.results.state(system, measure) for system in (a, b)):
+            states = [selection.results.state(system, measure) for system in (a, b)]
+            if "unasked" in states:
+                raise Conflict("Not both systems are judged. A manager can ask for that on the set's Judge page.")
+            if any(states):
                 raise Conflict(f"{measure.label} is not computed for both systems yet.")
             if not selection.results.measures:
                 raise InputError("This set has no scores to compare by. Add references, ratings or outside scores.")

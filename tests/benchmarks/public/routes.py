@@ -63,6 +63,8 @@ AUDIENCES = {
         *under(SET, "replaced-gold/<id>/restore/ waiting-gold/<id>/ references/remove/ rescore/ add/"),
         SET + "confusions/",
         REST_SET + "confusions/",
+        *under(SET, "judge/ judge/stop/"),
+        *under(REST_SET, "judge/ judge/estimate/"),
         SET + "agreement/",
         REST_SET + "agreement/",
         *under(SET, "documents/ documents/read/"),

@@ -1,0 +1,45 @@
+"""`evalhub import --metrics judge` is a request, for that import alone."""
+
+import pytest
+
+from tests.fixtures.files import flat_set, lines
+from tests.fixtures.judge import KEY, material
+
+
+@pytest.fixture
+def importing(installation, judge, tmp_path):
+    for path, text in flat_set().items():
+        (tmp_path / path).parent.mkdir(exist_ok=True)
+        (tmp_path / path).write_text(text)
+    (tmp_path / "late.txt").write_text(lines("abcd"))
+    installation.env.update(judge.environment)
+    return lambda *arguments, **expected: installation.run("import", *arguments, "--task", "mt", "--wait", **expected)
+
+
+def test_it_judges_its_own_runs_within_a_budget(importing, judge, tmp_path):
+    whole = (tmp_path / "ferry", "--metrics", "judge", "--rubric", "summary", "--hide-references")
+    said = importing(*whole, "--budget-requests", 5, status=1).stderr
+    assert f"(not the references) go to stand-in at 127.0.0.1:{judge.server_port}, under the rubric summary" in said
+    assert "about 8 requests" in said
+    assert "The budget of 5 requests is spent." in said
+    assert KEY not in said
+
+    importing("--pred", tmp_path / "late.txt", "--set", "ferry")
+    assert len(judge.requests) == 5
+    assert "The judge took 3 requests and 300 tokens." in importing(*whole).stderr
+    assert not any("references" in material(request) for request in judge.requests)
+
+
+@pytest.mark.exhaustive
+def test_hidden_references_go_with_the_flag(importing, judge, tmp_path):
+    importing(tmp_path / "ferry", "--metrics", "judge", "--hide-references", "--send-hidden-references")
+    assert ["references" in material(request) for request in judge.requests] == [True] * 8
+
+
+@pytest.mark.exhaustive
+def test_without_a_judge_the_files_are_stored_and_scored_by_the_rest(importing, installation, tmp_path):
+    del installation.env["EVALHUB_JUDGE_URL"]
+    said = importing(tmp_path / "ferry", "--metrics", "chrf,judge", status=1).stderr
+    assert "stored, but not judged" in said
+    assert "EVALHUB_JUDGE_URL" in said
+    assert installation.shell("print(*Score.objects.values_list('name', flat=True))").strip() == "chrf chrf"
