@@ -54,7 +54,7 @@ def work_json(
     assignment: Assignment, example: Example, outputs: list[Prediction], stored: dict[str, Any], tree: TaxonomyTree
 ) -> dict[str, Any]:
     """All of an item but its title and its drawing. `stored` is its `stored_work`."""
-    offers = offer_suggestions(assignment=assignment, example=example, output=outputs[0].to_output(), tree=tree)
+    offers = offer_suggestions(assignment=assignment, example=example, shown=outputs[0], tree=tree)
     is_submitted = assignment.state == Assignment.State.SUBMITTED
     return {
         "id": assignment.pk,
@@ -65,7 +65,11 @@ def work_json(
         "empty": _is_empty(assignment, example, outputs),
         "draft": assignment.changes or stored,
         "rating": stored if is_submitted else None,
-        "suggestions": [{name: offer[name] for name in ("id", "reason", "label")} for offer in offers],
+        "suggestions": [
+            {name: offer[name] for name in ("id", "reason", "label")}
+            | ({"by_model": True} if "models" in offer else {})
+            for offer in offers
+        ],
     }
 
 

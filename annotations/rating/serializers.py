@@ -60,6 +60,7 @@ def work_arguments(data: Mapping[str, Any]) -> dict[str, Any]:
 class OfferSerializer(serializers.Serializer):
     id = serializers.CharField()
     reason = serializers.CharField()
+    by_model = serializers.BooleanField(required=False, help_text="A model marked it, and no rule.")
     label = LabelContentSerializer()  # type: ignore[assignment]
 
 

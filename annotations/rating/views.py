@@ -21,7 +21,7 @@ def rating_page(request: HttpRequest, id: int) -> HttpResponse:
         "taxonomy": taxonomy,
         "spans": protocol.takes_spans(session),
         "fields": protocol.fields,
-        "suggestions": session.suggestions,
+        "suggestions": session.suggestions or bool(session.suggested_by),
         "palette": {
             "classes": taxonomy["classes"] if protocol.takes_classes else [],
             "severity_details": taxonomy["severity_details"][: protocol.severities],

@@ -127,6 +127,14 @@ def _set_response(assignment: Assignment, work: Work) -> None:
     assignment.response = work.response and protocol_of(session).check_response(session, assignment, work.response)
 
 
+def _with_origin(assignment: Assignment, draft: Draft) -> Draft:
+    for offer in assignment.suggestions or ():
+        if offer["id"] == draft.extra.get("suggestion"):
+            extra = draft.extra | ({"suggested_by": offer["models"]} if "models" in offer else {})
+            return replace(draft, origin=ErrorLabel.Origin.SUGGESTION, extra=extra)
+    return draft
+
+
 def _set_labels(assignment: Assignment, changed: Sequence[Draft], removed: Collection[Any]) -> None:
     user, shown = cast(User, assignment.rater.user), shown_outputs(assignment)[0]
     stored = {label.key: label for label in assignment.labels.all()}
@@ -135,8 +143,7 @@ def _set_labels(assignment: Assignment, changed: Sequence[Draft], removed: Colle
     for draft in changed:
         _check(assignment, draft)
         if (label := stored.get(draft.key)) is None:
-            origin = ErrorLabel.Origin.SUGGESTION if "suggestion" in draft.extra else draft.origin
-            services.add_label(assignment=assignment, prediction=shown, draft=replace(draft, origin=origin))
+            services.add_label(assignment=assignment, prediction=shown, draft=_with_origin(assignment, draft))
             continue
         services.restore_label(label=label, user=user)
         services.edit_label(

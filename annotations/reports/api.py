@@ -38,7 +38,8 @@ class SessionReportSerializer(ResampledSerializer):
     errors = serializers.DictField(help_text="By class, then by system.")  # type: ignore[assignment]
     agreement = AgreementSerializer()
     raters = serializers.DictField()
-    suggestions = serializers.DictField(help_text="By rule, how many met each fate.")
+    suggestions = serializers.DictField(help_text="By rule or model, how many met each fate.")
+    model_suggestions = serializers.DictField(help_text="On how many `ratings` those of which `models` were shown.")
     metrics = serializers.DictField(help_text="By metric, its correlation among systems, and among `items`.")
     pending = serializers.IntegerField(help_text="The scores that `metrics` is still waiting for.")
     estimates = serializers.DictField(allow_null=True, help_text="Prediction-powered; only for a random sample.")

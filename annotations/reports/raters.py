@@ -64,7 +64,7 @@ class RaterSummary:
         return Sheet("raters", "Raters", columns, rows, note)
 
     def suggestions_sheet(self) -> Sheet:
-        columns = [Column("rule", "Rule"), *(Column(fate, fate.capitalize()) for fate in FATES)]
+        columns = [Column("rule", "Rule or model"), *(Column(fate, fate.capitalize()) for fate in FATES)]
         rows: list[list[str | Cell]] = [[rule, *map(count, own.values())] for rule, own in self.fates.items()]
         note = "Suggestions pull raters together, so agreement is also given apart for the items that had any."
         return Sheet("suggestions", "What became of the suggestions", columns, rows, note)

@@ -1,6 +1,6 @@
 """A session's report, from its ratings as they are now. Only the metrics' scores wait for a worker."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from annotations.model_raters.report import model_reports
@@ -11,6 +11,7 @@ from annotations.reports.estimates import WholeSetEstimates
 from annotations.reports.metrics import MetricCorrelations
 from annotations.reports.raters import RaterSummary
 from annotations.reports.sheets import Sheet
+from annotations.reports.swaying import Swaying
 from annotations.reports.systems import SystemScores
 from annotations.sessions.results.ratings import SessionRatings
 from evalhub.analysis.results import Results
@@ -56,6 +57,7 @@ class Report:
         self.figures = cached(("report", stamp), lambda: _Figures.of(ratings, self.resampling))
         self.systems, self.errors, self.agreement = self.figures.systems, self.figures.errors, self.figures.agreement
         self.team = RaterSummary(ratings, self.agreement)
+        self.swaying = Swaying.of(session)
         self.metrics = cached(
             ("report metrics", stamp, self.results.stamp),
             lambda: MetricCorrelations(ratings, self.systems, self.results),
@@ -83,7 +85,8 @@ class Report:
             *(self.agreement.sheet(), self.agreement.pairs_sheet(), self.agreement.confusion_sheet()),
             *(self.team.sheet(), self.team.suggestions_sheet(), self.metrics.sheet(), self.whole_set.sheet()),
         )
-        return {sheet.name: sheet for sheet in (*made, *(sheet for model in self.models for sheet in model.sheets))}
+        of_models = (sheet for model in self.models for sheet in model.sheets)
+        return {sheet.name: sheet for sheet in (*map(self._with_warning, made), *of_models)}
 
     def table(self, name: str) -> Table:
         """The counts of people's ratings say nothing of a model's sheet."""
@@ -91,6 +94,11 @@ class Report:
         return self.sheets[name].table(
             f"{self.session.eval_set.name}, {self.session.name}" if is_by_model else self.scope
         )
+
+    def _with_warning(self, sheet: Sheet) -> Sheet:
+        """A table may be downloaded and cited on its own."""
+        is_swayed = self.swaying.ratings and sheet.name not in ("raters", "suggestions")
+        return replace(sheet, note=f"{sheet.note} {self.swaying.note}".strip()) if is_swayed else sheet
 
     @property
     def scope(self) -> str:
@@ -113,6 +121,7 @@ class Report:
             "agreement": self.agreement.to_json(),
             "raters": self.team.raters,
             "suggestions": self.team.fates,
+            "model_suggestions": self.swaying.to_json(),
             "metrics": self.metrics.to_json(),
             "pending": self.results.pending,
             "estimates": self.whole_set.to_json(),

@@ -63,6 +63,7 @@ class SessionView(View):
     def _for_lead(self, session: AnnotationSession) -> dict[str, Any]:
         return {
             **{name: getattr(session, name) for name in ("overlap", "suggestions", "check_share", "sampled_at")},
+            "suggested_by": session.suggested_by,
             "task": session.eval_set.task.slug,
             "set": session.eval_set.slug,
             "systems": sorted(session.runs.values_list("system__name", flat=True)),
@@ -103,7 +104,7 @@ class SessionDetail(SessionView):
 
     @extend_schema(request=serializers.SessionChangeSerializer)
     def patch(self, request: Request, id: int) -> Response:
-        """Pause, resume or close a session, or change its name or guidelines."""
+        """Pause, resume or close a session, or change its name, its guidelines or the models that suggest errors."""
         session, data = self.led(), self.given(serializers.SessionChangeSerializer)
         state = data.pop("state", None)
         with transaction.atomic():

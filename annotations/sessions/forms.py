@@ -1,10 +1,12 @@
 import re
+from collections.abc import Sequence
 from typing import Any
 
 from django import forms
 from django.http import QueryDict
 
 from annotations.models import AnnotationSession, Taxonomy
+from annotations.rating.model_errors import sources_of
 from annotations.rating.protocols.base import SHOW_REFERENCE
 from annotations.rating.protocols.registry import get_protocol, protocol_of, protocols
 from annotations.sessions import documents, plans, services
@@ -12,6 +14,7 @@ from evalhub.accounts.models import User
 from evalhub.accounts.services import get_user
 from evalhub.analysis.documents.index import has_documents
 from evalhub.analysis.selection import Selection
+from evalhub.benchmarks.models import EvalSet
 from evalhub.benchmarks.run_names import Runs
 from evalhub.forms.editing import EditingForm
 from scoring.errors import InputError
@@ -26,6 +29,22 @@ def _guidelines() -> forms.CharField:
     hint = "What counts as an error, and how to decide close cases. Raters see this beside their work."
     widget = forms.Textarea({"rows": 4, "placeholder": hint, "dir": "auto"})
     return forms.CharField(required=False, max_length=MAX_GUIDELINES, widget=widget)
+
+
+def _offer_models(form: forms.Form, eval_set: EvalSet, chosen: Sequence[str] = ()) -> None:
+    """Adds the field `suggested_by`, if any model has marked errors in the set."""
+    if choices := {name: name for name in chosen} | sources_of(eval_set):
+        hint = "Raters accept one with a key, and the report warns that they were swayed."
+        if eval_set.hidden_references:
+            hint += " The references are hidden, so only managers get suggestions."
+        form.fields["suggested_by"] = forms.MultipleChoiceField(
+            label="Suggest the errors that a model marked",
+            choices=list(choices.items()),
+            required=False,
+            widget=forms.CheckboxSelectMultiple,
+            help_text=hint,
+            show_hidden_initial=isinstance(form, EditingForm),
+        )
 
 
 class UserNames(forms.CharField):
@@ -113,6 +132,7 @@ class SessionForm(forms.Form):
         fields["systems"].choices = [(name, name) for name in {**selection.runs.newest, **selection.results.runs}]
         everything = f"{'This slice' if selection.narrowings else 'The whole set'} ({selection.count:,})"
         fields["tag"].choices = [("", everything), *((tag, f"Tag: {tag} ({n:,})") for tag, n in selection.tag_choices)]
+        _offer_models(self, eval_set)
         self.offers_documents = has_documents(eval_set)
         fields["taxonomy"].choices = list(Taxonomy.objects.values_list("slug", "name"))
         members = User.objects.filter(is_active=True, pk__in=eval_set.task.memberships.values("user"))
@@ -173,6 +193,7 @@ class SessionForm(forms.Form):
             "slice_query": self.slice_query,
             "options": {option.name: data[f"{protocol.name}_{option.name}"] for option in protocol.options},
             "annotators": self.people,
+            "suggested_by": data.get("suggested_by", ()),
             "check_share": data["checks"] or 0,
         }
 
@@ -210,4 +231,6 @@ class DescriptionForm(EditingForm, forms.Form):
     guidelines = _guidelines()
 
     def __init__(self, data: QueryDict | None, session: AnnotationSession) -> None:
-        super().__init__(data, initial={"name": session.name, "guidelines": session.guidelines})
+        super().__init__(data, initial={name: getattr(session, name) for name in (*self.base_fields, "suggested_by")})
+        if protocol_of(session).takes_spans(session):
+            _offer_models(self, session.eval_set, session.suggested_by)

@@ -7,6 +7,8 @@ from annotations.sessions.forms import MAX_GUIDELINES
 from annotations.sessions.plans import MAX_OVERLAP, MAX_SEED
 from evalhub.api.score_serializers import MediumSerializer
 
+_SUGGESTED_BY = "The models whose errors raters get as suggestions: `judge`, `comet`, or `model:NAME` for a rater."
+
 
 def _names(help_text: str) -> serializers.ListField:
     return serializers.ListField(child=serializers.CharField(), required=False, max_length=1000, help_text=help_text)
@@ -53,6 +55,7 @@ class NewSessionSerializer(serializers.Serializer):
     overlap = serializers.IntegerField(default=1, min_value=1, max_value=MAX_OVERLAP, help_text="Raters per item.")
     blind = serializers.BooleanField(default=True)
     suggestions = serializers.BooleanField(default=False)
+    suggested_by = _names(_SUGGESTED_BY)
     check_share = serializers.FloatField(
         default=0, min_value=0, max_value=1, help_text="The share of examples that come with an attention check."
     )
@@ -62,6 +65,7 @@ class NewSessionSerializer(serializers.Serializer):
 class SessionChangeSerializer(serializers.Serializer):
     name = serializers.CharField(required=False)
     guidelines = _guidelines()
+    suggested_by = _names(_SUGGESTED_BY)
     state = serializers.CharField(required=False, help_text=f"One of: {', '.join(AnnotationSession.State.values)}.")
 
 
@@ -115,6 +119,7 @@ class SessionSerializer(serializers.Serializer):
     sampled_from = serializers.IntegerField(required=False, help_text="How many examples there were to choose from.")
     overlap = serializers.IntegerField(required=False)
     suggestions = serializers.BooleanField(required=False)
+    suggested_by = _names("")
     check_share = serializers.FloatField(required=False)
     invitation = serializers.URLField(required=False, allow_null=True)
     ratings = RatingTotalsSerializer(required=False)

@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from annotations.models import AnnotationSession, Taxonomy
 from annotations.rating.drafts import submit_postponed
+from annotations.rating.model_errors import checked_sources
 from annotations.rating.protocols.registry import get_protocol, protocol_of
 from annotations.sessions import claims, documents, invitations, plans, samples, team, unclaimed_work
 from annotations.sessions.access import leads
@@ -42,6 +43,7 @@ def create_session(
     overlap: int = 1,
     blind: bool = True,
     suggestions: bool = False,
+    suggested_by: Sequence[str] = (),
     check_share: float = 0,
     invite: bool = False,
     whole_documents: bool = False,
@@ -85,6 +87,7 @@ def create_session(
         sampled_at=None if seed is None else timezone.now(),
         created_by=creator,
     )
+    session.suggested_by = _checked_suggesters(session, suggested_by)
     with transaction.atomic():
         session.save()
         session.runs.set(plan.runs)
@@ -94,6 +97,13 @@ def create_session(
         if invite:
             invitations.renew(session=session, by=creator)
     return session
+
+
+def _checked_suggesters(session: AnnotationSession, sources: Sequence[str]) -> list[str]:
+    if sources and not protocol_of(session).takes_spans(session):
+        raise InputError("Raters mark no errors in this session, so a model's errors cannot be suggested to them.")
+    added = checked_sources(session.eval_set, [name for name in sources if name not in session.suggested_by])
+    return [*(name for name in session.suggested_by if name in sources), *added]
 
 
 def new_seed() -> int:
@@ -143,11 +153,19 @@ def set_state(*, session: AnnotationSession, state: str, by: User | None = None,
 
 
 @transaction.atomic
-def describe(*, session: AnnotationSession, name: str | None = None, guidelines: str | None = None) -> None:
+def describe(
+    *,
+    session: AnnotationSession,
+    name: str | None = None,
+    guidelines: str | None = None,
+    suggested_by: Sequence[str] | None = None,
+) -> None:
     """An argument that is `None` leaves its field as it is."""
     session.name = session.name if name is None else checked_name(name, "session")
     session.guidelines = session.guidelines if guidelines is None else guidelines
-    given = {"name": name, "guidelines": guidelines}
+    if suggested_by is not None:
+        session.suggested_by = _checked_suggesters(session, suggested_by)
+    given = {"name": name, "guidelines": guidelines, "suggested_by": suggested_by}
     session.save(update_fields=[field for field, value in given.items() if value is not None])
     refresh_scores(session=session)
 

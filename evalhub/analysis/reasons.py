@@ -15,6 +15,11 @@ from scoring.human.ratings import SOURCE, ErrorSpan
 from scoring.metric import Metric
 
 
+def is_model(metric: Metric | type[Metric]) -> bool:
+    """Whether the errors that it finds are model-labelled."""
+    return metric.neural or metric.sends_text
+
+
 @dataclass(frozen=True)
 class QuotedError:
     span: ErrorSpan
@@ -57,8 +62,7 @@ class Explanation:
     @classmethod
     def of(cls, reason: Reason, metric: Metric, sources: Sequence[str], output: str) -> "Explanation":
         spans = map(error_from_json, reason.errors or ())
-        by_model = metric.neural or metric.sends_text
-        errors = tuple(QuotedError(span, quote_of(span, sources, output), by_model) for span in spans)
+        errors = tuple(QuotedError(span, quote_of(span, sources, output), is_model(metric)) for span in spans)
         return cls(reason.text, reason.is_cause, errors)
 
     @property

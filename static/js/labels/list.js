@@ -15,7 +15,7 @@ export function describe(entry) {
   return create(
     "div.label-facts",
     {},
-    suggestion && create("span.badge.suggested", {}, "Suggested"),
+    suggestion && create("span.badge.suggested", {}, suggestion.by_model ? "Suggested by a model" : "Suggested"),
     TARGETS[label.target] && create("em", {}, TARGETS[label.target]),
     label.text && create("q", {}, create("bdi", {}, wordsOf(label))),
     ...classes.map(classChip),

@@ -1,0 +1,150 @@
+"""The errors that a model marked, as suggestions for people."""
+
+import json
+
+import pytest
+
+from annotations.models import AssignedOutput, Assignment, ErrorLabel, Rater
+from evalhub.benchmarks.models import EvalSet, Prediction
+from tests.annotations.sessions.helpers import SYSTEMS, label, numbered_set, output
+from tests.fixtures.remarks import judge_set
+
+NAMED = "Judge (stand-in)"
+
+
+def verdict(example):
+    errors = [
+        {"text": f"a{example}", "class": "Accuracy/Mistranslation", "severity": "critical"},
+        {"text": f"h{example}", "class": "No such class", "severity": "odd"},
+        {"text": "SECRET reference", "class": "Style", "severity": "minor"},
+    ]
+    return {"score": 30, "reason": "SECRET reason", "errors": errors}
+
+
+@pytest.fixture
+def numbered(store, judge):
+    """Without references. The judge has marked the second and the last word of each output of the first system."""
+    files = {name: text for name, text in numbered_set().items() if "ref_" not in name}
+    eval_set = store(files, score=False)
+    judge_set(eval_set, judge, {output(example, 0): verdict(example) for example in range(6)})
+    return eval_set
+
+
+@pytest.fixture
+def begin(start):
+    return lambda **changes: start(**{"systems": SYSTEMS[:1], "suggested_by": ["judge"], **changes})
+
+
+def places(item):
+    return [(each["label"].get("start"), each["label"].get("end")) for each in item["suggestions"]]
+
+
+def accept_first(rater, item, **more):
+    offer = item["suggestions"][0]
+    response = rater.save(item, [label(**offer["label"], suggestion=offer["id"])], submit=True, **more)
+    assert response.status_code == 200, response.content
+
+
+def test_an_accepted_one_is_a_persons_label_and_the_report_warns(begin, signed_in):
+    study = begin()
+    item = study.first.held()[0]
+    # An output is like "3~0 a3 b3 … h3".
+    assert places(item) == [(4, 6), (25, 27)]
+    labels = [(each["label"]["classes"], each["label"]["severity"], each["by_model"]) for each in item["suggestions"]]
+    assert labels == [(["mistranslation"], "critical", True), ([], "minor", True)]
+    assert not any(word in json.dumps(item) for word in ("SECRET", "stand-in", "judge", SYSTEMS[0]))
+    assert "judge" not in study.first.client.get(study.url).text
+
+    accept_first(study.first, item)
+    study.second.items(1)
+
+    (row,) = study.exported()
+    assert (row["annotator"], row["origin"], ErrorLabel.objects.get().extra["suggested_by"]) == (
+        "rater1",
+        "suggestion",
+        [NAMED],
+    )
+    report = study.lead.get(study.url + "report/").json()
+    assert (report["ratings"], report["model_suggestions"]["models"]) == (2, {NAMED: 1})
+    assert report["suggestions"] == {f"{NAMED}, model-labelled": {"kept": 1, "edited": 0, "deleted": 0, "ignored": 1}}
+    warning = f"shown on 1 rating, and they sway raters. They came from {NAMED}."
+    assert warning in signed_in("manager").get(study.page + "report/").text
+    assert warning in study.lead.get(study.url + "report/", {"format": "latex"}).text
+
+
+def test_in_esa_they_have_no_class_and_a_critical_one_is_major(begin):
+    study = begin(protocol="esa")
+    item = study.first.held()[0]
+
+    assert [(each["label"]["classes"], each["label"]["severity"]) for each in item["suggestions"]] == [
+        ([], "major"),
+        ([], "minor"),
+    ]
+    accept_first(study.first, item, response={"score": 40})
+
+
+def test_none_are_shown_until_the_lead_chooses_and_none_on_what_was_rated_before(start, signed_in):
+    study = start(systems=SYSTEMS[:1])
+    rated = study.first.held()[0]
+    assert rated["suggestions"] == []
+    study.first.submit(rated)
+
+    signed_in("manager").post(study.page + "describe/", {"name": "Study", "suggested_by": "judge"})
+
+    assert study.lead.get(study.url).json()["suggested_by"] == ["judge"]
+    assert study.first.draft(rated)["suggestions"] == []
+    assert places(study.second.held()[0]) == [(4, 6), (25, 27)]
+    assert study.lead.get(study.url + "report/").json()["model_suggestions"] == {
+        "ratings": 0,
+        "models": {},
+        "warning": "",
+    }
+
+
+def test_a_source_without_errors_and_a_session_without_spans_are_refused(start):
+    for study, source, said in (
+        (start(), "comet", "Those that have are: judge."),
+        (start(protocol="pairwise"), "judge", "mark no errors"),
+    ):
+        response = study.lead.patch(study.url, {"suggested_by": [source]}, format="json")
+        assert (response.status_code, said in response.text) == (400, True)
+
+
+def test_with_hidden_references_a_rater_gets_none(begin):
+    study = begin()
+    EvalSet.objects.update(hidden_references=True)
+
+    assert [item["suggestions"] for item in study.first.held()[:1]] == [[]]
+
+
+def test_on_an_attention_check_they_stay_on_their_words(begin):
+    study = begin()
+    item = study.first.next()
+    stored = Assignment.objects.filter(pk=item["id"])
+    text = item["text"].replace(" c", " much longer c")
+    damaged = {"prediction": stored.get().outputs.get().prediction_id, "place": 0, "text": text, "start": 10, "end": 21}
+    stored.update(purpose=Assignment.Purpose.CHECK, private=damaged)
+
+    assert [text[start:end][0] for start, end in places(study.first.draft(item))] == ["a", "h"]
+
+
+def test_a_model_that_rated_the_output_elsewhere_is_a_source_and_one_place_is_offered_once(start, begin):
+    model, elsewhere = Rater.objects.create(kind=Rater.Kind.MODEL, name="Narwhal"), start().session
+    for prediction in Prediction.objects.filter(run__system__name=SYSTEMS[0]):
+        own = {"item": str(prediction.pk), "position": prediction.position, "state": Assignment.State.SUBMITTED}
+        assignment = Assignment.objects.create(session=elsewhere, rater=model, **own)
+        AssignedOutput.objects.create(assignment=assignment, prediction=prediction)
+        for place in (
+            {"start": 4, "end": 6},
+            {"start": 7, "end": 9},
+            {"target": "missing", "extra": {"unanchored": {}}},
+        ):
+            ErrorLabel.objects.create(assignment=assignment, prediction=prediction, comment="SECRET", **place)
+    study = begin(suggested_by=["model:Narwhal", "judge"])
+
+    item = study.first.held()[0]
+    accept_first(study.first, item)
+
+    assert places(item) == [(4, 6), (7, 9), (25, 27)]
+    assert not any(word in json.dumps(item) for word in ("SECRET", "Narwhal"))
+    assert study.lead.get(study.url + "report/").json()["model_suggestions"]["models"] == {NAMED: 1, "Narwhal": 1}
