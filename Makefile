@@ -12,13 +12,15 @@ unexport PYTHONDONTWRITEBYTECODE
 # What `make run` installs. The others add torch and the test tools, which take much longer.
 RUN_EXTRAS := ja,ko,charts,postgres,correction,interactive
 
-.PHONY: run test test-all on-postgres on-sqlite install lint bench lock prepare wordnet kernels test-tools
+.PHONY: run test test-all on-postgres on-sqlite install lint bench lock prepare wordnet kernels test-tools comet
 
 run: prepare
 	@exec $(BIN)/evalhub serve --demo $(ARGS)
 
 # The same as `test`, but with every generated case and page, and with the tests that are marked exhaustive.
 test-all: export TEST_ALL := 1
+test-all: export TEST_COMET := $(CURDIR)/.venv/comet-home/comet/venv/bin/comet-score
+test-all: comet
 
 # As the `evalhub` command does for itself. The tests load NumPy before any command runs.
 test test-all: export OPENBLAS_NUM_THREADS := 1
@@ -70,6 +72,10 @@ test-tools: .venv/installed wordnet
 	sh tools/install_deploy_tools.sh
 	sh tools/install_spacy_model.sh $(BIN)/python
 	sh tools/install_spellers.sh $(BIN)/python
+
+# The real comet-score, in a home of its own.
+comet: .venv/installed
+	EVALHUB_HOME=.venv/comet-home $(BIN)/evalhub install-comet
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "EvalHub needs Python 3.11 or later: make PYTHON=python3.11")'

@@ -17,7 +17,7 @@ MOVED_MARK = "moved-to-postgres"
 SQLITE_FILE = "evalhub.sqlite3"
 UNFINISHED_FOLDER = "unfinished"
 _OWN_FILES = ("secret_key", "secret_key.lock", "in_use.lock", "migrate.lock", MOVED_MARK)
-_OWN_FOLDERS = ("media", "backups", UNFINISHED_FOLDER)
+_OWN_FOLDERS = ("media", "backups", "comet", UNFINISHED_FOLDER)
 _OTHER_USERS = stat.S_IRWXG | stat.S_IRWXO
 
 

@@ -167,6 +167,9 @@ class Metric(ABC):
             return self.measures
         return self.measures[:1] if self.weighs_all_examples and not self.diagnostic else ()
 
+    def check_trusted(self) -> None:  # noqa: B027
+        """Refuse options that a site's users may not choose. Only a metric that `scores_systems_together` is asked."""
+
     def for_set(self, gold: Gold) -> Self:
         """This metric with the options that a whole set settles, such as its language, so that all its parts agree."""
         return self

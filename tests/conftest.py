@@ -10,6 +10,7 @@ pytest_plugins = [
     "tests.fixtures.faults",
     "tests.fixtures.judge",
     "tests.fixtures.judged_sets",
+    "tests.fixtures.comet",
 ]
 
 # The oracles and torch fill this process with objects that never die. Looking through them less often saves time.

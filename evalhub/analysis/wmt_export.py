@@ -18,7 +18,7 @@ from evalhub.scores.matrices import load_statistics
 from scoring.data import DEFAULT_KIND, Dataset, OutsideScore, SystemOutputs
 from scoring.errors import InputError
 from scoring.formats.zip_writer import zip_chunks
-from scoring.metric import Measure, Need
+from scoring.metric import Measure
 from scoring.outside.metrics.outside import whole_score
 from scoring.text.wmt.writing import Computed, File, PairWriter, pair_of
 
@@ -118,6 +118,7 @@ def _other_scores(results: Results, system: str) -> Iterator[OutsideScore]:
 def _computed(results: Results) -> Iterator[Computed]:
     eval_set = results.eval_set
     for metric in (each for each in eval_set.get_metrics() if not each.sends_text):
+        reads_references = metric.reads_references and bool(eval_set.reference_names)
         for place, measure in enumerate(metric.measures):
             by_system = {
                 system: OutsideScore(
@@ -129,7 +130,7 @@ def _computed(results: Results) -> Iterator[Computed]:
                 for system in results.runs
                 if (score := results.score(system, measure))
             }
-            yield Computed(measure.name, measure.higher_is_better, Need.REFERENCES in metric.needs, by_system)
+            yield Computed(measure.name, measure.higher_is_better, reads_references, by_system)
 
 
 def _sentence_scores(score: Score, measure: Measure) -> list[float | None]:

@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from evalhub.cli import accounts, adaptation, baseline, check, export, importing, push, score, serve, upkeep, watch
+from evalhub.cli.install_comet import install_comet
 from evalhub.kinds import kind_packages
 
 
@@ -76,6 +77,7 @@ for command in (
     upkeep.backup,
     upkeep.restore,
     upkeep.move_to_postgres,
+    install_comet,
     *_commands_of_kinds(),
 ):
     main.add_command(command)

@@ -9,6 +9,11 @@ class ScoresConfig(SiteApp, AppConfig):
     name = "evalhub.scores"
 
     def parts(self) -> Iterable[object]:
-        from evalhub.scores import aligned_runs, computing, token_counts
+        from evalhub.scores import aligned_runs, computing, joint_computing, token_counts
 
-        return [*computing.JOB_HANDLERS, *token_counts.JOB_HANDLERS, *aligned_runs.JOB_HANDLERS]
+        return [
+            *computing.JOB_HANDLERS,
+            *joint_computing.JOB_HANDLERS,
+            *token_counts.JOB_HANDLERS,
+            *aligned_runs.JOB_HANDLERS,
+        ]

@@ -6,7 +6,7 @@ from django.db.models import Q
 
 from evalhub.benchmarks.models import EvalSet, Job, Run
 from evalhub.jobs import queue
-from evalhub.scores import on_request, scheduling
+from evalhub.scores import joint_jobs, on_request, scheduling
 from scoring.metric import Metric
 
 # The names of a system and a metric. A job that scores the whole set has no system, and its title for a metric.
@@ -26,7 +26,9 @@ class Progress:
         hides_gold: bool,
     ) -> None:
         whole_set = [action for action, handler in queue.handlers().items() if handler.scores_whole_set]
-        relevant = Q(action=scheduling.ACTION) | Q(action__in=whole_set, state=Job.State.FAILED)
+        relevant = Q(action__in=[scheduling.ACTION, joint_jobs.ACTION]) | Q(
+            action__in=whole_set, state=Job.State.FAILED
+        )
         by_key = {job.key: job for job in eval_set.jobs.filter(relevant).exclude(state=Job.State.DONE).order_by("pk")}
         self.expected = 0
         self.missing: set[Place] = set()
@@ -38,6 +40,7 @@ class Progress:
             if metric.sends_text:
                 self._add_requested(eval_set, runs, metric, stored)
                 continue
+            joint = joint_jobs.jobs_under(metric, eval_set, by_key.values())
             for system, run in runs.items():
                 if not run.is_scored_by(metric, eval_set):
                     continue
@@ -46,6 +49,7 @@ class Progress:
                 if (run.pk, metric.name) not in stored:
                     self.missing.add(place)
                 job = by_key.get(scheduling.job_key(run, metric, eval_set)) if by_key else None
+                job = job or joint_jobs.newest_for(run, joint, has_score=place not in self.missing)
                 if job and (place in self.missing or not job.dismissed):
                     self.jobs[place] = job
         self.failures = {place: job for place, job in self.jobs.items() if job.state == Job.State.FAILED}
@@ -87,7 +91,7 @@ class Progress:
         for place, job in self.failures.items():
             if not (job.dismissed and place in self.missing) and place[1] not in self._on_request:
                 groups.setdefault((place[1], job.reason), []).append(job)
-        return list(groups.values())
+        return [list(dict.fromkeys(jobs)) for jobs in groups.values()]
 
     def state(self, place: Place) -> str:
         """Why a score is missing: `pending`, `failed` or `unasked`. Empty for one that is there."""

@@ -11,7 +11,7 @@ from evalhub.benchmarks.loading import load_sample
 from evalhub.benchmarks.metric_checks import check_added_metrics, has_logged_scores, set_lacks
 from evalhub.benchmarks.models import EvalSet, Job, Run, Score
 from evalhub.jobs import queue
-from evalhub.scores import aligned_runs, matrices, old_defaults, on_request, token_counts
+from evalhub.scores import aligned_runs, joint_jobs, matrices, old_defaults, on_request, token_counts
 from scoring import registry
 from scoring.data import Settings
 from scoring.errors import InputError
@@ -79,10 +79,13 @@ def start_scoring(*, eval_set: EvalSet, runs: Sequence[Run] | None = None, again
         )
         for metric in eval_set.get_metrics()
         # Such a metric may cost money, so it runs only when somebody asks for it.
-        if not metric.sends_text
+        if not metric.sends_text and not joint_jobs.is_joint(metric)
         for run in runs
         if run.is_scored_by(metric, eval_set) and (again or is_due(run, metric))
     ]
+    for metric in filter(joint_jobs.is_joint, eval_set.get_metrics()):
+        if due := [run for run in runs if run.is_scored_by(metric, eval_set) and (again or is_due(run, metric))]:
+            jobs.append(joint_jobs.enqueue(eval_set=eval_set, metric=metric, again=due if again else ()))
     newest = {run.system_id: run for run in sorted(runs, key=lambda run: run.version or 0)}
     aligned_runs.start_aligning(eval_set=eval_set, runs=newest.values())
     token_counts.start_counting(eval_set=eval_set, runs=newest.values())

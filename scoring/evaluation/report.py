@@ -13,6 +13,7 @@ from scoring.data import Dataset, Example
 from scoring.errors import InputError
 from scoring.evaluation.coverage import Coverage, covering_less, too_little_scored, too_many_unscored
 from scoring.evaluation.evaluate import MetricResult, ProgressListener, evaluate_set
+from scoring.evaluation.left_out import LeftOut
 from scoring.evaluation.needs import check_scorable
 from scoring.evaluation.outside_scores import covered_by_all, is_by_people, outside_results
 from scoring.evaluation.references import reference_systems
@@ -275,6 +276,7 @@ def score_dataset(
     mask = scored_examples(dataset, coverage, common=common)
     resampling, tags = Resampling.of_examples(dataset.examples, unit), _averaged_tags(dataset, mask, average)
     results = [MetricResult(human, gold, range(len(gold)), systems) for human, systems in by_people.items()]
+    left_out = LeftOut(metrics)
     results += evaluate_set(
         gold,
         metrics,
@@ -282,6 +284,7 @@ def score_dataset(
         references=reference_systems(dataset),
         threads=threads,
         on_progress=on_progress,
+        on_failure=left_out.note,
     )
     partial = coverage.partial(mask)
     headlines = {
@@ -306,6 +309,7 @@ def score_dataset(
         outside={result.measure.name for result in outside if not is_by_people(result)},
         warnings=[
             *dataset.warnings,
+            *left_out.warnings,
             *dict.fromkeys(warning for result in results for warning in result.warnings),
             *kind.metric_choice.warnings(resampling.bootstrap(mask, list(tags.values())), headlines),
         ],

@@ -28,19 +28,27 @@ def with_named_scores(names: Sequence[str], datasets: Sequence[Dataset]) -> list
 
 
 def _outside_scores(names: Sequence[str], datasets: Sequence[Dataset]) -> dict[str, str]:
-    """By the name as it was given. `bleu` means our own metric wherever it can be computed, `bleu (outside)` never."""
+    """By the name as it was given. `bleu` means our own metric wherever it can be computed, `bleu (outside)` never.
+
+    A metric that runs a model is meant only if no outside score is spelt just so: `comet` is ours, and `COMET` is not.
+    """
     known = {_unmarked(score.name) for dataset in datasets for system in dataset.systems for score in system.scores}
     if not (names and known):
         return {}
     with_texts = [each for each in datasets if not all(are_empty(system.outputs) for system in each.systems)]
     # A name that may mean a score in the files costs nobody money, unless the metric's options show that it is meant.
     own = {
-        name
+        name: metric
         for each in with_texts
         for name, metric in offered(each.kind, dataset_lacks(each)).items()
         if not metric.sends_text or name in each.settings.options
     }
-    spelt = {name: spelt_as(_unmarked(name), known) for name in names if name.lower() not in own}
+
+    def is_own(name: str) -> bool:
+        metric = own.get(name.lower())
+        return metric is not None and not (metric.neural and name != metric.name and name in known)
+
+    spelt = {name: spelt_as(_unmarked(name), known) for name in names if not is_own(name)}
     return {name: score for name, score in spelt.items() if score in known}
 
 

@@ -9,7 +9,7 @@ SHELL, DATA = ("sh", "console"), ("text", "json", "toml", "xml")
 # These are how the tests themselves get installed and run.
 INSTALLS = re.compile(r"make |(\.venv/bin/)?pip install ")
 # These never end, take minutes or download models. They have tests of their own, so here only their flags are checked.
-ONLY_PARSED = re.compile(r"evalhub (serve|worker|watch) ?|python -m bench|.*bert_score")
+ONLY_PARSED = re.compile(r"evalhub (serve|worker|watch) ?|python -m bench|.*bert_score|.*(install-|--metrics )comet")
 
 
 def blocks(page):

@@ -15,6 +15,7 @@ from tests.fixtures import interactive, oie
 from tests.fixtures.correction import benchmark
 from tests.fixtures.files import lines, tree
 from tests.fixtures.reading import read_tree
+from tests.scoring.comet import test_comet
 from tests.scoring.judge import test_judge_metric
 from tests.scoring.neural import test_bert_score, test_sentence_embeddings
 
@@ -195,6 +196,7 @@ OWN_TESTS = {
         test_sentence_embeddings.test_embedding_is_the_best_cosine_of_mean_pooled_states_under_the_name_of_its_model
     ),
     "judge": test_judge_metric.test_the_score_is_the_mean_of_the_examples_that_the_judge_scored,
+    "comet": test_comet.test_all_systems_are_scored_in_one_call_on_the_models_own_scale,
     "laser": test_sentence_embeddings.test_laser_normalises_and_pools_as_published,
 }
 

@@ -1,0 +1,1 @@
+"""COMET, computed by `comet-score` in an environment of its own, since it needs older libraries than ours."""

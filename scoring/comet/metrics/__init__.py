@@ -1,0 +1,1 @@
+"""The metric that runs `comet-score`."""
