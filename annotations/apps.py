@@ -15,6 +15,7 @@ class AnnotationsConfig(SiteApp, AppConfig):
         from annotations.labels.targets import TEXT_TARGETS
         from annotations.model_raters import job as model_job
         from annotations.model_raters import panel as model_panel
+        from annotations.rating.protocols.correctness import Correctness
         from annotations.rating.protocols.esa import SpansAndScore
         from annotations.rating.protocols.mqm import ErrorSpans
         from annotations.rating.protocols.pairwise import Pairwise
@@ -22,7 +23,7 @@ class AnnotationsConfig(SiteApp, AppConfig):
         from annotations.sessions.access import is_assigned
         from annotations.sessions.results import scores
         from evalhub.accounts.roles import Right
-        from evalhub.analysis.extensions import Tab
+        from evalhub.analysis.extensions import Addition, Tab
         from evalhub.benchmarks.media import MediaGrant
 
         return [
@@ -31,6 +32,8 @@ class AnnotationsConfig(SiteApp, AppConfig):
             Tab(
                 "Sessions", "set-sessions", 65, lambda eval_set, user, rights: Right.MANAGE in rights, needs_texts=True
             ),
+            Addition("leaderboard", "annotations/checking/offers.html"),
+            Addition("judge", "annotations/checking/start.html"),
             panel.PANEL,
             model_panel.PANEL,
             session_panel.PANEL,
@@ -39,6 +42,7 @@ class AnnotationsConfig(SiteApp, AppConfig):
             ErrorSpans(),
             SpansAndScore(),
             Pairwise(),
+            Correctness(),
             IMPORTER,
             *USUAL_FORMATS,
             history.LOG,

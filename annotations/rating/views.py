@@ -2,9 +2,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 
+from annotations.checking.checks import check_of
 from annotations.rating.protocols.registry import protocol_of
-from annotations.sessions.access import get_session
+from annotations.sessions.access import get_session, leads
 from annotations.taxonomies.tree import TaxonomyTree
+from evalhub.accounts.models import User
 
 
 def rating_page(request: HttpRequest, id: int) -> HttpResponse:
@@ -32,6 +34,7 @@ def rating_page(request: HttpRequest, id: int) -> HttpResponse:
         "protocol": protocol,
         "setup": setup,
         "spans": setup["spans"],
+        "leads_check": check_of(session) and isinstance(request.user, User) and leads(request.user, session),
         "is_rater": session.participants.filter(rater__user__pk=request.user.pk or 0, left_at=None).exists(),
     }
     return render(request, "annotations/rating/page.html", context)

@@ -1,10 +1,12 @@
 """What an automatic metric adds to a random sample of ratings."""
 
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from typing import Any
 
 import numpy as np
 
+from annotations.checking.checks import check_of
+from annotations.models import AnnotationSession
 from annotations.reports.sheets import Sheet, count
 from annotations.reports.systems import SystemScores
 from annotations.sessions.results.ratings import SessionRatings
@@ -19,6 +21,32 @@ from scoring.stats.prediction_powered import MIN_LABELS, PoweredMean, prediction
 from scoring.stats.units import DOCUMENT
 
 
+@dataclass(frozen=True, eq=False)
+class SampledExamples:
+    """A session's examples, and those that they can speak for."""
+
+    drawn: Mask
+    frame: Mask
+    is_random: bool
+    whole_documents: bool
+    # Otherwise its queue hands out single examples in a random order.
+    is_served_by_document: bool
+    # It follows "all 998 examples".
+    scope: str
+
+    @classmethod
+    def of(cls, session: AnnotationSession) -> "SampledExamples":
+        is_random, size = session.sample_seed is not None, session.eval_set.size
+        # An imported session does not know what its examples were taken from.
+        frame = frame_of(session) if is_random or session.slice_query else np.ones(size, dtype=bool)
+        drawn = np.zeros(size, dtype=bool)
+        drawn[session.positions] = True
+        scope = "of the set" if frame.all() else "of the slice that the sample was drawn from"
+        if session.first_segments and not frame.all():
+            scope = f"that are among the first {session.first_segments} of a document to choose from"
+        return cls(drawn, frame, is_random, session.whole_documents, not check_of(session), scope)
+
+
 class WholeSetEstimates:
     """Prediction-powered estimates, for the examples that the sample was drawn from. `reason` says why it has none."""
 
@@ -26,19 +54,17 @@ class WholeSetEstimates:
         session, self._human, self._measure = ratings.session, human.measure, measure
         # Documents that were drawn whole are the unit of chance, however few the set has.
         self._resampling = load_resampling(session.eval_set, DOCUMENT) if session.whole_documents else human.resampling
-        self._first_segments = session.first_segments
         self.estimates: dict[str, PoweredMean] = {}
-        self.examples, self.is_slice, self.reason = 0, False, ""
+        self.examples, self._scope, self.reason = 0, "", ""
         if session.sample_seed is None:
             self.reason = "The rated examples were not drawn at random here, so they cannot speak for any others."
             return
         if measure is None:
             self.reason = "It needs an automatic metric's scores."
             return
-        frame = frame_of(session)
-        self.examples, self.is_slice = int(frame.sum()), not frame.all()
-        sample = np.zeros(len(frame), dtype=bool)
-        sample[session.positions] = True
+        sampled = SampledExamples.of(session)
+        frame, sample = sampled.frame, sampled.drawn
+        self.examples, self._scope = int(frame.sum()), sampled.scope
         groups = None if self._resampling.groups is None else self._resampling.groups[frame]
         for system in human.cells:
             scores, rated = results.sentence_scores(system, measure), human.statistics[system]
@@ -77,11 +103,8 @@ class WholeSetEstimates:
             [system, cell(each.labels_only), cell(each.powered), count(each.labelled)]
             for system, each in self.estimates.items()
         ]
-        scope = "of the slice that the sample was drawn from" if self.is_slice else "of the set"
-        if self._first_segments:
-            scope = f"that are among the first {self._first_segments} of a document to choose from"
         note = (
-            f"The result that rating all {self.examples:,} examples {scope} would give, with 95% "
+            f"The result that rating all {self.examples:,} examples {self._scope} would give, with 95% "
             f"intervals. The prediction-powered estimate corrects {label} by its error on the sample; the better the "
             "metric, the narrower its interval. "
             f"The unit of chance is the {self._resampling.unit}, and an interval needs at least {MIN_GROUPS} of them."

@@ -62,8 +62,9 @@ def plan(
     seed: int | None,
     overlap: int,
     whole: WholeDocuments | None = None,
+    among: Mask | None = None,
 ) -> Plan:
-    """Rates `systems` on the selection's examples; without any, the selection's own."""
+    """Rates `systems` on the selection's examples; without any, the selection's own. `among` narrows those examples."""
     eval_set = selection.eval_set
     chosen = selection.runs.choose(systems) if systems else selection.results.runs
     runs = list(dict.fromkeys(chosen.values()))
@@ -81,17 +82,17 @@ def plan(
     if not selection.count:
         raise InputError("There is nothing to rate: no example is in this slice.")
     counts = samples.item_counts(eval_set, runs, protocol.outputs_per_item)
-    frame = selection.mask & (counts > 0)
+    frame = selection.mask & (counts > 0) & (True if among is None else among)
     if not frame.any():
         raise InputError("There is nothing to rate: these systems have no outputs for the chosen examples.")
-    among: list[Document] = []
+    offered: list[Document] = []
     drawn: list[Document] = []
     if whole:
-        among = documents.to_choose_from(eval_set, selection.mask, counts > 0, whole.first_segments)
-        if not among:
+        offered = documents.to_choose_from(eval_set, selection.mask, counts > 0, whole.first_segments)
+        if not offered:
             raise InputError("There is nothing to rate: no document in this slice has an output in its segments.")
-        drawn = documents.draw(among, seed=seed, documents=whole.sample, examples=sample)
-        frame, positions = documents.mask_of(among, eval_set.size), documents.positions_of(drawn)
+        drawn = documents.draw(offered, seed=seed, documents=whole.sample, examples=sample)
+        frame, positions = documents.mask_of(offered, eval_set.size), documents.positions_of(drawn)
     else:
         positions = samples.draw(frame, sample, seed)
     items = int(counts[positions].sum())
@@ -99,7 +100,7 @@ def plan(
     covered = {run.system.name: int(load_answered(eval_set, run)[positions].sum()) for run in runs}
     partial = {name: count for name, count in covered.items() if count < len(positions)}
     slice_query = selection.slice_query(systems=[], resample=[], average=[], markdown=[]).removeprefix("?")
-    return Plan(runs, slice_query, frame, positions, items, overlap, partial, drawn, len(among))
+    return Plan(runs, slice_query, frame, positions, items, overlap, partial, drawn, len(offered))
 
 
 def _check_documents(eval_set: EvalSet, protocol: Protocol, whole: WholeDocuments, sample: int | None) -> None:

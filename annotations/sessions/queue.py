@@ -10,6 +10,7 @@ from django.db.models import Count, Max, QuerySet, Value
 from django.db.models.functions import Greatest
 from django.utils import timezone
 
+from annotations.checking import second_opinions
 from annotations.models import AnnotationSession, Assignment, Participant, UnclaimedWork
 from annotations.sessions import attention_checks, claims, document_claims, unclaimed_work
 from annotations.sessions.claims import LEASE
@@ -80,6 +81,8 @@ def _open(session: AnnotationSession, rater_id: int) -> QuerySet[Assignment]:
 
 
 def _claim_more(participant: Participant, *, idle: bool) -> bool:
+    if second_opinions.claim(participant):
+        return True
     take = _claim_document if participant.session.whole_documents else _claim_example
     while True:
         if work := unclaimed_work.next_own(participant):
@@ -214,7 +217,7 @@ def progress(session: AnnotationSession, user: User) -> Progress:
     within_reach = max(0, min(session.item_count - had, unclaimed))
     # The total is exact only if everybody rates every item, nobody can join, and there are no checks.
     may_vary = len(team) > session.overlap or bool(session.invite_token or session.check_share)
-    left = claimed + max(0, min(within_reach, share))
+    left = claimed + max(0, min(within_reach, share)) + second_opinions.items_for(session, user)
     if session.whole_documents:
         # A total that rose by a document would say that the document is a check.
         left = max(claimed, left - counts.get((State.OPEN, Purpose.CHECK), 0))

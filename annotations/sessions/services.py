@@ -49,10 +49,13 @@ def create_session(
     whole_documents: bool = False,
     sample_documents: int | None = None,
     first_segments: int | None = None,
+    among: Mask | None = None,
+    marks: Mapping[str, Any] | None = None,
 ) -> AnnotationSession:
     """No `systems` means all. `sample` examples are drawn at random from the slice; without it, all are rated.
 
-    With `whole_documents`, which the last two arguments imply, documents are drawn until they hold `sample` examples.
+    With `whole_documents`, which the next two arguments imply, documents are drawn until they hold `sample` examples.
+    `among` narrows the slice. `marks` are stored beside the protocol's options.
     """
     if not 0 <= check_share <= 1:
         raise InputError(f"The share of examples with an attention check is from 0 to 1, not {check_share}.")
@@ -65,13 +68,15 @@ def create_session(
     elif seed is None:
         seed = new_seed()
     selection = plans.select(creator or User(is_superuser=True), eval_set, slice_query, systems)
-    plan = plans.plan(selection, chosen, systems=systems, sample=sample, seed=seed, overlap=overlap, whole=whole)
+    plan = plans.plan(
+        selection, chosen, systems=systems, sample=sample, seed=seed, overlap=overlap, whole=whole, among=among
+    )
     session = AnnotationSession(
         eval_set=eval_set,
         name=checked_name(name, "session"),
         taxonomy=_get_taxonomy(taxonomy or eval_set.task.get_kind().taxonomy),
         protocol=chosen.name,
-        options=chosen.check_options(options or {}),
+        options={**chosen.check_options(options or {}), **(marks or {})},
         guidelines=guidelines,
         overlap=overlap,
         blind=blind,

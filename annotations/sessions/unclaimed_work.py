@@ -14,6 +14,7 @@ from uuid import UUID, uuid4
 
 from django.db.models import QuerySet
 
+from annotations.checking.checks import check_of
 from annotations.models import AnnotationSession, Participant, UnclaimedWork
 from annotations.sessions.items import Item, people_lacking, queued_items
 from evalhub.importing.bulk import refresh_planner_statistics
@@ -54,10 +55,12 @@ def _holders(items: Sequence[Item]) -> list[int | None]:
 
 def _passages(session: AnnotationSession, positions: list[int]) -> list[list[int]]:
     documents: dict[str | int, list[int]] = defaultdict(list)
+    # A check may be stopped at any point, and what is rated by then must be a random sample of examples.
+    scatters = check_of(session) is not None
     for chunk in chunked(sorted(positions)):
         examples = session.eval_set.examples.filter(position__in=chunk).order_by("position")
         for position, document, group in examples.values_list("position", "document", "group"):
-            documents[document or group or position].append(position)
+            documents[position if scatters else document or group or position].append(position)
     ordered = list(documents.values())
     if session.sample_seed is not None:
         # Shuffling keeps the finished part of a sample from leaning towards the start of the set.

@@ -113,6 +113,17 @@ class Pair:
         )
 
     @property
+    def can_be_checked(self) -> bool:
+        """Whether the other score could be a judge: it has values for single outputs, and they are not people's."""
+        return bool(self.found.outputs) and self.selection.results.origin(self.other) != Score.Origin.PEOPLE
+
+    @property
+    def may_be_against_people(self) -> bool:
+        """A score from elsewhere counts as people's only where the visitor has made it the truth."""
+        origin = self.selection.results.origin(self.truth)
+        return origin == Score.Origin.PEOPLE or (origin == Score.Origin.OUTSIDE and bool(self.selection.get("a")))
+
+    @property
     def dispute_count(self) -> int:
         """How many are listed in each direction."""
         asked = self.selection.get("disputes") or str(FEW_DISPUTES)

@@ -71,7 +71,7 @@ class Addition:
     """A template that is drawn at a named place of a kind's pages.
 
     `task`: above a task's sets. `status`: above the results of a slice. `controls`: in the examples' filter bar.
-    `gold`: under the inputs of a `row` on the compare page.
+    `gold`: under the inputs of a `row` on the compare page. `leaderboard`: under its table of scores.
     """
 
     place: str

@@ -34,6 +34,7 @@ _SESSIONS = {
     "mqm": ({**_CROWDED, "systems": SYSTEMS[7:16], "sample": 1}, [{}, {}]),
     "esa": ({**_CROWDED, "systems": SYSTEMS[9:11]}, [{"score": 30}, {"score": 90}]),
     "pairwise": ({**_CROWDED, "systems": SYSTEMS[9:11]}, [{"preferred": 0}, {"preferred": None}]),
+    "correctness": ({**_CROWDED, "systems": SYSTEMS[9:11]}, [{"score": 100}, {"score": 0}]),
     "relevance": ({"task": "demo-ranking", "set": "shapes", "sample": 2}, [{"ticks": 0}, {"ticks": 1}]),
 }
 # What REST cannot do.

@@ -122,7 +122,7 @@ TOURS = {
         [
             Stop(CROWDED, then=pick_systems),
             *stops(CROWDED, "examples/?tag=prices compare/ stats/ ngrams/ versions/ labels/ runs/ settings/ sessions/"),
-            *stops(CROWDED, "scores/ agreement/"),
+            *stops(CROWDED, "scores/ agreement/ judge-check/ judge-check/new/"),
             Stop(CROWDED + "sessions/new/", then=unfold),
         ],
     ),

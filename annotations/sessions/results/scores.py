@@ -56,6 +56,12 @@ def _name(session: AnnotationSession) -> str:
     return f"human:{session.pk}"
 
 
+def session_id_of(score: Score) -> int | None:
+    """`None` unless it is the score of a session's people."""
+    kind, _, session = score.name.partition(":")
+    return int(session) if kind == "human" and session.isdecimal() and score.metric == Human.name else None
+
+
 def _stored(session: AnnotationSession) -> QuerySet[Score]:
     return Score.objects.filter(run__eval_set=session.eval_set_id, name=_name(session))
 

@@ -7,6 +7,7 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.http import urlencode
 
+from annotations.checking.checks import report_url_of
 from annotations.models import AnnotationSession
 from annotations.sessions import overview, team
 from annotations.sessions.access import get_session
@@ -44,6 +45,8 @@ def _stop_rating(request: SignedInRequest, session: AnnotationSession) -> HttpRe
         messages.success(request, "You have stopped rating. What you submitted is kept.")
     else:
         messages.info(request, "You were not rating in this session.")
+    if url := report_url_of(session):
+        return redirect(url)
     return redirect("session-report" if session.blind else "session", session.pk)
 
 

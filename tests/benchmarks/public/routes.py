@@ -67,6 +67,8 @@ AUDIENCES = {
         *under(REST_SET, "judge/ judge/estimate/"),
         SET + "agreement/",
         REST_SET + "agreement/",
+        *under(SET, "judge-check/ judge-check/new/"),
+        *under(REST_SET, "judge-check/ judge-check/new/"),
         *under(SET, "documents/ documents/read/"),
         *under(REST_SET, "documents/ documents/read/"),
         *under(SET, "scores/change/ replaced-scores/<id>/restore/"),
