@@ -15,6 +15,7 @@ from evalhub.benchmarks.loading import load_coverage
 from evalhub.benchmarks.models import EvalSet, Run, Score, Task
 from evalhub.presentation.tables import Cell
 from evalhub.scores import outside, scheduling
+from scoring.evaluation.coverage import are_too_few
 from scoring.human.metrics.human import Human
 from scoring.metric import Measure, Metric
 
@@ -67,6 +68,8 @@ def _summary(
     }
     coverage = load_coverage(eval_set, {system: runs[system] for system in scores}, scores.values())
     partial = coverage.partial(np.ones(eval_set.size, dtype=bool))
+    if metric and metric.may_leave_unscored:
+        partial |= {system: each.covered for system, each in scores.items() if are_too_few(each.covered, eval_set.size)}
     ranked = {system: score for system, score in scores.items() if system not in partial}
     leader = _leader(metric.measures[0], ranked) if metric else None
     return SetSummary(eval_set, len(runs), leader, only_partial=0 < len(partial) == len(runs))

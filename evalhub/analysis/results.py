@@ -16,7 +16,7 @@ from evalhub.scores.matrices import load_statistics, load_together
 from evalhub.scores.progress import Place, Progress
 from scoring import registry
 from scoring.errors import InputError
-from scoring.evaluation.coverage import Coverage, too_little_scored
+from scoring.evaluation.coverage import Coverage, are_too_few, too_little_scored, too_many_unscored
 from scoring.formats.names import spelt_as
 from scoring.human.metrics.model_labelled import ModelLabelled
 from scoring.metric import Floats, Mask, Measure, Metric, Statistics
@@ -69,14 +69,22 @@ class Results:
             self._scores.update({(score.run_id, name): score for score in column.scores})
         # The runs whose computed scores are shown.
         self._scored = dict(runs)
+        # Scores that are there, but rest on so few examples that they are those of a slice.
+        self._withheld: dict[tuple[int, str], Score] = {}
         if hides_gold:
             for system in self.coverage.partial(np.ones(eval_set.size, dtype=bool)):
                 run = self._scored.pop(system)
                 for name in self._automatic:
                     self._scores.pop((run.pk, name), None)
+            for key, score in list(self._scores.items()):
+                if self._may_fail(key[1]) and are_too_few(score.covered, eval_set.size):
+                    self._withheld[key] = self._scores.pop(key)
         shown = (metric.shown_measures(hides_gold=hides_gold) for metric in self.metrics.values())
         self.measures = {measure.name: measure for measures in shown for measure in measures}
         self._metric_of = {measure.name: name for name, metric in self.metrics.items() for measure in metric.measures}
+
+    def _may_fail(self, metric: str) -> bool:
+        return metric in self._computed and self._computed[metric].may_leave_unscored
 
     @cached_property
     def references(self) -> list[str]:
@@ -124,9 +132,14 @@ class Results:
     def partial(self, measure: Measure, mask: Mask) -> dict[str, int]:
         """The systems that `measure` does not rank on a slice, with how many of its examples they have scores for.
 
-        Those are the partial runs, and the systems for which an outside score covers much less than for another.
+        Those are the partial runs, the systems for which an outside score covers much less than for another, and those
+        on whose outputs a metric has failed too often.
         """
-        partial = self.coverage.partial(mask)
+        partial, metric = self.coverage.partial(mask), self._metric_of.get(measure.name, "")
+        if self._may_fail(metric):
+            withheld = {system: self._withheld.get((run.pk, metric)) for system, run in self.runs.items()}
+            partial |= {system: score.covered for system, score in withheld.items() if score}
+            return partial | too_many_unscored(self.statistics(measure), mask)
         if self.origin(measure) == Score.Origin.MODEL:
             return partial | too_little_scored(self.statistics(measure), mask, partial)
         if self.origin(measure) != Score.Origin.OUTSIDE:
@@ -240,7 +253,8 @@ class Results:
 
     @cached_property
     def _progress(self) -> Progress:
-        return Progress(self.eval_set, self._scored, self._computed.values(), self._scores, hides_gold=self._hides_gold)
+        stored = self._scores | self._withheld
+        return Progress(self.eval_set, self._scored, self._computed.values(), stored, hides_gold=self._hides_gold)
 
     @property
     def failures(self) -> dict[Place, Job]:

@@ -70,4 +70,8 @@ def too_many_unscored(systems: Mapping[str, Statistics], mask: Mask) -> dict[str
     Its failures are known, so they count even where it failed for every system.
     """
     counts = {system: int((each.covered & mask).sum()) for system, each in systems.items()}
-    return {system: count for system, count in counts.items() if count < _LEAST_SCORED * mask.sum()}
+    return {system: count for system, count in counts.items() if are_too_few(count, int(mask.sum()))}
+
+
+def are_too_few(scored: int, examples: int) -> bool:
+    return scored < _LEAST_SCORED * examples

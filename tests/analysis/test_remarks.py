@@ -60,6 +60,10 @@ def test_an_unscored_output_sorts_last_is_counted_and_can_be_filtered(judged, ap
     ]
     scores = viewer.get(SET + "scores/").json()
     assert scores["unscored"] == {"judge": {"poor": 1}}
+    assert [viewer.get(SET + "scores/", {"sort": sort}).json()["partial"] for sort in ("-judge", "-bleu")] == [
+        ["poor"],
+        [],
+    ]
     assert scores["systems"]["poor"]["judge"]["score"] == pytest.approx((20 + 90 + 90) / 3)
     assert viewer.get(SET + "scores/", {"tag": "advice"}).json()["unscored"] == {}
     assert [viewer.get(SET + "examples/", {"unscored": bad}).status_code for bad in ("x", "judge:x")] == [400, 400]
@@ -120,5 +124,8 @@ def test_with_hidden_references_no_door_gives_them_to_others_not_even_the_owner_
         for address in ("compare/?a=good&b=poor", "documents/"):
             assert client.get(start + address).status_code == 403
     assert api("submitter").get(SET + "scores/?unscored=judge").status_code == 403
-    assert api("submitter").get(SET + "scores/").json()["unscored"] == {}
+    # The score of the examples that happened to be scored is that of a slice.
+    scores = api("submitter").get(SET + "scores/", {"sort": "-judge"}).json()
+    assert [name for name, own in scores["systems"].items() if "judge" in own] == ["good"]
+    assert (scores["unscored"], scores["partial"], scores["pending"]) == ({}, ["poor"], 0)
     assert api("submitter").get("/api/v1/tasks/mt/export/").status_code == 403

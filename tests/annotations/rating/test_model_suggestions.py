@@ -4,9 +4,11 @@ import json
 
 import pytest
 
-from annotations.models import AssignedOutput, Assignment, ErrorLabel, Rater
-from evalhub.benchmarks.models import EvalSet, Prediction
+from annotations.models import Assignment, ErrorLabel
+from evalhub.benchmarks.models import EvalSet
+from tests.annotations.model_raters.helpers import ask
 from tests.annotations.sessions.helpers import SYSTEMS, label, numbered_set, output
+from tests.fixtures.judge import material
 from tests.fixtures.remarks import judge_set
 
 NAMED = "Judge (stand-in)"
@@ -128,23 +130,23 @@ def test_on_an_attention_check_they_stay_on_their_words(begin):
     assert [text[start:end][0] for start, end in places(study.first.draft(item))] == ["a", "h"]
 
 
-def test_a_model_that_rated_the_output_elsewhere_is_a_source_and_one_place_is_offered_once(start, begin):
-    model, elsewhere = Rater.objects.create(kind=Rater.Kind.MODEL, name="Narwhal"), start().session
-    for prediction in Prediction.objects.filter(run__system__name=SYSTEMS[0]):
-        own = {"item": str(prediction.pk), "position": prediction.position, "state": Assignment.State.SUBMITTED}
-        assignment = Assignment.objects.create(session=elsewhere, rater=model, **own)
-        AssignedOutput.objects.create(assignment=assignment, prediction=prediction)
-        for place in (
-            {"start": 4, "end": 6},
-            {"start": 7, "end": 9},
-            {"target": "missing", "extra": {"unanchored": {}}},
-        ):
-            ErrorLabel.objects.create(assignment=assignment, prediction=prediction, comment="SECRET", **place)
-    study = begin(suggested_by=["model:Narwhal", "judge"])
+def test_a_model_that_rated_the_output_elsewhere_is_a_source_and_one_place_is_offered_once(
+    start, begin, judge, run_jobs
+):
+    def verdict_in_session(request):
+        quotes = [*material(request)["output"].split()[1:3], "SECRET reference"]
+        errors = [{"text": quote, "class": "Fluency/Spelling", "severity": "major"} for quote in quotes]
+        return {"reason": "SECRET reason", "errors": errors}
+
+    judge.answer = verdict_in_session
+    ask(start(systems=SYSTEMS[:1], annotators=[]))
+    run_jobs()
+    study = begin(suggested_by=["model:stand-in", "judge"])
 
     item = study.first.held()[0]
     accept_first(study.first, item)
 
     assert places(item) == [(4, 6), (7, 9), (25, 27)]
-    assert not any(word in json.dumps(item) for word in ("SECRET", "Narwhal"))
-    assert study.lead.get(study.url + "report/").json()["model_suggestions"]["models"] == {NAMED: 1, "Narwhal": 1}
+    assert item["suggestions"][0]["label"]["classes"] == ["spelling"]
+    assert not any(word in json.dumps(item) for word in ("SECRET", "stand-in"))
+    assert study.lead.get(study.url + "report/").json()["model_suggestions"]["models"] == {NAMED: 1, "stand-in": 1}
