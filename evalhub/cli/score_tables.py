@@ -45,8 +45,10 @@ def print_report(report: RankedReport, by_tag: Mapping[str, RankedReport], file_
             click.echo((report.resampling.shortage(report.bootstrap) or f"{key}\n{report.resampling.note}") + "\n")
         elif report.shows_ranks:
             click.echo((report.resampling.shortage(report.bootstrap) or report.resampling.note) + "\n")
-        for caution in (*_cautions(report), *report.unscored_notes):
+        for caution in _cautions(report):
             click.echo(f"{caution}\n")
+        if report.unscored_notes:
+            click.echo("\n".join(report.unscored_notes) + "\n")
         for name, signature in report.all_signatures.items():
             click.secho(f"{name}: {signature}", dim=True)
         if report.resampled or report.shows_ranks:

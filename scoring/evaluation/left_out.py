@@ -1,4 +1,4 @@
-"""Lets a set's other metrics go on when one lacks its program or its model."""
+"""Lets a set's other metrics go on when one lacks its program, its model or its endpoint."""
 
 from collections.abc import Sized
 
@@ -13,6 +13,7 @@ class LeftOut:
 
     def note(self, metric: Metric, error: InputError) -> None:
         """Any other failure is raised, and so is this one if it leaves no metric."""
-        if not (metric.neural and isinstance(error, Unavailable)) or len(self.warnings) + 1 == self._count:
+        is_not_set_up = (metric.neural or metric.sends_text) and isinstance(error, Unavailable)
+        if not is_not_set_up or len(self.warnings) + 1 == self._count:
             raise error
         self.warnings.append(f"{metric.name} was left out. {error}")

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from scoring.metric import Mask, Statistics
 
-_CAUSES_SHOWN = 3
+_CAUSES_SHOWN = 5
 _CAUSE_CHARACTERS = 160
 
 # By system: how many of its outputs each cause left unscored, the most frequent first.
@@ -22,15 +22,20 @@ def causes_of(systems: Mapping[str, Statistics], mask: Mask) -> Causes:
 
 
 def unscored_notes(label: str, systems: Causes) -> list[str]:
-    notes = []
-    for system, causes in systems.items():
-        total, listed = sum(causes.values()), list(causes.items())[:_CAUSES_SHOWN]
-        parts = [f"{_one_line(cause)} ({count:,})" for cause, count in listed]
-        if others := total - sum(count for _, count in listed):
-            parts.append(f"other causes ({others:,})")
-        outputs = "output" if total == 1 else "outputs"
-        notes.append(f"{label} left {total:,} {outputs} of {system} unscored: {'; '.join(parts)}.")
+    """A sentence for each of the most frequent causes."""
+    totals = sum(map(Counter, systems.values()), Counter[str]())
+    shown, notes = totals.most_common(_CAUSES_SHOWN), []
+    for cause, count in shown:
+        names = [system for system, own in systems.items() if cause in own]
+        whose = " and ".join(names) if len(names) <= 2 else f"{len(names):,} systems"
+        notes.append(f"{label} left {_outputs(count)} of {whose} unscored. {_one_line(cause)}.")
+    if others := totals.total() - sum(count for _, count in shown):
+        notes.append(f"{label} left {_outputs(others)} unscored for other causes.")
     return notes
+
+
+def _outputs(count: int) -> str:
+    return f"{count:,} {'output' if count == 1 else 'outputs'}"
 
 
 def _one_line(cause: str) -> str:

@@ -63,10 +63,9 @@ def test_unscored_outputs_are_counted_with_their_causes_and_can_be_asked_again(r
     assert report["unscored"]["judge"]["none"] == {"The judge's score is not a number.": 3}
 
     ranked, apart = run(JUDGE).stdout.split("Partial runs, not ranked")
-    assert (
-        "some" not in ranked
-        and "Judge left 2 outputs of some unscored: The judge's score is not a number (1);" in apart
-    )
+    assert "some" not in ranked
+    assert "Judge left 4 outputs of none and some unscored. The judge's score is not a number." in apart
+    assert "Judge left 1 output of some unscored. The judge's score is out of the range" in apart
 
     judge.requests.clear()
     judge.answer = lambda request: {"score": 60}
@@ -104,9 +103,12 @@ def test_a_slip_is_refused_before_anything_is_sent(run, judge, arguments, cause)
     assert not judge.requests
 
 
-def test_without_a_judge_it_says_what_to_set(run, monkeypatch):
+def test_without_a_judge_it_says_what_to_set_and_other_metrics_go_on(run, monkeypatch):
     monkeypatch.delenv("EVALHUB_JUDGE_URL")
     assert "EVALHUB_JUDGE_URL" in run(JUDGE, SET, status=2).stderr
+
+    result = run(f"{JUDGE},chrf --json", {"set/ref_A.txt": lines("123")})
+    assert list(json.loads(result.stdout)[0]["signatures"]) == ["chrf"] and "EVALHUB_JUDGE_URL" in result.stderr
 
 
 def test_a_configuration_file_alone_sends_nothing(run, judge):

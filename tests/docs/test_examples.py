@@ -3,6 +3,7 @@
 `make test` runs the commands of the README and of a share of the other pages.
 """
 
+import os
 import re
 import subprocess
 import sys
@@ -14,7 +15,7 @@ import pytest
 from tests.docs.example_files import files_of
 from tests.docs.pages import DATA, PAGES, SHELL, blocks, commands
 from tests.docs.relay import relayed_evalhub
-from tests.fixtures import postgres
+from tests.fixtures import judge, postgres
 from tests.fixtures.files import GOOD, REFERENCES, SOURCES, write_folder
 from tests.fixtures.google import running_google
 from tests.fixtures.server import Installation
@@ -77,6 +78,7 @@ def test_the_commands_succeed(page, tmp_path):
     places = {"/new/folder": tmp_path / "new", "s3://logs": folder / "logs"}
     with ExitStack() as running:
         installation.env |= running.enter_context(running_google()).env
+        installation.env |= running.enter_context(judge.running()).environment
         installation.env["PATH"] = f"{Path(sys.executable).parent}:{installation.env['PATH']}"
         # The README's commands start as they do for a reader.
         if page != "README":
@@ -107,5 +109,8 @@ def test_the_python_runs(page, tmp_path, monkeypatch):
             installation = Installation(tmp_path / "home", cwd=tmp_path, on_postgres=False)
             running.enter_context(site_to_push_to(installation))
             env = installation.env
+        elif '"judge"' in code:
+            stand_in = running.enter_context(judge.running())
+            env = {**os.environ, **stand_in.environment, "EVALHUB_HOME": str(tmp_path / "home")}
         done = subprocess.run([sys.executable, "-c", names + code], env=env, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr

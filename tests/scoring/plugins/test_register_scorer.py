@@ -65,7 +65,7 @@ def test_a_scorer_that_needs_no_references_scores_a_set_without_them():
     (dataset,) = read(Handed(tree(files)), ReadOptions(metrics=("words",))).sets
 
     assert score_dataset(dataset).scores == {"a": {"words": 3}}
-    with pytest.raises(scoring.InputError, match=r"has no references, which ratio needs\. .* choose from: words\."):
+    with pytest.raises(scoring.InputError, match=r"no references, which ratio needs\. .* from: comet, judge, words\."):
         score_dataset(*read(Handed(tree(files)), ReadOptions(metrics=("ratio",))).sets)
 
 
