@@ -18,6 +18,7 @@ from annotations.models.raters import full_name
 from annotations.rating.protocols.registry import protocol_of
 from annotations.sessions import claims
 from annotations.sessions.assignments import assign
+from annotations.sessions.rater_names import names_stamp
 from annotations.sessions.results.accepted import CHOSEN_FROM
 from annotations.sessions.results.counting import SET_ASIDE, counted, finished
 from annotations.sessions.results.judgements import Judgement, load_judgements
@@ -72,7 +73,8 @@ def disagreements(session: AnnotationSession) -> list[Dispute]:
                 )
         return sorted(found, key=lambda each: (-each.gap, -each.disputed, each.position, blind_order(each.item)))
 
-    return cached(("disputes", ratings.stamp(), tuple(aside.order_by("pk").values_list("pk", flat=True))), find)
+    aside_ids = tuple(aside.order_by("pk").values_list("pk", flat=True))
+    return cached(("disputes", ratings.stamp(), names_stamp(session), aside_ids), find)
 
 
 def _differences(ratings: SessionRatings, group: Sequence[Judgement]) -> tuple[float, float]:

@@ -13,6 +13,7 @@ from annotations.reports.raters import RaterSummary
 from annotations.reports.sheets import Sheet
 from annotations.reports.swaying import Swaying
 from annotations.reports.systems import SystemScores
+from annotations.sessions.rater_names import names_stamp
 from annotations.sessions.results.ratings import SessionRatings
 from evalhub.analysis.results import Results
 from evalhub.benchmarks.caching import cached
@@ -53,7 +54,7 @@ class Report:
         ratings = SessionRatings(session)
         self.protocol, self.results = ratings.protocol, Results(session.eval_set, ratings.runs)
         self.resampling = load_resampling(session.eval_set, resample)
-        stamp = (ratings.stamp(), session.eval_set.stamp, session.eval_set.runs.count(), resample)
+        stamp = (ratings.stamp(), names_stamp(session), session.eval_set.stamp, session.eval_set.runs.count(), resample)
         self.figures = cached(("report", stamp), lambda: _Figures.of(ratings, self.resampling))
         self.systems, self.errors, self.agreement = self.figures.systems, self.figures.errors, self.figures.agreement
         self.team = RaterSummary(ratings, self.agreement)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from annotations.models import Rater
+from annotations.models import AnnotationSession, Rater
 from annotations.models.raters import full_name
 from evalhub.accounts.models import User
 from scoring.human.model_labelled import marked_name
@@ -18,3 +18,8 @@ def rater_names(ids: Iterable[int]) -> dict[int, str]:
     models = {each.pk: marked_name(each.name) for each in raters if each.kind == Rater.Kind.MODEL}
     names = {each.pk: each.name if each.pk in short and each.name not in taken else str(each) for each in raters}
     return names | models
+
+
+def names_stamp(session: AnnotationSession) -> frozenset[tuple[int, str]]:
+    """For the key of what is cached with raters' names in it, since an account may be added or renamed."""
+    return frozenset(rater_names(session.assignments.values_list("rater", flat=True).distinct()).items())
