@@ -15,13 +15,12 @@ _DEEPEST = 20
 
 
 def read_completion(body: Any, question: Question, endpoint: Endpoint) -> Answered | Failed:
+    tokens: int | None = None
     match body:
         case {"usage": {"total_tokens": int(total)}} if total > 0:
             tokens = total
         case {"usage": {"prompt_tokens": int(read), "completion_tokens": int(written)}} if read + written > 0:
             tokens = read + written
-        case _:
-            tokens = None
     match body:
         case {"choices": [{"finish_reason": "length"}, *_]}:
             cause = f"The judge's reply was cut off at the token limit ({REPLY_TOKENS})."

@@ -1,12 +1,15 @@
 """Sends one request. Importing `openai` is slow, so this module is imported only when there is something to send."""
 
 import json
+from contextlib import suppress
 from functools import cache
 from typing import Any
+from urllib.parse import urlsplit
 
 import httpx2
 import openai
 
+from scoring.judge.budget import Stopped
 from scoring.judge.completions import read_completion
 from scoring.judge.dialect import Dialect
 from scoring.judge.endpoint import TIMEOUT, URL, Endpoint
@@ -16,8 +19,7 @@ from scoring.judge.questions import Question
 from scoring.judge.secrecy import safe_message
 
 _CONNECT_SECONDS = 10
-# Text for a judge on this machine must not leave it through a proxy that the environment names.
-_WITHOUT_PROXY = dict.fromkeys(("all://localhost", "all://127.0.0.1", "all://[::1]"))
+_THIS_MACHINE = ("localhost", "127.0.0.1", "::1", "0.0.0.0")
 # Loading the certificates takes longer than a request to a local server.
 _tls_context = cache(httpx2.create_ssl_context)
 
@@ -43,7 +45,7 @@ class Connection:
             # The library's retries would pass the budget by, and pause only their own thread.
             max_retries=0,
             timeout=openai.Timeout(endpoint.timeout_seconds, connect=_CONNECT_SECONDS),
-            http_client=openai.DefaultHttpxClient(follow_redirects=False, mounts=_WITHOUT_PROXY, verify=_tls_context()),
+            http_client=_http_client(endpoint),
         )
 
     def close(self) -> None:
@@ -79,6 +81,15 @@ class Connection:
         if isinstance(error, httpx2.TimeoutException):
             cause = f"The judge did not reply within {endpoint.timeout_seconds:g} seconds ({TIMEOUT})."
         return Failed(cause, is_temporary=True, may_be_charged=True)
+
+
+def _http_client(endpoint: Endpoint) -> httpx2.Client:
+    # Text for a judge on this machine must not leave it through a proxy that the environment names.
+    may_use_proxy = urlsplit(endpoint.base_url).hostname not in _THIS_MACHINE
+    # The library's message would repeat the proxy's address, which may hold a password.
+    with suppress(ImportError, ValueError, httpx2.InvalidURL):
+        return openai.DefaultHttpxClient(follow_redirects=False, trust_env=may_use_proxy, verify=_tls_context())
+    raise Stopped("The proxy cannot be used. Check HTTPS_PROXY and ALL_PROXY. A SOCKS proxy needs: pip install socksio")
 
 
 def _parsed(content: bytes) -> Any:

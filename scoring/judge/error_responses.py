@@ -22,6 +22,7 @@ _FILTERED = r"content.(filter|policy|management)|usage polic|moderation"
 _TOO_LONG = (
     r"context.(length|size|window)|maximum model length|too.many.(input.)?tokens|request.too.large"
     r"|(prompt|input|message|string)s?.(is.|are.)?too.long|input token count|`inputs` (tokens|must have less)"
+    r"|prompt has \d+ tokens"
 )
 _COUNTS_THE_REPLY = r"max_(new_|completion_)?tokens|\d+ (in|for) the (completion|output)|\d+ output tokens"
 _PARAMETERS = {

@@ -20,8 +20,15 @@ class ReplyCache:
     def keys(self, questions: Sequence[Question]) -> list[str]:
         """The address counts, since two servers may give one name to different models. A new key changes nothing."""
         judge = [self.endpoint.base_url, self.endpoint.model]
-        asked = ([*judge, each.instructions, each.material, each.schema, float(each.temperature)] for each in questions)
-        return [f"judge|{hashlib.sha256(json.dumps(each).encode()).hexdigest()}" for each in asked]
+        # Questions mostly share all but their material, and that part is the longer one.
+        shared: dict[tuple[str, int, float], str] = {}
+        keys = []
+        for each in questions:
+            kind = (each.instructions, id(each.schema), each.temperature)
+            if kind not in shared:
+                shared[kind] = _digest([*judge, each.instructions, each.schema, float(each.temperature)])
+            keys.append(f"judge|{_digest([shared[kind], each.material])}")
+        return keys
 
     def get_many(self, keys: Sequence[str]) -> dict[str, Reply]:
         """Without damaged entries, and without replies that were cut off at a lower limit than today's."""
@@ -39,3 +46,7 @@ class ReplyCache:
     def _entry(self, answer: Answered) -> str:
         limit = self.endpoint.reply_tokens if answer.is_cut_off else None
         return json.dumps({"content": answer.reply.content, "failure": answer.reply.failure, "cut_off_at": limit})
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(json.dumps(value).encode()).hexdigest()

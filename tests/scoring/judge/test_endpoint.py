@@ -6,6 +6,7 @@ import traceback
 import pytest
 
 from scoring.errors import Unavailable
+from scoring.judge import connection
 from scoring.judge.asking import Stopped
 from scoring.judge.endpoint import configured_endpoint
 from scoring.judge.secrecy import safe_message
@@ -74,6 +75,17 @@ def test_the_variables_of_openai_and_a_proxy_do_not_reach_a_local_judge(judge, m
     [(_, headers)] = judge.envelopes
     assert headers["Authorization"] == sent
     assert "foreign" not in str(headers)
+
+
+def test_a_proxy_that_cannot_be_used_is_named_without_its_password(judge, monkeypatch):
+    monkeypatch.setattr(connection, "_THIS_MACHINE", ())
+    monkeypatch.setenv("no_proxy", "")
+    monkeypatch.setenv("all_proxy", judge.url.replace("http://", "gopher://me:secret@"))
+
+    with pytest.raises(Stopped, match="ALL_PROXY") as raised:
+        asker().ask(numbered(1))
+
+    assert raised.value.__context__ is None
 
 
 def test_a_redirect_is_not_followed(judge):

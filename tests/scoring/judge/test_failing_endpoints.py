@@ -60,6 +60,7 @@ def test_characters_that_cannot_be_sent_or_stored_do_no_harm(judge):
         (error(400, "Too much.", code="context_length_exceeded"), "too long", False),
         (error(500, "the request exceeds the available context size"), "too long", False),
         (error(429, "Request too large for m on tokens per min (TPM)."), "too long", False),
+        (Response({"detail": "The prompt has 9547 tokens, but the model takes at most 8192"}, 400), "too long", False),
         (Response(b"<html>", 413), "too long", False),
         (error(200, "prompt is too long: 9000 tokens", code=400), "too long", False),
         (error(400, "Something odd."), "status 400: Something odd", False),
@@ -166,6 +167,13 @@ def test_a_server_error_is_retried_three_times(judge):
     assert replies[4].failure == "The endpoint failed (status 503: Overloaded)."
     assert tries[4] == 4
     assert asking.estimate(numbered(5)).requests == 1
+
+
+def test_a_connection_that_breaks_off_is_retried(judge):
+    judge.answer = failing_the_second(Response(b"{", headers={"Content-Length": 100}))
+
+    assert "broke off" in asker().ask(numbered(2))[1].failure
+    assert len(judge.requests) == 5
 
 
 def test_a_request_that_times_out_is_retried_and_counts_as_spent(judge):
