@@ -32,6 +32,13 @@ else
 	$(PYTEST) $(ARGS)
 endif
 
+# What `transformers serve` needs, which one exhaustive test runs as a real judge's endpoint.
+test-all: .venv/serving
+
+.venv/serving: .venv/installed
+	$(BIN)/python -m pip install --quiet $(PIP_ARGS) --constraint requirements.txt accelerate fastapi uvicorn
+	@touch $@
+
 # This pass is short. In one process beside the other, it loads the tests and migrates only once.
 on-postgres:
 	TEST_DATABASE=postgres $(BIN)/python -m pytest --quiet -m database

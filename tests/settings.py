@@ -10,6 +10,8 @@ from tests.fixtures import postgres
 os.environ["EVALHUB_HOME"] = _home = tempfile.mkdtemp(prefix="evalhub-tests-")
 os.environ.pop("DATABASE_URL", None)
 os.environ.pop("EVALHUB_GOOGLE_TRANSLATE_KEY", None)
+for _name in [name for name in os.environ if name.startswith("EVALHUB_JUDGE_")]:
+    del os.environ[_name]
 atexit.register(shutil.rmtree, _home, ignore_errors=True)
 if postgres.CHOSEN:
     os.environ["DATABASE_URL"] = postgres.shared_server().new_database()
