@@ -90,7 +90,7 @@ class Proposal:
             raise InputError("A model gets only text, and here it would get neither a source nor a reference.")
         subject = {"session": session.pk, "runs": runs, "examples": len(session.positions)}
         estimate = self._estimate(asker, questionnaire_of(session, runs, sends_references=sends))
-        return Terms(eval_set, asker.endpoint, subject, sends, estimate)
+        return Terms(eval_set, asker.endpoint, subject, sends, estimate, runs)
 
     @cached_property
     def items(self) -> int:
@@ -142,7 +142,6 @@ def start_rating(*, proposal: Proposal, budget: Cost, user: User) -> Job:
         what=f"rate the session {session.name}",
         budget=budget,
         user=user,
-        runs=[run.pk for run in proposal.runs],
     )
     return queue.enqueue(
         action=ACTION,

@@ -14,6 +14,7 @@ from evalhub.judging.models import Consent
 from evalhub.judging.overview import Overview
 from evalhub.judging.plans import Plan, Scope
 from evalhub.presentation.terminal import warn
+from scoring.judge.metrics.judge import Judge
 from scoring.judge.questions import Cost
 
 
@@ -34,7 +35,7 @@ def ask_judge(
 
 def _plans(one: ImportedSet, options: JudgeOptions, rubric: str, sends_hidden: bool) -> list[Plan]:
     eval_set = EvalSet.objects.live().get(task__slug=one.task, slug=one.slug)
-    if not (plans.can_be_judged(eval_set) and eval_set.runs.live().exists()):
+    if not (Judge.name in eval_set.metrics and plans.can_be_judged(eval_set) and eval_set.runs.live().exists()):
         return []
     systems, references = [run.system for run in one.runs], sends_hidden or None
     unjudged = plans.make_plan(eval_set, Scope.UNJUDGED, rubric=rubric, references=references, systems=systems)
@@ -66,6 +67,14 @@ def _announce(plan: Plan, budget: Cost) -> None:
         click.echo("--send-hidden-references would show the references to the judge.", err=True)
     if plan.outdates:
         warn([f"{name}: the scores of another model, rubric or setting will leave the leaderboard."])
+
+
+def note_unjudged(imported: Sequence[ImportedSet]) -> None:
+    """For an import that does not ask, into a set that has the judge among its metrics."""
+    for one in imported:
+        eval_set = EvalSet.objects.live().get(task__slug=one.task, slug=one.slug)
+        if Judge.name in eval_set.metrics and any(row.state == "unjudged" for row in Overview(eval_set).systems):
+            click.echo(f"{one.slug}: nothing was sent to the judge. --metrics judge asks it.", err=True)
 
 
 def report(asked: Sequence[Consent]) -> list[str]:

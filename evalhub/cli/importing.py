@@ -90,6 +90,8 @@ def import_(
             asked = import_judge.ask_judge(imported, judge, rubric=rubric, sends_hidden=send_hidden_references)
         except Unavailable as error:
             problems.append(f"The files are stored, but not judged. {error}")
+    else:
+        import_judge.note_unjudged(imported)
     try:
         for task in stored_in if wait else ():
             wait_for_scores(task, [one.slug for one in imported if one.task == task.slug])

@@ -60,9 +60,7 @@ class Terms:
 
 
 @transaction.atomic
-def agree(
-    *, terms: Terms, purpose: str, what: str, budget: Cost, user: User | None, runs: Sequence[int] = ()
-) -> Consent:
+def agree(*, terms: Terms, purpose: str, what: str, budget: Cost, user: User | None) -> Consent:
     """`what` ends the sentence "Asked the judge to…" in the task's history. `user` is `None` on the command line."""
     eval_set, endpoint = terms.eval_set, terms.endpoint
     if user:
@@ -82,7 +80,7 @@ def agree(
         subject=terms.subject,
         sends_references=terms.sends_references,
         were_references_hidden=eval_set.hidden_references,
-        runs=list(runs or terms.runs),
+        runs=list(terms.runs),
         budget_requests=budget.requests,
         budget_tokens=budget.tokens,
     )
@@ -94,9 +92,11 @@ def in_words(cost: Cost) -> str:
 
 def why_void(consent: Consent, eval_set: EvalSet) -> str:
     """Why it lets this process send nothing, if that is so. Raises `Unavailable` where no judge is set up."""
+    return "The request to the judge was withdrawn." if consent.withdrawn else what_has_changed(consent, eval_set)
+
+
+def what_has_changed(consent: Consent, eval_set: EvalSet) -> str:
     endpoint = configured_endpoint()
-    if consent.withdrawn:
-        return "The request to the judge was withdrawn."
     if (consent.address_digest, consent.model) != (_address_digest(endpoint), endpoint.model):
         return f"The server's judge has changed since it was asked. It is now {endpoint.model} at {endpoint.host}."
     if consent.were_references_hidden != eval_set.hidden_references:

@@ -37,7 +37,7 @@ class RubricForm(forms.Form):
 
     rubric = forms.CharField(
         widget=forms.Textarea({"rows": 11}),
-        help_text="Say what counts, and what the scores from 0 to 100 mean. The texts and the reply's form are added.",
+        help_text="Say what counts, and what the scores from 0 to 100 mean.",
     )
     systems = forms.MultipleChoiceField(
         widget=forms.CheckboxSelectMultiple, error_messages={"required": "Choose at least one system."}

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 
 import numpy as np
 from django.db import transaction
@@ -35,7 +36,7 @@ def _score_runs(lease: queue.Lease) -> None:
     while consent := _next_or_end(lease):
         is_done = False
         try:
-            with asking(consent, lease) as asker:
+            with asking(consent, lease, partial(_why_outdated, consent)) as asker:
                 _work_off(consent, asker, lease)
                 is_done = True
         except InputError as error:
@@ -43,6 +44,11 @@ def _score_runs(lease: queue.Lease) -> None:
             continue
         if not is_done:
             return
+
+
+def _why_outdated(consent: Consent) -> str:
+    eval_set = EvalSet.objects.filter(pk=consent.eval_set_id).first()
+    return services.why_outdated(consent, eval_set) if eval_set else "The set was deleted."
 
 
 def _await_trial(eval_set: EvalSet) -> None:

@@ -54,3 +54,7 @@ class Consent(models.Model):
     @property
     def spent(self) -> Cost:
         return Cost(self.spent_requests, self.spent_tokens)
+
+    @property
+    def left(self) -> Cost:
+        return Cost(self.budget_requests - self.spent_requests, max(self.budget_tokens - self.spent_tokens, 0))

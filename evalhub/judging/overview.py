@@ -1,5 +1,6 @@
 """How a set stands with the judge, for its page and its route."""
 
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -7,7 +8,8 @@ from typing import Any
 from django.db.models import Count, Sum
 
 from evalhub.analysis.results import are_unattended
-from evalhub.benchmarks.models import EvalSet, Job, Reason, Run, Score
+from evalhub.benchmarks.caching import cached
+from evalhub.benchmarks.models import EvalSet, Job, Run, Score
 from evalhub.benchmarks.run_names import Runs
 from evalhub.judging import plans, services
 from evalhub.judging.models import Consent
@@ -67,19 +69,21 @@ class Overview:
     def systems(self) -> list[SystemRow]:
         waiting = {run for run, job in services.awaited(self.eval_set).items() if not job.finished}
         runs = Runs.of(self.eval_set).newest
-        causes = Reason.objects.filter(score__in=self._scores.values(), is_cause=True)
-        failed = dict(causes.values_list("score__run").annotate(Count("pk")))
         return [
             SystemRow(
                 name,
                 run,
                 "waiting" if run.pk in waiting else "judged" if run.pk in self._scores else "unjudged",
                 self._scores.get(run.pk),
-                failed.get(run.pk, 0),
+                self._causes_of(run).total(),
             )
             for name, run in runs.items()
             if run.is_scored_by(self.judge, self.eval_set)
         ]
+
+    @property
+    def can_ask(self) -> bool:
+        return bool(self.endpoint and self.systems)
 
     @property
     def has_scores(self) -> bool:
@@ -92,8 +96,15 @@ class Overview:
     @cached_property
     def causes(self) -> list[dict[str, Any]]:
         """The commonest, each as `text` and `count`."""
-        causes = Reason.objects.filter(score__in=[row.score for row in self.systems if row.failed], is_cause=True)
-        return list(causes.values("text").annotate(count=Count("pk")).order_by("-count", "text")[:_CAUSES])  # type: ignore[arg-type]
+        causes = sum((self._causes_of(row.run) for row in self.systems), Counter[str]())
+        return [{"text": text, "count": count} for text, count in causes.most_common(_CAUSES)]
+
+    def _causes_of(self, run: Run) -> Counter[str]:
+        score = self._scores.get(run.pk)
+        if score is None or score.covered == self.eval_set.size:
+            return Counter()
+        counts = score.reasons.filter(is_cause=True).values_list("text").annotate(Count("pk")).order_by("text")
+        return Counter(dict(cached(("judge's causes", score.stamp), lambda: list(counts))))
 
     @cached_property
     def allowance(self) -> Consent | None:

@@ -10,7 +10,7 @@ from evalhub.benchmarks.loading import load_examples
 from evalhub.benchmarks.models import EvalSet, Reason, Run, Score
 from evalhub.benchmarks.run_names import Runs
 from evalhub.benchmarks.textless import has_no_texts
-from evalhub.judging.consents import Terms, why_void
+from evalhub.judging.consents import Terms, what_has_changed
 from evalhub.judging.models import Consent
 from evalhub.judging.spending import estimator
 from evalhub.scores import scheduling
@@ -76,7 +76,7 @@ def shows_references(eval_set: EvalSet) -> bool:
     if not eval_set.hidden_references:
         return stored_judge(eval_set).references
     last = eval_set.consents.filter(purpose=Consent.Purpose.SCORES).order_by("pk").last()
-    return bool(last and last.sends_references and not why_void(last, eval_set))
+    return bool(last and last.sends_references and not what_has_changed(last, eval_set))
 
 
 def subject_of(eval_set: EvalSet, judge: Judge) -> dict[str, Any]:

@@ -49,6 +49,8 @@ def allowance(eval_set: EvalSet) -> Consent | None:
 
 def why_outdated(consent: Consent, eval_set: EvalSet) -> str:
     """Whether the set is no longer judged as `consent` says."""
+    if eval_set.archived:
+        return "The set was archived after the judge was asked."
     subject = plans.subject_of(eval_set, plans.stored_judge(eval_set))
     if Judge.name not in eval_set.metrics or consent.subject["options"] != subject["options"]:
         return "The judge's rubric or settings have changed since it was asked."
@@ -79,7 +81,7 @@ def ask(*, plan: Plan, budget: Cost, user: User | None, new_runs: bool | None = 
     (earlier.exclude(stopped="") if job and not job.finished else earlier).update(waiting=[])
     queue.forget_failed(eval_set.jobs.filter(action=SCORING))
     _use_judge(eval_set, plan.judge)
-    for each in earlier.filter(withdrawn=False):
+    for each in earlier.exclude(waiting=[], covers_new_runs=False):
         if why_outdated(each, eval_set):
             earlier.filter(pk=each.pk).update(withdrawn=True, waiting=[])
     # The allowance is for runs after the newest of today, also where some systems were left out.

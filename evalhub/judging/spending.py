@@ -63,16 +63,23 @@ def estimator(eval_set: EvalSet) -> Asker:
 
 
 @contextmanager
-def asking(consent: Consent, lease: Lease) -> Iterator[Asker]:
+def asking(consent: Consent, lease: Lease, why_not: Callable[[], str] = lambda: "") -> Iterator[Asker]:
     """For a job that is safe to run again. It raises `Stopped` if the consent no longer holds or its budget is spent.
 
     When the job's turn is over, the block is left early without an error, and the job is queued again.
+    `why_not` is asked before each request, and stops the job by giving a reason.
     """
     eval_set = EvalSet.objects.get(pk=consent.eval_set_id)
     if reason := why_void(consent, eval_set):
         raise Stopped(reason)
     turn = Turn(lease)
-    asker = Asker(configured_endpoint(), SetCache(eval_set), StoredBudget(consent, turn.check))
+
+    def check() -> None:
+        turn.check()
+        if reason := why_not():
+            raise Stopped(reason)
+
+    asker = Asker(configured_endpoint(), SetCache(eval_set), StoredBudget(consent, check))
     try:
         with permitting(asker):
             yield asker

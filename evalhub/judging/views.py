@@ -34,15 +34,14 @@ def judge(request: SignedInRequest, task: str, eval_set: str) -> HttpResponse:
     overview = Overview(found)
     context: dict[str, Any] = {"eval_set": found, "overview": overview, "rubrics": BUILT_IN.values()}
     if request.headers.get("HX-Trigger") == "judge-state":
-        if overview.under_way:
-            return render(request, "judging/state.html", context)
-        return HttpResponse(headers={"HX-Refresh": "true"})
-    if not (overview.endpoint and overview.systems):
+        return render(request, "judging/news.html", context)
+    if not overview.can_ask:
         return render(request, "judging/page.html", context)
     form = RubricForm(posted(request), overview=overview, initial=_initial(request, overview))
     context.update(form=form, rubric=get_rubric(form.initial["rubric"] + "\n"))
     if form.is_valid():
         context["rubric"] = get_rubric(form.cleaned_data["rubric"])
+    if form.is_valid() and "cancel" not in request.POST:
         try:
             plan = _plan(request, found, form)
             consent_form = ConsentForm(request.POST if "agreed" in request.POST else None, terms=plan.terms)

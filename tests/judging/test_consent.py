@@ -13,6 +13,7 @@ from evalhub.judging.consents import withdraw_all
 from evalhub.scores import scheduling
 from evalhub.upkeep.backup import write_archive
 from scoring.data import Settings
+from scoring.execution.progress import listening
 from tests.fixtures.files import GOOD, POOR, REFERENCES, flat_set
 from tests.fixtures.judge import KEY, MODEL, error, material, running
 from tests.judging.conftest import REST
@@ -113,6 +114,17 @@ def test_a_request_that_no_longer_holds_sends_nothing(manager, judge, ferry, run
         manager.push("late")
 
         assert (judge.requests, other.requests, manager.board["pending"]) == ([], [], 0)
+
+
+def test_a_change_of_the_rubric_stops_a_run_midway(manager, judge, ferry, run_jobs, monkeypatch):
+    monkeypatch.setenv("EVALHUB_JUDGE_REQUESTS_AT_ONCE", "1")
+    manager.ask(rubric="translation", work=False)
+    changed = {"judge": {**EvalSet.objects.get().options["judge"], "rubric": "summary"}}
+    with listening(lambda share: EvalSet.objects.update(options=changed)):
+        run_jobs()
+
+    assert len(judge.requests) == 1
+    assert "rubric or settings have changed" in manager.state["stopped"]
 
 
 def test_references_that_come_later_are_not_sent_under_an_earlier_request(store, judge, api, run_jobs):

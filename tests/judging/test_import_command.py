@@ -2,16 +2,14 @@
 
 import pytest
 
-from tests.fixtures.files import flat_set, lines
+from tests.fixtures.files import flat_set, lines, write_folder
 from tests.fixtures.judge import KEY, material
+from tests.fixtures.server import Installation
 
 
 @pytest.fixture
 def importing(installation, judge, tmp_path):
-    for path, text in flat_set().items():
-        (tmp_path / path).parent.mkdir(exist_ok=True)
-        (tmp_path / path).write_text(text)
-    (tmp_path / "late.txt").write_text(lines("abcd"))
+    write_folder(tmp_path, {**flat_set(), "late.txt": lines("abcd")})
     installation.env.update(judge.environment)
     return lambda *arguments, **expected: installation.run("import", *arguments, "--task", "mt", "--wait", **expected)
 
@@ -24,7 +22,7 @@ def test_it_judges_its_own_runs_within_a_budget(importing, judge, tmp_path):
     assert "The budget of 5 requests is spent." in said
     assert KEY not in said
 
-    importing("--pred", tmp_path / "late.txt", "--set", "ferry")
+    assert "nothing was sent" in importing("--pred", tmp_path / "late.txt", "--set", "ferry").stderr
     assert len(judge.requests) == 5
     assert "The judge took 3 requests and 300 tokens." in importing(*whole).stderr
     assert not any("references" in material(request) for request in judge.requests)
@@ -43,3 +41,16 @@ def test_without_a_judge_the_files_are_stored_and_scored_by_the_rest(importing, 
     assert "stored, but not judged" in said
     assert "EVALHUB_JUDGE_URL" in said
     assert installation.shell("print(*Score.objects.values_list('name', flat=True))").strip() == "chrf chrf"
+
+
+@pytest.mark.exhaustive
+def test_a_restored_site_does_not_go_on_with_a_queued_request(importing, installation, judge, tmp_path):
+    installation.run("import", tmp_path / "ferry", "--task", "mt", "--metrics", "judge")
+    installation.run("backup", tmp_path / "site.zip")
+    restored = Installation(tmp_path / "restored", migrated=False)
+    restored.env.update(judge.environment)
+    restored.run("restore", tmp_path / "site.zip")
+    restored.run("import", tmp_path / "ferry", "--task", "mt", "--wait")
+
+    assert not judge.requests
+    assert restored.shell("print(Job.objects.get(action='judge').state)").strip() == "done"

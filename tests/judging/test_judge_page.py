@@ -52,6 +52,8 @@ def test_a_rubric_that_changes_after_the_estimate_is_shown_again(tab, judge, sen
     run_jobs()
     assert (again.response.status_code, judge.requests) == (400, [])
     assert "has changed since you saw it" in again.text
+    kept = again.press("Cancel")
+    assert ("100: Very." in kept.text, kept.page.select("#terms")) == (True, [])
 
 
 def test_a_spent_budget_is_told_and_offers_to_go_on(tab, send, run_jobs):

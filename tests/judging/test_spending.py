@@ -13,7 +13,7 @@ from evalhub.judging.models import Consent
 from evalhub.judging.spending import StoredBudget
 from scoring.judge.asking import Stopped
 from scoring.judge.questions import Cost
-from tests.fixtures.files import GOOD, flat_set
+from tests.fixtures.files import GOOD, flat_set, write_folder
 from tests.fixtures.judge import completion, material
 from tests.fixtures.server import wait_until
 
@@ -106,9 +106,7 @@ def test_a_long_job_gives_up_its_worker_and_goes_on(manager, judge, ferry, setti
 @pytest.mark.exhaustive
 @pytest.mark.database(exhaustive=True)
 def test_a_killed_worker_loses_only_the_request_that_it_was_waiting_for(installation, judge, tmp_path):
-    for path, text in flat_set().items():
-        (tmp_path / path).parent.mkdir(exist_ok=True)
-        (tmp_path / path).write_text(text)
+    write_folder(tmp_path, flat_set())
     installation.env.update(judge.environment, EVALHUB_JUDGE_REQUESTS_AT_ONCE="1", EVALHUB_LEASE_SECONDS="2")
     killed, usual = threading.Event(), judge.answer
     judge.answer = lambda request: (len(judge.requests) == 6 and killed.wait(60), usual(request))[1]
