@@ -71,8 +71,9 @@ def _of_models(errors: Iterable[tuple[str, ErrorSpan]], protocol: Protocol, tree
         # ESA has no critical errors, and such an error must not come as a minor one.
         severity = "major" if span.severity == "critical" and "critical" not in offered else span.severity
         bare = replace(span, severity=severity if severity in offered else "", comment="", details={})
-        offer = _offer(Suggestion("model", bare), protocol, tree) | {"rule": f"{model}, model-labelled", "models": []}
-        models = offers.setdefault(offer["id"], offer)["models"]
+        suggestion = Suggestion("model", bare)
+        offer: Offer = _offer(suggestion, protocol, tree) | {"rule": f"{model}, model-labelled", "models": []}
+        models = offers.setdefault(suggestion.key, offer)["models"]
         if model not in models:
             models.append(model)
     return list(offers.values())

@@ -18,7 +18,7 @@ class Swaying:
     def of(cls, session: AnnotationSession) -> "Swaying":
         ratings, models = 0, Counter[str]()
         for offers in offered_ratings(session).values_list("suggestions", flat=True).iterator():
-            shown = {model for offer in offers for model in offer.get("models", ())}
+            shown = {model for offer in offers or () for model in offer.get("models", ())}
             ratings += bool(shown)
             models.update(shown)
         return cls(ratings, dict(sorted(models.items())))
