@@ -127,7 +127,7 @@ def _read(path: Path, files: Sequence[str], count: int) -> list[list[Row]]:
         by_file = json.loads(path.read_text(encoding="utf-8"), object_hook=without_texts)
     except (OSError, ValueError):
         raise InputError("comet-score ended without writing its scores as JSON.") from None
-    systems = [by_file.get(file, []) if isinstance(by_file, dict) else [] for file in files]
+    systems: list[Any] = [by_file.get(file, []) if isinstance(by_file, dict) else [] for file in files]
     for rows in systems:
         scored = sum(map(_is_row, rows)) if isinstance(rows, list) else 0
         if scored != count or len(rows) != count:

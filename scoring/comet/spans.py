@@ -22,12 +22,12 @@ def error_spans(errors: object, text: str) -> tuple[ErrorSpan, ...]:
 
 
 def _place(error: Mapping[str, Any], text: str) -> tuple[int, int] | None:
-    """Its offsets count from the stripped line, and may take in the space before a word."""
+    """Its offsets count from the stripped line, and may take in a space or a character that its text lacks."""
     start, end, line = error.get("start"), error.get("end"), text.lstrip()
     quote = str(error.get("text") or "").replace("<s>", "").replace("</s>", "")
     if isinstance(start, int) and isinstance(end, int) and 0 <= start < end <= len(line):
         marked = line[start:end]
-        if marked.strip() and (not quote or _UNKNOWN_SUBWORD in quote or _as_decoded(marked) == _as_decoded(quote)):
+        if marked.strip() and (_UNKNOWN_SUBWORD in quote or _as_decoded(quote) in _as_decoded(marked)):
             first = len(text) - len(line) + end - len(marked.lstrip())
             return first, first + len(marked.strip())
     return locate(quote, text)

@@ -102,6 +102,7 @@ def test_errors_are_placed_in_the_output_as_it_came(comet):
     ("error", "marked"),
     [
         ({"text": "fine", "start": 1, "end": 5}, [(2, 5)]),
+        ({"text": "꧁ ", "start": 6, "end": 9}, [(6, 9)]),
         ({"text": "<unk>", "start": 6, "end": 7}, [(6, 7)]),
         ({"text": "day</s>", "start": 8, "end": 0}, [(8, 11)]),
         ({"text": "day", "start": 0, "end": 3}, [(8, 11)]),
