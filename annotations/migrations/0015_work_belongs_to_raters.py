@@ -1,5 +1,7 @@
 """SQLite copies a table for each change to it, so a column is renamed and pointed at raters in one step."""
 
+from collections.abc import Callable
+
 from django.conf import settings
 from django.db import migrations, models
 
@@ -7,7 +9,7 @@ RATER = "annotations.rater"
 
 
 def _repoint(
-    model: str, old: str, on_delete: object, related_name: str, unique: models.UniqueConstraint
+    model: str, old: str, on_delete: Callable[..., None], related_name: str, unique: models.UniqueConstraint
 ) -> list[migrations.operations.base.Operation]:
     """The database's constraint follows its column, so only Django's record of it needs the new name."""
     as_stored = models.ForeignKey(settings.AUTH_USER_MODEL, on_delete, related_name=related_name, db_column=f"{old}_id")
