@@ -139,6 +139,8 @@ def cautions(report: CheckReport) -> Iterator[str]:
             "The judge has changed since this check began. Its present scores are held against people who had the "
             "earlier guidelines. If it was tuned on this sample, the figures flatter it."
         )
+    if report.people.suggested:
+        yield f"{report.people.suggested} So people may agree with that model more than they would on their own."
     if earlier := [name for name in corrected.systems if name not in report.selection.runs.newest]:
         yield f"People rated {_named(earlier)}. The figures say nothing about newer versions."
     if passed := {name: each for name, each in corrected.systems.items() if each.passed_over and each.found}:

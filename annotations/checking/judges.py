@@ -27,9 +27,10 @@ class Scores:
     measure: Measure
 
     @cached_property
-    def metric(self) -> Metric:
+    def metric(self) -> Metric | None:
+        """`None` if only other versions of the systems have this score."""
         metrics = self.results.metrics.values()
-        return next(each for each in metrics if any(own.name == self.measure.name for own in each.measures))
+        return next((each for each in metrics if any(own.name == self.measure.name for own in each.measures)), None)
 
     @cached_property
     def _stored(self) -> dict[str, Floats]:
@@ -61,17 +62,18 @@ class Scores:
 
     @property
     def is_percent(self) -> bool:
-        """Whether it runs from 0 to 100. A score from elsewhere does not say, so its values must."""
+        """Whether it is a mark from 0 to 100. A score from elsewhere does not say, so its values must."""
         if self.is_right_or_wrong or isinstance(self.metric, JudgeMetric):
             return True
         if isinstance(self.metric, ModelLabelled):
             return self.measure.higher_is_better
         lowest, highest = self.bounds
-        return self.measure.higher_is_better and lowest >= 0 and 25 < highest <= 100
+        is_outside = self.measure.name in self.results.outside
+        return is_outside and self.measure.higher_is_better and lowest >= 0 and 25 < highest <= 100
 
     @property
     def signature(self) -> str:
-        return self.results.signature(self.measure.name)
+        return self.results.signature(self.measure.name) if self.metric else ""
 
 
 def seems_by_people(results: Results, measure: Measure) -> bool:
@@ -106,7 +108,7 @@ def is_offered(results: Results, measure: Measure) -> bool:
     """Whether pages propose to check it. BLEU can be checked too, but nobody takes it for a judge."""
     if results.origin(measure) == Score.Origin.COMPUTED:
         metric = Scores(results, measure).metric
-        return metric.sends_text or metric.scores_systems_together
+        return bool(metric and (metric.sends_text or metric.scores_systems_together))
     return not seems_by_people(results, measure)
 
 

@@ -12,6 +12,7 @@ from annotations.checking.judges import Scores, scores_per_example, seems_by_peo
 from annotations.models import AnnotationSession, AssignedOutput, Assignment
 from annotations.rating.protocols.registry import gold_making_protocols
 from annotations.reports.estimates import SampledExamples
+from annotations.reports.swaying import Swaying
 from annotations.sessions.access import UNSCORED, team_sessions
 from annotations.sessions.results.counting import is_included
 from annotations.sessions.results.judgements import by_output
@@ -103,6 +104,8 @@ class People:
     passed_over: Counter[str] = field(default_factory=Counter)
     # `None` for scores from elsewhere.
     sample: SampledExamples | None = None
+    # Says so if they were shown a model's suggestions.
+    suggested: str = ""
 
     @property
     def nbytes(self) -> int:
@@ -140,6 +143,7 @@ class People:
             dict(verdicts),
             Counter(shown[run] for run in _passed_over(ratings) if run in shown),
             SampledExamples.of(session),
+            Swaying.of(session).note,
         )
 
 

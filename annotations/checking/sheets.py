@@ -145,7 +145,7 @@ def _by_length(report: CheckReport) -> Sheet:
         for each in report.comparison.by_length
     }
     note = (
-        "Each row has about a quarter of the rated outputs. "
+        "The rated outputs are cut into as many as four bands of like size. "
         "Long outputs may come from one system or from hard examples, so length need not be the cause."
     )
     return _bias_sheet(report, "by_length", "Bias by length of output", Column("characters", "Characters"), parts, note)

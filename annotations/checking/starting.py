@@ -18,6 +18,7 @@ from annotations.rating.protocols.registry import get_protocol, protocol_of
 from annotations.sessions import plans, samples, services
 from evalhub.accounts.models import User
 from evalhub.analysis.selection import Selection
+from evalhub.benchmarks.models import Score
 from evalhub.scores.scored_texts import scored_set
 from scoring.errors import InputError
 from scoring.judge.metrics.judge import Judge as JudgeMetric
@@ -113,11 +114,12 @@ def start_check(*, plan: CheckPlan, creator: User, annotators: Sequence[User], i
     """Raters get what the judge got: its rubric, and the references if it saw them. They get none of its work."""
     judge, eval_set = plan.judge, plan.judge.results.eval_set
     guidelines, taxonomy, options = "", "", {SHOW_REFERENCE.name: bool(eval_set.reference_names)}
+    if judge.metric and judge.results.origin(judge.measure) == Score.Origin.COMPUTED:
+        options[SHOW_REFERENCE.name] &= judge.metric.reads_references
     if isinstance(plan.protocol, SpansAndScore):
         options[SPANS.name] = False
     if isinstance(judge.metric, JudgeMetric):
         guidelines = judge.metric.for_set(scored_set(eval_set).gold).chosen_rubric.text
-        options[SHOW_REFERENCE.name] &= judge.metric.references
     elif model := ModelJudge.of(judge):
         guidelines, taxonomy = model.session.guidelines, model.session.taxonomy.slug
         options = {each.name: each.of(model.session) for each in plan.protocol.options}
@@ -125,7 +127,7 @@ def start_check(*, plan: CheckPlan, creator: User, annotators: Sequence[User], i
     return services.create_session(
         eval_set=eval_set,
         creator=creator,
-        name=f"Check {earlier + 1}: {judge.measure.label}"[:200],
+        name=f"Check {earlier + 1} of {judge.measure.label}"[:200],
         systems=plan.systems,
         among=plan.frame,
         sample=plan.examples,

@@ -10,9 +10,11 @@ from annotations.reports.errors import ErrorProfile
 from annotations.reports.sheets import Sheet
 from annotations.reports.systems import SystemScores
 from annotations.sessions.results.judgements import UNANCHORED
+from annotations.sessions.results.scores import human_metric
 from evalhub.benchmarks.caching import cached
 from evalhub.presentation.scores import axis_title
 from evalhub.presentation.tables import Cell
+from scoring.human.metrics.model_labelled import ModelLabelled
 from scoring.human.model_labelled import MODEL_LABELLED
 from scoring.stats.units import Resampling
 
@@ -25,6 +27,8 @@ class ModelReport:
         self.errors = cached(
             ("model's errors", model.pk, stamp), lambda: ErrorProfile(ratings, list(self.systems.cells))
         )
+        # As the set's pages know it, where a later session's measure has that session's id.
+        self.judge_name = ModelLabelled.beside(human_metric(session), model.name).measure
         self.model, self.progress = model, progress_of(session, model)
         labels = ErrorLabel.objects.live().filter(assignment__in=ratings.assignments)
         self.unplaced = labels.filter(extra__has_key=UNANCHORED).count()

@@ -34,7 +34,7 @@ def why_unsuited(session: AnnotationSession) -> str:
     """Empty if a model can rate it."""
     protocol, eval_set = protocol_of(session), session.eval_set
     asked = ("preferred",) if protocol.outputs_per_item > 1 else ("score",)
-    if not protocol.rates_outputs or protocol.fields not in ((), asked):
+    if not (protocol.rates_outputs and protocol.suits_models) or protocol.fields not in ((), asked):
         return f"A model cannot rate by the protocol “{protocol.label}”."
     if not example_view(eval_set.task.kind).outputs_as_text:
         return "A model rates only outputs that are text."

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from django import template
 from django.http import QueryDict
+from django.urls import reverse
+from django.utils.http import urlencode
 
 from annotations.checking.checks import check_of, checks_among, report_url, report_url_of
 from annotations.checking.judges import is_offered, judges_of, seems_by_people
@@ -18,33 +20,32 @@ from scoring.metric import Measure
 register = template.Library()
 register.filter("check_url", report_url_of)
 
-_MOST_OFFERS = 3
-
 
 @dataclass(frozen=True)
 class Offer:
     judge: Measure
-    # Of its report, if people have rated for it.
     url: str
+    is_checked: bool
 
 
 @register.simple_tag
 def check_offers(selection: Selection, first: Measure | None = None) -> list[Offer]:
-    """The judges that have a check, and for a manager those that could get one."""
-    results = selection.results
-    judges = [] if selection.hides_gold else judges_of(results)
+    """The judges that have a check, and one that has none: `first`, or else the likeliest."""
+    results, eval_set = selection.results, selection.eval_set
+    judges = [] if selection.hides_gold else [each for each in judges_of(results) if is_offered(results, each)]
     if not judges:
         return []
     checks = checks_among(readable_sessions(selection)).reverse()
     urls = {check.judge: report_url_of(each) for each in checks if (check := check_of(each))}
-    has_people = any(seems_by_people(results, each) for each in judges)
-    may_start = Right.MANAGE in selection.rights and not selection.has_no_texts
-    offers = [
-        Offer(each, urls.get(each.name) or (report_url(selection.eval_set, each.name) if has_people else ""))
-        for each in judges
-        if each.name in urls or (is_offered(results, each) and (may_start or has_people))
-    ]
-    return sorted(offers, key=lambda each: (each.judge.name not in urls, each.judge != first))[:_MOST_OFFERS]
+    offers = [Offer(each, urls[each.name], True) for each in judges if each.name in urls]
+    if unchecked := [each for each in judges if each.name not in urls]:
+        judge = next((each for each in unchecked if first and each.name == first.name), unchecked[0])
+        if any(seems_by_people(results, results.measures[name]) for name in results.outside):
+            offers.append(Offer(judge, report_url(eval_set, judge.name), False))
+        elif Right.MANAGE in selection.rights and not selection.has_no_texts:
+            page = reverse("new-judge-check", args=[eval_set.task.slug, eval_set.slug])
+            offers.append(Offer(judge, f"{page}?{urlencode({'judge': judge.name})}", False))
+    return offers
 
 
 @register.simple_tag(takes_context=True)

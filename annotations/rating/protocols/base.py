@@ -48,6 +48,8 @@ class Protocol(ABC):
     # The report's name for the `parts` of a rating, if it has several.
     part_label: ClassVar[str] = ""
     takes_classes: ClassVar[bool] = False
+    # False if a model's answer, a score from 0 to 100 or a preference, is no response of this protocol.
+    suits_models: ClassVar[bool] = True
     # How many of the taxonomy's severities the page offers; None for all.
     severities: ClassVar[int | None] = None
     options: ClassVar[tuple[Option, ...]] = (SHOW_REFERENCE,)

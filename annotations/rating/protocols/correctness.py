@@ -10,6 +10,7 @@ class Correctness(Protocol):
     label = "Right or wrong"
     summary = "Raters say whether each output is right. It suits short answers."
     instructions = "Say whether the output is right."
+    suits_models = False
     fields = ("score",)
     measure = "correct"
     measure_label = "Rated right"

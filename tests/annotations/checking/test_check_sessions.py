@@ -119,3 +119,20 @@ def test_a_second_person_rates_some_items_again_so_that_like_is_compared_with_li
     assert (found["people_with_people"]["outputs"], found["judge_on_shared"]["outputs"]) == (10, 10)
     assert found["people_with_people"]["agreement"] == pytest.approx(even)
     assert found["judge_on_shared"]["agreement"] == pytest.approx((1 + even) / 2)
+
+
+def test_a_check_stays_with_the_version_that_people_rated(store, api, raters, signed_in):
+    store(judged_set())
+    session = start_check(api("manager"), annotators=[RATERS[0]], margin=14, **ONE)
+    assert "No output has both scores yet" in signed_in("manager").get(PAGE).text
+    rate(rater_in(session, raters[RATERS[0]]))
+    runs = "/api/v1/tasks/mt/sets/judged/runs/"
+    assert api("manager").post(runs, {"system": "Quokka", "outputs": ["New."] * SIZE}, format="json").status_code == 202
+    scores = {"system": "Quokka", "metric": "newer", "values": [50] * SIZE}
+    api("manager").post("/api/v1/tasks/mt/sets/judged/scores/", scores, format="json")
+
+    found = report(api("manager"))
+
+    assert list(found["systems"]) == ["Quokka@1"]
+    assert "nothing about newer versions" in found["cautions"][0]
+    assert report(api("manager"), judge="newer")["outputs"] == 0
