@@ -13,7 +13,8 @@ from annotations.sessions.access import get_session
 from evalhub.api.errors import Conflict
 from evalhub.api.validation import validated
 from evalhub.api.views.base import View
-from evalhub.judging.forms import CHANGED_TERMS, LARGEST_BUDGET
+from evalhub.judging.consents import CHANGED_TERMS
+from evalhub.judging.forms import LARGEST_BUDGET
 from scoring.errors import InputError
 from scoring.judge.questions import Cost
 
@@ -22,21 +23,22 @@ class ModelChoiceSerializer(serializers.Serializer):
     send_hidden_references = serializers.BooleanField(
         default=False, help_text="It matters only where the set hides references that the session's raters see."
     )
+    retry_failed = serializers.BooleanField(default=False, help_text="Pay again for replies that could not be used.")
 
 
 class ModelRequestSerializer(ModelChoiceSerializer):
-    seen = serializers.CharField(help_text="The `fingerprint` of the terms that you agree to.")
-    requests = serializers.IntegerField(min_value=0, max_value=LARGEST_BUDGET, required=False, help_text="The budget.")
-    tokens = serializers.IntegerField(min_value=0, max_value=LARGEST_BUDGET, required=False, help_text="The budget.")
+    terms = serializers.CharField(help_text="As the `proposal` for the same choices gave it.")
+    max_requests = serializers.IntegerField(min_value=0, max_value=LARGEST_BUDGET, required=False)
+    max_tokens = serializers.IntegerField(min_value=0, max_value=LARGEST_BUDGET, required=False)
 
 
 class ModelRatingSerializer(serializers.Serializer):
     models = serializers.DictField(help_text="By name: how many items are `rated` and `unrated`, and the `causes`.")
     job = serializers.DictField(allow_null=True, help_text="The latest: its `id`, `state`, `progress` and `reason`.")
-    terms = serializers.DictField(
-        allow_null=True, help_text="The `host`, `model`, `texts`, `estimate`, default `budget` and `fingerprint`."
+    proposal = serializers.DictField(
+        allow_null=True, help_text="The `host`, `model`, `texts`, `estimate`, default `budget` and `terms`."
     )
-    unavailable = serializers.CharField(allow_blank=True, help_text="Why there are no terms.")
+    unavailable = serializers.CharField(allow_blank=True, help_text="Why there is no proposal.")
 
 
 @extend_schema(tags=["sessions"])
@@ -48,18 +50,18 @@ class ModelRating(View):
         """What models have rated, and the terms on which the server's model would rate the rest. Sends nothing."""
         session = get_session(request.user, id, manage=True)
         given = validated(ModelChoiceSerializer, request.query_params).validated_data
-        return Response(_describe(services.Proposal(session, given["send_hidden_references"])))
+        return Response(_describe(services.Proposal(session, given["send_hidden_references"], given["retry_failed"])))
 
     @extend_schema(request=ModelRequestSerializer, responses={202: ModelRatingSerializer})
     def post(self, request: Request, id: int) -> Response:
         """Have the server's model rate what it has not rated yet. 409: the terms have changed."""
         session = get_session(request.user, id, manage=True)
         given = validated(ModelRequestSerializer, request.data).validated_data
-        proposal = services.Proposal(session, given["send_hidden_references"])
-        if given["seen"] != proposal.terms.fingerprint:
+        proposal = services.Proposal(session, given["send_hidden_references"], given["retry_failed"])
+        if given["terms"] != proposal.terms.fingerprint:
             raise Conflict(CHANGED_TERMS)
         usual = proposal.terms.default_budget
-        budget = Cost(given.get("requests", usual.requests), given.get("tokens", usual.tokens))
+        budget = Cost(given.get("max_requests", usual.requests), given.get("max_tokens", usual.tokens))
         services.start_rating(proposal=proposal, budget=budget, user=self.user)
         return Response(_describe(proposal), status.HTTP_202_ACCEPTED)
 
@@ -78,7 +80,7 @@ def _describe(proposal: services.Proposal) -> dict[str, Any]:
     try:
         terms = proposal.terms
     except InputError as error:
-        return {**described, "terms": None, "unavailable": str(error)}
+        return {**described, "proposal": None, "unavailable": str(error)}
     shown = {
         "host": terms.endpoint.host,
         "model": terms.endpoint.model,
@@ -86,6 +88,6 @@ def _describe(proposal: services.Proposal) -> dict[str, Any]:
         "systems_left_out": proposal.left_out,
         "estimate": asdict(terms.estimate),
         "budget": asdict(terms.default_budget),
-        "fingerprint": terms.fingerprint,
+        "terms": terms.fingerprint,
     }
-    return {**described, "terms": shown, "unavailable": ""}
+    return {**described, "proposal": shown, "unavailable": ""}

@@ -1,9 +1,10 @@
 """A session's items as a model gets them. Nothing in a question tells whose output it is."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations
+from typing import Any
 
 from annotations.models import AnnotationSession, Assignment
 from annotations.rating.items import NEIGHBOURS
@@ -82,7 +83,11 @@ class Questionnaire:
                 if Assignment.item_of(texts) not in but:
                     before, after = (_neighbours(side, runs, examples, outputs) for side in sides.get(at, ((), ())))
                     questions = item_questions(self.briefing, shown, list(texts.values()), before[::-1], after)
-                    yield ModelItem(at, _source(examples[at]), texts, questions)
+                    checked = [replace(each, is_usable=self._is_usable) for each in questions]
+                    yield ModelItem(at, _source(examples[at]), texts, checked)
+
+    def _is_usable(self, content: Mapping[str, Any]) -> bool:
+        return not read_item(self.briefing, [Reply(content)] * self._protocol.outputs_per_item, "", "").failure
 
     def read(self, item: ModelItem, replies: Sequence[Reply]) -> ItemVerdict:
         return read_item(self.briefing, replies, item.source, next(iter(item.outputs.values())))

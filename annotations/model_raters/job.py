@@ -1,13 +1,14 @@
 """The job in which a model rates a session. It may be killed or run twice: each item is paid for and stored once."""
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import islice
 
 from django.db.models import Q
 
 from annotations.model_raters.items import ModelItem, Questionnaire
 from annotations.model_raters.ratings import model_work
-from annotations.model_raters.services import ACTION, count_items, questionnaire_of, rater_name
+from annotations.model_raters.services import ACTION, RETRY_FAILED, count_items, questionnaire_of, rater_name
 from annotations.model_raters.storing import CONSENT, store_verdicts
 from annotations.models import AnnotationSession, Assignment, Rater
 from annotations.sessions.results.scores import refresh_scores
@@ -16,6 +17,7 @@ from evalhub.jobs import queue
 from evalhub.judging import spending
 from evalhub.judging.models import Consent
 from scoring.execution.chunks import chunked
+from scoring.execution.progress import listening
 from scoring.judge.asking import Asker, Stopped
 
 _ITEMS_AT_ONCE = 200
@@ -29,6 +31,7 @@ def _rate(lease: queue.Lease) -> None:
     questionnaire = questionnaire_of(session, consent.runs, sends_references=consent.sends_references)
     try:
         with spending.asking(consent, lease) as asker:
+            asker.retry_failed = consent.subject.get(RETRY_FAILED, False)
             model, _ = Rater.objects.get_or_create(kind=Rater.Kind.MODEL, name=rater_name(consent.model))
             is_settled = Q(state=Assignment.State.SUBMITTED) | Q(**{f"private__{CONSENT}": consent.pk})
             done = set(model_work(session).filter(is_settled, rater=model).values_list("item", flat=True))
@@ -37,7 +40,8 @@ def _rate(lease: queue.Lease) -> None:
             while items := list(islice(due, _ITEMS_AT_ONCE)):
                 lease.progress = min(1, count / total)
                 try:
-                    _ask_and_store(items, asker, questionnaire, model, consent)
+                    with listening(partial(_advance, lease, lease.progress, len(items) / total)):
+                        _ask_and_store(items, asker, questionnaire, model, consent)
                 except Stopped:
                     # What has been paid for is kept.
                     answered = [item for item in items if not asker.estimate(item.questions).requests]
@@ -47,6 +51,10 @@ def _rate(lease: queue.Lease) -> None:
     finally:
         session.refresh_from_db(fields=["state"])
         refresh_scores(session=session)
+
+
+def _advance(lease: queue.Lease, start: float, width: float, share: float) -> None:
+    lease.progress = min(1, start + width * share)
 
 
 def _ask_and_store(

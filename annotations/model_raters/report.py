@@ -12,8 +12,6 @@ from annotations.reports.systems import SystemScores
 from annotations.sessions.results.judgements import UNANCHORED
 from annotations.sessions.results.scores import human_metric
 from evalhub.benchmarks.caching import cached
-from evalhub.presentation.scores import axis_title
-from evalhub.presentation.tables import Cell
 from scoring.human.metrics.model_labelled import ModelLabelled
 from scoring.human.model_labelled import MODEL_LABELLED
 from scoring.stats.units import Resampling
@@ -25,7 +23,7 @@ class ModelReport:
         stamp = (ratings.stamp(), eval_set.stamp, eval_set.runs.count(), resample)
         self.systems = cached(("model's systems", model.pk, stamp), lambda: SystemScores(ratings, resampling))
         self.errors = cached(
-            ("model's errors", model.pk, stamp), lambda: ErrorProfile(ratings, list(self.systems.cells))
+            ("model's errors", model.pk, stamp), lambda: ErrorProfile(ratings, list(self.systems.cells), linked=False)
         )
         # As the set's pages know it, where a later session's measure has that session's id.
         self.judge_name = ModelLabelled.beside(human_metric(session), model.name).measure
@@ -37,20 +35,18 @@ class ModelReport:
     @property
     def sheets(self) -> list[Sheet]:
         systems = self.systems
+        direction = "Higher" if systems.measure.higher_is_better else "Lower"
         note = (
-            f"{axis_title(systems.measure)}: the mean over the outputs that the model rated, with its 95% interval. "
+            f"{direction} is better. It is the mean over the outputs that the model rated, with its 95% interval. "
             "The interval allows for the choice of examples, but not for the model's mistakes. "
             f"{systems.shortage or systems.resampling.note}"
         )
         if systems.partial:
             note += " A system that lacks too many ratings is partial, and has no rank."
-        errors = self.errors.sheet()
-        # A cell's link would open people's labels.
-        rows = [[replace(cell, href="") if isinstance(cell, Cell) else cell for cell in row] for row in errors.rows]
         counting = "An error counts under each of its classes and their parents."
         return [
             self._marked(replace(systems.sheet(), note=note)),
-            self._marked(replace(errors, rows=rows, note=counting)),
+            self._marked(replace(self.errors.sheet(), note=counting)),
         ]
 
     def _marked(self, sheet: Sheet) -> Sheet:

@@ -26,6 +26,8 @@ from scoring.judge.asking import Asker
 from scoring.judge.questions import Cost
 
 ACTION = "model_ratings"
+# In the subject of a consent.
+RETRY_FAILED = "retry_failed"
 # The cost of a larger session is estimated from about this many of its items.
 _ESTIMATED_ITEMS = 2000
 
@@ -47,6 +49,8 @@ class Proposal:
 
     session: AnnotationSession
     send_hidden_references: bool = False
+    # Whether to pay again for replies that were refusals, or could not be used.
+    retry_failed: bool = False
 
     @cached_property
     def _live_runs(self) -> list[Run]:
@@ -88,7 +92,8 @@ class Proposal:
         sends = (self._shows_references or self._rates_references) and not self.withholds
         if eval_set.media_names and not (eval_set.source_names or (sends and self._shows_references)):
             raise InputError("A model gets only text, and here it would get neither a source nor a reference.")
-        subject = {"session": session.pk, "runs": runs, "examples": len(session.positions)}
+        subject = {"session": session.pk, "examples": len(session.positions), RETRY_FAILED: self.retry_failed}
+        asker.retry_failed = self.retry_failed
         estimate = self._estimate(asker, questionnaire_of(session, runs, sends_references=sends))
         return Terms(eval_set, asker.endpoint, subject, sends, estimate, runs)
 
@@ -131,7 +136,7 @@ def latest_job(session: AnnotationSession) -> Job | None:
 
 @transaction.atomic
 def start_rating(*, proposal: Proposal, budget: Cost, user: User) -> Job:
-    """The model rates what it has not rated yet, and tries again where it has failed."""
+    """The model rates what it has not rated yet."""
     session, terms = proposal.session, proposal.terms
     claims.lock(session)
     if (job := latest_job(session)) and not job.finished:

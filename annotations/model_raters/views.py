@@ -14,7 +14,7 @@ from evalhub.accounts.http import SignedInRequest
 from evalhub.judging.forms import ConsentForm
 from scoring.errors import InputError
 
-HIDDEN = "send_hidden_references"
+CHOICES = ("send_hidden_references", "retry_failed")
 
 
 @login_required
@@ -22,7 +22,8 @@ HIDDEN = "send_hidden_references"
 def model_rating(request: SignedInRequest, id: int) -> HttpResponse:
     is_post = request.method == "POST"
     session = session_to_change(request.user, id) if is_post else get_session(request.user, id, manage=True)
-    proposal, job = services.Proposal(session, request.GET.get(HIDDEN) == "on"), services.latest_job(session)
+    proposal = services.Proposal(session, **{name: request.GET.get(name) == "on" for name in CHOICES})
+    job = services.latest_job(session)
     context: dict[str, Any] = {"session": session, "proposal": proposal, "job": job}
     try:
         if is_post or not job or job.finished:
@@ -35,7 +36,10 @@ def model_rating(request: SignedInRequest, id: int) -> HttpResponse:
     models = context["models"] = overview.models(session)
     if "consent_form" in context:
         name = services.rater_name(proposal.terms.endpoint.model)
-        context["due"] = max(0, proposal.items - sum(each.rated for each in models if each.name == name))
+        own = next((each for each in models if each.name == name), overview.ModelProgress(name, 0, 0, {}))
+        due = max(0, proposal.items - own.rated)
+        has_work = due > own.unrated or proposal.terms.estimate.requests > 0
+        context |= {"due": due, "failed": own.unrated, "has_work": has_work}
     return render(request, "annotations/model_raters/page.html", context, status=400 if is_post else 200)
 
 

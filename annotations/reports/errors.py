@@ -24,9 +24,10 @@ _RATE = "Errors per 100 outputs"
 class ErrorProfile:
     """By class; in a session whose errors have no classes, by severity."""
 
-    def __init__(self, ratings: SessionRatings, systems: Sequence[str]) -> None:
+    def __init__(self, ratings: SessionRatings, systems: Sequence[str], *, linked: bool = True) -> None:
+        """With `linked`, a number opens the examples with people's labels of its class."""
         tree, eval_set = ratings.tree, ratings.session.eval_set
-        self.systems = systems
+        self.systems, self._linked = systems, linked
         self._by_class = any(span.classes for each in ratings.final for span in each.spans)
         # By slug, then by system. A penalty is filed under one top class only, so that they add up.
         self._rates: dict[str, dict[str, float]] = defaultdict(lambda: dict.fromkeys(systems, 0.0))
@@ -71,7 +72,7 @@ class ErrorProfile:
         address, (error_class, severity) = self._addresses[system], (slug, "") if self._by_class else ("", slug)
         chosen = {"label": f"{error_class or ANY_CLASS}:{address}", **({"severity": severity} if severity else {})}
         query = urlencode({"session": self._session, "systems": address, **chosen})
-        href = f"{self._examples}?{query}" if self._rates[slug][system] else ""
+        href = f"{self._examples}?{query}" if self._linked and self._rates[slug][system] else ""
         return Cell(values[slug][system], decimals=decimals, href=href)
 
     def to_json(self) -> dict[str, Any]:

@@ -15,12 +15,12 @@ def by_place(request):
     return {"reason": "It was read.", "errors": errors, "score": 90 - 30 * system}
 
 
-def terms(study, **query):
-    return study.lead.get(study.url + "model/", query).json()["terms"]
+def proposal(study, **query):
+    return study.lead.get(study.url + "model/", query).json()["proposal"]
 
 
 def ask(study, requests=1000, **choice):
-    response = study.post("model/", seen=terms(study, **choice)["fingerprint"], requests=requests, **choice)
+    response = study.post("model/", terms=proposal(study, **choice)["terms"], max_requests=requests, **choice)
     assert response.status_code == 202, response.content
 
 

@@ -9,10 +9,11 @@ from collections import defaultdict
 
 import pytest
 
-from annotations.models import Assignment, Participant, UnclaimedWork
+from annotations.models import AnnotationSession, Assignment, Participant, UnclaimedWork
 from evalhub.benchmarks.models import Score
 from tests.annotations.model_raters.helpers import MQM, SET, leaderboard
 from tests.annotations.reports.helpers import assert_same_report, export, imported, lenient, report, strict, work
+from tests.fixtures.files import uploaded
 from tests.fixtures.tabs import Tab
 
 
@@ -75,7 +76,10 @@ def both(start, rate):
 
     def make(protocol="mqm"):
         study = start(annotators=["rater1"], blind=False, sample=2, seed=1, protocol=protocol)
-        work(study.first, {"mqm": lenient, "pairwise": lambda *_: {"preferred": None}}[protocol])
+        work(
+            study.first,
+            {"mqm": lenient, "esa": lambda *_: {"score": 7}, "pairwise": lambda *_: {"preferred": None}}[protocol],
+        )
         return rate(study)
 
     return make
@@ -121,3 +125,18 @@ def test_an_imported_export_keeps_it_a_models_work(both, api, run_jobs, protocol
     assert said[0] == said[1]
     run_jobs()
     assert set(Score.objects.filter(name__startswith=f"model:{copy}:").values_list("origin", flat=True)) == {"model"}
+
+
+@pytest.mark.exhaustive
+def test_a_sets_ratings_from_appraise_gain_the_models_from_a_later_export_once(both, api):
+    study, admin = both("esa"), api("admin")
+    AnnotationSession.objects.update(options={"appraise": True})
+    early = admin.get(study.url + "labels/", {"format": "ratings", "by": "people"}).getvalue()
+    copy = AnnotationSession.objects.get(pk=imported(admin, early, "copy.jsonl"))
+
+    for _ in range(2):
+        file = uploaded("copy.jsonl", export(admin, study.id, "ratings"))
+        assert admin.post(f"/api/v1/tasks/{copy.eval_set.task.slug}/sets/", {"file": file}).status_code < 300
+
+    found = report(admin, copy.pk)
+    assert (found["ratings"], found["model_labelled"]["stand-in"]["rated"]) == (6, 6)

@@ -7,7 +7,7 @@ import pytest
 from annotations.model_raters import job
 from annotations.models import Assignment, ErrorLabel
 from evalhub.benchmarks.models import EvalSet, Job, Run
-from tests.annotations.model_raters.helpers import ESA, MQM, WINS, ask, by_place, leaderboard, state, terms
+from tests.annotations.model_raters.helpers import ESA, MQM, WINS, ask, by_place, leaderboard, proposal, state
 from tests.annotations.reports.helpers import report
 from tests.annotations.sessions.helpers import SYSTEMS, output, set_with_documents
 from tests.fixtures.judge import completion, material
@@ -26,7 +26,7 @@ def alone(start):
 )
 def test_a_model_alone_makes_a_score_of_its_own(alone, rate, judge, protocol, measure, scores, requests):
     study = alone(protocol=protocol, guidelines="Ferries are feminine.")
-    assert (terms(study)["estimate"]["requests"], judge.requests) == (requests, [])
+    assert (proposal(study)["estimate"]["requests"], judge.requests) == (requests, [])
 
     rate(study)
 
@@ -78,6 +78,16 @@ def test_a_failure_is_no_rating_and_leaves_its_system_unranked(alone, rate, judg
     assert (found["systems"]["Axolotl"][MQM], found["partial"]) == (10, ["Axolotl"])
 
 
+def test_an_unusable_reply_is_paid_for_again_only_on_request(alone, rate, judge):
+    judge.answer = lambda request: {"reason": "It lists no errors."}
+    study = rate(alone(sample=1))
+    judge.answer = by_place
+
+    assert (state(rate(study))["models"]["stand-in"]["unrated"], len(judge.requests)) == (3, 3)
+    found = state(rate(study, retry_failed=True))["models"]["stand-in"]
+    assert (found["rated"], found["unrated"], len(judge.requests)) == (3, 0, 6)
+
+
 def test_an_error_without_a_place_or_a_class_still_costs(alone, rate, judge):
     judge.answer = lambda request: {"errors": [{"text": "nowhere", "class": "vibes", "severity": "major"}]}
 
@@ -91,7 +101,7 @@ def test_an_error_without_a_place_or_a_class_still_costs(alone, rate, judge):
 def test_a_spent_budget_keeps_what_was_paid_for_and_the_next_request_does_the_rest(alone, rate, judge):
     study = rate(alone(), requests=4)
     stopped = state(study)
-    assert (stopped["models"]["stand-in"]["rated"], stopped["terms"]["estimate"]["requests"]) == (4, 2)
+    assert (stopped["models"]["stand-in"]["rated"], stopped["proposal"]["estimate"]["requests"]) == (4, 2)
     assert "budget of 4 requests" in stopped["job"]["reason"]
 
     rate(study)
@@ -143,4 +153,4 @@ def test_without_a_model_on_the_server_the_manager_is_told_what_to_set(alone, mo
     study = alone()
 
     assert "EVALHUB_JUDGE_URL" in state(study)["unavailable"]
-    assert study.post("model/", seen="any").status_code == 400
+    assert study.post("model/", terms="any").status_code == 400
