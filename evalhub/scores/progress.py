@@ -4,7 +4,7 @@ from collections.abc import Container, Iterable, Mapping
 
 from django.db.models import Q
 
-from evalhub.benchmarks.models import EvalSet, Job, Run
+from evalhub.benchmarks.models import EvalSet, Job, Run, Score
 from evalhub.jobs import queue
 from evalhub.scores import joint_jobs, on_request, scheduling
 from scoring.metric import Metric
@@ -64,6 +64,10 @@ class Progress:
     ) -> None:
         self._on_request.add(metric.name)
         awaited = on_request.awaited_runs(eval_set, metric.name)
+        # A run that was finished after `stored` was read is no longer awaited, but must not pass for unasked.
+        lacking = [run for run in runs.values() if (run.pk, metric.name) not in stored]
+        since = Score.objects.filter(run__in=lacking, name=metric.name)
+        just_done = {score.run_id for score in since if scheduling.is_current(score, metric, eval_set)}
         for system, run in runs.items():
             place, job, is_stored = (system, metric.name), awaited.get(run.pk), (run.pk, metric.name) in stored
             if job and not (job.finished and (is_stored or job.dismissed)):
@@ -73,6 +77,9 @@ class Progress:
                     self.missing.add(place)
             elif is_stored:
                 self.expected += 1
+            elif run.pk in just_done:
+                self.expected += 1
+                self.missing.add(place)
             elif run.is_scored_by(metric, eval_set):
                 self.unasked.add(place)
 

@@ -6,7 +6,9 @@ import threading
 import psutil
 import pytest
 
+from evalhub.analysis.results import Results
 from evalhub.benchmarks.models import Job, Score
+from evalhub.benchmarks.run_names import Runs
 from evalhub.jobs import queue
 from evalhub.judging import jobs, plans, turns
 from evalhub.judging.models import Consent
@@ -31,6 +33,14 @@ def test_a_spent_budget_keeps_finished_runs_and_more_goes_on_from_there(manager,
     assert manager.estimate()["estimate"]["requests"] == 2
     assert manager.ask()["stopped"] == ""
     assert (len(judge.requests), list(manager.scores), manager.board["failed"]) == (8, ["good", "poor"], [])
+
+
+def test_a_run_that_ends_while_a_page_is_read_is_still_pending_there(manager, ferry):
+    manager.ask(work=False)
+    ferry.refresh_from_db()
+    results = Results(ferry, Runs.of(ferry).newest)
+    manager.run_jobs()
+    assert results.pending == 2
 
 
 @pytest.mark.database
@@ -107,7 +117,7 @@ def test_a_long_job_gives_up_its_worker_and_goes_on(manager, judge, ferry, setti
 @pytest.mark.database(exhaustive=True)
 def test_a_killed_worker_loses_only_the_request_that_it_was_waiting_for(installation, judge, tmp_path):
     write_folder(tmp_path, flat_set())
-    installation.env.update(judge.environment, EVALHUB_JUDGE_REQUESTS_AT_ONCE="1", EVALHUB_LEASE_SECONDS="2")
+    installation.env.update(judge.environment, EVALHUB_JUDGE_REQUESTS_AT_ONCE="1", EVALHUB_LEASE_SECONDS="5")
     killed, usual = threading.Event(), judge.answer
     judge.answer = lambda request: (len(judge.requests) == 6 and killed.wait(60), usual(request))[1]
     installation.run("import", tmp_path / "ferry", "--task", "mt", "--metrics", "judge", "--public")
@@ -117,7 +127,9 @@ def test_a_killed_worker_loses_only_the_request_that_it_was_waiting_for(installa
         for process in psutil.Process(site.process.pid).children(recursive=True):
             process.kill()
         killed.set()
-        assert {own["judge"]["score"] for own in site.scores("mt", "ferry")["systems"].values()} == {50}
+        scores = site.scores("mt", "ferry")
+        assert scores["failed"] == []
+        assert {own["judge"]["score"] for own in scores["systems"].values()} == {50}
 
     assert (len(asked(judge)), len(set(asked(judge)))) == (9, 8)
     assert installation.shell("print(Consent.objects.get().spent_requests)").strip() == "9"
