@@ -22,6 +22,8 @@ class Check:
     judge: str
     signature: str
     margin: float
+    # Whether the judge saw an example's neighbours in its document. Only then do raters.
+    saw_neighbours: bool = False
 
     def as_options(self) -> dict[str, object]:
         return {JUDGE_CHECK: asdict(self)}

@@ -78,7 +78,8 @@ class Comparison:
         self.by_length = judge_check.bias_by_length(rated, _lengths(judge, rated))
         self.mistakes = [
             Mistake(
-                *places[at],
+                str(rated.systems[at]),
+                int(rated.positions[at]),
                 float(given.judge[at]),
                 float(rated.people[at]),
                 bool(rated.judge[at] > rated.people[at]) == people.measure.higher_is_better,

@@ -1,6 +1,6 @@
 """Each system's score by people on the whole set, from the judge's scores of all outputs and people's of some."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -77,8 +77,7 @@ class CorrectedScores:
         if found and self.is_by_document and found.labels_only.low is None:
             return None
         if found and self._people.is_percent:
-            bounded = (each.within(0, 100) for each in (found.powered, found.labels_only))
-            return PoweredMean(*bounded, found.weight, found.labelled, found.unlabelled)
+            return replace(found, powered=found.powered.within(0, 100), labels_only=found.labels_only.within(0, 100))
         return found
 
     @property
@@ -89,6 +88,11 @@ class CorrectedScores:
     @property
     def is_partly_rated(self) -> bool:
         return any(0 < each.rated < each.outputs for each in self.systems.values())
+
+    @property
+    def unrated(self) -> int:
+        """Examples, of the system that has the most."""
+        return max((each.unlabelled for each in self.estimates.values()), default=0)
 
     @property
     def awaits_statement(self) -> bool:

@@ -31,6 +31,10 @@ def _agreement(report: CheckReport) -> Finding | None:
         answer = f"{own.mean_distance:.{decimals(report)}f} points apart"
         detail = f"That is the judge's mean distance from a person, on {own.outputs:,} outputs"
         detail += "." if own.pearson is None else f" ({_figure(own)})."
+        if report.comparison.is_rescaled:
+            answer = "No correlation" if own.pearson is None else f"Correlation {own.pearson:.2f}"
+            distance = f"{own.mean_distance:.{decimals(report)}f}"
+            detail = f"On {own.outputs:,} outputs. Put on people's scale, it is {distance} from a person on average."
     else:
         answer = f"{_figure(own)} the same answer"
         detail = f"On {own.outputs:,} {found.unit}s" + ("." if own.kappa is None else f", with kappa {own.kappa:.3f}.")
@@ -67,10 +71,20 @@ def _no_clear_bias(topic: str, parts: Sequence[Bias], anchor: str) -> Finding:
     return Finding(topic, "None is clear", "A bias within the table's intervals could have gone unseen.", anchor)
 
 
+def _overall(report: CheckReport, bias: Bias) -> Finding | None:
+    gap, digits = bias.gap, decimals(report)
+    if gap.low is None or gap.high is None:
+        return None
+    how = "kinder" if (gap.score > 0) == report.people.measure.higher_is_better else "harsher"
+    answer = "None is clear" if gap.low <= 0 <= gap.high else f"{abs(gap.score):.{digits}f} points {how} than people"
+    detail = f"The judge's mean minus people's has the 95% interval {gap.low:z.{digits}f} to {gap.high:z.{digits}f}."
+    return Finding("Bias", answer, detail, "by_system")
+
+
 def _by_system(report: CheckReport) -> Finding | None:
     topic, systems = "Bias by system", report.comparison.by_system
     if len(systems) < 2:
-        return None
+        return None if report.comparison.is_rescaled or not systems else _overall(report, *systems.values())
     for kind, verb, how in (("favoured", "Favours", "kinder"), ("penalised", "Is harsh on", "harsher")):
         names = sorted(
             (name for name in systems if leaning(report, systems[name]) == kind), key=lambda name: -_size(systems[name])

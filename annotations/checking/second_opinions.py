@@ -25,8 +25,8 @@ def _open_to(session: AnnotationSession, rater_id: int) -> dict[int, int]:
     """
     if not check_of(session) or session.overlap > 1:
         return {}
-    counts = {"raters": Count("rater", distinct=True), "own": Count("pk", Q(rater=rater_id)), "first": Min("pk")}
-    rows = list(counted_ratings(session).values("position", "item").annotate(**counts).order_by("first"))
+    per_item = counted_ratings(session).values("position", "item")
+    rows = list(per_item.annotate(raters=Count("pk"), own=Count("pk", Q(rater=rater_id))).order_by(Min("pk")))
     shared = [row["position"] for row in rows if row["raters"] > 1]
     closed = {*shared, *(row["position"] for row in rows if row["own"])}
     examples, items, found = len(set(shared)), len(shared), {}

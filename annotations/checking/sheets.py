@@ -40,9 +40,9 @@ def _corrected(report: CheckReport) -> Sheet:
     rows: list[Row] = [
         [
             system,
-            _cell(report, each.found and each.found.powered),
+            _cell(report, each.found.powered if each.found else None),
             _judge_cell(report, each.judge),
-            _cell(report, each.found and each.found.labels_only),
+            _cell(report, each.found.labels_only if each.found else None),
             count(each.rated),
             count(each.outputs),
         ]
@@ -68,6 +68,8 @@ def _agreement(report: CheckReport) -> Sheet:
             Column("judge_on_shared", "Judge and a person"): found.judge_on_shared,
             Column("people", "Two people"): found.people_with_people,
         }
+        if found.judge_on_shared == found.judge_with_people:
+            del sides[next(iter(sides))]
     pairs = [each for each in sides.values() if each]
     rows: list[Row] = []
     if pairs and pairs[0].agreement is not None:

@@ -120,9 +120,10 @@ def start_check(*, plan: CheckPlan, creator: User, annotators: Sequence[User], i
         options[SPANS.name] = False
     if isinstance(judge.metric, JudgeMetric):
         guidelines = judge.metric.for_set(scored_set(eval_set).gold).chosen_rubric.text
-    elif model := ModelJudge.of(judge):
+    if model := ModelJudge.of(judge):
         guidelines, taxonomy = model.session.guidelines, model.session.taxonomy.slug
         options = {each.name: each.of(model.session) for each in plan.protocol.options}
+    saw_neighbours = bool(model and model.session.whole_documents)
     earlier = checks_among(eval_set.sessions.all()).count()
     return services.create_session(
         eval_set=eval_set,
@@ -133,7 +134,7 @@ def start_check(*, plan: CheckPlan, creator: User, annotators: Sequence[User], i
         sample=plan.examples,
         protocol=plan.protocol.name,
         options=options,
-        marks=Check(judge.measure.name, judge.signature, plan.margin).as_options(),
+        marks=Check(judge.measure.name, judge.signature, plan.margin, saw_neighbours).as_options(),
         taxonomy=taxonomy,
         guidelines=guidelines,
         annotators=annotators,

@@ -6,6 +6,7 @@ from typing import Any
 from django.template.loader import render_to_string
 from django.utils.text import Truncator
 
+from annotations.checking.checks import check_of
 from annotations.models import AnnotationSession, Assignment
 from annotations.rating.protocols.base import SHOW_REFERENCE
 from annotations.rating.protocols.registry import protocol_of
@@ -146,7 +147,8 @@ def references(session: AnnotationSession, example: Example) -> list[str]:
 
 def _neighbours(assignment: Assignment, example: Example) -> tuple[dict[int, list[str]], dict[int, list[str]]]:
     """The sources before it and after it in its document, by position."""
-    if not example.document:
+    check = check_of(assignment.session)
+    if not example.document or (check and not check.saw_neighbours):
         return {}, {}
     position = assignment.position
     near = assignment.session.eval_set.examples.filter(

@@ -79,6 +79,7 @@ def test_a_part_of_the_sample_is_random_even_in_a_set_of_two_documents(store, ap
     rater = rater_in(session, raters[RATERS[0]])
     rater.next()
     passed, *_ = rater.held()
+    assert passed["html"].count("source ") == 1, "The judge saw no neighbours, so raters see none."
 
     rated = [item for _ in range(12) if rater.submit(item := rater.held()[1], response={"score": 50 + item["id"] % 7})]
     found = report(api("manager"))

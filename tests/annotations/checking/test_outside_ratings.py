@@ -24,6 +24,7 @@ def test_gpt4_against_people_has_the_published_agreement(shared_data, store, api
     assert found["agreement"]["people_with_people"] is None
     assert "84.8% the same answer" in page
     assert "with kappa 0.696" in page
+    assert "harsher than people" in page
 
 
 def test_the_report_names_the_favoured_system_and_shows_its_outputs(store, api, signed_in):
