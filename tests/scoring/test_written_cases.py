@@ -16,6 +16,7 @@ from tests.fixtures.correction import benchmark
 from tests.fixtures.files import lines, tree
 from tests.fixtures.reading import read_tree
 from tests.scoring.comet import test_comet
+from tests.scoring.human import test_model_labelled_files
 from tests.scoring.judge import test_judge_metric
 from tests.scoring.neural import test_bert_score, test_sentence_embeddings
 
@@ -190,6 +191,7 @@ def test_an_outside_score_is_the_mean_of_the_given_values():
 # These score no files, or need a model, so each has a written case in a test of its own.
 OWN_TESTS = {
     "human": test_a_human_score_is_the_mean_of_the_rated_examples,
+    "model_labelled": test_model_labelled_files.test_either_mark_is_enough,
     "outside": test_an_outside_score_is_the_mean_of_the_given_values,
     "bert_score": test_bert_score.test_every_sentence_has_the_precision_recall_and_f1_of_bert_score,
     "embedding": (

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from annotations.model_raters import job
+from annotations.model_raters import job, services
 from annotations.models import Assignment, ErrorLabel
 from evalhub.benchmarks.models import EvalSet, Job, Run
 from tests.annotations.model_raters.helpers import ESA, MQM, WINS, ask, by_place, leaderboard, proposal, state
@@ -96,6 +96,22 @@ def test_an_error_without_a_place_or_a_class_still_costs(alone, rate, judge):
     found = report(study.lead, study.id)["model_labelled"]["stand-in"]
     assert (found["errors_without_place"], found["errors_without_class"]) == (6, 6)
     assert set(leaderboard(study.lead)[MQM].values()) == {5}
+
+
+def test_a_large_sessions_cost_is_estimated_from_some_of_its_items(alone, judge, monkeypatch):
+    monkeypatch.setattr(services, "_ESTIMATED_ITEMS", 6)
+
+    assert proposal(alone(sample=6, protocol="pairwise"))["estimate"]["requests"] == 6 * 3 * 2
+
+
+def test_a_stopped_job_sends_nothing(alone, judge, run_jobs):
+    study = alone()
+    ask(study)
+
+    assert study.lead.delete(study.url + "model/").status_code == 204
+    run_jobs()
+
+    assert (state(study)["job"]["reason"], judge.requests) == ("Cancelled by manager.", [])
 
 
 def test_a_spent_budget_keeps_what_was_paid_for_and_the_next_request_does_the_rest(alone, rate, judge):
