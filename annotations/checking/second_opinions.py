@@ -26,7 +26,8 @@ def _open_to(session: AnnotationSession, rater_id: int) -> dict[int, int]:
     if not check_of(session) or session.overlap > 1:
         return {}
     per_item = counted_ratings(session).values("position", "item")
-    rows = list(per_item.annotate(raters=Count("pk"), own=Count("pk", Q(rater=rater_id))).order_by(Min("pk")))
+    counted = per_item.annotate(raters=Count("pk"), own=Count("pk", Q(rater=rater_id)), first=Min("pk"))
+    rows = list(counted.order_by("first"))
     shared = [row["position"] for row in rows if row["raters"] > 1]
     closed = {*shared, *(row["position"] for row in rows if row["own"])}
     examples, items, found = len(set(shared)), len(shared), {}
