@@ -51,7 +51,7 @@ class Scenario:
             truth, margins = people.mean(), (found.powered.margin, found.labels_only.margin)
             covers = _covers(found.powered, truth), _covers(_uncorrected(judge, groups), truth)
             rows.append([*covers, found.powered.score - truth, *margins])
-        corrected, judge_alone, error, width, width_alone = np.mean(rows, axis=0)
+        corrected, judge_alone, error, width, width_alone = np.array(rows, dtype=np.float64).mean(axis=0)
         return Coverage(corrected, judge_alone, error, width / width_alone)
 
     def _scores(self, groups: Groups, chance: np.random.Generator) -> tuple[Floats, Floats]:
