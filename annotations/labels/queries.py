@@ -19,7 +19,7 @@ from evalhub.accounts.roles import Right, Rights
 from evalhub.benchmarks import access
 from evalhub.benchmarks.models import EvalSet
 from scoring.execution.chunks import chunked
-from scoring.human.model_labelled import marked_name
+from scoring.human.model_labelled import SUGGESTED_BY, marked_name
 
 LabelRow = dict[str, Any]
 
@@ -50,6 +50,7 @@ _LOOKUPS: dict[str, Any] = {
     "created_at": "created_at",
     "updated_at": "updated_at",
     "superseded": ExpressionWrapper(_SUPERSEDED, BooleanField()),
+    "suggested_by_model": ExpressionWrapper(Q(extra__has_key=SUGGESTED_BY), BooleanField()),
 }
 ROW_KEYS = tuple(_LOOKUPS)
 _CHUNK = 900

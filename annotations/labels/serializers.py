@@ -76,6 +76,7 @@ class LabelSerializer(LabelContentSerializer):
     created_at = serializers.DateTimeField()
     updated_at = serializers.DateTimeField()
     superseded = serializers.BooleanField(help_text="An adjudication of its item counts in its place.")
+    suggested_by_model = serializers.BooleanField(help_text="A person made it by accepting a model's suggestion.")
 
 
 class LabelRevisionSerializer(serializers.ModelSerializer):

@@ -32,8 +32,13 @@ class ModelRequestSerializer(ModelChoiceSerializer):
     max_tokens = serializers.IntegerField(min_value=0, max_value=LARGEST_BUDGET, required=False)
 
 
+class ModelChangeSerializer(serializers.Serializer):
+    model = serializers.CharField(trim_whitespace=False)
+    on_leaderboard = serializers.BooleanField(help_text="Whether its score has a column, when the session's has one.")
+
+
 class ModelRatingSerializer(serializers.Serializer):
-    models = serializers.DictField(help_text="By name: how many items are `rated` and `unrated`, and the `causes`.")
+    models = serializers.DictField(help_text="By name: `rated` and `unrated` items, `causes` and `on_leaderboard`.")
     job = serializers.DictField(allow_null=True, help_text="The latest: its `id`, `state`, `progress` and `reason`.")
     proposal = serializers.DictField(
         allow_null=True, help_text="The `host`, `model`, `texts`, `estimate`, default `budget` and `terms`."
@@ -64,6 +69,16 @@ class ModelRating(View):
         budget = Cost(given.get("max_requests", usual.requests), given.get("max_tokens", usual.tokens))
         services.start_rating(proposal=proposal, budget=budget, user=self.user)
         return Response(_describe(proposal), status.HTTP_202_ACCEPTED)
+
+    @extend_schema(request=ModelChangeSerializer)
+    def patch(self, request: Request, id: int) -> Response:
+        """Take a model's score off the leaderboard, or put it back. Its ratings stay."""
+        session = get_session(request.user, id, manage=True)
+        given = validated(ModelChangeSerializer, request.data).validated_data
+        services.set_on_leaderboard(
+            session=session, model=given["model"], shown=given["on_leaderboard"], user=self.user
+        )
+        return Response(_describe(services.Proposal(session)))
 
     def delete(self, request: Request, id: int) -> Response:
         """Stop the model. What it has rated stays."""

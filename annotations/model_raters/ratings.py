@@ -16,6 +16,8 @@ from scoring.metric import Mask, Statistics
 
 # In the `private` of an item that a model failed on: the cause. Its assignment is released, so it counts nowhere.
 FAILURE = "failure"
+# In a session's options: the names of the models whose scores a manager has taken off the leaderboard.
+OFF_LEADERBOARD = "off_leaderboard"
 
 
 def model_work(session: AnnotationSession) -> QuerySet[Assignment]:
@@ -25,6 +27,11 @@ def model_work(session: AnnotationSession) -> QuerySet[Assignment]:
 
 def models_in(session: AnnotationSession) -> QuerySet[Rater]:
     return Rater.objects.filter(pk__in=model_work(session).values("rater")).order_by("name")
+
+
+def is_on_leaderboard(session: AnnotationSession, model: Rater) -> bool:
+    """Whenever the session's own score is there."""
+    return model.name not in session.options.get(OFF_LEADERBOARD, ())
 
 
 class ModelRatings(SessionRatings):

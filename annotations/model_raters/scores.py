@@ -4,7 +4,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from annotations.model_raters.ratings import ModelRatings, models_in
+from annotations.model_raters.ratings import ModelRatings, is_on_leaderboard, models_in
 from annotations.models import AnnotationSession
 from evalhub.benchmarks.models import Run, Score
 from evalhub.jobs.queue import make_key
@@ -33,7 +33,7 @@ class ModelScores:
 
     def _present(self) -> dict[str, tuple[ModelRatings, str]]:
         session = self._session
-        found = (ModelRatings(session, model) for model in models_in(session))
+        found = (ModelRatings(session, model) for model in models_in(session) if is_on_leaderboard(session, model))
         about = (repr(self._human), session.name, session.eval_set.size)
         return {f"model:{session.pk}:{each.model.pk}": (each, make_key(repr(each.stamp()), about)) for each in found}
 
@@ -47,11 +47,13 @@ class ModelScores:
         }
 
     def store(self) -> None:
+        stored_model_scores(self._session).exclude(name__in=self._digests).delete()
         for name, columns in self._changed.items():
             stored_model_scores(self._session).filter(name=name).exclude(run__in=columns).delete()
             for run, own in columns.items():
                 Score.objects.update_or_create(run=run, name=name, defaults=own)
 
     def are_outdated(self) -> bool:
+        self._session.refresh_from_db(fields=["options"])
         before, now = ([digest for _, digest in each.values()] for each in (self._digests, self._present()))
         return before != now

@@ -8,14 +8,16 @@ from functools import cached_property
 from django.db import transaction
 
 from annotations.model_raters.items import Questionnaire
-from annotations.model_raters.ratings import model_work
+from annotations.model_raters.ratings import OFF_LEADERBOARD, model_work, models_in
 from annotations.models import AnnotationSession, Assignment
 from annotations.models.raters import MAX_NAME
 from annotations.rating.protocols.base import SHOW_REFERENCE
 from annotations.rating.protocols.registry import protocol_of
 from annotations.sessions import claims, samples
+from annotations.sessions.results.scores import refresh_scores
 from evalhub.accounts.models import User
 from evalhub.analysis.extensions import example_view
+from evalhub.benchmarks import history
 from evalhub.benchmarks.models import Job, Run
 from evalhub.jobs import queue
 from evalhub.judging import consents, spending
@@ -157,6 +159,23 @@ def start_rating(*, proposal: Proposal, budget: Cost, user: User) -> Job:
         eval_set=session.eval_set,
         created_by=user,
     )
+
+
+@transaction.atomic
+def set_on_leaderboard(*, session: AnnotationSession, model: str, shown: bool, user: User) -> None:
+    """Its ratings stay in the session's report and exports."""
+    claims.lock(session)
+    session.refresh_from_db(fields=["options", "state"])
+    if not models_in(session).filter(name=model).exists():
+        raise InputError(f"No model {model!r} has rated in this session.")
+    off = set(session.options.get(OFF_LEADERBOARD, ()))
+    if shown == (model in off):
+        session.options[OFF_LEADERBOARD] = sorted(off ^ {model})
+        session.save(update_fields=["options"])
+        done = f"Put {model}'s score back on" if shown else f"Took {model}'s score off"
+        text = f"{done} the leaderboard, for the session {session.name}"
+        history.record(session.eval_set.task, history.Subject.SCORES, text, by=user)
+        refresh_scores(session=session)
 
 
 def stop_rating(*, session: AnnotationSession, user: User) -> bool:

@@ -45,6 +45,16 @@ def model_rating(request: SignedInRequest, id: int) -> HttpResponse:
 
 @login_required
 @require_POST
+def on_leaderboard(request: SignedInRequest, id: int) -> HttpResponse:
+    model, shown = request.POST.get("model", ""), "shown" in request.POST
+    services.set_on_leaderboard(
+        session=session_to_change(request.user, id), model=model, shown=shown, user=request.user
+    )
+    return redirect("session-model", id)
+
+
+@login_required
+@require_POST
 def stop(request: SignedInRequest, id: int) -> HttpResponse:
     if not services.stop_rating(session=session_to_change(request.user, id), user=request.user):
         messages.info(request, "The model had stopped already.")

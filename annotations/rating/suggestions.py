@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from annotations.labels.queries import label_rows
 from annotations.labels.targets import place_of_span
@@ -14,9 +14,11 @@ from annotations.rating.model_errors import marked_errors
 from annotations.rating.protocols.base import Protocol
 from annotations.rating.protocols.registry import protocol_of
 from annotations.sessions.access import hides_gold
+from annotations.sessions.results.counting import counted
 from annotations.taxonomies.tree import TaxonomyTree
 from evalhub.benchmarks.models import Prediction
 from scoring.data import Example
+from scoring.human.model_labelled import SUGGESTED_BY
 from scoring.human.ratings import PLACE, ErrorSpan, Suggestion
 from scoring.human.weights import fold
 
@@ -79,17 +81,20 @@ def _of_models(errors: Iterable[tuple[str, ErrorSpan]], protocol: Protocol, tree
     return list(offers.values())
 
 
-def offered_ratings(session: AnnotationSession) -> QuerySet[Assignment]:
-    """The ratings that count, of those whose page has looked for suggestions."""
-    excluded = session.participants.filter(excluded=True).values("rater")
-    return session.assignments.filter(
-        purpose=Assignment.Purpose.RATING, state=Assignment.State.SUBMITTED, suggestions__isnull=False
-    ).exclude(rater__in=excluded)
+def models_shown(assignments: QuerySet[Assignment]) -> dict[int, list[str]]:
+    """By a rating's id, the models whose suggestions its rater saw. An imported rating has them in its `private`."""
+    offered = Q(suggestions__isnull=False) | Q(private__has_key=SUGGESTED_BY)
+    rows = assignments.filter(offered, purpose=Assignment.Purpose.RATING).values_list("pk", "suggestions", "private")
+    shown = (
+        (pk, private.get(SUGGESTED_BY) or sorted({name for offer in offers or () for name in offer.get("models", ())}))
+        for pk, offers, private in rows.iterator()
+    )
+    return {pk: names for pk, names in shown if names}
 
 
 def fates(session: AnnotationSession) -> dict[str, dict[str, int]]:
     """By rule or model, how many of its suggestions met each of `FATES`, in the ratings that count."""
-    ratings = offered_ratings(session)
+    ratings = counted(session.assignments.filter(purpose=Assignment.Purpose.RATING, suggestions__isnull=False))
     accepted = ErrorLabel.objects.live().filter(assignment__in=ratings, origin=ErrorLabel.Origin.SUGGESTION)
     rows = label_rows(accepted, assignment="assignment_id", extra="extra")
     labels = {(row["assignment"], row["extra"].get("suggestion")): row for row in rows}

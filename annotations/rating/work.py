@@ -15,6 +15,7 @@ from annotations.sessions import attention_checks
 from evalhub.accounts.models import User
 from evalhub.benchmarks.models import Prediction
 from scoring.errors import InputError
+from scoring.human.model_labelled import SUGGESTED_BY
 
 MAX_LABELS = 500
 
@@ -130,7 +131,7 @@ def _set_response(assignment: Assignment, work: Work) -> None:
 def _with_origin(assignment: Assignment, draft: Draft) -> Draft:
     for offer in assignment.suggestions or ():
         if offer["id"] == draft.extra.get("suggestion"):
-            extra = draft.extra | ({"suggested_by": offer["models"]} if "models" in offer else {})
+            extra = draft.extra | ({SUGGESTED_BY: offer["models"]} if "models" in offer else {})
             return replace(draft, origin=ErrorLabel.Origin.SUGGESTION, extra=extra)
     return draft
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from annotations.models import AnnotationSession
-from annotations.rating.suggestions import offered_ratings
+from annotations.rating.suggestions import models_shown
+from annotations.sessions.results.counting import counted
 
 
 @dataclass(frozen=True)
@@ -16,12 +17,8 @@ class Swaying:
 
     @classmethod
     def of(cls, session: AnnotationSession) -> "Swaying":
-        ratings, models = 0, Counter[str]()
-        for offers in offered_ratings(session).values_list("suggestions", flat=True).iterator():
-            shown = {model for offer in offers or () for model in offer.get("models", ())}
-            ratings += bool(shown)
-            models.update(shown)
-        return cls(ratings, dict(sorted(models.items())))
+        shown = models_shown(counted(session.assignments.all())).values()
+        return cls(len(shown), dict(Counter(sorted(name for names in shown for name in names))))
 
     @property
     def note(self) -> str:

@@ -21,6 +21,7 @@ from scoring.evaluation.unscored import Causes, causes_of, unscored_notes
 from scoring.formats.names import spelt_as
 from scoring.human.file_scores import human_scores
 from scoring.human.formats.records import RatedDataset
+from scoring.human.metrics.model_labelled import ModelLabelled
 from scoring.metric import Gold, Mask, Measure, Metric, Statistics
 from scoring.outside.shared_names import names_of
 from scoring.stats.averages import tags_to_average
@@ -112,11 +113,11 @@ class SetReport:
         return self.partial_in(self.measures[0]) if self.measures else self.coverage.partial(self.mask)
 
     def partial_in(self, measure: Measure) -> dict[str, int]:
-        """The partial runs, and the systems that the metric often failed on, or an outside score covers less."""
+        """The partial runs, and the systems that the metric often failed on, or a tool or a model covers less."""
         partial = self.coverage.partial(self.mask)
         if measure.name in self._fallible:
             return too_many_unscored(self._fallible[measure.name], self.mask) | partial
-        if measure.name not in self.outside:
+        if measure.name not in self.outside and not isinstance(self.metrics.get(measure.name), ModelLabelled):
             return partial
         return partial | too_little_scored(self.matrices[measure.name], self.mask, partial)
 

@@ -7,7 +7,7 @@ from scoring.human.formats.records import RatedDataset
 from scoring.human.formats.sessions import by_session
 from scoring.human.metrics.human import Human, human_statistics
 from scoring.human.metrics.model_labelled import ModelLabelled
-from scoring.human.model_labelled import by_model
+from scoring.human.model_labelled import by_model, kept_suggesters
 from scoring.human.ratings import ADJUDICATION, COMPARISONS, Rating
 from scoring.human.scores import given_score, item_scores
 from scoring.human.weights import stated_penalty
@@ -31,7 +31,8 @@ def human_scores(dataset: RatedDataset) -> dict[Human, dict[str, Statistics]]:
         if name in taken:
             name, title = f"{name}_{session.id}", f"{title} · {session.name}"
         taken.add(name)
-        human = Human(measure=name, title=title, higher_is_better=is_scored)
+        swayed = sum(bool(kept_suggesters(rating.details)) for rating in ratings)
+        human = Human(measure=name, title=title, higher_is_better=is_scored, swayed=swayed)
         for model, own in by_model(ratings).items():
             values = item_scores(_final(own), given_score if is_scored else stated_penalty)
             scores[ModelLabelled.beside(human, model) if model else human] = {

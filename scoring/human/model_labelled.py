@@ -13,6 +13,8 @@ REASON = "reason"
 # In a model's rating of a pair: for the order in which the pair is stored and then for the other, the place as shown
 # to the model that it preferred, or null for a tie.
 ORDERS = "orders"
+# In a person's rating: the models whose suggestions they were shown. In an error of theirs: those that suggested it.
+SUGGESTED_BY = "suggested_by"
 
 _SUFFIX = f" ({MODEL_LABELLED})"
 
@@ -39,6 +41,13 @@ def kept_with_rating(said: Mapping[str, Any]) -> dict[str, Any]:
     reason, orders = said.get(REASON), said.get(ORDERS)
     are_orders = isinstance(orders, list) and len(orders) == 2 and all(each in (0, 1, None) for each in orders)
     return ({REASON: reason} if reason and isinstance(reason, str) else {}) | ({ORDERS: orders} if are_orders else {})
+
+
+def kept_suggesters(details: Mapping[str, Any]) -> dict[str, list[str]]:
+    """Its `SUGGESTED_BY` alone, if that is a list of names."""
+    names = details.get(SUGGESTED_BY)
+    are_names = isinstance(names, list) and all(isinstance(each, str) for each in names)
+    return {SUGGESTED_BY: names} if names and are_names else {}
 
 
 def by_model(ratings: Iterable[Rating]) -> dict[str, list[Rating]]:

@@ -197,5 +197,5 @@ NOT_OUR_PAGES = [
     *under(SET, "versions/restore/ references/remove/ rescore/ replaced-gold/<id>/restore/ waiting-gold/<id>/"),
     *under(SET, "scores/change/ replaced-scores/<id>/restore/"),
     *under(SET, "examples/<index>/sources/<place>/translation/ sessions/estimate/"),
-    *under("sessions/<id>/", "state/ invitation/ extend/ describe/ reassign/ model/stop/"),
+    *under("sessions/<id>/", "state/ invitation/ extend/ describe/ reassign/ model/stop/ model/leaderboard/"),
 ]

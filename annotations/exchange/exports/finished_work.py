@@ -8,14 +8,14 @@ from django.db.models import QuerySet
 
 from annotations.exchange.imports.assignments import ADJUDICATOR_SUFFIX
 from annotations.labels.queries import visible_labels
-from annotations.model_raters.exporting import marked_ratings
+from annotations.model_raters.exporting import marked_ratings, ratings_of_people
 from annotations.models import AnnotationSession, Assignment, ErrorLabel
 from annotations.models.labels import LabelQuerySet
 from annotations.rating.protocols.registry import gold_making_protocols, protocol_of
 from annotations.sessions.access import UNSCORED, withheld_from
 from annotations.sessions.rater_names import rater_names
 from annotations.sessions.results.counting import by_models, counted
-from annotations.sessions.results.judgements import by_output, load_judgements, run_names
+from annotations.sessions.results.judgements import load_judgements, run_names
 from annotations.sessions.results.measures import FROM_APPRAISE
 from annotations.taxonomies.tree import TaxonomyTree
 from annotations.taxonomies.weights import TaxonomyWeights
@@ -152,10 +152,10 @@ def _ratings(
     protocol = protocol_of(session)
     found = load_judgements(assignments.exclude(purpose=Purpose.CHECK), weights.tree, systems)
     checks = _checks(assignments, systems)
-    for rating in by_output(found[Purpose.RATING], protocol):
+    for rating in ratings_of_people(found[Purpose.RATING], assignments, protocol):
         own = tuple(checks.pop((rating.item, rating.rater), ()))
         yield replace(rating, spans=_weighed(rating.spans, weights), checks=own)
-    for rating in by_output(found[Purpose.ADJUDICATION], protocol):
+    for rating in ratings_of_people(found[Purpose.ADJUDICATION], assignments, protocol):
         named = replace(rating, rater=rating.rater + ADJUDICATOR_SUFFIX, details={**rating.details, ADJUDICATION: True})
         yield replace(named, spans=_weighed(rating.spans, weights))
     for rating in marked_ratings(found[Purpose.MODEL], assignments, protocol):

@@ -10,7 +10,7 @@ from annotations.rating.protocols.base import Protocol
 from annotations.rating.protocols.registry import protocols
 from scoring.errors import InputError
 from scoring.human.formats.records import RatedSet
-from scoring.human.model_labelled import kept_with_rating, model_of
+from scoring.human.model_labelled import kept_suggesters, kept_with_rating, model_of
 from scoring.human.ratings import ADJUDICATION, COMPARISONS, ENDED, LATEST_TIME, ErrorSpan, Rating
 
 # The rater of an adjudication has this suffix, since that person may have rated the item too.
@@ -30,7 +30,7 @@ class ImportedAssignment:
     number: int = 0
     # `None` where the file does not say.
     submitted_at: datetime | None = None
-    # What a model said beside its rating.
+    # What a model said beside its rating, or whose suggestions a person saw.
     said: dict[str, Any] = field(default_factory=dict)
 
     @property
@@ -88,7 +88,7 @@ def _assignments_in(rating: Rating, protocol: Protocol) -> Iterator[ImportedAssi
         response = {} if rating.score is None else {"score": rating.score}
         ended = rating.details.get(ENDED)
         at = datetime.fromtimestamp(ended, UTC) if isinstance(ended, float) and 0 <= ended <= LATEST_TIME else None
-        said = kept_with_rating(rating.details) if model else {}
+        said = kept_with_rating(rating.details) if model else kept_suggesters(rating.details)
         yield ImportedAssignment(
             rater, purpose, position, (system,), response, rating.spans, submitted_at=at, said=said
         )

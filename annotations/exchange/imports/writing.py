@@ -27,6 +27,7 @@ from annotations.taxonomies.tree import TaxonomyTree
 from evalhub.benchmarks.models import EvalSet, Run
 from evalhub.importing.bulk import BulkWriter
 from scoring.human.formats.records import RatedSet
+from scoring.human.model_labelled import kept_suggesters
 from scoring.human.ratings import PLACE, SOURCE, ErrorSpan
 
 _DELETED_AT_ONCE = 300
@@ -127,9 +128,10 @@ def _place(span: ErrorSpan, text: str) -> dict[str, Any]:
 
 
 def _extra(span: ErrorSpan) -> dict[str, Any]:
-    if span.start is not None or span.missing:
-        return {}
-    return {UNANCHORED: {PLACE: span.details[PLACE]} if PLACE in span.details else {}}
+    extra: dict[str, Any] = kept_suggesters(span.details)
+    if span.start is None and not span.missing:
+        extra[UNANCHORED] = {PLACE: span.details[PLACE]} if PLACE in span.details else {}
+    return extra
 
 
 def _insert(

@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 from annotations.model_raters.scores import ModelScores, stored_model_scores
 from annotations.models import AnnotationSession
 from annotations.rating.protocols.registry import protocol_of
+from annotations.reports.swaying import Swaying
 from annotations.sessions.access import shows_scores
 from annotations.sessions.results.gold import gold_of, store_gold
 from annotations.sessions.results.measures import FROM_APPRAISE, own_measure
@@ -75,12 +76,13 @@ def _store(lease: queue.Lease) -> None:
         return
     ratings, metric, eval_set = SessionRatings(session), human_metric(session), session.eval_set
     stamp = ratings.stamp()
+    models = ModelScores(session, metric)
+    metric = replace(metric, swayed=Swaying.of(session).ratings)
     signature = f"{metric.signature(Gold([]))}|adjudicated:{len(ratings.adjudications)}|session:{session.name}"
     columns = {
         ratings.runs[system]: score_columns(eval_set, metric, human_statistics(values, eval_set.size))
         for system, values in ratings.item_values().items()
     }
-    models = ModelScores(session, metric)
     with lease.finishing():
         session = AnnotationSession.objects.select_for_update().get(pk=session.pk)
         kept = columns if shows_scores(session) else {}

@@ -8,6 +8,7 @@ from scoring.formats import brat
 from scoring.formats.files import InputFile
 from scoring.formats.zip_writer import zip_chunks
 from scoring.human.formats.records import Record
+from scoring.human.model_labelled import SUGGESTED_BY
 from scoring.human.ratings import SOURCE, TARGET, ErrorSpan
 
 _MISSING = "Missing"
@@ -64,8 +65,11 @@ def _annotations(text: str, spans: Sequence[ErrorSpan], types: "_SafeNames", sev
                 file.add_attribute("Severity", entity, severities[span.severity.capitalize()])
             if not anchored:
                 file.add_attribute(_MISSING if span.missing else brat.UNANCHORED, entity)
-            if span.comment:
-                file.add_note(brat.COMMENT, entity, span.comment, number)
+            suggested = (
+                f"Suggested by a model: {', '.join(names)}." if (names := span.details.get(SUGGESTED_BY)) else ""
+            )
+            if note := " ".join(filter(None, (span.comment, suggested))):
+                file.add_note(brat.COMMENT, entity, note, number)
     return "".join(file.lines)
 
 

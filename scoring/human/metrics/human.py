@@ -27,16 +27,21 @@ class Human(Metric):
     title: str = "MQM"
     higher_is_better: bool = False
     decimals: int = 2
+    # On how many of its ratings people were shown a model's suggestions, which sway them.
+    swayed: int = 0
 
     @property
     def measures(self) -> tuple[Measure, ...]:
-        return (Measure(self.measure, self.title, mean_of_totals, None, None, self.higher_is_better, self.decimals),)
+        title = f"{self.title}, with a model's suggestions" if self.swayed else self.title
+        return (Measure(self.measure, title, mean_of_totals, None, None, self.higher_is_better, self.decimals),)
 
     def statistics(self, gold: Gold, outputs: Sequence[Output], threads: int = 1) -> Statistics:
         raise InputError("Human scores come from ratings and cannot be computed from outputs.")
 
     def signature(self, gold: Gold) -> str:
-        return f"human:{self.measure}|mean:raters,items|better:{'higher' if self.higher_is_better else 'lower'}"
+        better = "higher" if self.higher_is_better else "lower"
+        swayed = f"|model-suggestions:{self.swayed}" if self.swayed else ""
+        return f"human:{self.measure}|mean:raters,items|better:{better}{swayed}"
 
 
 # Ratings from Appraise have this name on every set, so that sets can be averaged.

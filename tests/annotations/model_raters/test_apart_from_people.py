@@ -70,6 +70,18 @@ def test_a_blind_sessions_model_is_shown_when_its_people_are(start, rate, run_jo
     assert leaderboard(study.lead) == {}
 
 
+def test_a_manager_takes_its_column_off_the_leaderboard_and_puts_it_back(start, rate, run_jobs, signed_in):
+    study = rate(start(annotators=[], blind=False, sample=1))
+
+    signed_in("manager").post(study.page + "model/leaderboard/", {"model": "stand-in"})
+    run_jobs()
+    assert leaderboard(study.lead) == {}
+
+    study.patch("model/", model="stand-in", on_leaderboard=True)
+    run_jobs()
+    assert leaderboard(study.lead) == {MQM: {"Quokka": 0, "Narwhal": 5, "Axolotl": 10}}
+
+
 @pytest.fixture
 def both(start, rate):
     """`both(protocol)` is rated by a person and by the model."""

@@ -5,8 +5,9 @@ import json
 import pytest
 
 from annotations.models import Assignment, ErrorLabel
-from evalhub.benchmarks.models import EvalSet
+from evalhub.benchmarks.models import EvalSet, Score
 from tests.annotations.model_raters.helpers import ask
+from tests.annotations.reports.helpers import export, imported
 from tests.annotations.sessions.helpers import SYSTEMS, label, numbered_set, output
 from tests.fixtures.judge import material
 from tests.fixtures.remarks import judge_set
@@ -72,6 +73,23 @@ def test_an_accepted_one_is_a_persons_label_and_the_report_warns(begin, signed_i
     warning = f"shown on 1 rating, and they sway raters. They came from {NAMED}."
     assert warning in signed_in("manager").get(study.page + "report/").text
     assert warning in study.lead.get(study.url + "report/", {"format": "latex"}).text
+
+
+def test_the_score_and_the_exports_say_so_and_an_import_keeps_it(begin, api, run_jobs):
+    study, admin = begin(blind=False), api("admin")
+    accept_first(study.first, study.first.held()[0])
+    study.second.save(study.second.held()[0], [label(start=8, end=9)], submit=True)
+
+    copy = imported(admin, export(admin, study.id, "mqm"))
+    run_jobs()
+
+    for session in (study.id, copy):
+        rows = map(json.loads, export(admin, session, "jsonl").splitlines())
+        assert {row["start"]: row["suggested_by_model"] for row in rows} == {4: True, 8: False}
+        score = Score.objects.get(name=f"human:{session}")
+        assert score.get_metric().measures[0].label.endswith(", with a model's suggestions")
+        assert "|model-suggestions:2|" in score.signature
+    assert "stand-in" not in study.first.client.get(study.url + "labels/").getvalue().decode()
 
 
 def test_in_esa_they_have_no_class_and_a_critical_one_is_major(begin):

@@ -40,11 +40,11 @@ def test_no_two_raters_go_by_one_name(people):
     expected = {Rater.objects.of(people["viewer"]).pk: "viewer"}
     for kind, name, shown in (
         ("imported", "viewer", "imported:viewer"),
-        ("model", "viewer", "model:viewer"),
+        ("model", "viewer", "viewer (model-labelled)"),
         ("imported", "model:viewer", "imported:model:viewer"),
         ("imported", "imported:viewer", "imported:imported:viewer"),
         ("imported", "r1", "r1"),
-        ("model", "r1", "model:r1"),
+        ("model", "r1", "r1 (model-labelled)"),
         ("imported", "team:r1", "team:r1"),
     ):
         expected[Rater.objects.create(kind=kind, name=name).pk] = shown

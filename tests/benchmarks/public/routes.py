@@ -77,7 +77,7 @@ AUDIENCES = {
         *under(REST_SET, "replaced-gold/ replaced-gold/<id>/restore/ waiting-gold/ waiting-gold/<id>/"),
         *under("sessions/<id>/", "state/ invitation/ take-part/ extend/ describe/ reassign/ exclude/"),
         *under("sessions/<id>/", "adjudicate/ report/"),
-        *under("sessions/<id>/", "model/ model/stop/"),
+        *under("sessions/<id>/", "model/ model/stop/ model/leaderboard/"),
         REST_SESSION + "model/",
         *under(REST_SESSION, "extend/ invitation/ people/ people/<name>/ people/<name>/reassign/ report/"),
     ],
