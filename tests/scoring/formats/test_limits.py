@@ -137,7 +137,7 @@ from scoring.data import Example, Output
 from scoring.formats.limits import MAX_LINE_CHARACTERS as LONGEST
 from scoring.metric import Gold
 pick = random.Random(0).choices
-metrics = [metric() for metric in registry.metrics("generation").values() if not metric.neural]
+metrics = [each() for each in registry.metrics("generation").values() if not (each.neural or each.sends_text)]
 def score(metric, reference, output):
     return metric.evaluate(Gold([Example(references=(reference,))]), [Output(output)])
 for metric in metrics:
