@@ -74,8 +74,10 @@ def score(
     from scoring.judge.local import Spending
     from scoring.judge.rubric_files import rubric_from_python
 
-    spending = Spending.taken_from(options)
-    if options.get("rubric"):
+    # A user's metric may have options of the same names as the judge's.
+    is_ours = registry.is_ours(metric.strip().lower())
+    spending = Spending.taken_from(options if is_ours else {})
+    if is_ours and options.get("rubric"):
         options["rubric"] = rubric_from_python(options["rubric"])
     scorer = registry.create_metric(metric, **options)
     if hasattr(predictions, "columns") or hasattr(predictions, "column_names"):

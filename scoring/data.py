@@ -171,6 +171,8 @@ class Dataset:
     formats: dict[str, str] = field(default_factory=dict)
     # What nobody has stated, so that a stored set keeps its own: `metrics`, and options such as `wer.normalize`.
     assumed: tuple[str, ...] = ()
+    # The metrics whose options are the reader's own choice. Only a command or a program goes by this, never a site.
+    vouched: tuple[str, ...] = ()
 
     @property
     def outputs_by_system(self) -> dict[str, list[Output | None]]:

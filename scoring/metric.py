@@ -168,7 +168,7 @@ class Metric(ABC):
         return self.measures[:1] if self.weighs_all_examples and not self.diagnostic else ()
 
     def check_trusted(self) -> None:  # noqa: B027
-        """Refuse options that a site's users may not choose. Only a metric that `scores_systems_together` is asked."""
+        """Refuse options that neither a set's files nor a site's users may choose, such as a file that can run code."""
 
     def for_set(self, gold: Gold) -> Self:
         """This metric with the options that a whole set settles, such as its language, so that all its parts agree."""

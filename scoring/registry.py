@@ -22,6 +22,7 @@ __all__ = [
     "formats",
     "get_format",
     "get_kind",
+    "is_ours",
     "kinds",
     "metric_names",
     "metrics",
@@ -89,6 +90,11 @@ def metrics(kind: str | None = None) -> dict[str, type[Metric]]:
     _load_kinds()
     broken_plugins()
     return {name: metric for name, metric in sorted(tables.metrics.items()) if kind is None or kind in metric.kinds}
+
+
+def is_ours(name: str) -> bool:
+    """Whether `name` means a built-in metric, and not a user's that has taken its place."""
+    return name in metrics() and tables.is_built_in(tables.metrics[name])
 
 
 def metric_names(names: Iterable[str], kind: str | None = None) -> tuple[str, ...]:

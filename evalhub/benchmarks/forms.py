@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 
 from evalhub.accounts.roles import Role
-from evalhub.benchmarks.metric_checks import check_added_metrics, set_lacks
+from evalhub.benchmarks.metric_checks import check_added_metrics, check_trusted_options, set_lacks
 from evalhub.benchmarks.models import EvalSet, Task
 from evalhub.forms.editing import EditingForm
 from scoring import registry
@@ -82,10 +82,11 @@ class SetForm(EditingForm, forms.ModelForm):
             return
         data = self.cleaned_data
         try:
-            checked_settings(
+            settings = checked_settings(
                 Settings(data["lang"], data["tokenize"], data["options"]), data["metrics"], self.instance.task.kind
             )
             check_added_metrics(self.instance, data["metrics"])
+            check_trusted_options(self.instance, data["metrics"], settings)
         except InputError as error:
             raise forms.ValidationError(str(error)) from error
 

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 from evalhub.benchmarks.loading import load_examples
 from evalhub.benchmarks.models import EvalSet
+from scoring import registry
+from scoring.data import Settings
 from scoring.evaluation import needs
 from scoring.metric import Metric, Need
 from scoring.text.logs.records import SCORED
@@ -26,6 +28,14 @@ def set_lacks(eval_set: EvalSet) -> set[Need]:
 
 def offered_metrics(eval_set: EvalSet) -> dict[str, type[Metric]]:
     return needs.offered(eval_set.task.kind, set_lacks(eval_set))
+
+
+def check_trusted_options(eval_set: EvalSet | None, names: Sequence[str], settings: Settings) -> None:
+    """What the set has already holds up no other change. A worker checks again before it loads anything."""
+    present = eval_set.get_metrics() if eval_set else []
+    for name in registry.metric_names(names):
+        if (metric := registry.create_metric(name, settings)) not in present:
+            metric.check_trusted()
 
 
 def check_added_metrics(eval_set: EvalSet, names: Sequence[str]) -> None:

@@ -73,7 +73,8 @@ def note_unjudged(imported: Sequence[ImportedSet]) -> None:
     """For an import that does not ask, into a set that has the judge among its metrics."""
     for one in imported:
         eval_set = EvalSet.objects.live().get(task__slug=one.task, slug=one.slug)
-        if Judge.name in eval_set.metrics and any(row.state == "unjudged" for row in Overview(eval_set).systems):
+        has_judge = Judge.name in eval_set.metrics and plans.can_be_judged(eval_set)
+        if has_judge and any(row.state == "unjudged" for row in Overview(eval_set).systems):
             click.echo(f"{one.slug}: nothing was sent to the judge. --metrics judge asks it.", err=True)
 
 

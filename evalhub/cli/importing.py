@@ -51,10 +51,11 @@ def import_(
     --metrics judge sends these systems' outputs to the judge. Later uploads are not sent.
     """
     from evalhub.cli.database import open_database
+    from scoring import registry
 
     judge = JudgeOptions.taken_from(arguments)
     inputs = Inputs(**arguments)
-    asks_judge = "judge" in map(str.lower, inputs.options.metrics)
+    asks_judge = "judge" in map(str.lower, inputs.options.metrics) and registry.is_ours("judge")
     has_budget = judge.budget_requests is not None or judge.budget_tokens is not None
     if not asks_judge and (has_budget or judge.retry_failed or send_hidden_references or inputs.rubric):
         raise click.UsageError("--rubric, a budget, --retry-failed and --send-hidden-references need --metrics judge.")
@@ -71,6 +72,7 @@ def import_(
     eval_set = tasks.find_set(task, set_name) if task else None
     reading = _read(handed, inputs.options, task, eval_set)
     _say_what_was_read(reading)
+    _allow_comet_models(reading, inputs.comet_model)
     if eval_set and (reading.systems or reading.scores or reading.documents or handed.is_only_outputs):
         imported = [_import_onto(eval_set, reading, inputs.options, hide_references, replace_references, owner)]
     elif owner:
@@ -128,6 +130,15 @@ def _say_what_was_read(reading: "Reading") -> None:
     say_what_was_read(replace(reading, sets=[dataset for dataset in reading.sets if not joined_ratings(dataset)]))
 
 
+def _allow_comet_models(reading: "Reading", named: str) -> None:
+    """Whoever runs this command runs the site, so its workers may load the models that this user chose."""
+    from scoring.comet import choosing, trust
+
+    stated = [choosing.stated_model(dataset.settings) for dataset in reading.sets if dataset.vouched]
+    for model in filter(None, [choosing.named_model(named)] if named else stated):
+        trust.allow(model)
+
+
 def _import_sets(
     task_name: str, datasets: list["Dataset"], hide_references: bool, replace_references: bool
 ) -> list["ImportedSet"]:
@@ -170,10 +181,12 @@ def _import_onto(
     from evalhub.importing.services import import_onto
     from evalhub.importing.set_settings import add_metrics
     from scoring import registry
+    from scoring.comet.choosing import named_model
     from scoring.formats.normalizer_names import checked_normalizer
 
     metrics = registry.metric_names(options.metrics, eval_set.task.kind)
     normalize = options.normalize and checked_normalizer(options.normalize)
+    model = named_model(options.comet_model) if options.comet_model else None
     if hide_references and submissions.set_hidden(eval_set=eval_set, hidden=True, user=None):
         click.echo(f"{eval_set.task.slug}/{eval_set.slug}: its references are hidden.")
     changes = []
@@ -182,7 +195,7 @@ def _import_onto(
             eval_set=eval_set, places=places, user=None, replace_references=replace_references
         ).changes
     imported = import_onto(eval_set=eval_set, reading=reading, user=None, owner=owner)
-    return replace(imported, changes=changes + imported.changes + add_metrics(eval_set, metrics, normalize))
+    return replace(imported, changes=changes + imported.changes + add_metrics(eval_set, metrics, normalize, model))
 
 
 def wait_for_scores(task: "Task", slugs: list[str]) -> None:
@@ -192,7 +205,7 @@ def wait_for_scores(task: "Task", slugs: list[str]) -> None:
     from evalhub.analysis.results import Results
     from evalhub.benchmarks.run_names import Runs
     from evalhub.jobs.recovery import work_through
-    from evalhub.judging.services import jobs_for_others
+    from evalhub.judging.services import ACTIONS, jobs_for_others
     from evalhub.scores.token_counts import slow_jobs
     from scoring.execution.progress import listening
 
@@ -211,8 +224,8 @@ def wait_for_scores(task: "Task", slugs: list[str]) -> None:
     for eval_set in task.sets.live().filter(slug__in=slugs):
         results = Results(eval_set, Runs.of(eval_set).newest)
         warn([*results.warnings, *partial_warnings(results)])
-        failures += [
-            f"{job.title} failed: {job.reason}" for (_, metric), job in results.failures.items() if metric != "judge"
-        ]
+        # The judge reports its own failures.
+        failed = dict.fromkeys(job for job in results.failures.values() if job.action not in ACTIONS)
+        failures += [f"{job.title} failed: {job.reason}" for job in failed]
     if failures:
         raise click.ClickException("\n".join(failures))

@@ -34,6 +34,7 @@ _ARGUMENTS = (
     click.option("--lower-is-better", multiple=True, metavar="NAME", help="Of a score from elsewhere. May repeat."),
     click.option("--metrics", default="", metavar="A,B", help="By default those of the set's configuration file."),
     click.option("--rubric", metavar="NAME|FILE", help="For judge: translation, answer, summary, general or a file."),
+    click.option("--comet-model", default="", metavar="NAME|FILE", help="For comet: a hub's model or a checkpoint."),
     click.option("--only-references", default="", metavar="A,B", help="Leave out the set's other references."),
     click.option("--lang", default="", metavar="CODE", help="The language of the outputs, which picks the tokeniser."),
     click.option("--source-lang", default="", metavar="CODE", help="With --lang, it picks the direction in a TMX."),
@@ -90,6 +91,7 @@ class Inputs:
     num_refs: int
     reference: str
     rubric: str | None
+    comet_model: str
 
     def __post_init__(self) -> None:
         if (self.score_name or self.score_system) and not self.scores:

@@ -105,7 +105,9 @@ class JudgeOptions:
 
 
 def is_judged(datasets: Sequence["Dataset"]) -> bool:
-    return any("judge" in dataset.metrics for dataset in datasets)
+    from scoring import registry
+
+    return registry.is_ours("judge") and any("judge" in dataset.metrics for dataset in datasets)
 
 
 def _described(plan: "Plan") -> str:

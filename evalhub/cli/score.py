@@ -134,7 +134,7 @@ def score(
 
 def _read_sets(given: Inputs, asked: Sequence[str]) -> list["Dataset"]:
     from evalhub.presentation.standings import choose_sets
-    from scoring.evaluation.scorable_sets import check_rubric_is_used, scorable_sets
+    from scoring.evaluation.scorable_sets import check_options_are_used, scorable_sets
     from scoring.formats.reading import read
     from scoring.outside.choosing import with_named_scores
 
@@ -145,7 +145,7 @@ def _read_sets(given: Inputs, asked: Sequence[str]) -> list["Dataset"]:
         click.echo(f"{account['file']}: {account['summary']}.", err=True)
     chosen = [each for each in with_named_scores(given.options.metrics, reading.sets) if each.name in names]
     datasets, warnings = scorable_sets(chosen, given.options.metrics)
-    check_rubric_is_used(given.options.rubric, datasets)
+    check_options_are_used(given.options, datasets)
     warn(warnings)
     return datasets
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from evalhub.accounts.models import User
 from evalhub.benchmarks import ownership
-from evalhub.benchmarks.metric_checks import set_lacks
+from evalhub.benchmarks.metric_checks import check_trusted_options, set_lacks
 from evalhub.benchmarks.models import EvalSet, Task
 from evalhub.benchmarks.set_updates import appender_of
 from evalhub.benchmarks.slugs import make_slug
@@ -50,6 +50,7 @@ def check_import(*, task: Task, datasets: Sequence[Dataset], replace_references:
             if not replace_references:
                 gold.check_gold(eval_set, fitted(dataset, eval_set))
         check_names(None, task, dataset.systems)
+        check_trusted_options(eval_set, dataset.metrics, dataset.settings)
     with_fed_metrics(datasets, list(stored.values()))
     return list(stored.values())
 

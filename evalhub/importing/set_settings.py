@@ -12,6 +12,8 @@ from evalhub.benchmarks.metric_checks import has_logged_scores, set_lacks
 from evalhub.benchmarks.models import EvalSet
 from evalhub.scores import scheduling
 from scoring import registry
+from scoring.comet.choosing import with_model
+from scoring.comet.models import Model
 from scoring.data import Dataset, Settings
 from scoring.evaluation.needs import can_feed
 from scoring.formats.normalizer_names import ERROR_RATES, with_normalizer
@@ -62,12 +64,14 @@ def import_settings(eval_set: EvalSet, dataset: Dataset, *, is_first_gold: bool)
 
 
 @transaction.atomic
-def add_metrics(eval_set: EvalSet, names: Sequence[str], normalize: str = "") -> list[str]:
-    """Queues the scoring, and returns the changes. `normalize` names a normaliser for WER and CER."""
+def add_metrics(eval_set: EvalSet, names: Sequence[str], normalize: str = "", model: Model | None = None) -> list[str]:
+    """Queues the scoring, and returns the changes. `normalize` is for WER and CER, and `model` for COMET."""
     eval_set = EvalSet.objects.select_for_update().get(pk=eval_set.pk)
     before, settings, changes = eval_set.metrics, eval_set.settings, []
     if normalize and (options := with_normalizer(settings.options, normalize)) != settings.options:
         settings, changes = replace(settings, options=options), [f"the normaliser is now {normalize}"]
+    if model and (chosen := with_model(settings, model)) != settings:
+        settings, changes = chosen, [*changes, f"the option comet.model is now {model.given}"]
     scheduling.configure_set(eval_set=eval_set, metrics=_with_metrics(eval_set, names), settings=settings)
     return changes + _told(eval_set, before)
 

@@ -55,13 +55,15 @@ class Plan:
 
 
 def can_be_judged(eval_set: EvalSet) -> bool:
-    return eval_set.task.kind in Judge.kinds and not has_no_texts(eval_set)
+    is_ours = isinstance(eval_set.get_metric(Judge.name), Judge)
+    return is_ours and eval_set.task.kind in Judge.kinds and not has_no_texts(eval_set)
 
 
 def stored_judge(eval_set: EvalSet, **options: Any) -> Judge:
     """As the set's settings make it. A request writes its rubric and its model there."""
     judge = registry.create_metric(Judge.name, eval_set.settings, **options)
-    assert isinstance(judge, Judge)
+    if not isinstance(judge, Judge):
+        raise InputError("A plug-in has taken the name judge, so the built-in judge is off.")
     return judge
 
 

@@ -64,7 +64,7 @@ def _update_earlier_score(run: Run, named: Metric, warnings: list[str]) -> stori
     gold, metric = scored.gold, named.for_set(scored.gold)
     # The matrix is read with its revision, since another job may replace both.
     earlier = run.scores.defer(None).filter(name=metric.name, revision__lt=run.eval_set.revision).first()
-    if not (earlier and metric.scores_examples_alone and earlier.get_metric() == named):
+    if not (earlier and metric.scores_examples_alone and earlier.is_by(named)):
         return None
     stored = matrices.unpack(bytes(earlier.matrix))
     # The new gold may call for another tokeniser or another Unicode form.

@@ -21,6 +21,7 @@ def awaited_runs(eval_set: EvalSet, metric: str) -> Mapping[int, Job]:
 
 
 def queue_allowed(eval_set: EvalSet) -> None:
+    sending = {metric.name for metric in eval_set.get_metrics() if metric.sends_text}
     for each in registered(ScoredOnRequest):
-        if each.metric in eval_set.metrics:
+        if each.metric in sending:
             each.keep_up(eval_set)

@@ -8,7 +8,7 @@ from typing import Any
 from django.db import transaction
 
 from evalhub.benchmarks.loading import load_sample
-from evalhub.benchmarks.metric_checks import check_added_metrics, has_logged_scores, set_lacks
+from evalhub.benchmarks.metric_checks import check_added_metrics, check_trusted_options, has_logged_scores, set_lacks
 from evalhub.benchmarks.models import EvalSet, Job, Run, Score
 from evalhub.jobs import queue
 from evalhub.scores import aligned_runs, joint_jobs, matrices, old_defaults, on_request, token_counts
@@ -26,7 +26,7 @@ ACTION = "score"
 
 
 def is_current(score: Score, metric: Metric, eval_set: EvalSet) -> bool:
-    return score.revision == eval_set.revision and score.get_metric() == metric
+    return score.revision == eval_set.revision and score.is_by(metric)
 
 
 def job_key(run: Run, metric: Metric, eval_set: EvalSet) -> str:
@@ -102,6 +102,7 @@ def configure_set(*, eval_set: EvalSet, metrics: Sequence[str], settings: Settin
         raise InputError("A set needs at least one metric.")
     settings = checked_settings(settings, names, kind)
     check_added_metrics(eval_set, names)
+    check_trusted_options(eval_set, names, settings)
     in_force = old_defaults.still_in_force(eval_set.old_defaults, settings)
     if ended := [each for each in eval_set.old_defaults if each not in in_force]:
         settings = old_defaults.without(ended, settings)

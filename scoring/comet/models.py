@@ -1,7 +1,6 @@
-"""Which COMET model an option names, and whether a site may load it."""
+"""Which COMET model an option names."""
 
 import hashlib
-import os
 import re
 from dataclasses import dataclass
 from functools import lru_cache
@@ -15,7 +14,6 @@ WITHOUT_REFERENCES = "Unbabel/wmt22-cometkiwi-da"
 UNGATED = "Unbabel/wmt20-comet-qe-da"
 
 _HUB_NAME = re.compile(r"(\w[\w.-]*/)?\w[\w.-]*", re.ASCII)
-_PUBLISHED = re.compile(r"Unbabel/\w[\w.-]*", re.ASCII)
 _REFERENCE_FREE = re.compile(r"kiwi|-qe\b", re.IGNORECASE)
 
 
@@ -57,17 +55,6 @@ class Model:
         path = Path(self.argument)
         name = path.parent.parent.name or path.stem
         return f"{name}-{_digest(path, path.stat().st_mtime_ns)}" if path.is_file() else name
-
-    def check_trusted(self) -> None:
-        """A checkpoint is a pickle, so whoever chooses one may be able to run code."""
-        listed = [each.strip() for each in os.environ.get("EVALHUB_COMET_MODELS", "").split(",")]
-        is_published = not self.is_checkpoint and _PUBLISHED.fullmatch(self.given)
-        if not (is_published or self.given in listed):
-            raise InputError(
-                f"This site does not load the COMET model {self.given}, because a model's file can run code. "
-                f"Name one of Unbabel's, such as {WITH_REFERENCES}, "
-                "or ask whoever runs the site to add this one to EVALHUB_COMET_MODELS."
-            )
 
 
 @lru_cache

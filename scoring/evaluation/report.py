@@ -273,6 +273,8 @@ def score_dataset(
     by_people = human_scores(dataset) if isinstance(dataset, RatedDataset) else {}
     check_scorable(dataset)
     metrics = metrics_of(dataset) if computes else []
+    for metric in (each for each in metrics if each.name not in dataset.vouched):
+        metric.check_trusted()
     gold, coverage = Gold(dataset.examples), Coverage.of_outputs(dataset.kind, dataset.outputs_by_system)
     mask = scored_examples(dataset, coverage, common=common)
     resampling, tags = Resampling.of_examples(dataset.examples, unit), _averaged_tags(dataset, mask, average)

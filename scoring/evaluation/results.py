@@ -10,7 +10,7 @@ from typing import Any
 from scoring.errors import InputError
 from scoring.evaluation.data_frames import data_frame
 from scoring.evaluation.report import SetReport, metrics_of, resample_sets, score_dataset
-from scoring.evaluation.scorable_sets import check_rubric_is_used, scorable_sets
+from scoring.evaluation.scorable_sets import check_options_are_used, scorable_sets
 from scoring.formats.files import InputFile, Tree
 from scoring.formats.frames import as_file, is_column
 from scoring.formats.inputs import ReadOptions
@@ -50,7 +50,7 @@ def evaluate(data: Any, metrics: str | Sequence[str], name: str, threads: int | 
     read_options = _read_options({**options, "metrics": named})
     sets = read(Handed(_opened(data, name)), read_options).sets
     datasets, left_out = scorable_sets(with_named_scores(named, sets), named)
-    check_rubric_is_used(read_options.rubric, datasets)
+    check_options_are_used(read_options, datasets)
     computes = not named or bool(computed_metrics(named, datasets))
     with spending.permitted([metric for each in datasets for metric in metrics_of(each)] if computes else []):
         reports = [

@@ -7,6 +7,7 @@ from scoring import registry
 from scoring.data import Dataset
 from scoring.errors import InputError
 from scoring.evaluation.needs import dataset_lacks, is_scorable, with_fed_metrics
+from scoring.formats.inputs import ReadOptions
 from scoring.outside.choosing import computed_metrics
 
 
@@ -35,6 +36,7 @@ def scorable_sets(sets: Sequence[Dataset], named: Sequence[str]) -> tuple[list[D
     return scorable or datasets, warnings
 
 
-def check_rubric_is_used(rubric: str, datasets: Sequence[Dataset]) -> None:
-    if rubric and not any("judge" in dataset.metrics for dataset in datasets):
-        raise InputError("A rubric is for the metric judge. Name that too (--metrics judge).")
+def check_options_are_used(options: ReadOptions, datasets: Sequence[Dataset]) -> None:
+    for what, given, metric in (("A rubric", options.rubric, "judge"), ("A COMET model", options.comet_model, "comet")):
+        if given and not any(metric in dataset.metrics for dataset in datasets):
+            raise InputError(f"{what} is for the metric {metric}. Name that too (--metrics {metric}).")

@@ -79,6 +79,8 @@ def with_rubric(dataset: Dataset, rubric: str) -> Dataset:
     """A set of a kind that the judge cannot score stays as it is."""
     if not rubric or "judge" not in registry.metrics(dataset.kind):
         return dataset
+    if not registry.is_ours("judge"):
+        raise InputError("A rubric is for the built-in metric judge, and a plug-in has taken that name.")
     stated = checked_settings(Settings(options=dataset.settings.options), (), dataset.kind).options
     options = {**stated, "judge": {**stated.get("judge", {}), "rubric": rubric}}
     return replace(dataset, settings=replace(dataset.settings, options=options))

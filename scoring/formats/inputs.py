@@ -37,6 +37,8 @@ class ReadOptions:
     normalize: str = ""
     # The judge's rubric: a built-in one's name, or a rubric's text. It is never a path.
     rubric: str = ""
+    # COMET's option `model`. The user vouches for it.
+    comet_model: str = ""
 
 
 @dataclass(frozen=True, slots=True)

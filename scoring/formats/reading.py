@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import PurePosixPath
 
 from scoring import registry
+from scoring.comet.choosing import with_comet_model
 from scoring.data import DEFAULT_KIND, Dataset, Example, Output, OutsideScore, SystemOutputs
 from scoring.errors import InputError
 from scoring.formats.base import Format, Role
@@ -85,7 +86,8 @@ class OutputsAlone(InputError):
 def read(handed: Handed, options: ReadOptions, onto: Target | None = None) -> Reading:
     parsed = parse(handed, options, onto)
     if parsed.sets:
-        return replace(parsed, sets=finished(parsed.sets, options, handed.set_name))
+        sets = finished(parsed.sets, options, handed.set_name)
+        return replace(parsed, sets=[with_comet_model(each, options.comet_model, handed.whole) for each in sets])
     systems, scores = outside.finished_outputs(parsed.systems, parsed.scores, options, onto.kind if onto else "")
     return replace(parsed, systems=systems, scores=scores)
 

@@ -37,6 +37,9 @@ def load_plugins() -> dict[str, str]:
         except (Exception, SystemExit) as error:
             broken[name.lower()] = f"The plug-in {name!r} ({origin}) does not load: {describe(error)}"
             logger.warning("%s", broken[name.lower()])
+    # Our metric of the same name must not pass for a plug-in that is broken.
+    for name in filter(tables.gives_way, broken):
+        del tables.metrics[name]
     return broken
 
 

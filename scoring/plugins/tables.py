@@ -17,15 +17,25 @@ K = TypeVar("K", bound=type[Kind])
 
 _BUILT_IN = re.compile(r"scoring\.(\w+\.kind|\w+\.metrics\.\w+|(\w+\.)?formats\.\w+)")
 
+# Built-in metrics whose names were free in an earlier release. A user's metric of such a name takes their place.
+GIVING_WAY = frozenset({"comet", "exact_match", "judge", "mrr@10", "rouge_lsum", "token_f1"})
+
 metrics: dict[str, type[Metric]] = {}
 formats: list[Format] = []
 kinds: dict[str, Kind] = {}
 
 
 def register_metric(metric: M) -> M:
-    _check_new(metric, metrics, "metric", ("name", "label", "kinds"))
+    _check_new(metric, (), "metric", ("name", "label", "kinds"))
+    if metric.name in metrics and not gives_way(metric.name):
+        raise ValueError(f"A metric named {metric.name!r} is already registered.")
     metrics[metric.name] = metric
     return metric
+
+
+def gives_way(name: str) -> bool:
+    """Whether this is the name of a built-in metric that no user's has replaced, though one may."""
+    return name in GIVING_WAY and name in metrics and is_built_in(metrics[name])
 
 
 def register_format(file_format: F) -> F:

@@ -11,7 +11,7 @@ _METRICS = ("bleu", "chrf++", "ter", "nist", "cider", "ribes", "exact_match", "r
 def compile_kernels() -> None:
     """Compile every kernel into numba's cache on disk, or load it from there."""
     gold = Gold([Example(references=("a short text",))])
-    for name in _METRICS:
+    for name in filter(registry.is_ours, _METRICS):
         registry.create_metric(name).statistics(gold, [Output("a text")])
     for kind in registry.kinds().values():
         kind.compile_kernels()

@@ -133,7 +133,9 @@ def test_scoring_again_takes_only_the_named_run_and_replaces_its_failure(comet, 
 
 @pytest.mark.parametrize("model", ["stranger/model", "/srv/media/upload.ckpt", "Unbabel/model.ckpt"])
 def test_a_worker_loads_another_model_than_unbabels_only_if_it_is_listed(comet, upload, run_jobs, monkeypatch, model):
-    choose(upload(LATE, score=False), model)
+    with monkeypatch.context() as on_the_site:
+        on_the_site.setenv("EVALHUB_COMET_MODELS", model)
+        choose(upload(LATE, score=False), model)
     run_jobs()
     failed = joint().failed().get()
     assert "EVALHUB_COMET_MODELS" in failed.reason

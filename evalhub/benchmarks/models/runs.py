@@ -8,8 +8,10 @@ from evalhub.benchmarks.models.sets import EvalSet
 from evalhub.benchmarks.models.tasks import Task
 from scoring import registry
 from scoring.data import Output
+from scoring.errors import InputError
 from scoring.formats.limits import MAX_NAME_CHARACTERS
 from scoring.metric import Metric
+from scoring.plugins.tables import gives_way
 
 
 class System(models.Model):
@@ -173,3 +175,12 @@ class Score(models.Model):
 
     def get_metric(self) -> Metric:
         return registry.create_metric(self.metric, **self.options)
+
+    def is_by(self, metric: Metric) -> bool:
+        """With these options, and not by a plug-in whose name a built-in metric has now, or the other way round."""
+        if gives_way(metric.name) and "|by:evalhub-" not in self.signature:
+            return False
+        try:
+            return self.get_metric() == metric
+        except InputError:
+            return False

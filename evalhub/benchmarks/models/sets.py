@@ -11,9 +11,11 @@ from evalhub.benchmarks.models.tasks import Task
 from evalhub.benchmarks.slugs import validate_slug
 from scoring import registry
 from scoring.data import Part, Relation, Settings
+from scoring.errors import InputError
 from scoring.evaluation.unicode_forms import COMPOSED
 from scoring.formats.limits import MAX_LANGUAGE_CHARACTERS, MAX_NAME_CHARACTERS
 from scoring.metric import Metric
+from scoring.plugins.tables import GIVING_WAY
 
 
 class EvalSetQuerySet(models.QuerySet["EvalSet"]):
@@ -94,8 +96,16 @@ class EvalSet(models.Model):
 
     def get_metrics(self) -> list[Metric]:
         """Those of its metrics that are installed."""
-        installed = registry.metrics()
-        return [registry.create_metric(name, self.settings) for name in self.metrics if name in installed]
+        return [metric for name in self.metrics if (metric := self.get_metric(name))]
+
+    def get_metric(self, name: str) -> Metric | None:
+        """`None` if it is not installed. Nor is it if the set's options were meant for another metric of that name."""
+        try:
+            return registry.create_metric(name, self.settings)
+        except InputError:
+            if name in registry.metrics() and name not in GIVING_WAY:
+                raise
+            return None
 
 
 class Example(models.Model):

@@ -13,7 +13,7 @@ from evalhub.presentation.standings import choose_sets
 from evalhub.presentation.terminal import warn
 from scoring.errors import InputError
 from scoring.evaluation.report import SetReport
-from scoring.evaluation.scorable_sets import check_rubric_is_used
+from scoring.evaluation.scorable_sets import check_options_are_used
 from scoring.formats.names import spelt_as
 from scoring.formats.reading import read
 from scoring.metric import Measure, Remark
@@ -52,7 +52,7 @@ def compare_on_files(
             )
             raise InputError(cause, file=dataset.name)
     compared = [choice.dataset for choice in due]
-    check_rubric_is_used(given.options.rubric, compared)
+    check_options_are_used(given.options, compared)
     with judge.judging(compared):
         for report, measure in (choice.scored() for choice in due):
             warn([*report.warnings, *report.unscored_notes])

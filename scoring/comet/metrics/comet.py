@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from scoring.comet import environment, models, program
+from scoring.comet import environment, models, program, trust
 from scoring.comet.models import Model
 from scoring.comet.spans import error_spans
 from scoring.data import Output
@@ -64,7 +64,7 @@ class Comet(Metric):
         return self if gold.derive(_has_references) else replace(self, references=False)
 
     def check_trusted(self) -> None:
-        self._model.check_trusted()
+        trust.check_trusted(self._model)
 
     def statistics(self, gold: Gold, outputs: Sequence[Output], threads: int = 1) -> Statistics:
         return self.evaluate(gold, outputs, threads)
