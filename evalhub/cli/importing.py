@@ -91,7 +91,12 @@ def import_(
             rubric = inputs.options.rubric
             asked = import_judge.ask_judge(imported, judge, rubric=rubric, sends_hidden=send_hidden_references)
         except Unavailable as error:
-            problems.append(f"The files are stored, but not judged. {error}")
+            # As for any metric that is not set up: it fails only a command that waits for its scores.
+            told = f"The files are stored, but not judged. {error}"
+            if wait:
+                problems.append(told)
+            else:
+                warn([told])
     else:
         import_judge.note_unjudged(imported)
     try:
@@ -205,7 +210,7 @@ def wait_for_scores(task: "Task", slugs: list[str]) -> None:
     from evalhub.analysis.results import Results
     from evalhub.benchmarks.run_names import Runs
     from evalhub.jobs.recovery import work_through
-    from evalhub.judging.services import ACTIONS, jobs_for_others
+    from evalhub.judging.backlog import ACTIONS, jobs_for_others
     from evalhub.scores.token_counts import slow_jobs
     from scoring.execution.progress import listening
 

@@ -11,7 +11,7 @@ class JudgingConfig(SiteApp, AppConfig):
     def parts(self) -> Iterable[object]:
         from evalhub.accounts.roles import Right
         from evalhub.analysis.extensions import Addition, Tab
-        from evalhub.judging import jobs, plans, services
+        from evalhub.judging import allowances, backlog, jobs, plans
         from evalhub.scores.on_request import ScoredOnRequest
         from scoring.judge.metrics.judge import Judge
 
@@ -25,6 +25,6 @@ class JudgingConfig(SiteApp, AppConfig):
                 lambda eval_set, user, rights: Right.MANAGE in rights and plans.can_be_judged(eval_set),
             ),
             Addition("status", "judging/unjudged.html"),
-            ScoredOnRequest(Judge.name, services.awaited, services.keep_up),
+            ScoredOnRequest(Judge.name, backlog.awaited, allowances.keep_up),
             *jobs.JOB_HANDLERS,
         ]

@@ -106,6 +106,9 @@ def what_has_changed(consent: Consent, eval_set: EvalSet) -> str:
 
 def withdraw_all() -> None:
     """For a restored site: its budgets do not know what was spent after the backup."""
+    for eval_set in EvalSet.objects.filter(pk__in=Consent.objects.standing().values("eval_set")):
+        told = f"Stopped the judge on {eval_set.name}, since the site was restored."
+        history.record(eval_set.task, history.Subject.ACCESS, told, by=None)
     Consent.objects.update(withdrawn=True, covers_new_runs=False, waiting=[])
 
 

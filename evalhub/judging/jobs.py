@@ -12,10 +12,9 @@ from evalhub.benchmarks.loading import load_outputs
 from evalhub.benchmarks.models import EvalSet, Job, Run
 from evalhub.importing.service_cache import SetCache
 from evalhub.jobs import queue, recovery
-from evalhub.judging import plans, services
+from evalhub.judging import backlog, plans
 from evalhub.judging.models import Consent
-from evalhub.judging.plans import Scope
-from evalhub.judging.spending import asking
+from evalhub.judging.spending import asking, estimator
 from evalhub.scores import storing
 from evalhub.scores.scored_texts import run_form, scored_set
 from scoring.data import Output
@@ -23,7 +22,6 @@ from scoring.errors import InputError
 from scoring.execution.progress import listening
 from scoring.judge.asking import Asker, Stopped
 from scoring.judge.metrics.judge import Judge
-from scoring.judge.reply_cache import ReplyCache
 from scoring.metric import Gold, Statistics
 
 # The questions of a large run are never all in memory.
@@ -33,7 +31,7 @@ _BATCH = 2000
 def _score_runs(lease: queue.Lease) -> None:
     assert lease.job.eval_set
     _await_trial(lease.job.eval_set)
-    while consent := _next_or_end(lease):
+    while consent := backlog.next_or_end(lease):
         is_done = False
         try:
             with asking(consent, lease, partial(_why_outdated, consent)) as asker:
@@ -48,12 +46,12 @@ def _score_runs(lease: queue.Lease) -> None:
 
 def _why_outdated(consent: Consent) -> str:
     eval_set = EvalSet.objects.filter(pk=consent.eval_set_id).first()
-    return services.why_outdated(consent, eval_set) if eval_set else "The set was deleted."
+    return plans.why_outdated(consent, eval_set) if eval_set else "The set was deleted."
 
 
 def _await_trial(eval_set: EvalSet) -> None:
     """Its questions are among the runs'. No trial can start from now on."""
-    while trial := eval_set.jobs.unfinished().filter(action=services.TRIAL).first():
+    while trial := eval_set.jobs.unfinished().filter(action=backlog.TRIAL).first():
         if trial.state == Job.State.QUEUED:
             queue.execute(trial.pk)
         else:
@@ -61,43 +59,28 @@ def _await_trial(eval_set: EvalSet) -> None:
             recovery.requeue_abandoned()
 
 
-@transaction.atomic
-def _next_or_end(lease: queue.Lease) -> Consent | None:
-    """The job ends under the set's lock, so whoever adds a run finds it either still looking, or ended."""
-    assert lease.job.eval_set_id
-    unfinished = services.scoring_consents(services.lock(lease.job.eval_set_id)).exclude(waiting=[])
-    if consent := unfinished.filter(stopped="").first():
-        return consent
-    if stopped := unfinished.last():
-        lease.fail(stopped.stopped)
-    else:
-        lease.end(Job.State.DONE, progress=1)
-    return None
-
-
 def _work_off(consent: Consent, asker: Asker, lease: queue.Lease) -> None:
     # Once a request is sent, a cached failure may be the new one.
-    if consent.subject["scope"] == Scope.FAILED and not consent.spent_requests:
-        _forget_failures(consent, asker)
+    if consent.retries_failures and not consent.spent_requests:
+        _forget_failures(consent)
     while waiting := Consent.objects.filter(pk=consent.pk).values_list("waiting", flat=True).first():
         run = Run.objects.live().select_related("eval_set", "system").filter(pk=waiting[0]).first()
         prepared = _judged(run, consent, _reporter(lease, consent, len(waiting))) if run else None
         with transaction.atomic():
-            services.lock(consent.eval_set_id)
+            backlog.lock(consent.eval_set_id)
             # If the gold has changed meanwhile, the run stays, and only the changed examples are asked for.
             if prepared is None or storing.store(prepared):
-                now = Consent.objects.get(pk=consent.pk)
-                now.waiting = [each for each in now.waiting if each != waiting[0]]
-                now.save(update_fields=["waiting"])
+                backlog.take_off(consent, waiting[0])
 
 
-def _forget_failures(consent: Consent, asker: Asker) -> None:
+def _forget_failures(consent: Consent) -> None:
+    """A reply that has come since, for another system or before a stop, is kept."""
     eval_set = EvalSet.objects.get(pk=consent.eval_set_id)
-    judge, cache = plans.stored_judge(eval_set), SetCache(eval_set)
+    judge, retrying = plans.stored_judge(eval_set), estimator(eval_set, retry_failed=True)
     for run, positions in plans.failed_positions(eval_set, eval_set.runs.filter(pk__in=consent.waiting)).items():
         for start in range(0, len(positions), _BATCH):
             questions = plans.questions_for(eval_set, judge, {run: positions[start : start + _BATCH]})
-            cache.forget(ReplyCache(cache, asker.endpoint).keys(questions))
+            SetCache(eval_set).forget(list(retrying.due(questions)))
 
 
 def _reporter(lease: queue.Lease, consent: Consent, waiting: int) -> Callable[[float], None]:
@@ -114,7 +97,7 @@ def _reporter(lease: queue.Lease, consent: Consent, waiting: int) -> Callable[[f
 
 def _judged(run: Run, consent: Consent, report: Callable[[float], None]) -> storing.Prepared | None:
     eval_set = run.eval_set
-    if reason := services.why_outdated(consent, eval_set):
+    if reason := plans.why_outdated(consent, eval_set):
         raise Stopped(reason)
     judge = plans.stored_judge(eval_set)
     if not run.is_scored_by(judge, eval_set):
@@ -168,6 +151,6 @@ def _try_rubric(lease: queue.Lease) -> None:
 
 JOB_HANDLERS = [
     # A retry would spend without anybody having seen the cost. The Judge page goes on instead.
-    queue.JobHandler(services.SCORING, _score_runs, can_be_retried=False),
-    queue.JobHandler(services.TRIAL, _try_rubric, can_be_retried=False),
+    queue.JobHandler(backlog.SCORING, _score_runs, can_be_retried=False),
+    queue.JobHandler(backlog.TRIAL, _try_rubric, can_be_retried=False),
 ]

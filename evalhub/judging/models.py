@@ -1,7 +1,15 @@
+from typing import Self
+
 from django.db import models
 
 from evalhub.benchmarks.models import EvalSet
 from scoring.judge.questions import Cost
+
+
+class ConsentQuerySet(models.QuerySet["Consent"]):
+    def standing(self) -> Self:
+        """Those under which runs are yet to be scored."""
+        return self.filter(withdrawn=False).exclude(waiting=[], covers_new_runs=False)
 
 
 class Consent(models.Model):
@@ -22,13 +30,17 @@ class Consent(models.Model):
     # A hash of the endpoint's address, since one host may serve several.
     address_digest = models.CharField(max_length=64)
     model = models.TextField()
-    # What is asked, such as the options of the metric.
+    # `Terms.subject` as it was agreed to. It never changes.
     subject = models.JSONField(default=dict)
     sends_references = models.BooleanField()
     were_references_hidden = models.BooleanField()
     # The ids of the runs that were asked for.
     runs = models.JSONField(default=list)
+    # Whether those runs' failures are paid for once more.
+    retries_failures = models.BooleanField(default=False)
+    # Whether it also holds for the runs whose ids are above `newest_run`.
     covers_new_runs = models.BooleanField(default=False)
+    newest_run = models.BigIntegerField(default=0)
     withdrawn = models.BooleanField(default=False)
 
     budget_requests = models.BigIntegerField()
@@ -43,6 +55,8 @@ class Consent(models.Model):
     stopped = models.TextField(blank=True)
     # What a trial found.
     verdicts = models.JSONField(default=list)
+
+    objects = ConsentQuerySet.as_manager()
 
     def __str__(self) -> str:
         return f"{self.purpose} by {self.model} at {self.host}"

@@ -11,9 +11,10 @@ from evalhub.analysis.results import are_unattended
 from evalhub.benchmarks.caching import cached
 from evalhub.benchmarks.models import EvalSet, Job, Run, Score
 from evalhub.benchmarks.run_names import Runs
-from evalhub.judging import plans, services
+from evalhub.judging import allowances, backlog, plans
 from evalhub.judging.models import Consent
 from scoring.errors import Unavailable
+from scoring.evaluation.coverage import are_too_few
 from scoring.judge.endpoint import Endpoint, configured_endpoint
 from scoring.judge.metrics.judge import Judge
 from scoring.judge.questions import Cost
@@ -29,6 +30,8 @@ class SystemRow:
     state: str
     score: Score | None
     failed: int
+    # Whether it has too few scores to be ranked.
+    is_partial: bool
 
 
 class Overview:
@@ -42,8 +45,8 @@ class Overview:
             self.endpoint = configured_endpoint()
         except Unavailable as error:
             self.missing = str(error)
-        self.job = services.open_job(eval_set, services.SCORING)
-        self.trial_job = services.open_job(eval_set, services.TRIAL)
+        self.job = backlog.open_job(eval_set, backlog.SCORING)
+        self.trial_job = backlog.open_job(eval_set, backlog.TRIAL)
 
     @cached_property
     def under_way(self) -> list[Job]:
@@ -61,13 +64,19 @@ class Overview:
     def stopped(self) -> str:
         return self.job.reason if self.job and self.job.finished else ""
 
+    @property
+    def stopped_scope(self) -> plans.Scope:
+        """What goes on from where it stopped."""
+        is_retry = not backlog.unfinished(self.eval_set).filter(retries_failures=False).exists()
+        return plans.Scope.FAILED if is_retry and self.failed else plans.Scope.UNJUDGED
+
     @cached_property
     def _scores(self) -> dict[int, Score]:
         return plans.judged_scores(self.eval_set, self.judge) if Judge.name in self.eval_set.metrics else {}
 
     @cached_property
     def systems(self) -> list[SystemRow]:
-        waiting = {run for run, job in services.awaited(self.eval_set).items() if not job.finished}
+        waiting = {run for run, job in backlog.awaited(self.eval_set).items() if not job.finished}
         runs = Runs.of(self.eval_set).newest
         return [
             SystemRow(
@@ -76,6 +85,7 @@ class Overview:
                 "waiting" if run.pk in waiting else "judged" if run.pk in self._scores else "unjudged",
                 self._scores.get(run.pk),
                 self._causes_of(run).total(),
+                run.pk in self._scores and are_too_few(self._scores[run.pk].covered, self.eval_set.size),
             )
             for name, run in runs.items()
             if run.is_scored_by(self.judge, self.eval_set)
@@ -108,11 +118,11 @@ class Overview:
 
     @cached_property
     def allowance(self) -> Consent | None:
-        return services.allowance(self.eval_set)
+        return allowances.present(self.eval_set)
 
     @cached_property
     def allowance_paused(self) -> str:
-        return services.why_not_keeping_up(self.allowance, self.eval_set) if self.allowance else ""
+        return allowances.why_paused(self.allowance, self.eval_set) if self.allowance else ""
 
     @property
     def keeps_up(self) -> bool:

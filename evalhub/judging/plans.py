@@ -18,7 +18,6 @@ from evalhub.scores.scored_texts import run_form, scored_sample
 from scoring import registry
 from scoring.data import Output
 from scoring.errors import InputError
-from scoring.judge.asking import Asker
 from scoring.judge.default_rubric import default_rubric
 from scoring.judge.endpoint import configured_endpoint
 from scoring.judge.metrics.judge import Judge
@@ -53,6 +52,11 @@ class Plan:
     # How many systems would lose their scores, which another model, rubric or setting gave them.
     outdates: int
 
+    @property
+    def rubric_in_words(self) -> str:
+        rubric = self.judge.chosen_rubric
+        return "your own rubric" if rubric.name == OWN else f"the rubric “{rubric.label}”"
+
 
 def can_be_judged(eval_set: EvalSet) -> bool:
     is_ours = isinstance(eval_set.get_metric(Judge.name), Judge)
@@ -85,6 +89,18 @@ def subject_of(eval_set: EvalSet, judge: Judge) -> dict[str, Any]:
     """A consent holds only while this stays the same. Texts that were added later were not agreed to."""
     references = judge.references and bool(eval_set.reference_names)
     return {"options": asdict(judge), "sources": bool(eval_set.source_names), "references": references}
+
+
+def why_outdated(consent: Consent, eval_set: EvalSet) -> str:
+    """Whether the set is no longer judged as `consent` says."""
+    if eval_set.archived:
+        return "The set was archived after the judge was asked."
+    subject = subject_of(eval_set, stored_judge(eval_set))
+    if Judge.name not in eval_set.metrics or consent.subject["options"] != subject["options"]:
+        return "The judge's rubric or settings have changed since it was asked."
+    if any(subject[texts] and not consent.subject[texts] for texts in ("sources", "references")):
+        return "The set got sources or references after the judge was asked."
+    return ""
 
 
 def judged_scores(eval_set: EvalSet, judge: Judge) -> dict[int, Score]:
@@ -173,7 +189,7 @@ def _failed(eval_set: EvalSet, judge: Judge, runs: Sequence[Run]) -> tuple[list[
     if not picks:
         raise InputError("The judge has failed on no example.")
     count = Reason.objects.filter(score__run__in=picks, score__name=Judge.name, is_cause=True).count()
-    sampled = Asker(configured_endpoint()).estimate(questions_for(eval_set, judge, picks))
+    sampled = estimator(eval_set, retry_failed=True).estimate(questions_for(eval_set, judge, picks))
     return list(picks), _times(sampled, count / sum(map(len, picks.values())))
 
 

@@ -57,9 +57,9 @@ def _adding(cost: Cost) -> dict[str, object]:
     return {"spent_requests": F("spent_requests") + cost.requests, "spent_tokens": F("spent_tokens") + cost.tokens}
 
 
-def estimator(eval_set: EvalSet) -> Asker:
+def estimator(eval_set: EvalSet, *, retry_failed: bool = False) -> Asker:
     """It knows what the set has paid for already, and has no budget to send anything."""
-    return Asker(configured_endpoint(), SetCache(eval_set), Budget(requests=0))
+    return Asker(configured_endpoint(), SetCache(eval_set), Budget(requests=0), retry_failed)
 
 
 @contextmanager

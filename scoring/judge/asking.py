@@ -33,8 +33,11 @@ class Asker:
 
     def estimate(self, questions: Sequence[Question]) -> Cost:
         """What `ask` would cost now. Nothing is sent."""
-        _, _, due = self._look_up(questions)
-        return sum((question.expected_cost for question in due.values()), Cost())
+        return sum((question.expected_cost for question in self.due(questions).values()), Cost())
+
+    def due(self, questions: Sequence[Question]) -> dict[str, Question]:
+        """Those that `ask` would send now, by their keys in the cache."""
+        return self._look_up(questions)[2]
 
     def ask(self, questions: Sequence[Question]) -> list[Reply]:
         """A reply for each question, in their order. Raises `Stopped` if the budget or the endpoint allows no more."""

@@ -195,7 +195,7 @@ NOT_OUR_PAGES = [
     *under("tasks/<task>/-/", "members/ members/<membership_id>/remove/"),
     *under(SET, "runs/baseline/ systems/<system_id>/publish/ tags/save/ tags/delete/ files/labels/"),
     *under(SET, "versions/restore/ references/remove/ rescore/ replaced-gold/<id>/restore/ waiting-gold/<id>/"),
-    *under(SET, "scores/change/ replaced-scores/<id>/restore/"),
+    *under(SET, "scores/change/ replaced-scores/<id>/restore/ judge/stop/"),
     *under(SET, "examples/<index>/sources/<place>/translation/ sessions/estimate/"),
     *under("sessions/<id>/", "state/ invitation/ extend/ describe/ reassign/ model/stop/ model/leaderboard/"),
 ]

@@ -37,7 +37,9 @@ def test_hidden_references_go_with_the_flag(importing, judge, tmp_path):
 @pytest.mark.exhaustive
 def test_without_a_judge_the_files_are_stored_and_scored_by_the_rest(importing, installation, tmp_path):
     del installation.env["EVALHUB_JUDGE_URL"]
-    said = importing(tmp_path / "ferry", "--metrics", "chrf,judge", status=1).stderr
+    arguments = (tmp_path / "ferry", "--metrics", "chrf,judge")
+    assert "but not judged" in installation.run("import", *arguments, "--task", "mt").stderr
+    said = importing(*arguments, status=1).stderr
     assert "stored, but not judged" in said
     assert "EVALHUB_JUDGE_URL" in said
     assert installation.shell("print(*Score.objects.values_list('name', flat=True))").strip() == "chrf chrf"

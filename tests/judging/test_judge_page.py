@@ -37,11 +37,12 @@ def test_a_rubric_is_edited_tried_and_run(tab, judge, send, run_jobs):
 
     terms = tried.press("Judge the set")
     assert "about 4 requests" in terms.text
+    assert "scores good, poor under your own rubric." in terms.text
     terms.press(send)
     run_jobs()
     done = Tab(tab.client, PAGE)
     assert all("Is it <b>polite</b>?\n100: Very." in each["messages"][0]["content"] for each in judge.requests)
-    assert "good 71.00 3 1 poor 71.00 4 0" in done.text
+    assert "good partial, not ranked 71.00 3 1 poor 71.00 4 0" in done.text
     assert "Why 1 output has no score" in done.text
     assert "This set has cost 8 requests and 800 tokens." in done.text
     assert "about 1 request " in done.press("Judge the set", scope="failed").text

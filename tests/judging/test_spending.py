@@ -87,6 +87,16 @@ def test_only_the_failed_are_asked_again(manager, judge, monkeypatch):
     assert manager.scores["good"] == sum(map(len, GOOD)) / 4
 
 
+def test_a_reply_that_came_before_a_stop_is_not_asked_for_again(manager, judge):
+    usual, judge.answer = judge.answer, lambda request: "No verdict."
+    manager.ask(systems=["good"])
+    judge.answer = usual
+    manager.ask(scope="failed", max_requests=3)
+    assert manager.estimate(scope="failed")["estimate"]["requests"] == 1
+    manager.ask(scope="failed")
+    assert (len(judge.requests), manager.scores) == (8, {"good": sum(map(len, GOOD)) / 4})
+
+
 def test_an_estimate_of_a_large_set_is_scaled_from_a_sample(manager, monkeypatch):
     monkeypatch.setattr(plans, "_ESTIMATED_FROM", 4)
     assert manager.estimate()["estimate"]["requests"] == 8
