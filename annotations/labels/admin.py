@@ -8,6 +8,7 @@ from annotations.labels import services
 from annotations.models import AnnotationSession, ErrorLabel, LabelRevision
 from annotations.sessions.results.scores import refresh_scores
 from evalhub.accounts.models import User
+from scoring.human.model_labelled import marked_name
 
 
 class RevisionInline(admin.TabularInline):
@@ -62,7 +63,8 @@ class LabelAdmin(admin.ModelAdmin):
         return ", ".join(map(str, label.classes.all()))
 
     def annotator(self, label: ErrorLabel) -> str:
-        return str(label.assignment.rater)
+        rater = label.assignment.rater
+        return marked_name(rater.name) if rater.kind == rater.Kind.MODEL else str(rater)
 
     def output(self, label: ErrorLabel) -> str:
         run = label.prediction.run

@@ -75,10 +75,11 @@ def _labels() -> LabelQuerySet:
 
 
 def _rated(source: str, prediction: Prediction) -> tuple[str, list[ErrorSpan]]:
-    """If the model has marked the output in several sessions, the latest of them counts."""
+    """If the model has marked the output in several sessions, the latest counts, but one with classes goes first."""
     name = source.removeprefix(_RATER)
     own = _labels().filter(prediction=prediction.pk, assignment__rater__name=name).order_by("pk")
     rows = list(label_rows(own, assignment="assignment_id", extra="extra"))
+    _, chosen = max(((bool(row["classes"]), row["assignment"]) for row in rows), default=(False, None))
     return name, [
         ErrorSpan(
             tuple(row["classes"]),
@@ -89,7 +90,7 @@ def _rated(source: str, prediction: Prediction) -> tuple[str, list[ErrorSpan]]:
             missing=row["target"] == ErrorLabel.Target.MISSING,
         )
         for row in rows
-        if row["assignment"] == rows[-1]["assignment"] and UNANCHORED not in row["extra"] and not row["source_index"]
+        if row["assignment"] == chosen and UNANCHORED not in row["extra"] and not row["source_index"]
     ]
 
 

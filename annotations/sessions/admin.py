@@ -103,5 +103,5 @@ class SessionAdmin(RecordsDeletion):
         self, objs: Any, request: HttpRequest
     ) -> tuple[list[str], dict[str, int], set[str], list[str]]:
         chosen = list(objs)
-        used = [f"{each} holds people's work." for each in chosen if each.assignments.exists()]
+        used = [f"{each} holds ratings or labels." for each in chosen if each.assignments.exists()]
         return [str(each) for each in chosen], {"sessions": len(chosen)}, set(), used

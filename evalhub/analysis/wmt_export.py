@@ -18,6 +18,7 @@ from evalhub.scores.matrices import load_statistics
 from scoring.data import DEFAULT_KIND, Dataset, OutsideScore, SystemOutputs
 from scoring.errors import InputError
 from scoring.formats.zip_writer import zip_chunks
+from scoring.human.metrics.human import Human
 from scoring.metric import Measure
 from scoring.outside.metrics.outside import whole_score
 from scoring.text.wmt.writing import Computed, File, PairWriter, pair_of
@@ -103,6 +104,7 @@ def _other_scores(results: Results, system: str) -> Iterator[OutsideScore]:
         if score is None or (origin == Score.Origin.COMPUTED and not metric.sends_text):
             continue
         whole = whole_score(load_statistics(score))
+        is_swayed = isinstance(metric, Human) and metric.swayed
         yield OutsideScore(
             # The label of an outside score also says whether a submitter reported it.
             measure.label if measure.name in results.outside else measure.name,
@@ -110,7 +112,7 @@ def _other_scores(results: Results, system: str) -> Iterator[OutsideScore]:
             whole,
             measure.higher_is_better,
             by_people=origin == Score.Origin.PEOPLE,
-            origin=score.signature if metric.sends_text else score.note,
+            origin=score.signature if metric.sends_text or is_swayed else score.note,
             reasons=written_reasons(results.eval_set, score, metric),
         )
 

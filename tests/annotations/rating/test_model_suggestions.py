@@ -154,10 +154,11 @@ def test_a_model_that_rated_the_output_elsewhere_is_a_source_and_one_place_is_of
     def verdict_in_session(request):
         quotes = [*material(request)["output"].split()[1:3], "SECRET reference"]
         errors = [{"text": quote, "class": "Fluency/Spelling", "severity": "major"} for quote in quotes]
-        return {"reason": "SECRET reason", "errors": errors}
+        return {"reason": "SECRET reason", "errors": errors, "score": 50}
 
     judge.answer = verdict_in_session
-    ask(start(systems=SYSTEMS[:1], annotators=[]))
+    for protocol in ("mqm", "esa"):
+        ask(start(systems=SYSTEMS[:1], annotators=[], protocol=protocol))
     run_jobs()
     study = begin(suggested_by=["model:stand-in", "judge"])
 
