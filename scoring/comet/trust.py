@@ -15,8 +15,8 @@ def check_trusted(model: Model) -> None:
     if not _is_trusted(model):
         raise InputError(
             f"The COMET model {model.given} is not loaded, because a model's file can run code and this one is not "
-            "Unbabel's. If you trust it, name it on the command line (--comet-model). "
-            "Whoever runs a site can add it to EVALHUB_COMET_MODELS."
+            "Unbabel's. Whoever runs EvalHub can allow it, with the variable EVALHUB_COMET_MODELS or by naming it "
+            "in a command (--comet-model)."
         )
 
 

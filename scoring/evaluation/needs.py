@@ -88,5 +88,6 @@ def how_to_score(dataset: Dataset) -> str:
 def in_words(metric: type[Metric]) -> str:
     """As in "needs a model". References are named only where they are not needed, since most metrics need them."""
     more = [_IN_WORDS[Need(need)] for need in metric.needs if need != Need.REFERENCES]
-    named = more if Need.REFERENCES in metric.needs else [*more, "no references"]
-    return f"needs {', '.join([*named[:-2], ' and '.join(named[-2:])])}"
+    if not more:
+        return "needs no references"
+    return f"needs {' and '.join(more)}{'' if Need.REFERENCES in metric.needs else '; references are optional'}"
