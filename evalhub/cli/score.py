@@ -4,7 +4,6 @@ import json
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -18,6 +17,7 @@ if TYPE_CHECKING:
     from scoring.data import Dataset
     from scoring.evaluation.evaluate import ProgressListener
     from scoring.evaluation.ranked_report import RankedReport
+    from scoring.evaluation.report import SetReport
     from scoring.metric import Metric
 
 
@@ -73,6 +73,7 @@ def score(
     **inputs: Any,
 ) -> None:
     """Score a folder, a zip or single files, and store nothing."""
+    from evalhub.cli.judged_sets import scored_despite_a_stop, without_dropped_outputs
     from evalhub.cli.score_agreement import print_agreement
     from evalhub.cli.score_overview import are_bare_replies, print_overview
     from evalhub.cli.score_reasons import write_reasons
@@ -91,28 +92,44 @@ def score(
     if agreement and (tests_systems or standings or by_tag or average or rank_by or autorank or autorank_over):
         raise click.UsageError("--agreement ranks scores, so it takes no option that ranks or tests systems.")
     judge = JudgeOptions.taken_from(inputs)
-    given, scored = Inputs(**inputs), []
+    given = Inputs(**inputs)
     datasets, named = _read_sets(given, sets), given.options.metrics
     if (estimate or reasons) and not is_judged(datasets):
         raise click.UsageError("--estimate and --reasons are for --metrics judge.")
+    if common:
+        datasets = list(map(without_dropped_outputs, datasets))
     if estimate:
         judge.print_estimate(datasets, as_json=file_format == "json")
         return
-    ranks_them = tests_systems or standings or agreement or average or rank_by or autorank or autorank_over
+    joins_scores = standings or head_to_head or agreement or rank_by or autorank or autorank_over
+    ranks_them = tests_systems or average or joins_scores
     if file_format in ("table", "json") and not ranks_them and are_bare_replies(datasets):
         print_overview(datasets, as_json=file_format == "json")
         return
     computes = not named or bool(computed_metrics(named, datasets))
     is_one_table = standings or head_to_head or file_format == "csv"
     beside = [metric for each in datasets for metric in metrics_of(each)] if computes and is_one_table else []
-    score_set = partial(
-        score_dataset, common=common, unit=unit or "", average=average, computes=computes, beside=beside
-    )
+
+    def score_set(dataset: "Dataset") -> "SetReport":
+        with _progress_lines() as on_progress:
+            return score_dataset(
+                dataset,
+                threads,
+                on_progress,
+                common=common,
+                unit=unit or "",
+                average=average,
+                computes=computes,
+                beside=beside,
+            )
+
     with judge.judging(datasets):
-        for dataset in (each for each in datasets if computes or any(system.scores for system in each.systems)):
-            with _progress_lines() as on_progress:
-                scored.append(score_set(dataset, threads, on_progress))
-    if reasons:
+        due = (each for each in datasets if computes or any(system.scores for system in each.systems))
+        scored, stop = scored_despite_a_stop(due, score_set)
+    # Without the judge, such a ranking would not be the one that was asked for.
+    if stop and (joins_scores or not scored):
+        raise stop
+    if reasons and not stop:
         write_reasons(scored, reasons)
     reports = rank_reports(scored, autorank_over or ([ALL] if autorank else []), rank_by, shows_ranks=ranks)
     for report in reports:
@@ -130,6 +147,8 @@ def score(
     else:
         is_resampled = bootstrap or against or unit
         _print_sets(resample_sets(reports, against) if is_resampled else reports, file_format, by_tag=by_tag)
+    if stop:
+        raise stop
 
 
 def _read_sets(given: Inputs, asked: Sequence[str]) -> list["Dataset"]:

@@ -79,8 +79,9 @@ def repeats_a_metric(run: Run, name: str, digest: str) -> bool:
     metric = registry.metrics().get(name)
     if not (metric and metric.sends_text):
         return False
-    own = run.scores.filter(origin=Score.Origin.COMPUTED, name=name)
-    return any(_digest(matrices.load_statistics(score)) == digest for score in own)
+    own = map(matrices.load_statistics, run.scores.filter(origin=Score.Origin.COMPUTED, name=name))
+    # An outside score has only the value and its count.
+    return any(_digest(Statistics(each.rows[:, :2], each.covered)) == digest for each in own)
 
 
 def _digest(statistics: Statistics) -> str:

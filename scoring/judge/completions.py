@@ -4,6 +4,7 @@ import json
 from collections.abc import Collection
 from typing import Any
 
+from scoring.judge.dialect import Dialect
 from scoring.judge.endpoint import REPLY_TOKENS, Endpoint
 from scoring.judge.outcomes import Answered, Failed
 from scoring.judge.questions import Question, Reply
@@ -14,7 +15,7 @@ _MALFORMED = "The endpoint's response is not a chat completion."
 _DEEPEST = 20
 
 
-def read_completion(body: Any, question: Question, endpoint: Endpoint) -> Answered | Failed:
+def read_completion(body: Any, question: Question, endpoint: Endpoint, sent: Dialect) -> Answered | Failed:
     tokens: int | None = None
     match body:
         case {"usage": {"total_tokens": int(total)}} if total > 0:
@@ -31,7 +32,7 @@ def read_completion(body: Any, question: Question, endpoint: Endpoint) -> Answer
             reply = Reply(failure=f"The judge refused: {safe_message(refusal, endpoint.secrets)}")
         case {"choices": [{"message": dict(message)}, *_]}:
             reply = read_reply(_text(message.get("content")), question)
-            reply = Reply(_storable(reply.content, endpoint.secrets), reply.failure)
+            reply = Reply(_storable(reply.content, endpoint.secrets), reply.failure, not sent.temperature)
         case _ if tokens:
             reply = Reply(failure=_MALFORMED)
         case _:

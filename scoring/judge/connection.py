@@ -70,7 +70,7 @@ class Connection:
             case {"error": dict(reported)} if not body.get("choices"):
                 status = reported["code"] if reported.get("code") in range(400, 600) else 500
                 return read_error(status, body, response.headers, endpoint, dialect)
-        return read_completion(body, question, endpoint)
+        return read_completion(body, question, endpoint, dialect)
 
     def _no_response(self, error: BaseException | None) -> Outcome:
         endpoint = self._endpoint

@@ -47,6 +47,8 @@ class Reply:
 
     content: Mapping[str, Any] | None = None
     failure: str = ""
+    # The server refused the question's temperature, and used its own.
+    at_default_temperature: bool = False
 
 
 def estimated_tokens(text: str) -> int:

@@ -4,7 +4,7 @@ import hashlib
 import json
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 
 from scoring.baselines import Cache
 from scoring.judge.endpoint import Endpoint
@@ -37,7 +37,7 @@ class ReplyCache:
             with suppress(ValueError, LookupError, TypeError):
                 entry = json.loads(text)
                 if entry["cut_off_at"] is None or entry["cut_off_at"] >= self.endpoint.reply_tokens:
-                    replies[key] = Reply(entry["content"], entry["failure"])
+                    replies[key] = Reply(entry["content"], entry["failure"], entry["at_default_temperature"])
         return replies
 
     def set_many(self, answers: Mapping[str, Answered]) -> None:
@@ -45,7 +45,7 @@ class ReplyCache:
 
     def _entry(self, answer: Answered) -> str:
         limit = self.endpoint.reply_tokens if answer.is_cut_off else None
-        return json.dumps({"content": answer.reply.content, "failure": answer.reply.failure, "cut_off_at": limit})
+        return json.dumps({**asdict(answer.reply), "cut_off_at": limit})
 
 
 def _digest(value: object) -> str:

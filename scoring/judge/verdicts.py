@@ -18,6 +18,7 @@ class Verdict:
     # `None` if the judge gave none that can be used. The remark's reason then says why.
     score: float | None
     remark: Remark
+    at_default_temperature: bool = False
 
 
 def read_verdict(reply: Reply, output: str, classes: Sequence[str] = ()) -> Verdict:
@@ -33,7 +34,9 @@ def read_verdict(reply: Reply, output: str, classes: Sequence[str] = ()) -> Verd
     if not 0 <= score <= 100:
         return _unscored("The judge's score is out of the range from 0 to 100.")
     errors = error_spans(reply.content.get("errors"), output, classes)
-    return Verdict(float(score), Remark(bounded(reply.content.get("reason"), MAX_REASON), errors))
+    return Verdict(
+        float(score), Remark(bounded(reply.content.get("reason"), MAX_REASON), errors), reply.at_default_temperature
+    )
 
 
 def has_score(content: Mapping[str, Any]) -> bool:

@@ -13,7 +13,7 @@ from evalhub.cli import main
 from evalhub.cli.judge_options import JudgeOptions
 from scoring.formats.inputs import ReadOptions
 from tests.fixtures.files import lines, tree, write_folder
-from tests.fixtures.judge import KEY
+from tests.fixtures.judge import KEY, error
 from tests.fixtures.judged_sets import numbered_set
 from tests.fixtures.reading import read_tree
 
@@ -78,6 +78,33 @@ def test_common_ranks_on_what_the_judge_scored_for_all(run):
     (report,) = json.loads(run(f"{JUDGE} --json --common", files).stdout)
     assert (report["examples"], report["partial"]) == (1, [])
     assert report["systems"] == {"a": {"judge": 20}, "b": {"judge": 40}}
+
+
+@pytest.mark.parametrize("command", [JUDGE, "check set --system a --against b --metric judge"])
+def test_common_pays_for_nothing_that_it_drops(run, judge, command):
+    rows = [("a", 1, "10"), ("a", 2, "20"), ("a", 3, "30"), ("b", 2, "15")]
+    records = [{"system": name, "id": at, "source": f"Say {at}.", "prediction": text} for name, at, text in rows]
+    result = run(f"{command.replace('set', 'set.jsonl')} --common", {"set.jsonl": lines(map(json.dumps, records))})
+    assert "2 requests and about" in result.stderr and len(judge.requests) == 2
+    assert "20.00" in result.stdout and "15.00" in result.stdout
+
+
+def test_a_stopped_judge_costs_the_other_metrics_nothing_but_the_status(run):
+    stopped = f"{JUDGE},exact_match --budget-requests 2 --json"
+    result = run(stopped, {**SET, "set/ref_A.txt": lines(["90", "80", "70"])}, status=2)
+
+    (report,) = json.loads(result.stdout)
+    assert report["systems"] == {"good": {"exact_match": 100}, "poor": {"exact_match": pytest.approx(100 / 3)}}
+    assert "judge was left out" in report["warnings"][0] and "budget" in result.stderr.splitlines()[-1]
+    assert not run(f"{stopped} --autorank", status=2).stdout
+
+
+def test_the_signature_says_that_the_server_refused_the_temperature_also_from_the_cache(run, judge):
+    judge.answer = lambda request: error(400, "Unsupported: temperature") if "temperature" in request else {"score": 5}
+    assert "|temp:default|" in run(JUDGE, SET).stdout
+
+    judge.requests.clear()
+    assert "|temp:default|" in run(JUDGE).stdout and not judge.requests
 
 
 def test_reasons_go_to_a_file(run, judge):

@@ -9,6 +9,7 @@ from evalhub.cli.check.scores_in_files import choose_scores
 from evalhub.cli.check.verdict import Comparison, Side, WorseExample
 from evalhub.cli.inputs import Inputs, say_what_was_read
 from evalhub.cli.judge_options import JudgeOptions
+from evalhub.cli.judged_sets import without_dropped_outputs
 from evalhub.presentation.standings import choose_sets
 from evalhub.presentation.terminal import warn
 from scoring.errors import InputError
@@ -51,6 +52,8 @@ def compare_on_files(
                 f"has outputs of {old}, but none of {new}. Choose a set (--set), or those that both have (--common)."
             )
             raise InputError(cause, file=dataset.name)
+    if common:
+        due = [replace(each, dataset=without_dropped_outputs(each.dataset, (new, old))) for each in due]
     compared = [choice.dataset for choice in due]
     check_options_are_used(given.options, compared)
     with judge.judging(compared):

@@ -1,6 +1,9 @@
-"""The mean of the scores that a language model gives the outputs. A row holds its score, and 1."""
+"""The mean of the scores that a language model gives the outputs.
 
-from collections.abc import Mapping, Sequence
+A row holds its score, 1, and whether the server used its own temperature.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Self
@@ -107,6 +110,9 @@ class Judge(Metric):
             )
 
     def signature(self, gold: Gold) -> str:
+        return self.signature_of(gold, ())
+
+    def signature_of(self, gold: Gold, matrices: Iterable[Statistics]) -> str:
         judge = self.for_set(gold)
         counts = gold.derive(_reference_counts) if self.references else {0}
         fields = {
@@ -115,7 +121,7 @@ class Judge(Metric):
             "rubric": judge.chosen_rubric.signature,
             "prompt": prompts.VERSION,
             **({"lang": self.lang} if self.lang else {}),
-            "temp": 0,
+            "temp": "default" if any(each.rows[:, 2:].any() for each in matrices) else 0,
             "by": f"evalhub-{__version__}",
         }
         return "|".join(f"{key}:{value}" for key, value in fields.items())
@@ -166,5 +172,6 @@ def _reference_counts(gold: Gold) -> set[int]:
 def _matrix(verdicts: Sequence[Verdict | None]) -> Statistics:
     scores = [None if verdict is None else verdict.score for verdict in verdicts]
     covered = np.array([score is not None for score in scores], dtype=bool)
-    rows = np.column_stack([[score or 0.0 for score in scores], covered])
+    at_default = [verdict is not None and verdict.at_default_temperature for verdict in verdicts]
+    rows = np.column_stack([[score or 0.0 for score in scores], covered, at_default])
     return Statistics(rows, covered, remarks={at: each.remark for at, each in enumerate(verdicts) if each is not None})
