@@ -171,6 +171,11 @@ class History:
         return sorted(rows, key=lambda row: row[0] is None)
 
     @property
+    def lacks_scores(self) -> bool:
+        """Whether a version is partial though it has all its outputs."""
+        return bool(self._partial.keys() - self.results.coverage.partial(self._selection.mask).keys())
+
+    @property
     def latest_change(self) -> Version | None:
         """The most recent version that has an earlier one."""
         return max((each for each in self.versions if each.previous), key=lambda each: each.run.pk, default=None)

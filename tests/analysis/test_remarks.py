@@ -80,6 +80,11 @@ def test_pages_say_what_is_not_scored_and_mark_errors_as_model_labelled(judged, 
         assert all(part in page for part in (">model-labelled<", ">geht</q>", "&lt;i&gt;SECRET quote", "not located"))
 
 
+def test_versions_say_that_a_partial_run_may_lack_only_scores(judged, signed_in):
+    page = signed_in("viewer").get("/tasks/mt/ferry/versions/?metric=judge").text
+    assert "They have no output, or no Judge score, for some" in page
+
+
 def test_the_csv_has_reasons_and_errors_and_no_zero_for_a_failure(judged, api):
     exported = api("viewer").get(SET + "examples/", {"format": "csv", "systems": "poor"}).getvalue()
 
