@@ -32,6 +32,7 @@ class AnnotationsConfig(SiteApp, AppConfig):
             Tab(
                 "Sessions", "set-sessions", 65, lambda eval_set, user, rights: Right.MANAGE in rights, needs_texts=True
             ),
+            Addition("above_leaderboard", "annotations/checking/checked.html"),
             Addition("leaderboard", "annotations/checking/offers.html"),
             Addition("judge", "annotations/checking/start.html"),
             panel.PANEL,

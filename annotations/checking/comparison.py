@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 from annotations.checking.judges import Scores
 from annotations.checking.model_sessions import ModelJudge
 from annotations.checking.people import People
+from annotations.rating.protocols.registry import protocol_of
+from scoring.execution.chunks import chunked
 from scoring.human.metrics.model_labelled import ModelLabelled
-from scoring.metric import Floats
 from scoring.stats import judge_check
 from scoring.stats.bootstrap import Groups
 from scoring.stats.judge_check import PairAgreement, RatedOutputs
@@ -61,7 +62,10 @@ class Comparison:
                 judge.values, {name: np.where(kept, own, np.nan) for name, own in people.values.items()}, groups
             )
         self.compared = len(given)
-        line = _onto_peoples_scale(judge, people)
+        model = ModelJudge.of(judge)
+        # A win rate is from 0 to 100 too, but it is no mark.
+        is_same_kind = bool(model and protocol_of(model.session).outputs_per_item > 1) == bool(people.verdicts)
+        line = _onto_peoples_scale(judge, people) if is_same_kind else None
         self.is_rescaled = line is None
         is_alike = judge.measure.higher_is_better == people.measure.higher_is_better
         rated = given.rescaled(*(line or given.matching_line(same_direction=is_alike)))
@@ -69,7 +73,6 @@ class Comparison:
         ratings = [people.ratings.get(at, [value]) for at, value in zip(places, rated.people.tolist(), strict=True)]
         classes = judge.is_right_or_wrong and people.is_right_or_wrong
         self.agreements = Agreements.of(rated.judge.tolist(), ratings, classes=classes)
-        model = ModelJudge.of(judge)
         if model and (verdicts := model.verdicts(list(people.verdicts))):
             theirs = [people.verdicts[pair] for pair in verdicts]
             self.agreements = Agreements.of(list(verdicts.values()), theirs, classes=True, unit="pair")
@@ -95,9 +98,12 @@ def _onto_peoples_scale(judge: Scores, people: People) -> tuple[float, float] | 
         return (1, 0) if is_alike else (-1, 100)
     if isinstance(judge.metric, ModelLabelled) and is_alike and not (judge.is_percent or people.is_percent):
         return 1, 0  # Both are penalties.
-    rated: Floats = np.concatenate([[], *(own[np.isfinite(own)] for own in people.values.values())])
-    has_same_ends = len(rated) and judge.bounds == (rated.min(), rated.max())
-    return (1, 0) if is_alike and has_same_ends else None
+    ours, theirs = (np.concatenate([[], *side.values.values()]) for side in (judge, people))
+    ours, theirs = ours[np.isfinite(ours)], theirs[np.isfinite(theirs)]
+    if not (is_alike and len(ours) and len(theirs) and ours.max() == theirs.max()):
+        return None
+    # On a scale such as 1 to 5, a kind judge may never give the lowest mark.
+    return (1, 0) if ours.min() == theirs.min() or not (ours % 1).any() else None
 
 
 def _lengths(judge: Scores, rated: RatedOutputs) -> NDArray[np.int64]:
@@ -105,6 +111,7 @@ def _lengths(judge: Scores, rated: RatedOutputs) -> NDArray[np.int64]:
     lengths = np.zeros(len(rated), dtype=np.int64)
     for system in np.unique(rated.systems):
         own = rated.systems == system
-        outputs = judge.results.runs[system].predictions.filter(position__in=rated.positions[own].tolist())
-        lengths[own] = list(outputs.order_by("position").values_list(Length("text"), flat=True))
+        outputs = judge.results.runs[system].predictions.order_by("position").values_list(Length("text"), flat=True)
+        parts = chunked(rated.positions[own].tolist())
+        lengths[own] = [length for part in parts for length in outputs.filter(position__in=part)]
     return lengths

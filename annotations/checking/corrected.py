@@ -8,6 +8,7 @@ from annotations.checking.judges import Scores
 from annotations.checking.people import People
 from evalhub.benchmarks.loading import load_answered, load_resampling
 from scoring.metric import Floats, Mask
+from scoring.stats.bootstrap import Groups
 from scoring.stats.corrected_scores import corrected_score, examples_needed_after
 from scoring.stats.prediction_powered import PoweredMean
 from scoring.stats.units import DOCUMENT
@@ -28,6 +29,7 @@ class SystemScore:
     drawn: int
     passed_over: int
     found: PoweredMean | None
+    groups: Groups | None
 
     @property
     def uses_judge(self) -> bool:
@@ -65,14 +67,14 @@ class CorrectedScores:
         scores = judge.values[system][within]
         raw = judge.measure.score(judge.results.statistics(judge.measure)[system], within)
         counts = len(labels), int(np.isfinite(scores).sum()), int(np.isfinite(labels).sum())
-        found = self._estimate(labels, scores, within) if self._is_random or np.isfinite(labels).all() else None
+        groups = None if self.resampling.groups is None else self.resampling.groups[within]
+        found = self._estimate(labels, scores, groups) if self._is_random or np.isfinite(labels).all() else None
         drawn = int(self._people.sample.drawn[within].sum()) if self._people.sample else counts[-1]
-        return SystemScore(raw and raw * judge.factor, *counts, drawn, self._people.passed_over[system], found)
+        return SystemScore(raw and raw * judge.factor, *counts, drawn, self._people.passed_over[system], found, groups)
 
-    def _estimate(self, labels: Floats, scores: Floats, within: Mask) -> PoweredMean | None:
+    def _estimate(self, labels: Floats, scores: Floats, groups: Groups | None) -> PoweredMean | None:
         if np.isfinite(scores).sum() < LEAST_JUDGED * len(scores):
             scores = np.zeros(len(scores))
-        groups = None if self.resampling.groups is None else self.resampling.groups[within]
         found = corrected_score(labels, scores, groups, full_marks=100 if self._people.is_right_or_wrong else None)
         if found and self.is_by_document and found.labels_only.low is None:
             return None
@@ -105,5 +107,6 @@ class CorrectedScores:
 
     def more_needed(self, margin: float) -> int | None:
         """Further examples, for the system that needs the most. `None` while no system has an interval."""
-        needed = ((examples_needed_after(each, margin), each.labelled) for each in self.estimates.values())
+        scored = ((each.found, each.groups) for each in self.systems.values() if each.found)
+        needed = ((examples_needed_after(found, margin, groups), found.labelled) for found, groups in scored)
         return max((total - rated for total, rated in needed if total is not None), default=None)

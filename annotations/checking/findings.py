@@ -6,10 +6,12 @@ from annotations.checking.corrected import LEAST_JUDGED
 from annotations.checking.report import CheckReport
 from annotations.checking.sheets import decimals, leaning, why_no_second_opinion
 from annotations.reports.findings import Finding
+from scoring.stats.bootstrap import Estimate
 from scoring.stats.judge_check import Bias, PairAgreement
 from scoring.stats.prediction_powered import MIN_LABELS
 
 _MOST_NAMED = 3
+_WORDS = {"favoured": ("Favours", "kinder"), "penalised": ("Is harsh on", "harsher")}
 
 
 def findings(report: CheckReport) -> list[Finding]:
@@ -34,7 +36,7 @@ def _agreement(report: CheckReport) -> Finding | None:
         if report.comparison.is_rescaled:
             answer = "No correlation" if own.pearson is None else f"Correlation {own.pearson:.2f}"
             distance = f"{own.mean_distance:.{decimals(report)}f}"
-            detail = f"On {own.outputs:,} outputs. Put on people's scale, it is {distance} from a person on average."
+            detail = f"On {own.outputs:,} outputs. Put on people's scale, it is {distance} points from a person."
     else:
         answer = f"{_figure(own)} the same answer"
         detail = f"On {own.outputs:,} {found.unit}s" + ("." if own.kappa is None else f", with kappa {own.kappa:.3f}.")
@@ -58,11 +60,12 @@ def _named(names: Sequence[str]) -> str:
 
 
 def _points(report: CheckReport, bias: Bias) -> str:
-    return f"{abs(bias.against_others.score if bias.against_others else 0):.{decimals(report)}f} points"
+    return f"{_weight(report, bias)[0]:.{decimals(report)}f} points"
 
 
-def _size(bias: Bias) -> float:
-    return abs(bias.against_others.score) if bias.against_others else 0
+def _weight(report: CheckReport, bias: Bias) -> tuple[float, bool]:
+    """A bias against one part makes all others look favoured, so the largest is named. A favour wins a tie."""
+    return round(abs(bias.against_others.score), 6) if bias.against_others else 0, leaning(report, bias) == "favoured"
 
 
 def _no_clear_bias(topic: str, parts: Sequence[Bias], anchor: str) -> Finding:
@@ -85,15 +88,16 @@ def _by_system(report: CheckReport) -> Finding | None:
     topic, systems = "Bias by system", report.comparison.by_system
     if len(systems) < 2:
         return None if report.comparison.is_rescaled or not systems else _overall(report, *systems.values())
-    for kind, verb, how in (("favoured", "Favours", "kinder"), ("penalised", "Is harsh on", "harsher")):
-        names = sorted(
-            (name for name in systems if leaning(report, systems[name]) == kind), key=lambda name: -_size(systems[name])
-        )
-        if names:
-            points = _points(report, systems[names[0]])
-            detail = f"Measured against people, the judge is {points} {how} to {names[0]} than to the rest."
-            return Finding(topic, f"{verb} {_named(names)}", detail, "by_system")
-    return _no_clear_bias(topic, list(systems.values()), "by_system")
+    clear = [name for name in systems if systems[name].is_clear]
+    if not clear:
+        return _no_clear_bias(topic, list(systems.values()), "by_system")
+    clear.sort(key=lambda name: _weight(report, systems[name]), reverse=True)
+    kind = leaning(report, systems[clear[0]])
+    verb, how = _WORDS[kind]
+    points = _points(report, systems[clear[0]])
+    detail = f"Measured against people, the judge is {points} {how} to {clear[0]} than to the rest."
+    names = [name for name in clear if leaning(report, systems[name]) == kind]
+    return Finding(topic, f"{verb} {_named(names)}", detail, "by_system")
 
 
 def _by_length(report: CheckReport) -> Finding | None:
@@ -102,8 +106,10 @@ def _by_length(report: CheckReport) -> Finding | None:
         return None
     if not (clear := [each for each in bands if each.bias.is_clear]):
         return _no_clear_bias(topic, [each.bias for each in bands], "by_length")
-    band = max(clear, key=lambda each: (round(_size(each.bias), 6), leaning(report, each.bias) == "favoured"))
-    verb, how = ("Favours", "kinder") if leaning(report, band.bias) == "favoured" else ("Is harsh on", "harsher")
+    # Where the bias runs from one end to the other, the favoured end is the plainer answer.
+    ends = {leaning(report, each.bias): each for each in (bands[0], bands[-1])}
+    band = ends["favoured"] if ends.keys() == _WORDS.keys() else max(clear, key=lambda each: _weight(report, each.bias))
+    verb, how = _WORDS[leaning(report, band.bias)]
     which = "short" if band is bands[0] else "long" if band is bands[-1] else "medium"
     detail = (
         f"Measured against people, the judge is {_points(report, band.bias)} {how} to outputs of "
@@ -131,12 +137,20 @@ def _corrected(report: CheckReport) -> Finding:
     detail = "People rated all its outputs, so that is their own mean." if not found.unlabelled else ""
     if best.low is not None:
         detail = f"Its 95% interval is {best.low:.{digits}f} to {best.high:.{digits}f}. {detail}"
+    if close := [name for name, each in others if _overlap(best, each.powered)]:
+        detail += f" The interval overlaps with {_named(close)}."
     sign = 1 if report.judge.measure.higher_is_better else -1
     raw = {name: sign * own for name in corrected.estimates if (own := corrected.systems[name].judge) is not None}
     if others and raw and raw.get(first) != max(raw.values()):
         detail += f" The judge alone puts {max(raw, key=raw.__getitem__)} first."
     topic = "Best corrected score" if others else topic
     return Finding(topic, f"{first}: {best.score:.{digits}f}", " ".join(detail.split()), "corrected")
+
+
+def _overlap(a: Estimate, b: Estimate) -> bool:
+    if a.low is None or a.high is None or b.low is None or b.high is None:
+        return False
+    return a.low <= b.high and b.low <= a.high
 
 
 def why_no_scores(report: CheckReport) -> str:

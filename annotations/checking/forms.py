@@ -33,6 +33,8 @@ class CheckForm(forms.Form):
         fields["systems"].choices = [(name, name) for name in self.usual.systems]
         if ModelJudge.of(self.usual.judge):
             del fields["protocol"]
+        if len(self.usual.systems) == 1 or self.usual.protocol.outputs_per_item > 1:
+            del fields["systems"]
 
     def clean(self) -> None:
         if not self.errors:

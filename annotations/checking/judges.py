@@ -117,7 +117,10 @@ def get_judge(results: Results, name: str) -> Measure:
     if not name:
         if judges := judges_of(results):
             return judges[0]
-        raise InputError("This set has no score with a value per example yet, so there is no judge to check.")
+        raise InputError(
+            "This set has no score with a value per example yet, so there is no judge to check. "
+            "A model that rates a blind session gets one when that session is closed."
+        )
     measure = results.measure(name)
     if results.origin(measure) == Score.Origin.PEOPLE:
         raise InputError(f"{measure.label} is people's score. Name a judge in `judge`, and this one in `people`.")

@@ -58,15 +58,18 @@ class CheckReport:
         is_about_these = params.get("stated_for", source.name) == source.name
         self.stated_random = is_about_these and params.get("random", "").lower() in ("1", "true", "on")
         self.wrong_count = _count(params.get("wrong", ""))
-        stamp = results.stamp, stamp_of(source)
-        self.people = cached(("check, people", stamp), self._load_people)
+        self._stamp = results.stamp, stamp_of(source)
+        self.people = cached(("check, people", self._stamp), self._load_people)
         usual = self.check.margin if self.check else USUAL_MARGIN if self.people.is_percent else None
         self.margin = _margin(params.get("margin", "")) or usual
         resample = load_resampling(eval_set, params.get("resample", "")).asked
         self.corrected = CorrectedScores(self.judge, self.people, resample=resample, stated_random=self.stated_random)
+
+    @cached_property
+    def comparison(self) -> Comparison:
         resampling = self.corrected.resampling
-        self.comparison = cached(
-            ("check", stamp, choice.judge.name, resampling.unit),
+        return cached(
+            ("check", self._stamp, self.judge.measure.name, resampling.unit),
             lambda: Comparison(self.judge, self.people, resampling.groups),
         )
 

@@ -11,7 +11,7 @@ Row = list[str | Cell]
 
 
 def sheets_of(report: CheckReport) -> dict[str, Sheet]:
-    made = (make(report) for make in (_corrected, _agreement, _by_system, _by_length, _by_position, _most_wrong))
+    made = (make(report) for make in (corrected_sheet, _agreement, _by_system, _by_length, _by_position, _most_wrong))
     return {sheet.name: sheet for sheet in made}
 
 
@@ -27,7 +27,7 @@ def _cell(report: CheckReport, estimate: Estimate | None) -> Cell:
     return Cell(estimate.score, estimate.low, estimate.high, decimals(report)) if estimate else Cell()
 
 
-def _corrected(report: CheckReport) -> Sheet:
+def corrected_sheet(report: CheckReport) -> Sheet:
     corrected = report.corrected
     columns = [
         Column("system", "System"),

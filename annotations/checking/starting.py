@@ -18,12 +18,13 @@ from annotations.rating.protocols.registry import get_protocol, protocol_of
 from annotations.sessions import plans, samples, services
 from evalhub.accounts.models import User
 from evalhub.analysis.selection import Selection
+from evalhub.benchmarks.loading import load_resampling
 from evalhub.benchmarks.models import Score
 from evalhub.scores.scored_texts import scored_set
 from scoring.errors import InputError
 from scoring.judge.metrics.judge import Judge as JudgeMetric
 from scoring.metric import Mask
-from scoring.stats.corrected_scores import LEAST_SPREAD, examples_needed
+from scoring.stats.corrected_scores import LEAST_SPREAD, examples_needed, expected_margin
 
 # What people can be asked about a judge that is a score.
 ANSWERS = {SpansAndScore.name: "A score from 0 to 100", Correctness.name: "Right or wrong"}
@@ -43,6 +44,8 @@ class CheckPlan:
     examples: int
     # With the mean number of items per example, since the sample is not drawn yet.
     items: int
+    # It is above `margin` where even all the examples are too few for that.
+    expected_margin: float
 
     @property
     def available(self) -> int:
@@ -75,6 +78,10 @@ def plan_check(
         raise InputError(f"{scores.measure.label} has not scored {lacking[0]}.")
     chosen, runs = _protocol(scores, protocol), [results.runs[name] for name in scores.values]
     plans.check_runs(runs, chosen)
+    if chosen.outputs_per_item > 1 and len(runs) < len(Scores(selection.results, scores.measure).values):
+        raise InputError(
+            "A win rate depends on the opponents, so people must compare all the systems that the judge did."
+        )
     usual, spread = _precision(scores, chosen)
     margin = usual if margin is None else margin
     if not (math.isfinite(margin) and margin > 0):
@@ -85,10 +92,12 @@ def plan_check(
         frame &= judged
     if not frame.any():
         raise InputError("There is nothing to rate: these systems share no example that the judge has scored.")
-    examples = examples_needed(margin, int(frame.sum()), spread)
-    return CheckPlan(
-        scores, list(scores.values), chosen, margin, frame, examples, round(examples * float(counts[frame].mean()))
-    )
+    total, groups = int(frame.sum()), load_resampling(eval_set).groups
+    groups = None if groups is None else groups[frame]
+    examples = examples_needed(margin, total, spread, groups=groups)
+    expected = max(margin, expected_margin(examples, total, spread, groups=groups))
+    items = round(examples * float(counts[frame].mean()))
+    return CheckPlan(scores, list(scores.values), chosen, margin, frame, examples, items, expected)
 
 
 def _protocol(judge: Scores, asked: str) -> Protocol:

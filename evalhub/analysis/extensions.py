@@ -72,7 +72,7 @@ class Addition:
 
     `task`: above a task's sets. `status`: above the results of a slice. `controls`: in the examples' filter bar.
     `gold`: under the inputs of a `row` on the compare page. `leaderboard`: under its table of scores.
-    `judge`: under the scores on the Judge page.
+    `above_leaderboard`: over that table. `judge`: under the scores on the Judge page.
     """
 
     place: str

@@ -13,6 +13,8 @@ from scoring.stats.sample_means import student_bound
 # What a plan assumes until people have rated. A judge's own scores are often bunched closer than people's.
 ASSUMED_CORRELATION = 0.5
 LEAST_SPREAD = 20
+# The correlation of people's scores within a document. WMT24's ESA ratings of a system have about this.
+ASSUMED_LIKENESS = 0.25
 
 
 def corrected_score(
@@ -34,27 +36,46 @@ def corrected_score(
     return PoweredMean(alone, alone, 0.0, int(is_rated.sum()), int((~is_rated).sum()))
 
 
-def examples_needed(margin: float, total: int, spread: float, correlation: float = ASSUMED_CORRELATION) -> int:
-    """How many of `total` examples people must score for an interval of ± `margin`. If none is enough, all.
+def expected_margin(
+    rated: int, total: int, spread: float, correlation: float = ASSUMED_CORRELATION, groups: Groups | None = None
+) -> float:
+    """Half the width of the interval, if people score `rated` of `total` examples, which may come in `groups`.
 
     `spread` is the standard deviation of people's scores, and `correlation` theirs with the judge's.
     """
+    mates = _mates(rated, groups)
+    units = max(rated / (1 + mates), 4)
+    variance = spread**2 / rated * (1 - correlation**2 * (1 - rated / total) + ASSUMED_LIKENESS * mates)
+    return student_bound(units - 2) * sqrt(variance * (1 + 1 / (units - 3)))
+
+
+def _mates(rated: int, groups: Groups | None) -> float:
+    """How many others of its group a rated example is expected to have in the sample."""
+    if groups is None or len(groups) < 2:
+        return 0
+    sizes = np.bincount(groups)
+    return float(sizes @ (sizes - 1)) / len(groups) * (rated - 1) / (len(groups) - 1)
+
+
+def examples_needed(
+    margin: float, total: int, spread: float, correlation: float = ASSUMED_CORRELATION, groups: Groups | None = None
+) -> int:
+    """How many of `total` examples people must score for an interval of ± `margin`. If none is enough, all."""
 
     def is_enough(rated: int) -> bool:
-        variance = spread**2 / rated * (1 - correlation**2 * (1 - rated / total)) * (1 + 1 / (rated - 3))
-        return student_bound(rated - 2) * sqrt(variance) <= margin
+        return expected_margin(rated, total, spread, correlation, groups) <= margin
 
     return min(total, MIN_LABELS + bisect_left(range(MIN_LABELS, total), True, key=is_enough))
 
 
-def examples_needed_after(found: PoweredMean, margin: float) -> int | None:
-    """In all, by the spread and the correlation that the sample shows. `None` if it has no interval."""
+def examples_needed_after(found: PoweredMean, margin: float, groups: Groups | None = None) -> int | None:
+    """In all, by the width and the correlation that the sample shows. `None` if it has no interval."""
     powered, alone = found.powered.margin, found.labels_only.margin
     if powered is None or not alone:
         return None
     rated, total = found.labelled, found.labelled + found.unlabelled
     if powered <= margin or rated == total:
         return rated
-    explained = min(1, max(0, 1 - (powered / alone) ** 2) / (1 - rated / total))
-    spread = max(alone, powered) / student_bound(rated - 1) * sqrt(rated)
-    return max(rated + 1, examples_needed(margin, total, spread, sqrt(explained)))
+    correlation = sqrt(min(1, max(0, 1 - (powered / alone) ** 2) / (1 - rated / total)))
+    spread = powered / expected_margin(rated, total, 1, correlation, groups)
+    return max(rated + 1, examples_needed(margin, total, spread, correlation, groups))

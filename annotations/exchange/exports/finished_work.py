@@ -143,6 +143,7 @@ def _describe_session(session: AnnotationSession, weights: Weights) -> SessionDe
         standing=session.standing or UNSCORED in session.options,
         options=options | ({FROM_APPRAISE: True} if FROM_APPRAISE in session.options else {}),
         major=None if weights.major == MQM_WEIGHTS.major else weights.major,
+        protocol=session.protocol,
     )
 
 

@@ -39,13 +39,14 @@ class ImportedAssignment:
         return str(Rater.Kind.MODEL if self.purpose == Assignment.Purpose.MODEL else Rater.Kind.IMPORTED), self.rater
 
 
-def protocol_for(ratings: Sequence[Rating]) -> Protocol:
-    """The first protocol that asks for what these ratings hold."""
+def protocol_for(ratings: Sequence[Rating], stated: str) -> Protocol:
+    """Of the protocols that ask for what these ratings hold, the one that their file states, or else the first."""
     outputs = 2 if any(COMPARISONS in rating.details for rating in ratings) else 1
     scored = outputs == 1 and any(rating.score is not None for rating in ratings)
-    return next(
+    fitting = [
         each for each in protocols().values() if (each.outputs_per_item, "score" in each.fields) == (outputs, scored)
-    )
+    ]
+    return next((each for each in fitting if each.name == stated and each.rates_outputs), fitting[0])
 
 
 def regroup(rated: RatedSet, protocol: Protocol, file: str) -> list[ImportedAssignment]:

@@ -46,7 +46,7 @@ class RatedSession:
 
     @classmethod
     def of(cls, rated: RatedSet, described: SessionDescription, file: str, **fields: Any) -> "RatedSession":
-        protocol = protocol_for(rated.ratings)
+        protocol = protocol_for(rated.ratings, described.protocol)
         work = regroup(rated, protocol, file)
         raters = {each.rater for each in work}
         if len(raters) > MAX_RATERS or max(map(len, raters), default=0) > MAX_RATER_NAME:

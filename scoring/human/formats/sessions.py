@@ -26,6 +26,8 @@ class SessionDescription:
     options: dict[str, Any] = field(default_factory=dict)
     # The least weight of a major error, where that is not the standard one.
     major: float | None = None
+    # Ratings alone do not tell a score of 100 from the answer "right".
+    protocol: str = ""
 
     def mark(self, rating: Rating, *, among_others: bool) -> Rating:
         """One person may have rated an output in two sessions, so there the rater's name says which is meant."""
@@ -67,6 +69,7 @@ def _session_of(rating: Rating, numbered: bool) -> SessionDescription:
             fields.get(stated, "standing", bool),
             fields.get(stated, "options", dict),
             stated.get("major"),
+            fields.get(stated, "protocol", str),
         )
     if numbered and (found := _NUMBERED_RATER.fullmatch(rating.rater)):
         return SessionDescription(int(found[1]), f"Imported session {found[1]}")

@@ -30,7 +30,8 @@ def test_the_plan_grows_with_the_wanted_precision(store, api):
 
     # With a spread of 20 and a correlation of 0.5, t(15) * 20 * sqrt(0.82 / 17 * 15 / 14) is 9.7; 16 give 10.1.
     assert (plan(10)["examples"], plan(10)["items"]) == (17, 51)
-    assert plan(1)["examples"] == SIZE
+    # With all 60 rated, t(58) * 20 * sqrt(1 / 60 * 58 / 57) is 5.21.
+    assert (plan(1)["examples"], plan(1)["expected_margin"]) == (SIZE, pytest.approx(5.21, abs=0.01))
     assert api("manager").get(REST + "new/", {"margin": 0}).status_code == 400
     assert not AnnotationSession.objects.filter(standing=False).exists()
 
@@ -48,12 +49,15 @@ def test_a_lone_manager_goes_from_one_press_to_the_report(store, api, signed_in)
     assert "Finish and see the report" in rating_page.text
     assert api("manager").get(REST).status_code == 403
     assert "Not while you are rating" in browser.get(PAGE).text
+    assert "Corrected scores on all" not in browser.get("/tasks/mt/judged/").text
     page = browser.post(f"/sessions/{session.pk}/take-part/", {"stop": ""}, follow=True)
     assert "Only one person rated" in page.text
     found = report(api("manager"), margin=0.5)
     assert found["systems"]["Quokka"]["people"]["score"] == pytest.approx(fmean(truth(*each) for each in rated))
     assert found["more_needed"] > 0
-    assert f"people=session%3A{session.pk}" in browser.get("/tasks/mt/judged/").text
+    leaderboard = browser.get("/tasks/mt/judged/").text
+    assert f"people=session%3A{session.pk}" in leaderboard
+    assert f"Quokka</bdi> {corrected(found)['Quokka']:.1f}" in leaderboard
     browser.post(f"/sessions/{session.pk}/extend/", {"examples": 3})
     assert "The sample still has 3 to rate" in browser.get(PAGE).text
 

@@ -35,6 +35,8 @@ def test_a_model_that_compared_pairs_is_checked_on_pairs_and_by_position(start, 
     # Of an example's six verdicts, the close pair gives two to the first output, and each other pair one.
     assert (position["pairs"], position["consistent"]) == (18, pytest.approx(100 * 2 / 3))
     assert position["first_preferred"]["score"] == pytest.approx(100 * 4 / 6)
+    assert study.lead.get(CHECK + "new/", {"judge": WINS, "systems": SYSTEMS[:2]}).status_code == 400
+    assert not found["bias"]["rescaled"]
     assert "It came first." in found["most_wrong"][0]["reason"]
     study.lead.patch(rater.url, {"state": "closed"}, format="json")
     assert "It came first." not in api("viewer").get(CHECK, {"judge": WINS}).text

@@ -42,6 +42,22 @@ def test_the_report_names_the_favoured_system_and_shows_its_outputs(store, api, 
     assert worst["text"] in signed_in("viewer").get(PAGE, {"judge": "critic"}).text
 
 
+def test_a_judge_that_never_gives_low_marks_is_on_peoples_scale_and_its_largest_bias_is_named(store, api):
+    """People give 1, 3 and 5 in turn. The judge gives the last system 2 throughout, and the others 2, 4 and 5."""
+    store(
+        judged_set(
+            lambda example, system: 2 if system == 2 else (2, 4, 5)[example % 3],
+            people=lambda example, system: 1 + 2 * (example % 3),
+        )
+    )
+
+    found = report(api("viewer"))
+
+    gaps = {name: each["gap"]["score"] for name, each in found["bias"]["by_system"].items()}
+    assert gaps == pytest.approx({"Quokka": 2 / 3, "Narwhal": 2 / 3, "Axolotl": -1})
+    assert found["summary"][1]["answer"] == "Is harsh on Axolotl"
+
+
 def test_a_judge_that_likes_long_outputs_is_found_out(store, api):
     """The outputs of examples 0 to 9 have 27 characters, and the others 36. People rated 20 examples."""
     store(

@@ -47,6 +47,7 @@ JUDGES = {
     "mqm": mark_poor,
     "esa": lambda rater, item: {"score": len(item["text"])},
     "pairwise": lambda *_: {"preferred": 0},
+    "correctness": lambda rater, item: {"score": 100 * (item["text"] in OUTPUTS["good"])},
 }
 
 
@@ -109,6 +110,15 @@ def test_a_set_is_scored_as_before_its_export(rate, admin, run_jobs, file_format
     assert copy.reference_names == ["good" if chosen else "A"]
     assert [example.group for example in load_examples(copy).values()] == ["ferry", "ferry", ""]
     assert load_tags(copy).positions["sea"].tolist() == [0, 1]
+
+
+@pytest.mark.parametrize("file_format", ["ratings", "mqm"])
+def test_right_or_wrong_does_not_come_back_as_a_score(rate, admin, run_jobs, file_format):
+    copy = copy_of(admin, export(admin, rate("correctness").id, file_format), NAMES[file_format])
+    run_jobs()
+
+    assert copy.sessions.get().protocol == "correctness"
+    assert {system: own["correct"] for system, own in scores(admin, copy).items()} == {"good": 100, "poor": 0}
 
 
 def test_what_the_user_states_goes_before_the_file(rate, admin):

@@ -35,6 +35,23 @@ def test_a_useless_judge_needs_the_textbook_sample_and_a_good_one_less():
     assert [examples_needed(5, total, 50) for total in (4, 80)] == [4, 80]
 
 
+def test_a_plan_allows_for_documents_whose_examples_are_alike():
+    chance, groups = np.random.default_rng(0), np.repeat(np.arange(40), 25)
+
+    def scores():
+        """With a standard deviation of 1, and a correlation of 0.25 within a document."""
+        return chance.normal(0, 0.5, 40)[groups] + chance.normal(0, 0.75**0.5, 1000)
+
+    def margin(rated):
+        people = scores()
+        sample = np.where(chance.permutation(1000) < rated, 20 * people, np.nan)
+        return corrected_score(sample, people + 3**0.5 * scores(), groups).powered.margin
+
+    planned = examples_needed(5, 1000, 20, groups=groups)
+    assert np.median([margin(planned) for _ in range(100)]) == pytest.approx(5, rel=0.1)
+    assert np.median([margin(examples_needed(5, 1000, 20)) for _ in range(100)]) > 5.5
+
+
 def test_rating_as_many_as_a_first_sample_asks_for_gives_the_wanted_precision():
     chance = np.random.default_rng(1)
     people = chance.normal(60, 20, 5000)
