@@ -4,8 +4,8 @@ BIN := .venv/bin
 ARGS ?=
 PIP_ARGS ?=
 # The tests of one file stay together, since many share a running site. Three processes keep two cores busy,
-# because some tests only wait.
-PYTEST := $(BIN)/python -m pytest --numprocesses 3 --dist loadfile
+# because some tests only wait. tests/conftest.py orders the files.
+PYTEST := $(BIN)/python -m pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder
 # The tests start hundreds of processes, and none should compile a module that another has compiled.
 unexport PYTHONDONTWRITEBYTECODE
 
@@ -24,7 +24,6 @@ test-all: comet
 
 # As the `evalhub` command does for itself. The tests load NumPy before any command runs.
 test test-all: export OPENBLAS_NUM_THREADS := 1
-
 test test-all: test-tools kernels
 ifeq ($(ARGS),)
 	$(MAKE) --no-print-directory --jobs=2 on-postgres on-sqlite

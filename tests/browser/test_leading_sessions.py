@@ -1,11 +1,14 @@
 """A lead rates in their own blind session, finds the way back, and decides about an excluded rater's work."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.raters import RatingPage, Team
 from tests.fixtures.files import flat_set, write_folder
 
 
+# test_lead_as_rater.py and test_excluded_work.py test these rules without a browser.
+@pytest.mark.exhaustive
 def test_a_lead_rates_too_stops_and_excludes_a_rater_whose_work_they_accepted(site, page, open_page, tmp_path):
     site.run("import", write_folder(tmp_path, flat_set()), "--task", "mt")
     rater = Team(site).start_session(open_page, "mt", "ferry", systems=["poor"], slice="index=0", overlap=2)

@@ -8,7 +8,6 @@ from pathlib import Path
 import pytest
 
 from evalhub.home import prepare_home
-from tests.fixtures.command import PLAIN_COMMAND
 from tests.fixtures.files import write_folder
 from tests.fixtures.media import media_set
 from tests.fixtures.server import Installation
@@ -18,7 +17,6 @@ STORED = Path(__file__).parents[1] / "upgrades" / "stored" / "0.1.0"
 
 @pytest.fixture(autouse=True)
 def open_umask():
-    """Only `PLAIN_COMMAND` inherits it."""
     before = os.umask(0)
     yield
     os.umask(before)
@@ -84,7 +82,7 @@ def test_a_stray_file_does_not_keep_the_home_open(home):
 
 
 def test_a_new_home_and_its_backup_are_private_but_an_export_is_not(tmp_path):
-    installation = Installation(tmp_path / "home", PLAIN_COMMAND, on_postgres=False, migrated=False)
+    installation = Installation(tmp_path / "home", on_postgres=False, migrated=False)
     installation.run("import", write_folder(tmp_path / "files", media_set()), "--task", "pictures")
     assert any(path.is_file() for path in installation.home.glob("media/**/*"))
     assert open_to_others(installation.home) == []
@@ -97,7 +95,7 @@ def test_a_new_home_and_its_backup_are_private_but_an_export_is_not(tmp_path):
 def test_an_upgraded_site_keeps_its_copy_and_its_write_ahead_log_private(home):
     (home / "evalhub.sqlite3").write_bytes(lzma.decompress((STORED / "database.sqlite3.xz").read_bytes()))
     write_folder(home / "backups", {"before-upgrade-killed.part": "half a copy"})
-    with Installation(home, PLAIN_COMMAND, on_postgres=False).serve("--no-workers"):
+    with Installation(home, on_postgres=False).serve("--no-workers"):
         assert (home / "evalhub.sqlite3-wal").exists()
         assert [copy.suffix for copy in home.glob("backups/*")] == [".sqlite3"]
         assert open_to_others(home) == []
