@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from bench.figures import Figure, clock_seconds
-from scoring.evaluation.report import score_dataset
+from scoring.evaluation.datasets import score_dataset
 from scoring.formats.files import Tree
 from scoring.formats.inputs import ReadOptions
 from scoring.formats.reading import Handed, read

@@ -78,8 +78,9 @@ def score(
     from evalhub.cli.score_overview import are_bare_replies, print_overview
     from evalhub.cli.score_reasons import write_reasons
     from evalhub.cli.score_standings import print_standings
+    from scoring.evaluation.datasets import metrics_of, score_dataset
     from scoring.evaluation.ranked_report import rank_reports
-    from scoring.evaluation.report import metrics_of, resample_sets, score_dataset
+    from scoring.evaluation.report import resample_sets
     from scoring.outside.choosing import computed_metrics
     from scoring.stats.autorank import ALL
 

@@ -13,8 +13,9 @@ from evalhub.presentation.tables import Cell, Column, Table, split_rows
 from scoring.data import Dataset
 from scoring.errors import InputError
 from scoring.evaluation.coverage import Coverage
+from scoring.evaluation.datasets import scored_examples
 from scoring.evaluation.evaluate import MetricResult
-from scoring.evaluation.report import scored_examples, tag_masks
+from scoring.evaluation.report import tag_masks
 from scoring.metric import Mask
 from scoring.stats.distributions import distributions
 from scoring.stats.units import Resampling

@@ -9,7 +9,8 @@ from typing import Any
 
 from scoring.errors import InputError
 from scoring.evaluation.data_frames import data_frame
-from scoring.evaluation.report import SetReport, metrics_of, resample_sets, score_dataset
+from scoring.evaluation.datasets import metrics_of, score_dataset
+from scoring.evaluation.report import SetReport, resample_sets
 from scoring.evaluation.scorable_sets import check_options_are_used, scorable_sets
 from scoring.formats.files import InputFile, Tree
 from scoring.formats.frames import as_file, is_column

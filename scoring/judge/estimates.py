@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from scoring.data import Dataset
+from scoring.evaluation.datasets import metrics_of
 from scoring.evaluation.evaluate import evaluate_set
 from scoring.evaluation.references import reference_systems
-from scoring.evaluation.report import metrics_of
 from scoring.judge.asking import Asker, permitting
 from scoring.judge.material import has_input
 from scoring.judge.metrics.judge import Judge

@@ -12,7 +12,7 @@ from evalhub.benchmarks.loading import load_examples, load_outputs, load_tags
 from evalhub.importing.services import import_runs
 from scoring.data import Output, OutsideScore, SystemOutputs
 from scoring.errors import InputError
-from scoring.evaluation.report import score_dataset
+from scoring.evaluation.datasets import score_dataset
 from scoring.formats.inputs import ReadOptions
 from tests.fixtures.files import GOOD, REFERENCES, flat_set, lines, tree, uploaded
 from tests.fixtures.reading import read_tree

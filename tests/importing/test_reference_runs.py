@@ -10,7 +10,7 @@ from evalhub.benchmarks.models import Job, ReplacedGold
 from evalhub.importing import gold
 from evalhub.importing.services import import_datasets
 from scoring.errors import InputError
-from scoring.evaluation.report import score_dataset
+from scoring.evaluation.datasets import score_dataset
 from scoring.formats.folders import read_tree
 from scoring.formats.inputs import ReadOptions
 from tests.fixtures.files import GOOD, REFERENCES, flat_set, tree

@@ -7,8 +7,9 @@ from dataclasses import dataclass, replace
 from scoring import registry
 from scoring.data import Dataset
 from scoring.errors import InputError
+from scoring.evaluation.datasets import metrics_of, score_dataset
 from scoring.evaluation.needs import dataset_lacks, offered
-from scoring.evaluation.report import SetReport, metrics_of, score_dataset
+from scoring.evaluation.report import SetReport
 from scoring.human.file_scores import human_scores
 from scoring.human.formats.records import RatedDataset
 from scoring.metric import Measure

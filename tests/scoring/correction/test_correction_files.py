@@ -6,7 +6,7 @@ import pytest
 from scoring.baselines import Context, get_baseline
 from scoring.correction.lines import make_example
 from scoring.errors import InputError
-from scoring.evaluation.report import score_dataset
+from scoring.evaluation.datasets import score_dataset
 from scoring.formats.files import InputFile
 from scoring.formats.inputs import ReadOptions
 from tests.fixtures.correction import benchmark, mixed_tree

@@ -11,7 +11,7 @@ from scoring.correction.spelling import match
 from scoring.correction.text import prepare
 from scoring.data import Output
 from scoring.errors import InputError
-from scoring.evaluation.report import score_dataset
+from scoring.evaluation.datasets import score_dataset
 from scoring.formats.files import Tree
 from scoring.formats.inputs import ReadOptions
 from scoring.metric import Gold

@@ -5,7 +5,7 @@ import sacrebleu
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
-from scoring.evaluation.report import score_dataset
+from scoring.evaluation.datasets import score_dataset
 from scoring.formats.files import InputFile
 from scoring.formats.inputs import ReadOptions
 from scoring.formats.reading import Handed, read

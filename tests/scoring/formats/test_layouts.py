@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from scoring import InputError
-from scoring.evaluation.report import score_dataset
+from scoring.evaluation.datasets import score_dataset
 from scoring.formats import limits
 from scoring.formats.files import InputFile, Tree
 from scoring.formats.inputs import ReadOptions

@@ -8,7 +8,7 @@ import pytest
 from openpyxl import Workbook
 
 from scoring.errors import InputError
-from scoring.evaluation.report import score_dataset
+from scoring.evaluation.datasets import score_dataset
 from scoring.formats.files import InputFile, Tree
 from scoring.formats.inputs import ReadOptions
 from scoring.formats.reading import Handed, read

@@ -7,7 +7,7 @@ from datetime import datetime
 import pytest
 
 from scoring.errors import InputError
-from scoring.evaluation.report import score_dataset
+from scoring.evaluation.datasets import score_dataset
 from scoring.formats.files import InputFile
 from scoring.formats.inputs import ReadOptions
 from scoring.interactive.events import Counts, Event

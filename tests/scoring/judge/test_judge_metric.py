@@ -10,7 +10,7 @@ import pytest
 import scoring
 from scoring import InputError, registry
 from scoring.data import Dataset, Example, Output, Settings, SystemOutputs, reference_as_system
-from scoring.evaluation.report import score_dataset
+from scoring.evaluation.datasets import score_dataset
 from scoring.judge.asking import Asker, permitting
 from scoring.judge.disk_cache import FILE_NAME, DiskCache
 from scoring.judge.endpoint import configured_endpoint
@@ -138,3 +138,9 @@ def test_a_damaged_cache_is_named_before_anything_is_paid(judge, tmp_path):
     with pytest.raises(InputError, match=f"{FILE_NAME}: cannot keep"):
         scoring.score("judge", ["1"], ["7"])
     assert not judge.requests
+
+
+def test_a_flag_in_place_of_the_references_is_explained_and_sends_nothing(judge):
+    with pytest.raises(InputError, match="Leave it out to score without them"):
+        scoring.score("judge", ["80"], references=False)
+    assert judge.requests == []

@@ -6,7 +6,7 @@ import math
 import pytest
 
 from scoring.errors import InputError
-from scoring.evaluation.report import score_dataset
+from scoring.evaluation.datasets import score_dataset
 from scoring.formats.files import Tree
 from scoring.formats.inputs import ReadOptions
 from scoring.formats.messages import turns_of

@@ -4,7 +4,7 @@ import pytest
 
 from scoring import registry
 from scoring.errors import InputError
-from scoring.evaluation.report import score_dataset
+from scoring.evaluation.datasets import score_dataset
 from scoring.formats.base import Claim
 from scoring.formats.inputs import ReadOptions
 from tests.fixtures.files import zipped

@@ -4,7 +4,7 @@ import pytest
 import scoring
 from scoring import VizSeqScore, VizSeqScorer, register_scorer, registry
 from scoring.data import Example, Output
-from scoring.evaluation.report import score_dataset
+from scoring.evaluation.datasets import score_dataset
 from scoring.formats.inputs import ReadOptions
 from scoring.formats.reading import Handed, read
 from scoring.metric import Gold

@@ -7,7 +7,7 @@ import pytrec_eval
 
 from scoring.baselines import get_baseline, with_options
 from scoring.errors import InputError
-from scoring.evaluation.report import score_dataset
+from scoring.evaluation.datasets import score_dataset
 from scoring.formats.files import InputFile, Tree
 from scoring.formats.inputs import ReadOptions
 from scoring.registry import get_kind

@@ -4,7 +4,7 @@ import json
 import pytest
 
 from scoring.errors import InputError
-from scoring.evaluation.report import score_dataset
+from scoring.evaluation.datasets import score_dataset
 from scoring.formats.base import Role
 from scoring.formats.claims import choose_format
 from scoring.formats.files import InputFile

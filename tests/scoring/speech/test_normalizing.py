@@ -7,7 +7,7 @@ from whisper_normalizer.english import EnglishTextNormalizer
 
 import scoring
 from scoring.errors import InputError
-from scoring.evaluation.report import score_dataset
+from scoring.evaluation.datasets import score_dataset
 from scoring.formats.files import Tree
 from scoring.formats.inputs import ReadOptions
 from tests.fixtures.reading import read_tree

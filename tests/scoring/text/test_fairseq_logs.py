@@ -3,7 +3,7 @@ import json
 import pytest
 
 from scoring.errors import InputError
-from scoring.evaluation.report import score_dataset
+from scoring.evaluation.datasets import score_dataset
 from scoring.formats.files import InputFile, Tree
 from scoring.formats.inputs import ReadOptions
 from scoring.text.formats.fairseq import is_log, read_logs

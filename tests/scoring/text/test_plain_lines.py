@@ -2,7 +2,7 @@ import pytest
 from sacrebleu import corpus_bleu
 
 from scoring.errors import InputError
-from scoring.evaluation.report import score_dataset
+from scoring.evaluation.datasets import score_dataset
 from scoring.formats.files import InputFile
 from scoring.formats.inputs import ReadOptions
 from tests.fixtures.reading import read_files

@@ -9,7 +9,7 @@ import pytest
 
 import scoring
 from bench import text_oracles as oracles
-from scoring.evaluation.report import score_dataset
+from scoring.evaluation.datasets import score_dataset
 from scoring.formats.inputs import ReadOptions
 from tests.fixtures.files import tree
 from tests.fixtures.reading import read_tree
