@@ -124,6 +124,10 @@ def _per_prediction(given: Any, count: int, need: Need, *, is_needed: bool) -> l
     noun = need.removesuffix("s")
     if hasattr(given, "itertuples"):
         given = list(given.itertuples(index=False, name=None))
+    if isinstance(given, bool):
+        raise InputError(
+            f"`{need}` takes the texts, one entry for each prediction. Leave it out to score without them."
+        )
     if isinstance(given, str):
         raise InputError(f"Give predictions and {need} as lists, even for one example.")
     if len(given) != count:
