@@ -53,5 +53,8 @@ def test_the_page_and_rest_take_every_option_of_the_reader(task, signed_in, sett
     options = {field.name for field in fields(ReadOptions)} | {"set", "task", "replace_references"}
     # A site sets the rubric on a set's Judge page, where it can be tried.
     options.remove("rubric")
+    # Naming a COMET model in a command vouches for it, which no user of a site may do.
+    options.remove("comet_model")
+    assert "comet_model" not in drawn | NewImportSerializer().fields.keys()
     assert {FIELD_NAMES.get(option, option) for option in options} <= drawn
     assert options <= NewImportSerializer().fields.keys()
