@@ -16,7 +16,7 @@ def check_trusted(model: Model) -> None:
         raise InputError(
             f"The COMET model {model.given} is not loaded, because a model's file can run code and this one is not "
             "Unbabel's. Whoever runs EvalHub can allow it, with the variable EVALHUB_COMET_MODELS or by naming it "
-            "as the COMET model of a command."
+            "with --comet-model in `evalhub score` or `evalhub import`."
         )
 
 

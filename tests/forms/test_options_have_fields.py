@@ -16,8 +16,8 @@ ROOT = Path(__file__).parents[2]
 FLAG = re.compile(r"(?<![\w-])--[a-z]")
 # Only commands show what these say.
 COMMANDS = re.compile(r"/cli/|/commands\.py|/tcb/|scoring/adaptation/folders|scoring/evaluation/(ranked_)?report")
-# These flags are those of other programs, or of `install-comet`, which has no page.
-PROGRAMS = re.compile(r"^--|pip install|--log_samples|--no-log-samples|-r/--references|--python ")
+# These flags are those of other programs, or are for whoever runs the server and so have no field.
+PROGRAMS = re.compile(r"^--|pip install|--log_samples|--no-log-samples|-r/--references|--python |--comet-model in ")
 
 
 def _texts(node):
