@@ -2,13 +2,14 @@
 
 import sys
 from collections.abc import Sequence
+from functools import partial
 
 import click
 
 from evalhub.benchmarks.models import EvalSet
-from evalhub.cli.judge_options import JudgeOptions
+from evalhub.cli.judge_options import JudgeOptions, tell_spending
 from evalhub.importing.outcomes import ImportedSet
-from evalhub.judging import plans, services
+from evalhub.judging import command_replies, plans, services
 from evalhub.judging.consents import in_words
 from evalhub.judging.models import Consent
 from evalhub.judging.overview import Overview
@@ -38,7 +39,12 @@ def _plans(one: ImportedSet, options: JudgeOptions, rubric: str, sends_hidden: b
     if not (Judge.name in eval_set.metrics and plans.can_be_judged(eval_set) and eval_set.runs.live().exists()):
         return []
     systems, references = [run.system for run in one.runs], sends_hidden or None
-    unjudged = plans.make_plan(eval_set, Scope.UNJUDGED, rubric=rubric, references=references, systems=systems)
+    make_plan = partial(
+        plans.make_plan, eval_set, Scope.UNJUDGED, rubric=rubric, references=references, systems=systems
+    )
+    unjudged = make_plan()
+    if command_replies.take_over(unjudged):
+        unjudged = make_plan()
     found = [unjudged] if unjudged.runs else []
     if options.retry_failed and unjudged.judge == plans.stored_judge(eval_set):
         failing = [row.name for row in Overview(eval_set).systems if row.failed and row.name in (systems or [row.name])]
@@ -89,5 +95,5 @@ def report(asked: Sequence[Consent]) -> list[str]:
         if overview.stopped:
             stops.append(f"Judging {eval_set.slug} stopped. {overview.stopped} The same command goes on from there.")
     if spent.requests:
-        click.echo(f"The judge took {in_words(spent)}.", err=True)
+        tell_spending(spent)
     return stops

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from scoring.data import Dataset
     from scoring.judge.asking import Asker
     from scoring.judge.estimates import Estimate, Plan
+    from scoring.judge.questions import Cost
 
 _OPTIONS = (
     click.option("--budget-requests", type=click.IntRange(0), metavar="N", help="Stop the judge at this many."),
@@ -65,7 +66,7 @@ class JudgeOptions:
                 yield
         finally:
             if (spent := asker.budget.spent).requests:
-                click.echo(f"The judge took {_count(spent.requests, 'request')} and {spent.tokens:,} tokens.", err=True)
+                tell_spending(spent)
 
     def print_estimate(self, datasets: Sequence["Dataset"], *, as_json: bool) -> None:
         import json
@@ -119,6 +120,11 @@ def _described(plan: "Plan") -> str:
     texts = f"{', '.join(shown)} and outputs" if shown else "outputs"
     advice = "" if plan.is_rubric_chosen else " --rubric chooses another."
     return f"{plan.set_name}: the judge reads the {texts}, under {named}.{advice}"
+
+
+def tell_spending(spent: "Cost") -> None:
+    """Where a server reports no tokens, their estimate stands in."""
+    click.echo(f"The judge took {_count(spent.requests, 'request')} and about {spent.tokens:,} tokens.", err=True)
 
 
 def _count(number: int, noun: str) -> str:

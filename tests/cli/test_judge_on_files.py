@@ -42,7 +42,7 @@ def test_it_says_where_the_text_goes_and_a_second_run_pays_nothing(run, judge):
     assert json.loads(first.stdout)[0]["systems"] == {"good": {"judge": 80}, "poor": {"judge": 40}}
     assert "reads the sources and outputs, under the rubric general" in first.stderr
     assert f"go to stand-in at 127.0.0.1:{judge.server_port}: 5 requests and about" in first.stderr
-    assert "The judge took 5 requests and 500 tokens." in first.stderr
+    assert "The judge took 5 requests and about 500 tokens." in first.stderr
     assert second.stdout == first.stdout and "nothing is sent" in second.stderr and len(judge.requests) == 5
     assert not Path("home/evalhub.sqlite3").exists()
 

@@ -24,8 +24,15 @@ def test_it_judges_its_own_runs_within_a_budget(importing, judge, tmp_path):
 
     assert "nothing was sent" in importing("--pred", tmp_path / "late.txt", "--set", "ferry").stderr
     assert len(judge.requests) == 5
-    assert "The judge took 3 requests and 300 tokens." in importing(*whole).stderr
+    assert "The judge took 3 requests and about 300 tokens." in importing(*whole).stderr
     assert not any("references" in material(request) for request in judge.requests)
+
+
+def test_it_pays_only_for_what_the_score_command_has_not(importing, installation, judge, tmp_path):
+    arguments = (tmp_path / "ferry", "--metrics", "judge")
+    installation.run("score", *arguments, "--budget-requests", 5, status=2)
+    assert "about 3 requests" in importing(*arguments).stderr
+    assert len(judge.requests) == 8
 
 
 @pytest.mark.exhaustive
