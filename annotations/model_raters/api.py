@@ -10,13 +10,11 @@ from rest_framework.response import Response
 
 from annotations.model_raters import overview, services
 from annotations.sessions.access import get_session
-from evalhub.api.errors import Conflict
 from evalhub.api.validation import validated
 from evalhub.api.views.base import View
-from evalhub.judging.consents import CHANGED_TERMS
+from evalhub.judging.api import agreed_budget
 from evalhub.judging.forms import LARGEST_BUDGET
 from scoring.errors import InputError
-from scoring.judge.questions import Cost
 
 
 class ModelChoiceSerializer(serializers.Serializer):
@@ -63,10 +61,7 @@ class ModelRating(View):
         session = get_session(request.user, id, manage=True)
         given = validated(ModelRequestSerializer, request.data).validated_data
         proposal = services.Proposal(session, given["send_hidden_references"], given["retry_failed"])
-        if given["terms"] != proposal.terms.fingerprint:
-            raise Conflict(CHANGED_TERMS)
-        usual = proposal.terms.default_budget
-        budget = Cost(given.get("max_requests", usual.requests), given.get("max_tokens", usual.tokens))
+        budget = agreed_budget(proposal.terms, given)
         services.start_rating(proposal=proposal, budget=budget, user=self.user)
         return Response(_describe(proposal), status.HTTP_202_ACCEPTED)
 

@@ -1,6 +1,5 @@
 """`evalhub import --metrics judge` asks the judge. It needs Django, so `importing` imports it late."""
 
-import sys
 from collections.abc import Sequence
 from functools import partial
 
@@ -26,12 +25,12 @@ def ask_judge(
     found = [plan for one in imported for plan in _plans(one, options, rubric, sends_hidden)]
     requests = _shares(options.budget_requests, [plan.terms.default_budget.requests for plan in found])
     tokens = _shares(options.budget_tokens, [plan.terms.default_budget.tokens for plan in found])
-    budgets = dict(enumerate(map(Cost, requests, tokens)))
-    for place, plan in enumerate(found):
-        _announce(plan, budgets[place])
-    if any(plan.terms.estimate.requests for plan in found) and not options.yes and sys.stdin and sys.stdin.isatty():
-        click.confirm("Send them?", abort=True, err=True)
-    return [services.ask(plan=plan, budget=budgets[place], user=None) for place, plan in enumerate(found)]
+    budgets = list(zip(found, map(Cost, requests, tokens), strict=True))
+    for plan, budget in budgets:
+        _announce(plan, budget)
+    if any(plan.terms.estimate.requests for plan in found):
+        options.confirm()
+    return [services.ask(plan=plan, budget=budget, user=None) for plan, budget in budgets]
 
 
 def _plans(one: ImportedSet, options: JudgeOptions, rubric: str, sends_hidden: bool) -> list[Plan]:

@@ -42,6 +42,10 @@ class JudgeOptions:
     def taken_from(cls, arguments: dict[str, Any]) -> Self:
         return cls(**{each.name: arguments.pop(each.name) for each in fields(cls)})
 
+    def confirm(self) -> None:
+        if not self.yes and sys.stdin and sys.stdin.isatty():
+            click.confirm("Send them?", abort=True, err=True)
+
     @contextmanager
     def judging(self, datasets: Sequence["Dataset"]) -> Iterator[None]:
         """Lets the judge score those of the sets that have it among their metrics."""
@@ -59,8 +63,8 @@ class JudgeOptions:
             # The metric says what to set up when its turn comes, as one does that lacks its model.
             yield
             return
-        if self._announce(datasets, asker).cost.requests and not self.yes and sys.stdin and sys.stdin.isatty():
-            click.confirm("Send them?", abort=True, err=True)
+        if self._announce(datasets, asker).cost.requests:
+            self.confirm()
         try:
             with permitting(asker):
                 yield

@@ -13,10 +13,18 @@ from evalhub.api.validation import validated
 from evalhub.api.views.base import View
 from evalhub.benchmarks.models import EvalSet
 from evalhub.judging import plans, serializers, services
-from evalhub.judging.consents import CHANGED_TERMS
+from evalhub.judging.consents import CHANGED_TERMS, Terms
 from evalhub.judging.overview import Overview
 from evalhub.judging.plans import Plan, Scope
 from scoring.judge.questions import Cost
+
+
+def agreed_budget(terms: Terms, given: dict[str, Any]) -> Cost:
+    """For REST what `ConsentForm` is for a page. 409 if the caller saw other terms."""
+    if given["terms"] != terms.fingerprint:
+        raise Conflict(CHANGED_TERMS)
+    default = terms.default_budget
+    return Cost(given.get("max_requests", default.requests), given.get("max_tokens", default.tokens))
 
 
 def _plan(eval_set: EvalSet, given: dict[str, Any]) -> Plan:
@@ -38,10 +46,7 @@ class Judging(View):
         eval_set = self.get_set(Right.MANAGE)
         given = validated(serializers.JudgeRequestSerializer, request.data).validated_data
         plan = _plan(eval_set, given)
-        if given["terms"] != plan.terms.fingerprint:
-            raise Conflict(CHANGED_TERMS)
-        default = plan.terms.default_budget
-        budget = Cost(given.get("max_requests", default.requests), given.get("max_tokens", default.tokens))
+        budget = agreed_budget(plan.terms, given)
         services.ask(plan=plan, budget=budget, user=self.user, new_runs=given.get("new_runs"))
         eval_set.refresh_from_db()
         return Response(self.serializer_class(Overview(eval_set)).data, status.HTTP_202_ACCEPTED)
