@@ -37,7 +37,7 @@ def _rate(lease: queue.Lease) -> None:
             done = set(model_work(session).filter(is_settled, rater=model).values_list("item", flat=True))
             total, count = count_items(session, list(Run.objects.filter(pk__in=consent.runs))), len(done)
             due = (item for some in chunked(session.positions) for item in questionnaire.items_at(some, but=done))
-            while items := list(islice(due, _ITEMS_AT_ONCE)):
+            for items in chunked(due, _ITEMS_AT_ONCE):
                 lease.progress = min(1, count / total)
                 try:
                     with listening(partial(_advance, lease, lease.progress, len(items) / total)):

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 
 from evalhub.benchmarks.models import CachedAnswer, EvalSet
 from scoring.baselines import Cache
-
-_KEYS_PER_QUERY = 900
+from scoring.execution.chunks import chunked
 
 
 @dataclass(frozen=True)
@@ -16,8 +15,8 @@ class SetCache(Cache):
 
     def get_many(self, keys: Sequence[str]) -> Mapping[str, str]:
         found = {}
-        for start in range(0, len(keys), _KEYS_PER_QUERY):
-            asked = {_digest(key): key for key in keys[start : start + _KEYS_PER_QUERY]}
+        for some in chunked(keys):
+            asked = {_digest(key): key for key in some}
             stored = self.eval_set.cached_answers.filter(digest__in=asked).values_list("digest", "text")
             found.update({asked[digest]: text for digest, text in stored})
         return found
@@ -29,8 +28,8 @@ class SetCache(Cache):
         )
 
     def forget(self, keys: Sequence[str]) -> None:
-        for start in range(0, len(keys), _KEYS_PER_QUERY):
-            digests = [_digest(key) for key in keys[start : start + _KEYS_PER_QUERY]]
+        for some in chunked(keys):
+            digests = [_digest(key) for key in some]
             self.eval_set.cached_answers.filter(digest__in=digests).delete()
 
 

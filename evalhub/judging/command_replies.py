@@ -3,11 +3,10 @@
 from evalhub.importing.service_cache import SetCache
 from evalhub.judging import plans
 from evalhub.judging.plans import Plan
+from scoring.execution.chunks import chunked
 from scoring.home import home_path
 from scoring.judge.disk_cache import FILE_NAME, DiskCache
 from scoring.judge.reply_cache import ReplyCache
-
-_EXAMPLES_AT_ONCE = 900
 
 
 def take_over(plan: Plan) -> bool:
@@ -17,8 +16,7 @@ def take_over(plan: Plan) -> bool:
     eval_set, found = plan.terms.eval_set, False
     own = SetCache(eval_set)
     for run in plan.runs:
-        for start in range(0, eval_set.size, _EXAMPLES_AT_ONCE):
-            positions = range(start, min(start + _EXAMPLES_AT_ONCE, eval_set.size))
+        for positions in chunked(range(eval_set.size)):
             keys = ReplyCache(own, plan.terms.endpoint).keys(
                 plans.questions_for(eval_set, plan.judge, {run: positions})
             )

@@ -10,10 +10,10 @@ from pathlib import Path
 
 from scoring.baselines import Cache
 from scoring.errors import InputError
+from scoring.execution.chunks import chunked
 
 FILE_NAME = "judge-replies.sqlite3"
 _WAIT_SECONDS = 60
-_KEYS_AT_ONCE = 500
 
 
 class DiskCache(Cache):
@@ -25,8 +25,8 @@ class DiskCache(Cache):
     def get_many(self, keys: Sequence[str]) -> Mapping[str, str]:
         found = {}
         with self._connected() as database:
-            for start in range(0, len(keys), _KEYS_AT_ONCE):
-                by_digest = {_digest(key): key for key in keys[start : start + _KEYS_AT_ONCE]}
+            for some in chunked(keys):
+                by_digest = {_digest(key): key for key in some}
                 query = f"SELECT digest, reply FROM replies WHERE digest IN ({','.join('?' * len(by_digest))})"
                 found.update({by_digest[digest]: reply for digest, reply in database.execute(query, list(by_digest))})
         return found
