@@ -18,7 +18,7 @@ class MissingData(click.ClickException):
     def __init__(self, path: object) -> None:
         super().__init__(
             f"The benchmark data is missing: there is no {path}. It is not part of the repository; "
-            "docs/performance.md says what to put there. Name another folder with --data."
+            "docs/reference/performance.md says what to put there. Name another folder with --data."
         )
 
 

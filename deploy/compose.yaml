@@ -1,4 +1,4 @@
-# Put the three required variables, and any other setting, into deploy/.env. See docs/hosting.md.
+# Put the three required variables, and any other setting, into deploy/.env. See docs/guides/hosting/hosting.md.
 name: evalhub
 
 x-evalhub: &evalhub

@@ -1,7 +1,7 @@
 """The one way in which an app adds to the site: its `apps.py` lists its parts, and shared code asks for them by type.
 
 Each type of part is defined beside the code that uses it, so that code needs to import no app above it.
-docs/architecture.md lists the types.
+docs/reference/architecture.md lists the types.
 """
 
 from collections.abc import Iterable

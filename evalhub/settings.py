@@ -1,4 +1,4 @@
-"""Settings. Those that an operator may change come from the environment and are listed in docs/configuration.md."""
+"""Settings. Those that an operator may change come from the environment (see docs/reference/configuration.md)."""
 
 import os
 from importlib.util import find_spec
@@ -39,7 +39,7 @@ SECRET_KEY = env.str("EVALHUB_SECRET_KEY", "") or stored_secret_key(HOME_DIR)
 DEBUG = _switch("EVALHUB_DEBUG")
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("EVALHUB_ALLOWED_HOSTS", default=[])]
 
-# Behind a proxy: see docs/hosting.md.
+# Behind a proxy: see docs/guides/hosting/hosting.md.
 
 TRUSTED_PROXY = env.str("EVALHUB_TRUSTED_PROXY", "")
 if _address := env.str("EVALHUB_URL", ""):

@@ -30,7 +30,7 @@ def require_shared_secret_key() -> None:
     if installation.key_fingerprint != fingerprint:
         raise InputError(
             "This database is used with another secret key. Set EVALHUB_SECRET_KEY to that key on every machine "
-            "(docs/configuration.md also says how to change it)."
+            "(docs/reference/configuration.md also says how to change it)."
         )
 
 

@@ -1,4 +1,4 @@
-"""The folder that holds a split, its translations and their evaluation (see docs/adaptation.md)."""
+"""The folder that holds a split, its translations and their evaluation (see docs/guides/tasks/adaptation.md)."""
 
 import json
 import re

@@ -1,4 +1,4 @@
-"""Finds the sets in a tree of line-aligned files, laid out flat or nested (see docs/importing.md)."""
+"""Finds the sets in a tree of line-aligned files, laid out flat or nested (see docs/guides/importing/importing.md)."""
 
 import re
 from collections import Counter, defaultdict

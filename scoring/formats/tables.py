@@ -1,4 +1,4 @@
-"""The formats of text generation that are tables with named columns (see docs/tables.md)."""
+"""The formats of text generation that are tables with named columns (see docs/reference/formats/tables.md)."""
 
 import re
 from collections.abc import Iterable, Sequence

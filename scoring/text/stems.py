@@ -1,6 +1,6 @@
 """English stems by Porter (1980), An Algorithm for Suffix Stripping, with the departures that nltk makes from it.
 
-METEOR and ROUGE scores depend on those departures, and no other library makes them (see docs/metrics.md). nltk's own
+METEOR and ROUGE scores depend on those departures, and no other library makes them (see the manual). nltk's own
 stemmer is not used, because it is four times as slow and takes up to two seconds to import.
 """
 

@@ -4,7 +4,7 @@ import re
 
 from tests.fixtures.server import CHECKOUT
 
-PAGES = {path.stem: path for path in [*sorted(CHECKOUT.glob("*.md")), *sorted(CHECKOUT.glob("docs/*.md"))]}
+PAGES = {path.stem: path for path in [*sorted(CHECKOUT.glob("*.md")), *sorted(CHECKOUT.glob("docs/**/*.md"))]}
 SHELL, DATA = ("sh", "console"), ("text", "json", "toml", "xml")
 # These are how the tests themselves get installed and run.
 INSTALLS = re.compile(r"make |(\.venv/bin/)?pip install ")

@@ -1,4 +1,4 @@
-"""The modules and commands of docs/extending.md, lifted from the page as they stand."""
+"""The modules and commands of docs/guides/extending.md, lifted from the page as they stand."""
 
 import json
 import os
@@ -17,7 +17,9 @@ from tests.fixtures.command import PLAIN_COMMAND
 from tests.fixtures.files import flat_set, write_folder, zipped
 from tests.fixtures.server import CHECKOUT, Installation
 
-BLOCKS = re.findall(r"^```(\w+)\n(.*?)^```", (CHECKOUT / "docs/extending.md").read_text(), re.MULTILINE | re.DOTALL)
+BLOCKS = re.findall(
+    r"^```(\w+)\n(.*?)^```", (CHECKOUT / "docs/guides/extending.md").read_text(), re.MULTILINE | re.DOTALL
+)
 # Each starts with a comment that names it.
 FILES = {re.search(r"\w+\.\w+", code)[0]: code for language, code in BLOCKS if language in ("python", "xml")}
 (ENTRY_POINTS,) = (tomllib.loads(code)["project"]["entry-points"] for language, code in BLOCKS if language == "toml")

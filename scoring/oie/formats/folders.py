@@ -1,4 +1,4 @@
-"""Finds the Open IE sets in a folder or zip (the layout is in docs/oie.md)."""
+"""Finds the Open IE sets in a folder or zip (the layout is in docs/guides/tasks/oie.md)."""
 
 import re
 from collections import Counter, defaultdict

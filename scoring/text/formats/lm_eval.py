@@ -1,4 +1,4 @@
-"""What lm-evaluation-harness writes with `--log_samples` (see docs/harness-logs.md)."""
+"""What lm-evaluation-harness writes with `--log_samples` (see docs/reference/formats/harness-logs.md)."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace

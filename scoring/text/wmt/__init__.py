@@ -1,1 +1,1 @@
-"""The layout of WMT and mt-metrics-eval (see docs/wmt-layout.md)."""
+"""The layout of WMT and mt-metrics-eval (see docs/reference/formats/wmt-layout.md)."""
