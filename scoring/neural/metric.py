@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
 
 import numpy as np
 
@@ -26,8 +26,7 @@ class NeuralMetric(Metric):
     scores_examples_alone = True
     neural = True
 
-    # Read only the start of a long text, as the standard tools do, and not all of it in windows.
-    truncate: bool = False
+    truncate: Annotated[bool, "Whether to read only the start of a long text, as the standard tools do."] = False
 
     def __post_init__(self) -> None:
         options.check_flags(self, "truncate")

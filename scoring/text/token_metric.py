@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,8 +20,8 @@ from scoring.text.detection import sampled_references, with_detected_language
 class TokenMetric(Metric):
     kinds = ("generation",)
 
-    tokenize: str | None = None
-    lang: str | None = None
+    tokenize: Annotated[str | None, "The tokeniser. By default it follows from the language."] = None
+    lang: Annotated[str | None, "The language of the outputs. By default their script decides."] = None
 
     def __post_init__(self) -> None:
         options.check_texts(self, "tokenize", "lang")
@@ -60,7 +60,7 @@ class TokenMetric(Metric):
 class CasedTokenMetric(TokenMetric):
     """Takes the tokens as they are, unless told to ignore case."""
 
-    lowercase: bool = False
+    lowercase: Annotated[bool, "Whether to ignore letter case."] = False
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Annotated, Self
 
 import numpy as np
 
@@ -35,10 +35,8 @@ class Comet(Metric):
     neural = True
     weighs_all_examples = True
 
-    # A name on the hub, or the path of a checkpoint. The default depends on whether references are used.
-    model: str | None = None
-    # Whether the model is given the references, where there are any.
-    references: bool = True
+    model: Annotated[str | None, "A name on the hub, or a checkpoint. The default depends on `references`."] = None
+    references: Annotated[bool, "Whether the model is given the references, where there are any."] = True
 
     def __post_init__(self) -> None:
         options.check_texts(self, "model")

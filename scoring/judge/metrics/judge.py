@@ -6,7 +6,7 @@ A row holds its score, 1, and whether the server used its own temperature.
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Annotated, Self
 
 import numpy as np
 
@@ -43,13 +43,10 @@ class Judge(Metric):
     may_leave_unscored = True
     weighs_all_examples = True
 
-    # A built-in rubric's name, or a rubric's own text. It is never a path. By default the set decides.
-    rubric: str = ""
-    # The model that judges. It chooses none: a judge that is set up with another model is refused.
-    model: str = ""
-    # Whether the judge is shown the references, where there are any.
-    references: bool = True
-    lang: str = ""
+    rubric: Annotated[str, "A built-in rubric's name or a rubric's text, never a path. The set has a default."] = ""
+    model: Annotated[str, "If given, a judge that is set up with another model is refused. It chooses no model."] = ""
+    references: Annotated[bool, "Whether the judge is shown the references, where there are any."] = True
+    lang: Annotated[str, "The language of the outputs."] = ""
 
     def __post_init__(self) -> None:
         options.check_texts(self, "rubric", "model", "lang")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from importlib.metadata import version
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Annotated, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,11 +31,11 @@ class BertScore(NeuralMetric):
     citation = "Zhang et al. (2020), BERTScore: Evaluating Text Generation with BERT"
     weighs_all_examples = True
 
-    lang: str | None = None
-    model_type: str | None = None
-    num_layers: int | None = None
-    idf: bool = False
-    rescale_with_baseline: bool = False
+    lang: Annotated[str | None, "The language of the outputs, which chooses the model."] = None
+    model_type: Annotated[str | None, "A model's name on the hub, or its folder."] = None
+    num_layers: Annotated[int | None, "The layer whose embeddings are compared."] = None
+    idf: Annotated[bool, "Whether rare tokens weigh more."] = False
+    rescale_with_baseline: Annotated[bool, "Whether to rescale with bert-score's baselines."] = False
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import PurePosixPath
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
 
 from scoring.errors import InputError
 from scoring.metric import Gold, Measure
@@ -23,7 +23,9 @@ class EmbeddingSimilarity(CosineMetric):
     summary = "The cosine between the sentence embeddings of the output and of its closest reference."
     citation = "Reimers and Gurevych (2019), Sentence-BERT: Sentence Embeddings using Siamese BERT-Networks"
 
-    model: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+    model: Annotated[str, "Any sentence-transformers model."] = (
+        "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()

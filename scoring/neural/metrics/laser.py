@@ -3,7 +3,7 @@
 import os
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
 
 from scoring.errors import InputError, Unavailable
 from scoring.metric import Gold, Measure
@@ -30,9 +30,8 @@ class Laser(CosineMetric):
         "Heffernan et al. (2022), Bitext Mining Using Distilled Sentence Representations for Low-Resource Languages"
     )
 
-    folder: str | None = None
-    # What to call another model in LASER2's format. Pages draw its column without loading it.
-    model_name: str | None = None
+    folder: Annotated[str | None, "The folder of the weights. By default it is `EVALHUB_LASER`."] = None
+    model_name: Annotated[str | None, "What pages call another model in LASER2's format."] = None
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, ClassVar
+from typing import Annotated, Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -76,8 +76,7 @@ class CountMetric(TupleMetric):
 class PublishedMetric(TupleMetric):
     """A benchmark's own scorer. Those compare code points, so to them a no-break space makes another word."""
 
-    # True keeps that fault.
-    verbatim: bool = False
+    verbatim: Annotated[bool, "Whether to compare code points, as the published scorer does."] = False
 
     def __post_init__(self) -> None:
         check_flags(self, "verbatim")

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import Annotated
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,10 +31,10 @@ class Bleu(CasedTokenMetric):
     scores_examples_alone = True
     weighs_all_examples = True
 
-    smooth_method: str = "exp"
-    smooth_value: float | None = None
-    max_ngram_order: int = DEFAULT_ORDER
-    effective_order: bool = False
+    smooth_method: Annotated[str, "`exp`, `floor`, `add-k` or `none`."] = "exp"
+    smooth_value: Annotated[float | None, "From 0 to 100. By default 0.1 for `floor` and 1 for `add-k`."] = None
+    max_ngram_order: Annotated[int, "The length of the longest n-grams, from 1 to 20."] = DEFAULT_ORDER
+    effective_order: Annotated[bool, "Whether to skip orders longer than the output, as sentence scores do."] = False
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Annotated
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,12 +30,12 @@ class Chrf(Metric):
     scores_examples_alone = True
     weighs_all_examples = True
 
-    char_order: int = 6
-    word_order: int = 0
-    beta: float = DEFAULT_BETA
-    lowercase: bool = False
-    whitespace: bool = False
-    eps_smoothing: bool = False
+    char_order: Annotated[int, "The length of the longest character n-grams, from 0 to 20."] = 6
+    word_order: Annotated[int, "The length of the longest word n-grams, from 0 to 20."] = 0
+    beta: Annotated[float, "The weight of recall against precision, from 0 to 100."] = DEFAULT_BETA
+    lowercase: Annotated[bool, "Whether to ignore letter case."] = False
+    whitespace: Annotated[bool, "Whether spaces count as characters."] = False
+    eps_smoothing: Annotated[bool, "Whether to average an F-score per order, as chrF++'s script does."] = False
 
     def __post_init__(self) -> None:
         options.check_number(self, "char_order", 0, 20, whole=True)

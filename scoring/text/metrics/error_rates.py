@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import ClassVar, NamedTuple
+from typing import Annotated, ClassVar, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -39,8 +39,8 @@ class ErrorRate(Metric):
     # rapidfuzz's name for the only kind of edit that counts; empty for all kinds.
     edit: ClassVar[str] = ""
 
-    lowercase: bool = False
-    normalize: str = NONE
+    lowercase: Annotated[bool, "Whether to ignore letter case."] = False
+    normalize: Annotated[str, "The normaliser: `none`, `basic`, `english` or `multilingual`."] = NONE
 
     def __post_init__(self) -> None:
         options.check_flags(self, "lowercase")

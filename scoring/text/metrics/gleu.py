@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Annotated
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,7 +26,7 @@ class Gleu(CasedTokenMetric):
     scores_examples_alone = True
     weighs_all_examples = True
 
-    max_ngram_order: int = 4
+    max_ngram_order: Annotated[int, "The length of the longest n-grams, from 1 to 20."] = 4
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
+from typing import Annotated
 
 import numpy as np
 
@@ -35,10 +36,10 @@ class Meteor(TokenMetric):
     scores_examples_alone = True
     weighs_all_examples = True
 
-    synonyms: bool = True
-    alpha: float = 0.9
-    beta: float = 3.0
-    gamma: float = 0.5
+    synonyms: Annotated[bool, "Whether to match WordNet's synonyms too."] = True
+    alpha: Annotated[float, "The weight of recall."] = 0.9
+    beta: Annotated[float, "The exponent of the penalty for scattered matches."] = 3.0
+    gamma: Annotated[float, "The size of the penalty for scattered matches."] = 0.5
 
     def __post_init__(self) -> None:
         super().__post_init__()

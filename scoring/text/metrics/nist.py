@@ -7,7 +7,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
 
 import numpy as np
 
@@ -37,7 +37,7 @@ class Nist(CasedTokenMetric):
     scores_examples_alone = False
     weighs_all_examples = True
 
-    max_ngram_order: int = 5
+    max_ngram_order: Annotated[int, "The length of the longest n-grams, from 1 to 20."] = 5
 
     def __post_init__(self) -> None:
         super().__post_init__()

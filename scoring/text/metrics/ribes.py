@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Annotated
 
 import numpy as np
 
@@ -24,8 +25,8 @@ class Ribes(CasedTokenMetric):
     scores_examples_alone = True
     weighs_all_examples = True
 
-    alpha: float = 0.25
-    beta: float = 0.1
+    alpha: Annotated[float, "The exponent of precision, from 0 to 1."] = 0.25
+    beta: Annotated[float, "The exponent of the brevity penalty, from 0 to 1."] = 0.1
 
     def __post_init__(self) -> None:
         super().__post_init__()

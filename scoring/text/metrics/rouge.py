@@ -4,7 +4,7 @@ import re
 from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Annotated, Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,8 +31,8 @@ class Rouge(TokenMetric):
     scores_examples_alone = False
     weighs_all_examples = True
 
-    alphabet: str = "auto"
-    use_stemmer: bool = False
+    alphabet: Annotated[str, "`ascii` or `unicode`. With `auto`, the language of the set decides."] = "auto"
+    use_stemmer: Annotated[bool, "Whether to compare the English stems of words longer than three characters."] = False
 
     def __post_init__(self) -> None:
         super().__post_init__()

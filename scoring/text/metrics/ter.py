@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
 
 import numpy as np
 from numpy.typing import NDArray
@@ -38,12 +38,11 @@ class Ter(TokenMetric):
     weighs_all_examples = True
 
     # `None`: on for Chinese and Japanese, else off.
-    normalized: bool | None = None
-    asian_support: bool | None = None
-    no_punct: bool = False
-    case_sensitive: bool = False
-    # sacreBLEU's number for long texts too, even where the plain edit distance is lower.
-    beam_only: bool = False
+    normalized: Annotated[bool | None, "Whether to split off punctuation and decode XML entities."] = None
+    asian_support: Annotated[bool | None, "Whether `normalized` and `no_punct` also apply to CJK characters."] = None
+    no_punct: Annotated[bool, "Whether to drop punctuation."] = False
+    case_sensitive: Annotated[bool, "Whether letter case counts."] = False
+    beam_only: Annotated[bool, "Whether to keep sacreBLEU's number for texts of over 1,000 tokens."] = False
 
     def __post_init__(self) -> None:
         super().__post_init__()
