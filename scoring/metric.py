@@ -150,6 +150,8 @@ class Metric(ABC):
     # True promises that every example weighs in the headline, whatever the outputs. Precision cannot promise that:
     # for a system that answers one example, it is that example's precision.
     weighs_all_examples: ClassVar[bool] = False
+    # True for a metric that does without numba while `scoring.execution.small_jobs.is_running()`.
+    counts_small_jobs: ClassVar[bool] = False
 
     @property
     @abstractmethod

@@ -1,5 +1,7 @@
 import gc
 
+# With numba loaded, no job is a small one. So the tests against the standard tools run the kernels, in any order.
+import numba  # noqa: F401
 import pytest
 
 from tests.fixtures.frames import make_room_under

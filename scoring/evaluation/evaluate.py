@@ -10,7 +10,7 @@ from scoring.data import Output
 from scoring.errors import InputError
 from scoring.evaluation.remarks import located_in
 from scoring.evaluation.unicode_forms import common_form, in_one_form, output_form
-from scoring.execution import progress
+from scoring.execution import progress, small_jobs
 from scoring.execution.threads import available_threads
 from scoring.metric import Gold, Measure, Metric, Statistics
 
@@ -73,6 +73,8 @@ def evaluate_set(
     forms = {name: output_form(own) if scored.form else "" for name, own in systems.items()}
     converted = {name: own for name, own in systems.items() if scored.converts(forms[name])}
     gold, systems = scored.gold, {name: scored.outputs(own, forms[name]) for name, own in systems.items()}
+    metrics = list(metrics)
+    is_small = small_jobs.suits(metrics, partial(small_jobs.characters_to_compare, gold.examples, systems.values()))
     results = []
     for metric in (each.for_set(gold) for each in metrics):
         scored_positions: Sequence[int] = range(len(gold))
@@ -89,7 +91,7 @@ def evaluate_set(
         try:
             for batch in batches:
                 title = next(iter(batch)) if len(batch) == 1 else f"{len(batch)} systems"
-                with progress.listening(partial(on_progress, metric, title)):
+                with progress.listening(partial(on_progress, metric, title)), small_jobs.running(is_small):
                     matrices.update(metric.evaluate_together(scored_gold, batch, threads))
             for name in matrices:
                 if name in references and metric.reads_references:

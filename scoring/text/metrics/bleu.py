@@ -9,9 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scoring.data import Output
+from scoring.execution import small_jobs
 from scoring.metric import Floats, Gold, Measure, Statistics, ratio
 from scoring.registry import register_metric
-from scoring.text import options
+from scoring.text import options, small_counts
 from scoring.text.batches import Batch, count_rows
 from scoring.text.signature import sacrebleu_signature
 from scoring.text.token_metric import CasedTokenMetric
@@ -30,6 +31,7 @@ class Bleu(CasedTokenMetric):
     citation = "Papineni et al. (2002), BLEU: a Method for Automatic Evaluation of Machine Translation"
     scores_examples_alone = True
     weighs_all_examples = True
+    counts_small_jobs = True
 
     smooth_method: Annotated[str, "`exp`, `floor`, `add-k` or `none`."] = "exp"
     smooth_value: Annotated[float | None, "From 0 to 100. By default 0.1 for `floor` and 1 for `add-k`."] = None
@@ -50,6 +52,8 @@ class Bleu(CasedTokenMetric):
         return (Measure(self.name, self.label, corpus, of_row=partial(self._score, effective_order=True)),)
 
     def statistics(self, gold: Gold, outputs: Sequence[Output], threads: int = 1) -> Statistics:
+        if small_jobs.is_running():
+            return count_rows(gold, outputs, 1, self._small_rows)
         return count_rows(gold, outputs, threads, self._rows)
 
     def signature(self, gold: Gold) -> str:
@@ -66,6 +70,9 @@ class Bleu(CasedTokenMetric):
             "smooth": smooth,
         }
         return sacrebleu_signature(gold, fields, unlisted)
+
+    def _small_rows(self, batch: Batch, texts: list[str]) -> NDArray[np.int32]:
+        return small_counts.bleu_rows(batch, texts, self.tokenizer, self.lowercase, self.max_ngram_order)
 
     def _rows(self, batch: Batch, texts: list[str]) -> NDArray[np.int32]:
         from scoring.text.kernels.ngrams import count_matches

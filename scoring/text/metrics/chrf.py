@@ -9,9 +9,10 @@ from numpy.typing import NDArray
 
 from scoring.data import Output
 from scoring.errors import InputError
+from scoring.execution import small_jobs
 from scoring.metric import Floats, Gold, Measure, Metric, Statistics, ratio
 from scoring.registry import register_metric
-from scoring.text import options
+from scoring.text import options, small_counts
 from scoring.text.batches import Batch, Splitter, count_rows
 from scoring.text.signature import sacrebleu_signature
 
@@ -29,6 +30,7 @@ class Chrf(Metric):
     kinds = ("generation",)
     scores_examples_alone = True
     weighs_all_examples = True
+    counts_small_jobs = True
 
     char_order: Annotated[int, "The length of the longest character n-grams, from 0 to 20."] = 6
     word_order: Annotated[int, "The length of the longest word n-grams, from 0 to 20."] = 0
@@ -50,6 +52,8 @@ class Chrf(Metric):
         return (Measure(self.name, self.label, self._score),)
 
     def statistics(self, gold: Gold, outputs: Sequence[Output], threads: int = 1) -> Statistics:
+        if small_jobs.is_running():
+            return count_rows(gold, outputs, 1, self._small_rows)
         return count_rows(gold, outputs, threads, self._rows)
 
     def signature(self, gold: Gold) -> str:
@@ -61,6 +65,10 @@ class Chrf(Metric):
             "space": self.whitespace,
         }
         return sacrebleu_signature(gold, fields, {"beta": f"{self.beta:g}"} if self.beta != DEFAULT_BETA else None)
+
+    def _small_rows(self, batch: Batch, texts: list[str]) -> NDArray[np.int32]:
+        rows = small_counts.chrf_rows(batch, texts, self.char_order, self.word_order, self.lowercase, self.whitespace)
+        return rows[batch.best_references(self._score(rows.astype(np.float64)))]
 
     def _rows(self, batch: Batch, texts: list[str]) -> NDArray[np.int32]:
         from scoring.text.tokens import Characters, ChrfWords
