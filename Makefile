@@ -6,13 +6,15 @@ PIP_ARGS ?=
 # The tests of one file stay together, since many share a running site. Three processes keep two cores busy,
 # because some tests only wait. tests/conftest.py orders the files.
 PYTEST := $(BIN)/python -m pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder
+# A broken link, a missing heading or a page that is not in the navigation fails the build.
+MKDOCS := NO_MKDOCS_2_WARNING=1 $(BIN)/python -m mkdocs build --strict
 # The tests start hundreds of processes, and none should compile a module that another has compiled.
 unexport PYTHONDONTWRITEBYTECODE
 
 # What `make run` installs. The others add torch and the test tools, which take much longer.
 RUN_EXTRAS := ja,ko,charts,postgres,correction,interactive
 
-.PHONY: run test test-all on-postgres on-sqlite install lint bench lock prepare wordnet kernels test-tools comet
+.PHONY: run test test-all on-postgres on-sqlite install lint docs check-docs bench lock prepare wordnet kernels test-tools comet
 
 run: prepare
 	@exec $(BIN)/evalhub serve --demo $(ARGS)
@@ -62,6 +64,15 @@ lint: .venv/installed
 	$(BIN)/ruff format --check .
 	$(BIN)/python -m mypy
 	$(BIN)/lint-imports
+
+# Brings the generated tables up to date, and builds the manual in site/.
+docs: .venv/installed
+	$(BIN)/python -m tools.manual
+	$(MKDOCS)
+
+check-docs: .venv/installed
+	$(BIN)/python -m tools.manual --check
+	$(MKDOCS)
 
 bench: install
 	sh tools/install_dtpu.sh $(BIN)/python

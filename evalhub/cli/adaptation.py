@@ -63,7 +63,7 @@ def split(
 @click.option("--system", default="", metavar="NAME", help="A registered translator, such as fuzzy-memory.")
 @click.option("--with", "given", multiple=True, metavar="OPTION=VALUE", help="For the system. May repeat.")
 @click.option("--adapted", type=Path, metavar="FILE", help="Translations made elsewhere, after adapting.")
-@click.option("--unadapted", type=Path, metavar="FILE", help="Likewise, before adapting.")
+@click.option("--unadapted", type=Path, metavar="FILE", help="Translations made elsewhere, before adapting.")
 @click.option("--pred", type=Path, multiple=True, metavar="FILE", help="Any others, named by their stem. May repeat.")
 @click.option("--owner", default="", metavar="NAME", help="Names the JSON file. By default the system, or `external`.")
 @click.option("--source-lang", "--src_lang", default="", metavar="CODE", help="For a folder that was split elsewhere.")

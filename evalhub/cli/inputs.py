@@ -41,8 +41,8 @@ _ARGUMENTS = (
     click.option("--tokenize", default="", metavar="NAME", help="13a, intl, zh, ja-mecab, ko-mecab, char or none."),
     click.option("--normalize", default="", metavar="NAME", help="Of WER and CER: none, basic, english, multilingual."),
     click.option("--encoding", default="", metavar="NAME", help="Of the text files. By default UTF-8."),
-    click.option("--gold-format", default="", metavar="NAME", help="Needed only where the content leaves a doubt."),
-    click.option("--pred-format", default="", metavar="NAME", help="Likewise for the outputs."),
+    click.option("--gold-format", default="", metavar="NAME", help="The gold's format, if it is not recognised."),
+    click.option("--pred-format", default="", metavar="NAME", help="The outputs' format, if it is not recognised."),
     click.option("--columns", default="", metavar="ROLE=NAME,…", help="For a table, as in ref=German,pred=Ours."),
     click.option(
         "--num-refs",

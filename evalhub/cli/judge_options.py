@@ -17,8 +17,8 @@ if TYPE_CHECKING:
     from scoring.judge.questions import Cost
 
 _OPTIONS = (
-    click.option("--budget-requests", type=click.IntRange(0), metavar="N", help="Stop the judge at this many."),
-    click.option("--budget-tokens", type=click.IntRange(0), metavar="N", help="Likewise."),
+    click.option("--budget-requests", type=click.IntRange(0), metavar="N", help="Stop the judge after N requests."),
+    click.option("--budget-tokens", type=click.IntRange(0), metavar="N", help="Stop the judge after N tokens."),
     click.option("--retry-failed", is_flag=True, help="Ask the judge again about what it left unscored before."),
     click.option("--yes", is_flag=True, help="Send to the judge without asking. Without a terminal, nothing is asked."),
 )

@@ -42,7 +42,13 @@ if TYPE_CHECKING:
 @click.option("--head-to-head", is_flag=True, help="Test every pair of systems, on the mean over the sets.")
 @click.option("--agreement", default="", metavar="TRUTH", help="Rank the other scores by how far they agree with this.")
 @click.option("--sets", "--set", multiple=True, metavar="A,B", help="Score only these sets.")
-@click.option("--format", "file_format", type=click.Choice(["table", "csv", "latex", "json"]), default="table")
+@click.option(
+    "--format",
+    "file_format",
+    type=click.Choice(["table", "csv", "latex", "json"]),
+    default="table",
+    help="How to print the scores.",
+)
 @click.option("--json", "as_json", is_flag=True, help="The same as --format json, which has full precision.")
 @judge_options
 @click.option("--estimate", is_flag=True, help="Say what the judge would be sent, and stop.")

@@ -131,7 +131,7 @@ def _notes(block: "Block") -> Iterator[str]:
 @click.option("--base", nargs=2, type=Path, metavar="SOURCE TARGET", help="What both n-gram predictors learn from.")
 @click.option("--memory", nargs=2, type=Path, metavar="SOURCE TARGET", help="What only the adapted one learns from.")
 @click.option("--adapted", metavar="MODULE:NAME", help="Your own callable (source, prefix) -> continuation.")
-@click.option("--unadapted", metavar="MODULE:NAME", help="Likewise.")
+@click.option("--unadapted", metavar="MODULE:NAME", help="Such a callable for the model before adapting.")
 @click.option("--memory-id", "--memory_id", default="1", show_default=True, metavar="ID")
 @click.option("--words-only", is_flag=True, help="Ask at word starts only, which is enough for WPA.")
 @click.option("--encoding", default="", metavar="NAME", help="By default UTF-8.")

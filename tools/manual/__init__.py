@@ -1,0 +1,1 @@
+"""Builds the manual: its generated tables, and what MkDocs needs."""
