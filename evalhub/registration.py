@@ -6,10 +6,11 @@ docs/reference/architecture.md lists the types.
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache
 from typing import Any, ClassVar, TypeVar
 
 from django.apps import apps
+from django.utils.functional import cached_property
 
 T = TypeVar("T")
 

@@ -2,9 +2,9 @@
 
 import re
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
+from django.utils.functional import cached_property
 
 from evalhub.analysis.results import Results
 from evalhub.analysis.right_and_wrong import says_right_or_wrong

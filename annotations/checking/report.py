@@ -2,10 +2,10 @@
 
 import math
 from dataclasses import asdict
-from functools import cached_property
 from typing import Any
 
 from django.http import QueryDict
+from django.utils.functional import cached_property
 
 from annotations.checking.checks import check_of
 from annotations.checking.comparison import MOST_WRONG, Comparison, Mistake

@@ -2,9 +2,10 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from itertools import combinations
 from typing import Any
+
+from django.utils.functional import cached_property
 
 from annotations.models import AnnotationSession, Assignment
 from annotations.rating.items import NEIGHBOURS

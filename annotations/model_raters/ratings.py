@@ -1,9 +1,9 @@
 """One model's ratings in a session, in the shape of people's, so that the same code scores and reports them."""
 
 from collections.abc import Mapping
-from functools import cached_property
 
 from django.db.models import QuerySet
+from django.utils.functional import cached_property
 
 from annotations.models import AnnotationSession, Assignment, Rater
 from annotations.sessions.results.counting import by_models

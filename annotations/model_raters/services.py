@@ -3,9 +3,9 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 from django.db import transaction
+from django.utils.functional import cached_property
 
 from annotations.model_raters.items import Questionnaire
 from annotations.model_raters.ratings import OFF_LEADERBOARD, model_work, models_in

@@ -1,10 +1,10 @@
 """Which automatic metric agrees with the raters."""
 
 from dataclasses import asdict
-from functools import cached_property
 from typing import Any
 
 import numpy as np
+from django.utils.functional import cached_property
 
 from annotations.reports.sheets import Sheet, coefficient, count
 from annotations.reports.systems import SystemScores

@@ -3,11 +3,11 @@
 import time
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
-from functools import cached_property
 from math import inf
 from typing import Any
 
 import numpy as np
+from django.utils.functional import cached_property
 
 from evalhub.analysis.examples import ExampleRow, load_rows
 from evalhub.analysis.leaderboard import slice_notes

@@ -1,9 +1,9 @@
 """The mean over tags, which the leaderboard and the comparison show when `average` names some."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
+from django.utils.functional import cached_property
 
 from evalhub.analysis.selection import Selection
 from scoring.errors import InputError

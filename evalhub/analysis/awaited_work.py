@@ -1,7 +1,8 @@
 """What a page shows of the work that it waits for, such as counting tokens or aligning words."""
 
 from abc import ABC, abstractmethod
-from functools import cached_property
+
+from django.utils.functional import cached_property
 
 from evalhub.analysis.results import are_unattended
 from evalhub.benchmarks.models import Job

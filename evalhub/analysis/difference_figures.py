@@ -1,7 +1,8 @@
 """`Differences` as tables and a chart, for `analysis/parts/differences.html`."""
 
 from dataclasses import dataclass
-from functools import cached_property
+
+from django.utils.functional import cached_property
 
 from evalhub.analysis.comparison import difference_cells
 from evalhub.analysis.differences import TAGS_TESTED, Differences, SliceGap

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
+from django.utils.functional import cached_property
 
 from evalhub.analysis.comparison import Comparison
 from evalhub.analysis.selection import Selection

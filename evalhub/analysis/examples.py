@@ -4,10 +4,10 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 from django.http import StreamingHttpResponse
+from django.utils.functional import cached_property
 
 from evalhub.analysis.ordering import Positions
 from evalhub.analysis.reasons import Explanation, explanations_at, scores_with

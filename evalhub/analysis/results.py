@@ -2,10 +2,10 @@
 
 from collections.abc import Hashable, Iterable, Mapping
 from datetime import timedelta
-from functools import cached_property
 
 import numpy as np
 from django.utils import timezone
+from django.utils.functional import cached_property
 
 from evalhub.analysis.outside_columns import outdated_note, outside_columns
 from evalhub.benchmarks.caching import cached

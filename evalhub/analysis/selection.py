@@ -6,12 +6,12 @@ Pages and REST read the same query parameters through here.
 import hashlib
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from django.core.exceptions import PermissionDenied
 from django.http import QueryDict
 from django.urls import reverse
+from django.utils.functional import cached_property
 
 from evalhub.accounts.models import Visitor
 from evalhub.accounts.roles import Rights

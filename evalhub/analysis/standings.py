@@ -2,9 +2,9 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from functools import cached_property
 
 from django.http import HttpResponse, QueryDict
+from django.utils.functional import cached_property
 
 from evalhub.accounts.models import Visitor
 from evalhub.analysis import common, rankings

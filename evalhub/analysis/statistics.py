@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import partial
+
+from django.utils.functional import cached_property
 
 from evalhub.analysis.leaderboard import slice_notes
 from evalhub.analysis.selection import Selection

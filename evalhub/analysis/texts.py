@@ -1,7 +1,8 @@
 """A set's counted texts, as far as the workers have got. Their tokens are loaded only when asked for."""
 
 from collections.abc import Hashable, Mapping
-from functools import cached_property
+
+from django.utils.functional import cached_property
 
 from evalhub.analysis.awaited_work import AwaitedWork
 from evalhub.benchmarks.caching import cached

@@ -1,9 +1,9 @@
 """Help with a source that the reader does not understand: a link to Google Translate, or a translation in place."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 from django.http import Http404, HttpRequest
+from django.utils.functional import cached_property
 from django.utils.translation.trans_real import parse_accept_lang_header
 
 from evalhub.accounts.models import Visitor

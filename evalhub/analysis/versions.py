@@ -2,9 +2,9 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 from django.db.models import Q
+from django.utils.functional import cached_property
 
 from evalhub.accounts.models import Visitor
 from evalhub.analysis import common

@@ -2,7 +2,8 @@
 
 from collections.abc import Container, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+
+from django.utils.functional import cached_property
 
 from evalhub.accounts.models import Visitor
 from evalhub.benchmarks import access

@@ -10,7 +10,6 @@ import pickle
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import fields
-from functools import cached_property
 from io import BytesIO
 from operator import attrgetter
 from typing import Any
@@ -18,6 +17,7 @@ from typing import Any
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.utils.crypto import salted_hmac
+from django.utils.functional import cached_property
 
 from evalhub.importing import job_files
 from scoring.data import Dataset, Example, Output, OutsideScore, Part, Relation, Settings, SystemOutputs

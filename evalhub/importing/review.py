@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import partial
 from typing import Any
 
 from django import forms
+from django.utils.functional import cached_property
 
 from evalhub.accounts.models import User
 from evalhub.benchmarks.models import PendingUpload

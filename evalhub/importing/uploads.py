@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, fields, replace
-from functools import cached_property, partial
+from functools import partial
 from typing import Any
 
 from django.conf import settings
 from django.core.files import File
+from django.utils.functional import cached_property
 
 from evalhub.accounts.models import User
 from evalhub.accounts.roles import Right

@@ -2,10 +2,10 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 from django.db.models import Count, Sum
+from django.utils.functional import cached_property
 
 from evalhub.analysis.results import are_unattended
 from evalhub.benchmarks.caching import cached

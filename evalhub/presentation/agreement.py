@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from textwrap import wrap
 from typing import Any
+
+from django.utils.functional import cached_property
 
 from evalhub.presentation.tables import Cell, Column, Table, mark_extremes
 from scoring.errors import InputError

@@ -3,9 +3,10 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from statistics import fmean
 from typing import Any
+
+from django.utils.functional import cached_property
 
 from evalhub.presentation.ranks import ranked_cells, ranks_of
 from evalhub.presentation.scores import axis_title

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,6 +9,7 @@ from cachetools import LRUCache
 from cachetools import cached as kept
 from django.db import transaction
 from django.db.models import Q
+from django.utils.functional import cached_property
 
 from evalhub.benchmarks import tagging
 from evalhub.benchmarks.caching import cached

@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Mapping, Sequence
-from functools import cached_property
 
 from django.db.models import Count, Max, Sum
+from django.utils.functional import cached_property
 
 from annotations.models import AnnotationSession, Assignment, ErrorLabel
 from annotations.rating.protocols.registry import protocol_of

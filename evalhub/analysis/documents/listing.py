@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 from django.http import StreamingHttpResponse
+from django.utils.functional import cached_property
 from numpy.typing import NDArray
 
 from evalhub.analysis.documents.choice import BY_SCORE, Choice

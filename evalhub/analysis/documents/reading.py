@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 
 import numpy as np
+from django.utils.functional import cached_property
 
 from evalhub.analysis.documents.listing import DocumentList, DocumentRow
 from evalhub.analysis.documents.scores import with_extremes

@@ -2,10 +2,10 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from functools import cached_property
 from heapq import nsmallest
 
 import numpy as np
+from django.utils.functional import cached_property
 
 from evalhub.analysis.selection import Selection
 from evalhub.analysis.statistics import pick_table

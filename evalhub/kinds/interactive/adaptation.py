@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, replace
 from datetime import date
-from functools import cached_property
 from typing import Any
 
 from django.http import HttpResponse
+from django.utils.functional import cached_property
 
 from evalhub.analysis.leaderboard import table_notes
 from evalhub.analysis.selection import Selection

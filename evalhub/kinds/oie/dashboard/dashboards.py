@@ -1,9 +1,9 @@
 """The dashboard of one set, and that of all sets of a task. Pages and REST share them."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 from django.http import HttpResponse, QueryDict
+from django.utils.functional import cached_property
 
 from evalhub.accounts.models import Visitor
 from evalhub.analysis.leaderboard import table_notes
