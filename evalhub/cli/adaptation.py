@@ -17,10 +17,10 @@ if TYPE_CHECKING:
 @click.argument("target", type=Path, required=False)
 @click.option("--output", "-o", type=Path, metavar="FOLDER", help="By default NAME-split, in the current folder.")
 @click.option("--proportion", "-p", default=0.7, show_default=True, help="The share that goes to train.")
-@click.option("--seed", type=click.IntRange(0), default=0, show_default=True, help="Of the shuffle.")
-@click.option("--source-lang", "--src_lang", default="", metavar="CODE", help="Needed where the files leave a doubt.")
-@click.option("--lang", "--tgt_lang", default="", metavar="CODE", help="The target language, likewise.")
-@click.option("--encoding", default="", metavar="NAME", help="Of parallel files. By default UTF-8.")
+@click.option("--seed", type=click.IntRange(0), default=0, show_default=True, help="The seed of the shuffle.")
+@click.option("--source-lang", "--src_lang", default="", metavar="CODE", help="The source language, if in doubt.")
+@click.option("--lang", "--tgt_lang", default="", metavar="CODE", help="The target language, if in doubt.")
+@click.option("--encoding", default="", metavar="NAME", help="The encoding of parallel files. By default UTF-8.")
 def split(
     memory: Path,
     target: Path | None,
@@ -66,11 +66,13 @@ def split(
 @click.option("--unadapted", type=Path, metavar="FILE", help="Translations made elsewhere, before adapting.")
 @click.option("--pred", type=Path, multiple=True, metavar="FILE", help="Any others, named by their stem. May repeat.")
 @click.option("--owner", default="", metavar="NAME", help="Names the JSON file. By default the system, or `external`.")
-@click.option("--source-lang", "--src_lang", default="", metavar="CODE", help="For a folder that was split elsewhere.")
-@click.option("--lang", "--tgt_lang", default="", metavar="CODE", help="Its target language, likewise.")
+@click.option(
+    "--source-lang", "--src_lang", default="", metavar="CODE", help="The source language, if split elsewhere."
+)
+@click.option("--lang", "--tgt_lang", default="", metavar="CODE", help="The target language, if split elsewhere.")
 @click.option("--tokenize", default="", metavar="NAME", help="By default the one that suits the target language.")
-@click.option("--encoding", default="", metavar="NAME", help="Of translations made elsewhere. By default UTF-8.")
-@click.option("--pred-format", default="", metavar="NAME", help="Of the same files, where they leave a doubt.")
+@click.option("--encoding", default="", metavar="NAME", help="The encoding of your translations. By default UTF-8.")
+@click.option("--pred-format", default="", metavar="NAME", help="Their format, if it is not recognised.")
 @click.option("--json", "as_json", is_flag=True, help="Print the evaluation JSON in place of the table.")
 def adapt(
     root: Path,

@@ -14,7 +14,7 @@ import click
 @click.option("--wait", is_flag=True, help="With --task: return only when it is scored.")
 @click.option("--source", type=Path, metavar="FILE", help="Run it on these inputs, one per line, with no database.")
 @click.option("--output", type=Path, metavar="FILE", help="With --source. By default standard output.")
-@click.option("--encoding", default="", metavar="NAME", help="Of --source. By default UTF-8.")
+@click.option("--encoding", default="", metavar="NAME", help="The encoding of --source. By default UTF-8.")
 @click.option("--lang", default="", metavar="CODE", help="With --source: the language of the outputs.")
 @click.option("--with", "given", multiple=True, metavar="OPTION=VALUE", help="Such as dictionary=FILE. May repeat.")
 def baseline(

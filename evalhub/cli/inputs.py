@@ -31,7 +31,12 @@ _ARGUMENTS = (
     _files("--scores", "Scores from elsewhere: a table, a .score file, comet-score's JSON, or a number per line."),
     click.option("--score-name", default="", metavar="NAME", help="For --scores with one score: what to call it."),
     click.option("--score-system", default="", metavar="SYSTEM", help="For --scores of one system: whose they are."),
-    click.option("--lower-is-better", multiple=True, metavar="NAME", help="Of a score from elsewhere. May repeat."),
+    click.option(
+        "--lower-is-better",
+        multiple=True,
+        metavar="NAME",
+        help="An outside score for which lower is better. May repeat.",
+    ),
     click.option("--metrics", default="", metavar="A,B", help="By default those of the set's configuration file."),
     click.option("--rubric", metavar="NAME|FILE", help="For judge: translation, answer, summary, general or a file."),
     click.option("--comet-model", default="", metavar="NAME|FILE", help="For comet: a hub's model or a checkpoint."),
@@ -39,8 +44,10 @@ _ARGUMENTS = (
     click.option("--lang", default="", metavar="CODE", help="The language of the outputs, which picks the tokeniser."),
     click.option("--source-lang", default="", metavar="CODE", help="With --lang, it picks the direction in a TMX."),
     click.option("--tokenize", default="", metavar="NAME", help="13a, intl, zh, ja-mecab, ko-mecab, char or none."),
-    click.option("--normalize", default="", metavar="NAME", help="Of WER and CER: none, basic, english, multilingual."),
-    click.option("--encoding", default="", metavar="NAME", help="Of the text files. By default UTF-8."),
+    click.option(
+        "--normalize", default="", metavar="NAME", help="For WER and CER: none, basic, english, multilingual."
+    ),
+    click.option("--encoding", default="", metavar="NAME", help="The encoding of text files. By default UTF-8."),
     click.option("--gold-format", default="", metavar="NAME", help="The gold's format, if it is not recognised."),
     click.option("--pred-format", default="", metavar="NAME", help="The outputs' format, if it is not recognised."),
     click.option("--columns", default="", metavar="ROLE=NAME,…", help="For a table, as in ref=German,pred=Ours."),

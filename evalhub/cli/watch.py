@@ -23,7 +23,7 @@ FOLDER = click.Path(exists=True, file_okay=False, resolve_path=True, path_type=P
 @click.option("--task", default="", metavar="NAME", help="One task for all sets. By default each folder is a task.")
 @click.option("--public", is_flag=True, help="Let anyone read the tasks that this makes.")
 @click.option("--metrics", default="", metavar="A,B", help="By default those of each set's configuration file.")
-@click.option("--encoding", default="", metavar="NAME", help="Of the text files. By default UTF-8.")
+@click.option("--encoding", default="", metavar="NAME", help="The encoding of text files. By default UTF-8.")
 @click.option("--once", is_flag=True, help="Store and score what is there now, then stop.")
 @click.option("--no-workers", is_flag=True, help="Leave the scoring to `evalhub serve` or `evalhub worker`.")
 def watch(root: Path, task: str, public: bool, metrics: str, encoding: str, once: bool, no_workers: bool) -> None:

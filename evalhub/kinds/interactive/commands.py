@@ -126,13 +126,15 @@ def _notes(block: "Block") -> Iterator[str]:
 @click.command()
 @click.argument("source", type=Path)
 @click.argument("reference", type=Path)
-@click.option("--src-lang", "--src_lang", required=True, metavar="CODE")
-@click.option("--tgt-lang", "--tgt_lang", required=True, metavar="CODE")
+@click.option("--src-lang", "--src_lang", required=True, metavar="CODE", help="The source language.")
+@click.option("--tgt-lang", "--tgt_lang", required=True, metavar="CODE", help="The target language.")
 @click.option("--base", nargs=2, type=Path, metavar="SOURCE TARGET", help="What both n-gram predictors learn from.")
 @click.option("--memory", nargs=2, type=Path, metavar="SOURCE TARGET", help="What only the adapted one learns from.")
 @click.option("--adapted", metavar="MODULE:NAME", help="Your own callable (source, prefix) -> continuation.")
 @click.option("--unadapted", metavar="MODULE:NAME", help="Such a callable for the model before adapting.")
-@click.option("--memory-id", "--memory_id", default="1", show_default=True, metavar="ID")
+@click.option(
+    "--memory-id", "--memory_id", default="1", show_default=True, metavar="ID", help="The memory that the events name."
+)
 @click.option("--words-only", is_flag=True, help="Ask at word starts only, which is enough for WPA.")
 @click.option("--encoding", default="", metavar="NAME", help="By default UTF-8.")
 @click.option("--out", type=click.File("w", encoding="utf-8"), default="-", help="By default standard output.")
