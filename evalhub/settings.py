@@ -89,7 +89,8 @@ INSTALLED_APPS = [
 
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "evalhub.serving.static_files.StaticFilesMiddleware",
+    "evalhub.serving.compression.CompressionMiddleware",
     "csp.middleware.CSPMiddleware",
     "evalhub.forms.repeats.RepeatedFormMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -148,6 +149,10 @@ if DATABASES["default"].get("ENGINE") == "django.db.backends.sqlite3":
         "init_command": "PRAGMA journal_mode=WAL;PRAGMA synchronous=NORMAL",
     }
 
+STORAGES: dict[str, Any] = {
+    **global_settings.STORAGES,
+    "staticfiles": {"BACKEND": "evalhub.serving.static_files.VersionedStorage"},
+}
 MEDIA_ROOT = HOME_DIR / "media"
 FILE_UPLOAD_HANDLERS = [
     "django.core.files.uploadhandler.MemoryFileUploadHandler",
@@ -160,10 +165,7 @@ if _bucket := env.str("EVALHUB_MEDIA_BUCKET", ""):
         raise ImproperlyConfigured("EVALHUB_MEDIA_BUCKET needs the extra s3: pip install '.[s3]' in the checkout.")
     _name, _, _prefix = _bucket.removeprefix("s3://").strip("/").partition("/")
     _options = {"bucket_name": _name, "location": _prefix, "file_overwrite": False, "max_memory_size": 16 * 2**20}
-    STORAGES = {
-        **global_settings.STORAGES,
-        "default": {"BACKEND": "evalhub.benchmarks.s3_storage.MediaBucket", "OPTIONS": _options},
-    }
+    STORAGES["default"] = {"BACKEND": "evalhub.benchmarks.s3_storage.MediaBucket", "OPTIONS": _options}
 MAX_UPLOAD_BYTES = 4 * 2**30
 # Outputs or scores that are sent as JSON, which is parsed in memory.
 MAX_JSON_UPLOAD_BYTES = 200 * 2**20
@@ -176,7 +178,7 @@ MAX_ROWS_STORED_IN_REQUEST = 50_000
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS_DIR / "static", ("plotly", PLOTLY_DIR)]
 WHITENOISE_USE_FINDERS = True
-# Browsers revalidate each file, so that an upgrade never mixes old scripts with new pages.
+# Browsers revalidate a file whose address names no version.
 WHITENOISE_MAX_AGE = 0
 
 # Jobs: see evalhub/jobs for why django-q2 is told never to retry.

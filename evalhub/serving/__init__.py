@@ -1,0 +1,1 @@
+"""How answers reach many visitors: compression, static files, and the process that reads large sets."""
