@@ -19,7 +19,8 @@ from scoring.human.scores import system_scores, z_scored
 from scoring.stats.bootstrap import Bootstrap
 from scoring.stats.intervals import ALPHA
 from scoring.stats.preference import Preference, bradley_terry, grouped_sign_test, head_to_head
-from scoring.stats.significance import Standing, compare
+from scoring.stats.rankings import Standing
+from scoring.stats.significance import compare
 from scoring.stats.units import Resampling
 
 _UNRANKED = {"best_rank": None, "worst_rank": None, "tied_with": ()}

@@ -26,10 +26,12 @@ from evalhub.presentation.tables import (
 )
 from scoring.errors import InputError
 from scoring.metric import Mask, Measure
+from scoring.natural_order import natural_key
 from scoring.stats.autorank import AUTORANK, AutoRank
 from scoring.stats.bootstrap import Bootstrap
 from scoring.stats.disagreement import Disagreement
-from scoring.stats.significance import Part, Standing
+from scoring.stats.rankings import Standing
+from scoring.stats.significance import Part
 
 
 @dataclass(frozen=True)
@@ -255,7 +257,7 @@ def find_disagreements(selection: Selection) -> list[Disagreement]:
 def _sorted(rows: list[Row], sort: str, focus: Measure) -> list[Row]:
     falling = SortKey.of(sort, [focus.name]).falling
     if sort.removeprefix("-") == "system":
-        return sorted(rows, key=lambda row: row.system.casefold(), reverse=falling)
+        return sorted(rows, key=lambda row: natural_key(row.system), reverse=falling)
 
     def order(row: Row) -> float:
         value = row.cells[focus.name].value

@@ -3,8 +3,10 @@
 from collections.abc import Collection, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from scoring.errors import InputError
 from scoring.evaluation.coverage import too_little_scored
@@ -127,12 +129,18 @@ class AutoRank(Part):
             ]
         return notes
 
+    def coverage(self, system: str) -> Mask:
+        return self._within
+
+    def rows(self, system: str) -> list[NDArray[Any]]:
+        return [part.systems[system].rows for part in self.metrics]
+
     def resample(self, system: str) -> Resamples | None:
         return self._resamples.get(system)
 
     def gap(self, a: str, b: str) -> Gap:
         within, resamples = self._within, self._resamples
-        unequal = [(part.systems[a].rows != part.systems[b].rows).any(axis=1) for part in self.metrics]
+        unequal = [(own != other).any(axis=1) for own, other in zip(self.rows(a), self.rows(b), strict=True)]
         differs = within & np.logical_or.reduce(unequal)
         paired = resamples[a] - resamples[b] if resamples else None
         return Gap(self.scores[a], self.scores[b], int(within.sum()), paired, self.bootstrap.count_groups(differs))

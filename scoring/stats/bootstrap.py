@@ -1,7 +1,7 @@
 """The paired bootstrap. Every system is resampled with the same seeded draws, so their scores can be subtracted."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from statistics import fmean
 from typing import Any
@@ -83,6 +83,15 @@ class _Draws:
         return Resamples.of(errors / parts, shares, lowest, highest)
 
 
+@dataclass
+class _Slice:
+    """What has been worked out on one choice of examples."""
+
+    draws: list[_Draws] | None = None
+    scores: dict[tuple[Measure, Statistics], float | None] = field(default_factory=dict)
+    resamples: dict[tuple[Measure, Statistics], Resamples | None] = field(default_factory=dict)
+
+
 class Bootstrap:
     """Scores and resamples one slice of a set. `groups` numbers the examples that must be drawn together.
 
@@ -96,8 +105,9 @@ class Bootstrap:
         self.groups = groups
         self.average = average
         self._seed = seed
-        self._draws: dict[bytes, list[_Draws]] = {}
-        self._resamples: dict[tuple[Measure, Statistics, bytes], Resamples | None] = {}
+        self._slices: dict[bytes, _Slice] = {}
+        # The latest slice that only some pairs share. There may be one for each pair, so no more are kept.
+        self._shared: dict[bytes, _Slice] = {}
 
     def count_groups(self, mask: Mask) -> int:
         return int(mask.sum()) if self.groups is None else int(np.count_nonzero(np.bincount(self.groups[mask])))
@@ -110,23 +120,26 @@ class Bootstrap:
 
     def score(self, measure: Measure, statistics: Statistics, within: Mask | None = None) -> float | None:
         """On the slice, or the part of it `within`. `None` when the system covers nothing of it, or of some tag."""
-        scores = [measure.score(statistics, part) for part in self._parts(self.mask if within is None else within)]
-        known = [score for score in scores if score is not None]
-        return fmean(known) if len(known) == len(scores) else None
+        within = self.mask if within is None else within
+        found = self._slice(statistics, within & statistics.covered).scores
+        if (key := (measure, statistics)) not in found:
+            scores = [measure.score(statistics, part) for part in self._parts(within)]
+            known = [score for score in scores if score is not None]
+            found[key] = fmean(known) if len(known) == len(scores) else None
+        return found[key]
 
     def resample(self, measure: Measure, statistics: Statistics, within: Mask | None = None) -> Resamples | None:
         """On what the system covers of the slice, or the part of that `within`. `None` where there is no interval."""
         if measure.of_totals is None or not measure.adds_up(statistics):
             return None
         within = self.mask & statistics.covered if within is None else within
-        selection = np.packbits(within).tobytes()
-        if selection not in self._draws:
-            self._draws[selection] = self._plan(within) if self.has_enough(within) else []
-        key = (measure, statistics, selection)
-        if key not in self._resamples:
-            parts = [draws.resample(measure.of_totals, statistics.rows) for draws in self._draws[selection]]
-            self._resamples[key] = mean_of(parts)
-        return self._resamples[key]
+        found = self._slice(statistics, within)
+        if found.draws is None:
+            found.draws = self._plan(within) if self.has_enough(within) else []
+        if (key := (measure, statistics)) not in found.resamples:
+            parts = [draws.resample(measure.of_totals, statistics.rows) for draws in found.draws]
+            found.resamples[key] = mean_of(parts)
+        return found.resamples[key]
 
     def estimate(self, measure: Measure, statistics: Statistics) -> Estimate | None:
         """`None` when the system has no score."""
@@ -138,6 +151,14 @@ class Bootstrap:
             groups = self.count_groups(self.mask & statistics.covered)
             return Estimate(score, *unanimous_interval(score, measure.sentence_scores(statistics), groups))
         return estimate
+
+    def _slice(self, statistics: Statistics, within: Mask) -> _Slice:
+        key = np.packbits(within).tobytes()
+        if key in self._slices or np.array_equal(within, self.mask & statistics.covered):
+            return self._slices.setdefault(key, _Slice())
+        found = self._shared.get(key) or _Slice()
+        self._shared = {key: found}
+        return found
 
     def _parts(self, within: Mask) -> list[Mask]:
         return [within & tag for tag in self.average] or [within]

@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from itertools import combinations
+
+import numpy as np
 
 from scoring.metric import Measure, Statistics
 from scoring.stats.bootstrap import Bootstrap
-from scoring.stats.significance import compare
+from scoring.stats.pair_tests import PairTests
+from scoring.stats.significance import MeanScores, Part
 
 _NOISE = 1e-9
 
@@ -47,36 +49,40 @@ def disagreements(
 
     With `every`, those follow too.
     """
-    merits = {
-        measure: {
-            system: score if measure.higher_is_better else -score
-            for system, statistics in systems.items()
-            if (score := bootstrap.score(measure, statistics)) is not None
-        }
-        for measure, systems in matrices.items()
-    }
-    winners = [{name for name in own if own[name] > max(own.values()) - _NOISE} for own in merits.values() if own]
-    contenders = set() if not winners or set.intersection(*winners) else set.union(*winners)
+    means = {measure: MeanScores([Part(bootstrap, measure, systems)]) for measure, systems in matrices.items()}
+    systems = list(dict.fromkeys(system for mean in means.values() for system in mean.scores))
+    if len(means) < 2 or not systems:
+        return []
+    signs = {measure: 1 if measure.higher_is_better else -1 for measure in means}
+    merits = np.array([[signs[each] * means[each].scores.get(name, np.nan) for name in systems] for each in means])
+    winners = [own > np.nanmax(own) - _NOISE for own in merits if not np.isnan(own).all()]
+    is_contender = np.any(winners, axis=0) & ~np.all(winners, axis=0).any()
+    contenders = {system for system, contends in zip(systems, is_contender, strict=True) if contends}
+    leads = {measure: own[:, None] - own > _NOISE for measure, own in zip(means, merits, strict=True)}
+    lead_counts = np.sum(list(leads.values()), axis=0)
+    disputed = (lead_counts > 0) & (lead_counts.T > 0)
+    if not disputed.any():
+        return []
 
-    def votes(ahead: str, behind: str, measures: list[Measure]) -> list[Vote]:
-        """The measures by which `ahead` still leads on the examples that both systems cover."""
-        tests = {each: compare(bootstrap, each, matrices[each][ahead], matrices[each][behind]) for each in measures}
+    # By measure: where the row's system still leads on the examples that both cover, and what a test says of that.
+    holds, significant, tested = ({each: np.zeros_like(disputed) for each in means} for _ in range(3))
+    places = {system: place for place, system in enumerate(systems)}
+    for measure, mean in means.items():
+        own = np.array([places[system] for system in mean.scores], dtype=np.intp)
+        block = np.ix_(own, own)
+        tests = PairTests.of(mean, disputed[block])
+        holds[measure][block] = leads[measure][block] & (tests.examples > 0) & (signs[measure] * tests.deltas > _NOISE)
+        significant[measure][block], tested[measure][block] = tests.significant, tests.tested
+
+    def votes(a: int, b: int) -> list[Vote]:
         return [
-            Vote(measure, test.significant, test.p_value is not None)
-            for measure, test in tests.items()
-            if test and (test.delta if measure.higher_is_better else -test.delta) > _NOISE
+            Vote(each, bool(significant[each][a, b]), bool(tested[each][a, b])) for each in means if holds[each][a, b]
         ]
 
+    is_wanted = np.outer(is_contender, is_contender) | every
+    has_vote = np.any([holds[each] & (is_wanted | significant[each]) for each in means], axis=0)
     found = []
-    for a, b in combinations(dict.fromkeys(system for own in merits.values() for system in own), 2):
-        gaps = {measure: own[a] - own[b] for measure, own in merits.items() if a in own and b in own}
-        sides = [(a, b, [each for each in gaps if gaps[each] > _NOISE])]
-        sides += [(b, a, [each for each in gaps if gaps[each] < -_NOISE])]
-        most, fewest = sorted(sides, key=lambda side: -len(side[2]))
-        minority, is_wanted = votes(*fewest), every or {a, b} <= contenders
-        # Testing the minority first spares most pairs the other tests.
-        if minority and (is_wanted or any(vote.significant for vote in minority)):
-            pair = Disagreement(most[0], fewest[0], votes(*most), minority)
-            if pair.for_a and (is_wanted or pair.significant):
-                found.append(pair)
+    for first, second in np.argwhere(np.triu(has_vote & has_vote.T)).tolist():
+        a, b = (first, second) if lead_counts[first, second] >= lead_counts[second, first] else (second, first)
+        found.append(Disagreement(systems[a], systems[b], votes(a, b), votes(b, a)))
     return sorted(found, key=lambda pair: (not {pair.a, pair.b} <= contenders, not pair.significant))

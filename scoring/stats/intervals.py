@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from statistics import NormalDist
 
 import numpy as np
@@ -17,6 +18,9 @@ DECIMALS = 9
 MIN_GROUPS = 8
 # How much further the side of a long tail is moved. It was chosen in the same simulation, and fades with more groups.
 _STRETCH = 10
+
+# How many of the sorted resamples lie beyond each bound of an interval.
+OUTSIDE = int(np.ceil(ALPHA / 2 * (RESAMPLES + 1))) - 2
 
 # For each place among the sorted resamples, how many standard deviations out a normal distribution has it.
 _NORMAL = np.abs([NormalDist().inv_cdf((rank + 1) / (RESAMPLES + 1)) for rank in range(RESAMPLES)])
@@ -81,8 +85,20 @@ class Resamples:
         errors = np.sort(self.errors.sum(axis=0))
         skew = skewness(errors)
         stretch = np.where(errors * skew > 0, 1 + abs(skew) * _STRETCH / self.groups, 1)
-        widened = errors * stretch * student_quantile(_NORMAL, self.total_freedom) / _NORMAL
+        widened = errors * stretch * _student_quantiles(self.total_freedom) / _NORMAL
         return np.sort(score + widened).clip(min(self.lowest, score), max(self.highest, score))
+
+
+def bound_widening(skew: Floats, freedom: Floats, groups: int) -> Floats:
+    """The factor by which `Resamples.around` moves the lower bound of an interval out."""
+    normal = _NORMAL[OUTSIDE]
+    widening: Floats = (1 + np.maximum(-skew, 0) * _STRETCH / groups) * student_quantile(normal, freedom) / normal
+    return widening
+
+
+@lru_cache(maxsize=16)
+def _student_quantiles(freedom: float) -> Floats:
+    return student_quantile(_NORMAL, freedom)
 
 
 def effective_groups(weights: Floats) -> float:
@@ -93,10 +109,11 @@ def effective_groups(weights: Floats) -> float:
 def skewness(values: Floats) -> float:
     centred = values - values.mean()
     squares = centred * centred
-    return float(squares @ centred / len(values) / squares.mean() ** 1.5) if squares.mean() > 1e-100 else 0.0
+    variance = squares.mean()
+    return float(squares @ centred / len(values) / variance**1.5) if variance > 1e-100 else 0.0
 
 
-def student_quantile(normal: Floats, freedom: float) -> Floats:
+def student_quantile(normal: Floats, freedom: float | Floats) -> Floats:
     """The value of Student's t with the same tail as each positive normal value, by Wallace's (1959) approximation."""
     return np.sqrt(freedom * np.expm1((normal * (8 * freedom + 3) / (8 * freedom + 1)) ** 2 / freedom))
 

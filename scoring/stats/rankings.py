@@ -4,9 +4,22 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from scoring.metric import Measure
-from scoring.stats.bootstrap import Estimate
-from scoring.stats.significance import Difference, MeanScores, Part, Standing
+import numpy as np
+
+from scoring.metric import Measure, Statistics
+from scoring.natural_order import natural_key
+from scoring.stats.bootstrap import Bootstrap, Estimate
+from scoring.stats.pair_tests import PairTests
+from scoring.stats.significance import MeanScores, Part
+
+
+@dataclass(frozen=True, slots=True)
+class Standing:
+    """The ranks that a system may hold, given the systems that are significantly better and worse."""
+
+    best_rank: int
+    worst_rank: int
+    tied_with: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -16,7 +29,8 @@ class Ranking:
     measure: Measure
     # Best first.
     estimates: Mapping[str, Estimate]
-    differences: Mapping[tuple[str, str], Difference]
+    differences: PairTests
+    # Only systems with an interval have one. A pair that has no test is neither tied nor apart.
     standings: Mapping[str, Standing]
     # The pairs of which the first is significantly better than the second.
     wins: frozenset[tuple[str, str]]
@@ -26,14 +40,21 @@ class Ranking:
         """By the mean over `parts`. A system that lacks one of them is not ranked."""
         mean = MeanScores(parts)
         sign = -1 if measure.higher_is_better else 1
-        order = sorted(mean.scores, key=lambda system: (sign * mean.scores[system], system.casefold()))
+        order = sorted(mean.scores, key=lambda system: (sign * mean.scores[system], natural_key(system)))
         estimates = {system: estimate for system in order if (estimate := mean.estimate(system))}
-        wins = frozenset(pair for pair in mean.differences if mean.beats(*pair))
-        return cls(measure, estimates, mean.differences, mean.standings(), wins)
+        tests = PairTests.of(mean)
+        wins = tests.significant & ((tests.deltas > 0) == measure.higher_is_better)
+        ties, systems = tests.tested & ~tests.significant, np.array(list(tests.places), dtype=object)
+        standings = {
+            system: Standing(1 + int(wins[:, at].sum()), len(order) - int(wins[at].sum()), tuple(systems[ties[at]]))
+            for system, at in tests.places.items()
+            if system in tests.resamples
+        }
+        return cls(measure, estimates, tests, standings, frozenset(tests.pairs(wins)))
 
     @property
     def nbytes(self) -> int:
-        return 400 * len(self.differences)
+        return self.differences.nbytes + 120 * len(self.wins)
 
     @cached_property
     def clusters(self) -> dict[str, int]:
@@ -55,8 +76,10 @@ class Ranking:
             score = scores[system]
             low, high = (bound and round(score + bound - exact.score, decimals) for bound in (exact.low, exact.high))
             estimates[system] = Estimate(round(score, decimals), low, high)
-        differences = {
-            (a, b): Difference(estimates[a].score, estimates[b].score, each.examples)
-            for (a, b), each in self.differences.items()
-        }
-        return replace(self, estimates=estimates, differences=differences)
+        rounded = {system: estimate.score for system, estimate in estimates.items()}
+        return replace(self, estimates=estimates, differences=self.differences.without_tests(rounded))
+
+
+def standings(bootstrap: Bootstrap, measure: Measure, systems: Mapping[str, Statistics]) -> Mapping[str, Standing]:
+    """Test every pair on one slice. Empty where there are no tests."""
+    return Ranking.of(measure, [Part(bootstrap, measure, systems)]).standings

@@ -1,12 +1,13 @@
-"""Tests whether one system is better than another, and finds the systems that cannot be told apart."""
+"""Tests whether one system is better than another."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import combinations
 from statistics import fmean
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from scoring.metric import Floats, Mask, Measure, Statistics
 from scoring.stats.bootstrap import Bootstrap, Estimate, mean_of
@@ -44,15 +45,6 @@ class Difference:
         """b minus a."""
         low, high = (None if bound is None else 0.0 - bound for bound in (self.high, self.low))
         return Difference(self.b, self.a, self.examples, low, high, self.p_value)
-
-
-@dataclass(frozen=True, slots=True)
-class Standing:
-    """The ranks that a system may hold, given the systems that are significantly better and worse."""
-
-    best_rank: int
-    worst_rank: int
-    tied_with: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -119,6 +111,14 @@ class Part:
         """The examples of the slice that some system has a score on."""
         return self.bootstrap.mask & np.logical_or.reduce([own.covered for own in self.systems.values()], initial=False)
 
+    def coverage(self, system: str) -> Mask:
+        """The examples that the system's score rests on."""
+        return self.bootstrap.mask & self.systems[system].covered
+
+    def rows(self, system: str) -> list[NDArray[Any]]:
+        """The rows of the matrices that its score is made from."""
+        return [self.systems[system].rows]
+
     def resample(self, system: str) -> Resamples | None:
         return self.bootstrap.resample(self.measure, self.systems[system])
 
@@ -157,43 +157,11 @@ class MeanScores:
         known = [gap for gap in gaps if gap]
         return Gap.mean(known).test() if len(known) == len(gaps) else None
 
-    @cached_property
-    def differences(self) -> dict[tuple[str, str], Difference]:
-        """Of every pair that has one, in both orders."""
-        found = {}
-        for a, b in combinations(self.scores, 2):
-            if difference := self.difference(a, b):
-                found[a, b], found[b, a] = difference, difference.reversed()
-        return found
-
-    def beats(self, a: str, b: str) -> bool:
-        """Whether a is significantly better than b."""
-        found = self.differences.get((a, b))
-        return bool(found and found.significant and (found.delta > 0) == self.parts[0].measure.higher_is_better)
-
-    def standings(self) -> dict[str, Standing]:
-        """Only systems with an interval have one. A pair that has no test is neither tied nor apart."""
-        tested = [system for system in self.scores if self._resamples(system)]
-
-        def standing(system: str) -> Standing:
-            better = sum(self.beats(other, system) for other in tested)
-            worse = sum(self.beats(system, other) for other in tested)
-            pairs = {other: self.differences.get((system, other)) for other in tested}
-            tied_with = tuple(other for other, difference in pairs.items() if difference and difference.is_tie)
-            return Standing(1 + better, len(self.scores) - worse, tied_with)
-
-        return {system: standing(system) for system in tested}
-
 
 def compare(bootstrap: Bootstrap, measure: Measure, a: Statistics, b: Statistics) -> Difference | None:
     """`None` when the two share no example of the slice."""
     gap = Gap.between(bootstrap, measure, a, b)
     return gap.test() if gap else None
-
-
-def standings(bootstrap: Bootstrap, measure: Measure, systems: Mapping[str, Statistics]) -> dict[str, Standing]:
-    """Test every pair on one slice. Empty where there are no tests."""
-    return MeanScores([Part(bootstrap, measure, systems)]).standings()
 
 
 def advantages(measure: Measure, a: Statistics, b: Statistics, mask: Mask) -> Floats:

@@ -10,7 +10,7 @@ from scoring.formats.reading import Handed, read
 from scoring.metric import Gold
 from scoring.plugins import tables
 from scoring.stats.bootstrap import Bootstrap
-from scoring.stats.significance import standings
+from scoring.stats.rankings import standings
 from tests.fixtures.files import lines, tree
 
 OUTPUTS = ["a b", "a b c d", "", "a b c d e f"]

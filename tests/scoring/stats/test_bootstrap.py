@@ -4,7 +4,8 @@ import pytest
 from scoring import registry
 from scoring.metric import Measure, Statistics
 from scoring.stats.bootstrap import Bootstrap
-from scoring.stats.significance import compare, standings
+from scoring.stats.rankings import standings
+from scoring.stats.significance import compare
 
 MEAN = Measure("mean", "Mean", lambda totals: totals[..., 0] / totals[..., 1])
 ERRORS = Measure("errors", "Errors", MEAN.of_totals, higher_is_better=False)

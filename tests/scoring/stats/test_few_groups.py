@@ -9,7 +9,8 @@ from scoring.stats.bootstrap import Estimate
 from scoring.stats.jackknife import is_above_zero
 from scoring.stats.prediction_powered import prediction_powered_mean
 from scoring.stats.preference import grouped_sign_test, sign_test
-from scoring.stats.significance import compare, standings
+from scoring.stats.rankings import standings
+from scoring.stats.significance import compare
 from tests.scoring.stats.test_bootstrap import MEAN, everything, system
 
 

@@ -61,7 +61,7 @@ def test_sets_are_drawn_independently_and_systems_alike():
     scores = MeanScores([*parts, Part(everything(SIZE), MEAN, systems | {"c": system(VALUES)})])
     assert list(scores.scores) == ["a", "b"]
     assert standard_error(scores.estimate("a")) == pytest.approx((4 * SIZE) ** -0.5, rel=0.12)
-    assert scores.beats("b", "a")
+    assert scores.difference("b", "a").significant
 
 
 def test_tags_are_named_with_commas_in_any_case_and_order():
