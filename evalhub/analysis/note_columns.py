@@ -7,6 +7,7 @@ from decimal import Decimal
 from evalhub.benchmarks.models import Run
 from evalhub.presentation.tables import Cell, Column
 from scoring.formats.run_notes import Note, is_number
+from scoring.natural_order import natural_key
 
 STEP = "step"
 _ON_A_PAGE = 4
@@ -22,7 +23,7 @@ class NoteColumns:
     def __init__(self, runs: Sequence[Run]) -> None:
         self._runs = runs
         names = {name for run in runs for name in run.notes}
-        self.names = sorted(names, key=lambda name: (name != STEP, name.casefold(), name))
+        self.names = sorted(names, key=lambda name: (name != STEP, natural_key(name)))
         numeric = {name for run in runs for name, note in run.notes.items() if is_number(note)}
         self.numeric = [name for name in self.names if name in numeric]
         counters = [name for word in (STEP, "epoch") for name in self.numeric if _ends_in(name, word)]

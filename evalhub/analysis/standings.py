@@ -19,6 +19,7 @@ from evalhub.presentation.standings import SetScores, Standings, choose_sets, de
 from evalhub.presentation.tables import Cell, Column, Table
 from scoring.errors import InputError
 from scoring.metric import Measure
+from scoring.natural_order import natural_key
 from scoring.stats.autorank import ALL, AUTORANK, AutoRank, choose_measures, find_name
 from scoring.stats.rankings import Ranking
 
@@ -89,7 +90,7 @@ class TaskStandings:
         if (asked := params.get(common.PARAMETER, "")) not in ("", common.ALL):
             raise InputError(f"Across sets, `{common.PARAMETER}` can only be `{common.ALL}`, not {asked!r}.")
         self.is_common = bool(asked)
-        self.all_sets = sorted(task.sets.live(), key=lambda eval_set: eval_set.name.casefold())
+        self.all_sets = sorted(task.sets.live(), key=lambda eval_set: natural_key(eval_set.name))
         chosen = choose_sets(params.getlist("sets"), {each.slug: each.name for each in self.all_sets})
         self.is_narrowed = len(chosen) < len(self.all_sets)
         sets = [eval_set for eval_set in self.all_sets if eval_set.slug in chosen]
@@ -242,7 +243,7 @@ class TaskStandings:
         scored = {system for cells in self.cells.values() for system in cells}
         rows: list[list[str | Cell]] = [
             [system, *(cells.get(system, Cell()) for cells in self.cells.values())]
-            for system in sorted(scored, key=lambda system: (system in partial, system.casefold()))
+            for system in sorted(scored, key=lambda system: (system in partial, natural_key(system)))
         ]
         columns = [Column(each.eval_set.slug, each.eval_set.name, has_interval=True) for each in self.selections]
         notes = [f"{self.task.name}: {self.labels[self.name]}"] if self.name else []

@@ -14,6 +14,7 @@ from scoring.evaluation.coverage import Coverage
 from scoring.execution.sampling import sample
 from scoring.media import Medium
 from scoring.metric import Mask
+from scoring.natural_order import natural_key
 from scoring.stats.units import Resampling
 from scoring.text.profiles import SOURCE, Stream
 from scoring.text.streams import reference_text
@@ -53,7 +54,7 @@ class TagIndex:
 
 def load_tags(eval_set: EvalSet) -> TagIndex:
     def read() -> TagIndex:
-        tags = sorted(eval_set.tags.all(), key=lambda tag: (tag.origin == Tag.Origin.MACHINE, tag.name.casefold()))
+        tags = sorted(eval_set.tags.all(), key=lambda tag: (tag.origin == Tag.Origin.MACHINE, natural_key(tag.name)))
         return TagIndex(
             eval_set.size,
             {tag.name: tag.positions for tag in tags if len(tag.positions)},

@@ -10,6 +10,7 @@ from evalhub.benchmarks import access
 from evalhub.benchmarks.models import EvalSet, Run
 from scoring.errors import InputError
 from scoring.formats.names import spelt_as
+from scoring.natural_order import natural_key
 
 # The value of the parameter `latest` with which a name means `Runs.sent_last`.
 SENT = "sent"
@@ -35,7 +36,7 @@ class Runs:
         """The runs that `user` may see. Without a user, as for a worker, unpublished ones are included."""
         runs = eval_set.runs.live().with_publication().select_related("system").defer("report")
         runs = runs if user is None else runs.filter(access.seen_systems(user))
-        ordered = sorted(runs, key=lambda run: (run.system.name.casefold(), run.version))
+        ordered = sorted(runs, key=lambda run: (natural_key(run.system.name), run.version))
         newest = {run.system.name: run for run in ordered}
         return cls(newest, {versioned_name(run, newest): run for run in ordered if newest[run.system.name] != run})
 

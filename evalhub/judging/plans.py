@@ -120,6 +120,8 @@ def failed_positions(eval_set: EvalSet, runs: Collection[Run], most: int | None 
 
 def trial_positions(eval_set: EvalSet, runs: Sequence[Run]) -> Picks:
     """Examples from all over the set, with the systems in turn. A trial of another rubric gets the same ones."""
+    # Not the order of the pages: a change there would make a trial pay for other outputs.
+    runs = sorted(runs, key=lambda run: run.system.name.casefold())
     picks: dict[Run, list[int]] = {}
     for turn, wanted in enumerate(_spread(eval_set.size, TRIAL_SIZE)):
         run = runs[turn % len(runs)]

@@ -14,6 +14,7 @@ from evalhub.presentation.tables import Cell, Column, Rank, Table, cluster_start
 from scoring.errors import InputError
 from scoring.formats.names import spelt_as
 from scoring.metric import Measure
+from scoring.natural_order import in_natural_order, natural_key
 from scoring.stats.averages import thin_tag_note
 from scoring.stats.rankings import Ranking
 from scoring.stats.significance import Part
@@ -157,7 +158,7 @@ class Standings:
         """The others, with those that have the most sets first."""
         systems = {system for each in self.sets for system in (*each.cells, *each.partial)}
         rows = [Row(system, self._entries(system)) for system in systems - set(self.ranking.estimates)]
-        return sorted(rows, key=lambda row: (-len(row.whole_sets), row.system.casefold(), row.system))
+        return sorted(rows, key=lambda row: (-len(row.whole_sets), natural_key(row.system)))
 
     def _entries(self, system: str) -> list[Entry]:
         return [
@@ -168,7 +169,7 @@ class Standings:
     @cached_property
     def references(self) -> list[str]:
         """The listed systems that are a reference on some set."""
-        return sorted({system for each in self.sets for system in each.references if system in each.cells})
+        return in_natural_order({system for each in self.sets for system in each.references if system in each.cells})
 
     @property
     def is_rounded(self) -> bool:
@@ -253,7 +254,7 @@ class Standings:
                 | {"best_rank": row.rank.best_rank, "worst_rank": row.rank.worst_rank, "cluster": row.rank.cluster}
                 for row in self.rows
             },
-            "incomplete": sorted((row.system for row in self.incomplete), key=str.casefold),
+            "incomplete": in_natural_order(row.system for row in self.incomplete),
             "references": self.references,
             "by_set": {each.key: {name: _estimate(cell) for name, cell in each.cells.items()} for each in self.sets},
             "partial": {each.key: list(each.partial) for each in self.sets if each.partial},

@@ -9,6 +9,7 @@ import numpy as np
 from scoring import registry
 from scoring.data import Output
 from scoring.metric import Mask, Statistics
+from scoring.natural_order import in_natural_order
 
 # A tool that fails on an example or two costs no system its rank, as at WMT.
 _LEAST_SCORED = 0.95
@@ -37,9 +38,7 @@ class Coverage:
 
     def partial(self, mask: Mask) -> dict[str, int]:
         """The systems that are partial on a slice, in the order of their names, with how much of it they cover."""
-        counts = {
-            system: int((self.answered[system] & mask).sum()) for system in sorted(self.answered, key=str.casefold)
-        }
+        counts = {system: int((self.answered[system] & mask).sum()) for system in in_natural_order(self.answered)}
         return {system: count for system, count in counts.items() if count < mask.sum()}
 
     def common(self, mask: Mask) -> Mask:
