@@ -9,7 +9,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from annotations.labels.targets import Place, marked_text
-from annotations.models import Assignment, ErrorClass, ErrorLabel, LabelClass, LabelRevision, Rater
+from annotations.models import AnnotationSession, Assignment, ErrorClass, ErrorLabel, LabelClass, LabelRevision, Rater
 from annotations.taxonomies.tree import TaxonomyTree
 from evalhub.accounts.models import User
 from evalhub.api.errors import Conflict
@@ -36,9 +36,10 @@ class Draft:
     extra: dict[str, Any] = field(default_factory=dict)
 
 
+@transaction.atomic
 def add_label(*, assignment: Assignment, prediction: Prediction, draft: Draft) -> tuple[ErrorLabel, bool]:
     """The label, and whether it is new. A draft that is sent again returns its label as it is now."""
-    tree = TaxonomyTree(assignment.session.taxonomy)
+    tree = _locked_tree(assignment.session)
     classes = tree.get_classes(draft.classes)
     fields = {
         **asdict(draft.place),
@@ -50,13 +51,12 @@ def add_label(*, assignment: Assignment, prediction: Prediction, draft: Draft) -
         "origin": draft.origin,
         "extra": draft.extra,
     }
-    with transaction.atomic():
-        label, created = ErrorLabel.objects.get_or_create(key=draft.key, defaults=fields)
-        if created:
-            _link(label, classes)
-            _record(label, Action.CREATED, assignment.rater_id)
-        elif (label.assignment_id, label.prediction_id) != (assignment.pk, prediction.pk):
-            raise Conflict("Another label has this key.")
+    label, created = ErrorLabel.objects.get_or_create(key=draft.key, defaults=fields)
+    if created:
+        _link(label, classes)
+        _record(label, Action.CREATED, assignment.rater_id)
+    elif (label.assignment_id, label.prediction_id) != (assignment.pk, prediction.pk):
+        raise Conflict("Another label has this key.")
     return label, created
 
 
@@ -77,10 +77,11 @@ def edit_label(
 
     `shown` is the output as its rater saw it, where that is not the stored one.
     """
+    tree = _locked_tree(label.assignment.session)
     label = _lock(label)
     if label.deleted_at:
         raise StaleLabel("This label was deleted elsewhere in the meantime.")
-    before, tree = content_of(label), TaxonomyTree(label.assignment.session.taxonomy)
+    before = content_of(label)
     if place is not None:
         label.text = marked_text(shown or label.prediction, place, text)
         for name, value in asdict(place).items():
@@ -123,6 +124,13 @@ def content_of(label: ErrorLabel) -> dict[str, Any]:
         "severity": label.severity.slug if label.severity else "",
         "comment": label.comment,
     }
+
+
+def _locked_tree(session: AnnotationSession) -> TaxonomyTree:
+    """Until the transaction ends, the session cannot move to a copy of this taxonomy."""
+    locked = AnnotationSession.objects.select_for_update(no_key=True).filter(pk=session.pk)
+    session.taxonomy_id = locked.values_list("taxonomy", flat=True).get()
+    return TaxonomyTree(session.taxonomy)
 
 
 def _lock(label: ErrorLabel) -> ErrorLabel:

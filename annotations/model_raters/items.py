@@ -47,7 +47,7 @@ class Questionnaire:
     @cached_property
     def briefing(self) -> Briefing:
         protocol, tree = self._protocol, self.tree
-        classes = [ClassChoice(slug, tree.path(slug), each.description) for slug, each in tree.classes.items()]
+        classes = [ClassChoice(slug, tree.path(slug), each.description) for slug, each in tree.offered.items()]
         severities = [SeverityChoice(slug, each.name, each.weight) for slug, each in tree.severities.items()]
         offered = severities[: protocol.severities] if protocol.takes_spans(self.session) else []
         return Briefing(

@@ -62,9 +62,7 @@ def _ask_and_store(
 ) -> None:
     replies = iter(asker.ask([question for item in items for question in item.questions]))
     verdicts = [(item, questionnaire.read(item, list(islice(replies, len(item.questions))))) for item in items]
-    store_verdicts(
-        session=questionnaire.session, model=model, verdicts=verdicts, tree=questionnaire.tree, consent_id=consent.pk
-    )
+    store_verdicts(session=questionnaire.session, model=model, verdicts=verdicts, consent_id=consent.pk)
 
 
 JOB_HANDLERS = [queue.JobHandler(ACTION, _rate)]

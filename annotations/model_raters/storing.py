@@ -25,11 +25,10 @@ Verdicts = Sequence[tuple[ModelItem, ItemVerdict]]
 
 
 @transaction.atomic
-def store_verdicts(
-    *, session: AnnotationSession, model: Rater, verdicts: Verdicts, tree: TaxonomyTree, consent_id: int
-) -> None:
+def store_verdicts(*, session: AnnotationSession, model: Rater, verdicts: Verdicts, consent_id: int) -> None:
     """They take the place of earlier failures on their items."""
     claims.lock(session)
+    tree = TaxonomyTree(session.taxonomy)
     earlier = model_work(session).filter(rater=model, item__in=[item.key for item, _ in verdicts])
     earlier.exclude(state=State.SUBMITTED).delete()
     rated = set(earlier.values_list("item", flat=True))

@@ -21,7 +21,7 @@ class AnnotationSession(models.Model):
     name = models.CharField(max_length=200)
     standing = models.BooleanField(default=False, editable=False)
     state = models.CharField(max_length=10, choices=State.choices, default=State.OPEN)
-    taxonomy = models.ForeignKey(Taxonomy, models.PROTECT, related_name="sessions")
+    taxonomy = models.ForeignKey(Taxonomy, models.RESTRICT, related_name="sessions")
     protocol = models.CharField(max_length=30, default="mqm")
     options = models.JSONField("protocol options", default=dict, blank=True)
     guidelines = models.TextField(blank=True)

@@ -4,8 +4,14 @@ from django.core.exceptions import ValidationError
 from django.core.validators import MinValueValidator, RegexValidator
 from django.db import models
 
+from evalhub.benchmarks.models import Task
+
 # As a filter's value it stands for every class.
 ANY_CLASS = "any"
+MAX_CLASSES = 1000
+MAX_DEPTH = 8
+# Of a name, and of a path of names in a file.
+MAX_NAME = 200
 
 
 class Taxonomy(models.Model):
@@ -13,10 +19,15 @@ class Taxonomy(models.Model):
     name = models.CharField(max_length=200)
     description = models.TextField(blank=True)
     builtin = models.BooleanField("built in", default=False, editable=False)
+    # Only that task uses it, and its managers may edit it. Without one, all tasks share it.
+    task = models.ForeignKey(Task, models.CASCADE, null=True, editable=False, related_name="taxonomies")
+    # The shared one that it was copied from, and whose place it takes in its task.
+    original = models.ForeignKey("self", models.SET_NULL, null=True, editable=False, related_name="copies")
 
     class Meta:
         verbose_name_plural = "taxonomies"
         ordering = ["name", "pk"]
+        constraints = [models.UniqueConstraint(fields=["task", "original"], name="one_copy_per_task")]
 
     def __str__(self) -> str:
         return self.name
@@ -66,6 +77,7 @@ class ErrorClass(models.Model):
         help_text='Penalties that replace those of the severities, here and below, like {"minor": 0.1}.',
     )
     order = models.PositiveIntegerField(default=0)
+    retired = models.BooleanField(default=False, help_text="No longer offered, like all below it. Its labels stay.")
 
     class Meta:
         verbose_name_plural = "error classes"

@@ -112,12 +112,12 @@ def _fate(offer: Offer, row: dict[str, Any] | None) -> str:
 
 
 def _classes(span: ErrorSpan, tree: TaxonomyTree) -> list[str]:
-    """A class that this taxonomy lacks is left to the rater."""
+    """A class that this taxonomy lacks or has retired is left to the rater."""
     known = {fold(name): slug for slug, each in tree.classes.items() for name in (slug, each.name)}
-    # Several parents may have a class of one name, so a whole path goes first.
-    paths = {fold(tree.path(slug)): slug for slug in tree.classes}
+    # Several parents may have a class of one name, so a whole path goes first. Rules know only the original's paths.
+    paths = {fold(each.path(slug)): slug for each in (tree.original, tree) if each for slug in each.classes}
     found = (paths.get(fold(path)) or known.get(fold(path).rpartition("/")[2]) for path in span.classes)
-    return [slug for slug in found if slug]
+    return [slug for slug in found if slug in tree.offered]
 
 
 def _severity(span: ErrorSpan, tree: TaxonomyTree) -> str:

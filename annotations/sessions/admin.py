@@ -5,7 +5,7 @@ from django.contrib import admin
 from django.contrib.admin.widgets import AutocompleteSelect
 from django.http import HttpRequest
 
-from annotations.models import AnnotationSession, Participant, Rater
+from annotations.models import AnnotationSession, Participant, Rater, Taxonomy
 from annotations.models.raters import full_name
 from annotations.sessions.results.scores import refresh_scores
 from evalhub.accounts.models import User
@@ -55,6 +55,13 @@ class StandingSessionForm(forms.ModelForm):
         if eval_set.sessions.filter(standing=True).exists():
             raise forms.ValidationError("This set already has its standing session.")
         return eval_set
+
+    def clean_taxonomy(self) -> Taxonomy:
+        taxonomy, eval_set = self.cleaned_data["taxonomy"], self.cleaned_data.get("eval_set")
+        eval_set = self.instance.eval_set if self.instance.pk else eval_set
+        if eval_set and taxonomy.task_id not in (None, eval_set.task_id):
+            raise forms.ValidationError("This taxonomy belongs to another task.")
+        return taxonomy
 
 
 @admin.register(AnnotationSession)

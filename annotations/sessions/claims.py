@@ -32,7 +32,7 @@ class Offer:
 
 def lock(session: AnnotationSession) -> None:
     """Locks the session's queue until the transaction ends, and brings `session` up to date."""
-    fields = ("state", "overlap", "item_count")
+    fields = ("state", "overlap", "item_count", "taxonomy_id")
     fresh = AnnotationSession.objects.select_for_update(no_key=True).values(*fields).get(pk=session.pk)
     for name, value in fresh.items():
         setattr(session, name, value)

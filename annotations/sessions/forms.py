@@ -5,11 +5,12 @@ from typing import Any
 from django import forms
 from django.http import QueryDict
 
-from annotations.models import AnnotationSession, Taxonomy
+from annotations.models import AnnotationSession
 from annotations.rating.model_errors import sources_of
 from annotations.rating.protocols.base import SHOW_REFERENCE
 from annotations.rating.protocols.registry import get_protocol, protocol_of, protocols
 from annotations.sessions import documents, plans, services
+from annotations.taxonomies.queries import default_taxonomy, usable_taxonomies
 from evalhub.accounts.models import User
 from evalhub.accounts.services import get_user
 from evalhub.analysis.documents.index import has_documents
@@ -121,7 +122,7 @@ class SessionForm(forms.Form):
             "sample_documents": _USUAL_DOCUMENTS,
             "seed": services.new_seed(),
             "protocol": next(iter(protocols())),
-            "taxonomy": eval_set.task.get_kind().taxonomy,
+            "taxonomy": default_taxonomy(eval_set.task).slug,
             "overlap": 2,
             "invite": True,
             "blind": True,
@@ -134,7 +135,7 @@ class SessionForm(forms.Form):
         fields["tag"].choices = [("", everything), *((tag, f"Tag: {tag} ({n:,})") for tag, n in selection.tag_choices)]
         _offer_models(self, eval_set)
         self.offers_documents = has_documents(eval_set)
-        fields["taxonomy"].choices = list(Taxonomy.objects.values_list("slug", "name"))
+        fields["taxonomy"].choices = list(usable_taxonomies(eval_set.task).values_list("slug", "name"))
         members = User.objects.filter(is_active=True, pk__in=eval_set.task.memberships.values("user"))
         fields["members"].queryset = (members | User.objects.filter(pk=selection.user.pk or 0)).order_by("username")
         for protocol in protocols().values():

@@ -49,7 +49,9 @@ class NewSessionSerializer(serializers.Serializer):
     seed = serializers.IntegerField(required=False, allow_null=True, min_value=0, max_value=MAX_SEED)
     protocol = serializers.CharField(default="mqm", help_text=f"One of: {', '.join(protocols())}.")
     options = serializers.DictField(required=False, help_text="The protocol's switches, like `spans` and `reference`.")
-    taxonomy = serializers.CharField(required=False, help_text="Default: that of the task's kind.")
+    taxonomy = serializers.CharField(
+        required=False, help_text="Default: that of the task's kind, as the task has edited it."
+    )
     guidelines = _guidelines()
     annotators = _names("User names. They become annotators of the task.")
     overlap = serializers.IntegerField(default=1, min_value=1, max_value=MAX_OVERLAP, help_text="Raters per item.")

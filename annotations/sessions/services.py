@@ -8,7 +8,7 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
-from annotations.models import AnnotationSession, Taxonomy
+from annotations.models import AnnotationSession
 from annotations.rating.drafts import submit_postponed
 from annotations.rating.model_errors import checked_sources
 from annotations.rating.protocols.registry import get_protocol, protocol_of
@@ -16,6 +16,7 @@ from annotations.sessions import claims, documents, invitations, plans, samples,
 from annotations.sessions.access import leads
 from annotations.sessions.history import record
 from annotations.sessions.results.scores import refresh_scores
+from annotations.taxonomies.queries import default_taxonomy, get_taxonomy
 from evalhub.accounts.models import User
 from evalhub.benchmarks.models import EvalSet
 from evalhub.benchmarks.run_names import Runs
@@ -74,7 +75,7 @@ def create_session(
     session = AnnotationSession(
         eval_set=eval_set,
         name=checked_name(name, "session"),
-        taxonomy=_get_taxonomy(taxonomy or eval_set.task.get_kind().taxonomy),
+        taxonomy=get_taxonomy(eval_set.task, taxonomy) if taxonomy else default_taxonomy(eval_set.task),
         protocol=chosen.name,
         options={**chosen.check_options(options or {}), **(marks or {})},
         guidelines=guidelines,
@@ -113,13 +114,6 @@ def _checked_suggesters(session: AnnotationSession, sources: Sequence[str]) -> l
 
 def new_seed() -> int:
     return secrets.randbelow(1_000_000)
-
-
-def _get_taxonomy(slug: str) -> Taxonomy:
-    known = {taxonomy.slug: taxonomy for taxonomy in Taxonomy.objects.all()}
-    if slug not in known:
-        raise InputError(f"There is no taxonomy named {slug!r}. There are: {', '.join(known)}.")
-    return known[slug]
 
 
 @transaction.atomic

@@ -1,4 +1,3 @@
-from collections import Counter
 from typing import Any
 
 from django import forms
@@ -11,10 +10,9 @@ from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
 from annotations.models import ErrorClass, Severity, Taxonomy
-from annotations.sessions.results.scores import refresh_scores
+from annotations.taxonomies import editing, rules
 from annotations.taxonomies.renaming import follow_slugs
 from evalhub.benchmarks.inlines import DistinctRows
-from scoring.human.weights import fold
 
 
 class PlainSelect(forms.Select):
@@ -52,9 +50,7 @@ class SlugFormSet(DistinctRows):
         super().clean()
         if any(self.errors):
             return
-        for hotkey, uses in Counter(each.hotkey for each in self.kept if each.hotkey).items():
-            if uses > 1:
-                raise forms.ValidationError(f"The hotkey {hotkey} is used {uses} times.")
+        rules.check_hotkeys(self.kept)
 
 
 class ClassFormSet(SlugFormSet):
@@ -76,8 +72,7 @@ class ClassFormSet(SlugFormSet):
         if any(self.errors) or not self.severities.is_valid():
             return
         self._check_weights()
-        self._check_names()
-        self._check_tree()
+        rules.check_tree(self.kept)
 
     def _check_weights(self) -> None:
         """Weights that were typed name the severities as the page will save them. The others follow a new slug."""
@@ -93,28 +88,10 @@ class ClassFormSet(SlugFormSet):
                 own.weights = weights
                 form.changed_data.append("weights")
 
-    def _check_names(self) -> None:
-        """Reports and files know a class by its path of names."""
-        uses = Counter((each.parent_id, fold(each.name)) for each in self.kept)
-        if twin := next((each for each in self.kept if uses[each.parent_id, fold(each.name)] > 1), None):
-            raise forms.ValidationError(f"Two classes with the same parent are named {twin}.")
-
     def delete_existing(self, obj: ErrorClass, commit: bool = True) -> None:
         # Its children are deleted or moved by this same form, but perhaps after it.
         obj.children.update(parent=None)
         super().delete_existing(obj, commit)
-
-    def _check_tree(self) -> None:
-        parents = {each.pk: each.parent_id for each in self.kept if each.pk}
-        for error_class in self.kept:
-            seen, above = {error_class.pk}, error_class.parent_id
-            while above is not None:
-                if above in seen:
-                    raise forms.ValidationError(f"The parents of {error_class} run in a circle.")
-                if above not in parents:
-                    raise forms.ValidationError(f"{error_class} lies below a class that is being deleted.")
-                seen.add(above)
-                above = parents[above]
 
 
 class LabelledInline(admin.TabularInline):
@@ -147,13 +124,13 @@ class SeverityInline(LabelledInline):
 class ClassInline(LabelledInline):
     model = ErrorClass
     formset = ClassFormSet
-    fields = ["name", "slug", "parent", "hotkey", "colour", "description", "weights", "order"]
+    fields = ["name", "slug", "parent", "hotkey", "colour", "description", "weights", "order", "retired"]
 
 
 @admin.register(Taxonomy)
 class TaxonomyAdmin(admin.ModelAdmin):
     inlines = [SeverityInline, ClassInline]
-    list_display = ["name", "slug", "builtin"]
+    list_display = ["name", "slug", "builtin", "task"]
     list_filter = ["builtin"]
     search_fields = ["name", "slug", "classes__name"]
 
@@ -168,13 +145,12 @@ class TaxonomyAdmin(admin.ModelAdmin):
         return given
 
     def save_related(self, request: HttpRequest, form: forms.ModelForm, formsets: Any, change: bool) -> None:
-        super().save_related(request, form, formsets, change)
         severities, classes = formsets
-        follow_slugs(taxonomy=form.instance, classes=classes.new_slugs, severities=severities.new_slugs)
+        with editing.changing(form.instance, by=request.user):
+            super().save_related(request, form, formsets, change)
+            follow_slugs(taxonomy=form.instance, classes=classes.new_slugs, severities=severities.new_slugs)
         if classes.new_slugs or severities.new_slugs:
             messages.warning(request, "Pages that are open still use the old slugs. Ask those who label to reload.")
-        for session in form.instance.sessions.filter(standing=False, eval_set__ready=True):
-            refresh_scores(session=session)
 
     def get_deleted_objects(
         self, objs: Any, request: HttpRequest

@@ -6,6 +6,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotations.models import Taxonomy
+from annotations.taxonomies.queries import readable_taxonomies
 from annotations.taxonomies.tree import TaxonomyTree
 from evalhub.api.views.base import View
 
@@ -18,6 +19,7 @@ class ErrorClassSerializer(serializers.Serializer):
     description = serializers.CharField()
     colour = serializers.CharField()
     hotkey = serializers.CharField()
+    retired = serializers.BooleanField(help_text="Pages no longer offer it. Its labels stay, and still count.")
     weights = serializers.DictField(child=serializers.FloatField(), help_text="Its penalty at each severity.")
 
 
@@ -42,14 +44,13 @@ class TaxonomyView(View):
     serializer_class = TaxonomySerializer
 
     def readable(self) -> QuerySet[Taxonomy]:
-        taxonomies = Taxonomy.objects.prefetch_related("classes", "severities")
-        return taxonomies if self.request.user.is_authenticated else taxonomies.filter(builtin=True)
+        return readable_taxonomies(self.request.user).prefetch_related("classes", "severities")
 
 
 class Taxonomies(TaxonomyView):
     @extend_schema(operation_id="taxonomies_list", responses=TaxonomySerializer(many=True))
     def get(self, request: Request) -> Response:
-        """Every taxonomy; without signing in, the built-in ones."""
+        """The shared taxonomies and those of your tasks; without signing in, the built-in ones."""
         page = self.paginate_queryset(self.readable()) or []
         return self.get_paginated_response([TaxonomyTree(taxonomy).to_json() for taxonomy in page])
 

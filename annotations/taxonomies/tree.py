@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
+from django.utils.functional import cached_property
+
 from annotations.models import ErrorClass, Severity, Taxonomy
 from scoring.errors import InputError
 
@@ -26,12 +28,19 @@ class TaxonomyTree:
         # Each class with its ancestors, nearest first. A parent comes just before its children.
         self.lineages = {lineage[0].slug: lineage for lineage in descend(())}
         self.classes = {slug: lineage[0] for slug, lineage in self.lineages.items()}
+        self.offered = {
+            slug: lineage[0] for slug, lineage in self.lineages.items() if not any(each.retired for each in lineage)
+        }
 
     @classmethod
     def load(cls, **lookup: Any) -> dict[int, "TaxonomyTree"]:
         """By taxonomy id, in three queries."""
         taxonomies = Taxonomy.objects.filter(**lookup).distinct().prefetch_related("classes", "severities")
         return {taxonomy.pk: cls(taxonomy) for taxonomy in taxonomies}
+
+    @cached_property
+    def original(self) -> "TaxonomyTree | None":
+        return TaxonomyTree(self.taxonomy.original) if self.taxonomy.original else None
 
     def get_classes(self, slugs: Iterable[str]) -> list[ErrorClass]:
         return [self._get(self.classes, "class", slug) for slug in dict.fromkeys(slugs)]
@@ -87,6 +96,7 @@ class TaxonomyTree:
             "parent": ancestors[0].slug if ancestors else None,
             "description": error_class.description,
             "colour": self.colour(slug),
-            "hotkey": error_class.hotkey,
+            "hotkey": error_class.hotkey if slug in self.offered else "",
+            "retired": slug not in self.offered,
             "weights": {severity: self.penalty([slug], severity) for severity in self.severities},
         }

@@ -80,7 +80,7 @@ class RatedSession:
         """A warning if these ratings are stored already, and score otherwise there than their file does."""
         return [
             f"{eval_set.slug}: session {each.pk} has these ratings already and keeps its own weights, which are not "
-            f"the file's. They can be changed in the admin, in the taxonomy {each.taxonomy.name!r}."
+            f"the file's. A manager can change them on the task's Taxonomy page, in {each.taxonomy.name!r}."
             for each in self.stored_in(eval_set)
             if not self.needs.met_by(TaxonomyTree(each.taxonomy))
         ]
@@ -93,7 +93,7 @@ class RatedSession:
             return list
         rated_runs = {system: runs[system] for each in self.work for system in each.systems}
         with transaction.atomic():
-            taxonomy = taxonomy_for(self.needs, eval_set.name)
+            taxonomy = taxonomy_for(self.needs, eval_set)
             session = hidden.sessions.create(
                 taxonomy=taxonomy, created_by=user, closed_at=timezone.now(), **self.fields
             )

@@ -2,15 +2,15 @@
 
 import uuid
 from collections.abc import Iterable, Iterator
-from itertools import count
 
 from django.db import transaction
-from django.utils.text import slugify
 
 from annotations.models import ErrorClass, Taxonomy
-from annotations.models.taxonomies import ANY_CLASS
+from annotations.models.taxonomies import ANY_CLASS, MAX_CLASSES, MAX_DEPTH, MAX_NAME
+from annotations.taxonomies.slugs import free_slug
 from annotations.taxonomies.tree import TaxonomyTree
 from annotations.taxonomies.weights import MAJOR
+from evalhub.benchmarks.models import EvalSet
 from scoring.errors import InputError
 from scoring.human.formats.appraise import ESA_SEVERITIES
 from scoring.human.ratings import ErrorSpan
@@ -18,10 +18,7 @@ from scoring.human.weights import CLASS_WEIGHTS, MQM_WEIGHTS, fold, is_weight, s
 
 SLUG_PREFIX = "imported-"
 
-MAX_CLASSES = 1000
 MAX_SEVERITIES = 50
-_MAX_DEPTH = 8
-_MAX_NAME = 200
 _NO_SEVERITY = "unrated"
 
 
@@ -56,8 +53,8 @@ class TaxonomyNeeds:
                 raise InputError("states a weight that is not a number from 0 up.", file=file)
             self.severities.setdefault(MAJOR, major)
         for name in (*self.severities, *(path for path, _ in self.classes.values())):
-            if len(name) > _MAX_NAME or name.count("/") >= _MAX_DEPTH:
-                cause = f"{name[:40]!r} has over {_MAX_NAME} characters or {_MAX_DEPTH} levels, the limit."
+            if len(name) > MAX_NAME or name.count("/") >= MAX_DEPTH:
+                cause = f"{name[:40]!r} has over {MAX_NAME} characters or {MAX_DEPTH} levels, the limit."
                 raise InputError(cause, file=file)
 
     def met_by(self, tree: TaxonomyTree) -> bool:
@@ -82,14 +79,15 @@ def severity_slugs(tree: TaxonomyTree) -> dict[str, str]:
 
 
 @transaction.atomic
-def taxonomy_for(needs: TaxonomyNeeds, name: str) -> Taxonomy:
+def taxonomy_for(needs: TaxonomyNeeds, eval_set: EvalSet) -> Taxonomy:
     """The built-in MQM taxonomy where it will do; else a copy with the file's further classes, and its weights."""
     standard = TaxonomyTree(Taxonomy.objects.get(slug="mqm"))
     if needs.met_by(standard):
         return standard.taxonomy
     taxonomy = Taxonomy.objects.create(
         slug=f"{SLUG_PREFIX}{uuid.uuid4().hex[:8]}",
-        name=f"MQM as in {name}"[:_MAX_NAME],
+        name=f"MQM as in {eval_set.name}"[:MAX_NAME],
+        task=eval_set.task,
         description="The MQM taxonomy with the further categories, severities and weights of an imported file.",
     )
     _add_severities(taxonomy, standard, needs)
@@ -115,7 +113,7 @@ def _add_severities(taxonomy: Taxonomy, standard: TaxonomyTree, needs: TaxonomyN
         taxonomy.severities.create(slug=slug, name=each.name, hotkey=each.hotkey, order=each.order, weight=weight)
     used, last = set(standard.severities), max((each.order for each in standard.severities.values()), default=0)
     for order, (key, weight) in enumerate(left.items(), last + 1):
-        taxonomy.severities.create(slug=_free_slug(key, used), name=key.capitalize(), weight=weight, order=order)
+        taxonomy.severities.create(slug=free_slug(key, used), name=key.capitalize(), weight=weight, order=order)
 
 
 def _add_classes(taxonomy: Taxonomy, standard: TaxonomyTree, needs: TaxonomyNeeds) -> None:
@@ -129,7 +127,7 @@ def _add_classes(taxonomy: Taxonomy, standard: TaxonomyTree, needs: TaxonomyNeed
         parent = None
         for key, name in _levels(path):
             if key not in made:
-                slug = _free_slug(name, used)
+                slug = free_slug(name, used)
                 made[key] = taxonomy.classes.create(slug=slug, name=name, parent=parent, order=last + len(made))
             parent = made[key]
     tree = TaxonomyTree(taxonomy)
@@ -145,12 +143,3 @@ def _add_classes(taxonomy: Taxonomy, standard: TaxonomyTree, needs: TaxonomyNeed
 def _levels(path: str) -> Iterator[tuple[str, str]]:
     names = path.split("/")
     return ((class_key("/".join(names[:depth])), name.strip()) for depth, name in enumerate(names, 1))
-
-
-def _free_slug(name: str, used: set[str]) -> str:
-    stem = slugify(name).replace("-", "_")[:90] or "other"
-    slug, numbers = stem, count(2)
-    while slug in used:
-        slug = f"{stem}_{next(numbers)}"
-    used.add(slug)
-    return slug

@@ -50,6 +50,8 @@ class Protocol(ABC):
     takes_classes: ClassVar[bool] = False
     # False if a model's answer, a score from 0 to 100 or a preference, is no response of this protocol.
     suits_models: ClassVar[bool] = True
+    # Whether its score is made of the taxonomy's weights.
+    weighs_errors: ClassVar[bool] = False
     # How many of the taxonomy's severities the page offers; None for all.
     severities: ClassVar[int | None] = None
     options: ClassVar[tuple[Option, ...]] = (SHOW_REFERENCE,)

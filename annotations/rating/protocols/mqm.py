@@ -10,6 +10,7 @@ class ErrorSpans(Protocol):
     summary = "Raters mark each error and give it a class and a severity. Tells why a system is worse."
     instructions = "Select each error, then give it a class and a severity. Mark what is left out in the source."
     takes_classes = True
+    weighs_errors = True
     measure = "mqm"
     measure_label = "MQM"
     higher_is_better = False

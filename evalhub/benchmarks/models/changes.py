@@ -11,6 +11,7 @@ class Change(models.Model):
         SCORES = "scores"
         MEMBERS = "members"
         ACCESS = "access"
+        TAXONOMY = "taxonomy"
 
     task = models.ForeignKey(Task, models.CASCADE, related_name="changes")
     subject = models.CharField(max_length=10, choices=Subject.choices)

@@ -91,7 +91,7 @@ def classify(
     if not (error_class := error_class or suggested):
         raise InputError(f"No class is suggested there under {strategy} matching. Name one.")
     with transaction.atomic():
-        Prediction.objects.select_for_update().get(pk=prediction.pk)
+        Prediction.objects.select_for_update(no_key=True).get(pk=prediction.pk)
         own = ErrorLabel.objects.live().filter(assignment__rater__user=user, assignment__session__standing=True)
         if label := own.filter(prediction=prediction, **asdict(place)).order_by("pk").last():
             classes = list(label.class_links.values_list("error_class__slug", flat=True))

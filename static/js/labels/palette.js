@@ -22,6 +22,7 @@ export class Palette {
       const onclick = ({ detail }) => detail < 2 && run(command, each.slug);
       const element = create("button", { type: "button", title: each.description ?? "", onclick }, caption, keyCap(each.hotkey));
       element.dataset.hotkey = each.hotkey;
+      element.hidden = Boolean(each.retired);
       element.classList.toggle("top", command === "class" && !each.parent);
       return [each, element];
     };
@@ -46,7 +47,11 @@ export class Palette {
   /** `isActive` tells whether a choice would act on anything, which may be a selection that has no `label` yet. */
   show(label, isActive) {
     this.element.classList.toggle("active", isActive);
-    for (const [{ slug }, button] of this.classes) button.ariaPressed = Boolean(label?.classes.includes(slug));
+    for (const [{ slug, retired }, button] of this.classes) {
+      button.ariaPressed = Boolean(label?.classes.includes(slug));
+      // A retired class shows only on a label that has it, so that it can be taken off.
+      if (retired) button.hidden = !label?.classes.includes(slug);
+    }
     for (const [{ slug }, button] of this.severities) button.ariaPressed = label?.severity === slug;
     this.comment.disabled = !isActive;
     if (this.comment.value !== (label?.comment ?? "")) this.comment.value = label?.comment ?? "";
@@ -60,10 +65,10 @@ export class Palette {
   /** Shows the classes that fit the search, and marks the one that Enter would take. */
   #filter() {
     const wanted = this.search.value.trim().toLowerCase();
-    const found = [...this.classes.keys()].filter((each) => `${each.path} ${each.slug}`.toLowerCase().includes(wanted));
+    const found = [...this.classes.keys()].filter((each) => !each.retired && `${each.path} ${each.slug}`.toLowerCase().includes(wanted));
     this.#bestMatch = wanted && (found.find((each) => each.name.toLowerCase().startsWith(wanted)) ?? found[0]);
     for (const [each, button] of this.classes) {
-      button.hidden = !found.includes(each);
+      if (!each.retired) button.hidden = !found.includes(each);
       button.classList.toggle("best-match", each === this.#bestMatch);
     }
   }

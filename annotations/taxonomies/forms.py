@@ -1,0 +1,120 @@
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+from django.utils.html import format_html
+
+from annotations.models import ErrorClass
+from annotations.models.taxonomies import MAX_NAME
+from annotations.taxonomies.tree import TaxonomyTree
+from evalhub.forms.editing import EditingForm
+
+# Those of the built-in taxonomies, which show on light and on dark pages.
+COLOURS = {
+    "#d6453d": "Red",
+    "#c98209": "Amber",
+    "#12937a": "Green",
+    "#1d8fc4": "Sky",
+    "#3b74e0": "Blue",
+    "#9256d9": "Violet",
+    "#c03a7d": "Pink",
+    "#7a8396": "Grey",
+}
+_WEIGHT = "weight_"
+_MAX_WEIGHT = 1_000_000
+
+
+class WeightsForm(EditingForm, forms.Form):
+    """The weight of each severity."""
+
+    def __init__(self, data: QueryDict | None, tree: TaxonomyTree) -> None:
+        super().__init__(data)
+        self.fields.update(self.own_fields(tree))
+        for field in self.fields.values():
+            field.show_hidden_initial = True
+
+    def own_fields(self, tree: TaxonomyTree) -> dict[str, forms.Field]:
+        return {_WEIGHT + slug: _weight_field(each.name, each.weight) for slug, each in tree.severities.items()}
+
+    @property
+    def weight_fields(self) -> list[forms.BoundField]:
+        return [field for field in self if field.name.startswith(_WEIGHT)]
+
+    @property
+    def changed_weights(self) -> dict[str, Any]:
+        changed = (name for name in self.changed_data if name.startswith(_WEIGHT))
+        return {name.removeprefix(_WEIGHT): self.cleaned_data[name] for name in changed}
+
+
+class ClassForm(WeightsForm):
+    """One class, with the weights that it has in place of the severities'."""
+
+    name = forms.CharField(max_length=MAX_NAME, widget=forms.TextInput({"dir": "auto", "autofocus": True}))
+    parent = forms.ChoiceField(label="Below", required=False, help_text="It inherits that class's colour and weights.")
+    description = forms.CharField(
+        required=False,
+        max_length=5000,
+        widget=forms.Textarea({"rows": 2, "dir": "auto"}),
+        help_text="Raters see it when they point at the class, and a model that rates is given it.",
+    )
+    hotkey = forms.RegexField(
+        r"^[a-zA-Z]$",
+        label="Key",
+        required=False,
+        max_length=1,
+        error_messages={"invalid": "Use a letter from a to z."},
+    )
+    colour = forms.ChoiceField(required=False, widget=forms.RadioSelect)
+
+    def __init__(self, data: QueryDict | None, tree: TaxonomyTree, edited: ErrorClass | None) -> None:
+        self.edited = edited
+        super().__init__(data, tree)
+        fields: dict[str, Any] = self.fields
+        below = tree.family(edited.slug) if edited else []
+        above = tree.lineages[edited.slug][1:] if edited else ()
+        parents = (slug for slug, each in tree.classes.items() if each not in below)
+        fields["parent"].choices = [
+            ("", "Nothing: the top level"),
+            *((slug, tree.path(slug) + ("" if slug in tree.offered else " (retired)")) for slug in parents),
+        ]
+        own = {edited.colour: "Its own"} if edited and edited.colour else {}
+        swatch = '<span class="label-class" style="--colour: {}">{}</span>'
+        fields["colour"].choices = [
+            ("", "Inherited"),
+            *((colour, format_html(swatch, colour, name)) for colour, name in (own | COLOURS).items()),
+        ]
+        taken = {each.hotkey for each in tree.offered.values() if each != edited}
+        free = " ".join(key for key in "abcdefghijklmnopqrstuvwxyz" if key not in taken)
+        fields["hotkey"].help_text = f"Free: {free}" if free else "All letters are taken."
+        self.initial = {"colour": ""}
+        if edited:
+            self.initial = {name: getattr(edited, name) for name in ("name", "description", "hotkey", "colour")}
+            self.initial["parent"] = above[0].slug if above else ""
+
+    def own_fields(self, tree: TaxonomyTree) -> dict[str, forms.Field]:
+        own = self.edited.weights if self.edited else {}
+        above = [each.slug for each in tree.lineages[self.edited.slug][1:2]] if self.edited else []
+        fields = {}
+        for slug, severity in tree.severities.items():
+            field = fields[_WEIGHT + slug] = _weight_field(severity.name, own.get(slug), required=False)
+            field.widget.attrs["placeholder"] = f"{tree.penalty(above, slug):g}"
+        return fields
+
+    def clean_name(self) -> str:
+        if "/" in (name := self.cleaned_data["name"]) and "name" in self.changed_data:
+            raise forms.ValidationError("In files, a slash separates a class from its parent. Leave it out.")
+        return " ".join(name.split())
+
+    def clean_hotkey(self) -> str:
+        return self.cleaned_data["hotkey"].lower()
+
+    @property
+    def changes(self) -> dict[str, Any]:
+        """As `editing.save_class` takes them."""
+        changed = {name: self.cleaned_data[name] for name in self.changed_data if name in self.declared_fields}
+        return {**changed, "weights": self.changed_weights}
+
+
+def _weight_field(label: str, weight: float | None, *, required: bool = True) -> forms.Field:
+    shown = int(weight) if weight is not None and weight == int(weight) else weight
+    return forms.FloatField(label=label, initial=shown, min_value=0, max_value=_MAX_WEIGHT, required=required)
