@@ -18,6 +18,7 @@ from scoring.plugins.tables import register_format, register_kind, register_metr
 __all__ = [
     "broken_plugins",
     "create_metric",
+    "find_metric",
     "format_names",
     "formats",
     "get_format",
@@ -38,8 +39,8 @@ _loading = threading.RLock()
 
 
 def _load_kinds() -> None:
-    """With the metrics and formats that they bring."""
-    tables.load_built_ins()
+    """With their formats. A kind from outside brings its metrics too."""
+    tables.load_built_in_kinds()
     load_outside_kinds()
 
 
@@ -87,26 +88,36 @@ def get_format(name: str, role: Role, kind: str = "") -> Format:
 
 
 def metrics(kind: str | None = None) -> dict[str, type[Metric]]:
-    _load_kinds()
+    tables.load_built_in_metrics()
+    load_outside_kinds()
     broken_plugins()
     return {name: metric for name, metric in sorted(tables.metrics.items()) if kind is None or kind in metric.kinds}
 
 
+def find_metric(name: str, kind: str | None = None) -> type[Metric] | None:
+    """The same as `metrics(kind).get(name)`, but it loads the other metrics only if it must."""
+    load_outside_kinds()
+    broken_plugins()
+    tables.load_module_of_metric(name)
+    metric = tables.metrics.get(name) or metrics().get(name)
+    return metric if metric and (kind is None or kind in metric.kinds) else None
+
+
 def is_ours(name: str) -> bool:
     """Whether `name` means a built-in metric, and not a user's that has taken its place."""
-    return name in metrics() and tables.is_built_in(tables.metrics[name])
+    metric = find_metric(name)
+    return metric is not None and tables.is_built_in(metric)
 
 
 def metric_names(names: Iterable[str], kind: str | None = None) -> tuple[str, ...]:
     """The registered spelling of `names`, without repeats. An unknown one is an error."""
-    known = metrics(kind)
     chosen = tuple(dict.fromkeys(name.strip().lower() for name in names if name.strip()))
     for name in chosen:
-        if name not in known:
+        if not find_metric(name, kind):
             if name in broken_plugins():
                 raise Unavailable(broken_plugins()[name])
             scope = f" for {kind} tasks" if kind else ""
-            raise InputError(f"There is no metric named {name!r}{scope}. Choose from: {', '.join(known)}.")
+            raise InputError(f"There is no metric named {name!r}{scope}. Choose from: {', '.join(metrics(kind))}.")
     return chosen
 
 

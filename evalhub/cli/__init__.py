@@ -1,15 +1,15 @@
 """The `evalhub` command. Each subcommand imports what it needs when it runs, so that `--help` is instant."""
 
-import os
-from importlib import import_module
-from importlib.util import find_spec
+import atexit
+import gc
 from typing import Any
 
 import click
 
-from evalhub.cli import accounts, adaptation, baseline, check, export, importing, push, score, serve, upkeep, watch
-from evalhub.cli.install_comet import install_comet
-from evalhub.kinds import kind_packages
+from evalhub import blas
+from evalhub.cli.command_list import CommandList
+
+_RUNNING_FOR_DAYS = ("serve", "worker", "watch")
 
 
 class BadInput(click.ClickException):
@@ -43,41 +43,21 @@ class Commands(click.Group):
             raise
 
 
-@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.group(
+    cls=Commands,
+    commands=CommandList(),
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+)
 @click.version_option(package_name="evalhub")
-def main() -> None:
+@click.pass_context
+def main(context: click.Context) -> None:
     """Score language systems, see where they differ, label why, and export it all.
 
     State lives in EVALHUB_HOME (by default your user data folder), or in the database that DATABASE_URL names.
     """
-    # Resampling multiplies small matrices. On a busy machine, NumPy's threads wait for each other ten times as long.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-
-
-def _commands_of_kinds() -> list[click.Command]:
-    """A kind's module `commands` lists them in `COMMANDS`. Its app cannot, as `--help` must not start Django."""
-    modules = [f"{package}.commands" for package in kind_packages()]
-    return [command for module in modules if find_spec(module) for command in import_module(module).COMMANDS]
-
-
-for command in (
-    score.score,
-    importing.import_,
-    push.push,
-    check.check,
-    export.export,
-    baseline.baseline,
-    adaptation.split,
-    adaptation.adapt,
-    serve.serve,
-    serve.worker,
-    watch.watch,
-    accounts.user,
-    accounts.token,
-    upkeep.backup,
-    upkeep.restore,
-    upkeep.move_to_postgres,
-    install_comet,
-    *_commands_of_kinds(),
-):
-    main.add_command(command)
+    blas.use_one_thread()
+    if context.invoked_subcommand not in _RUNNING_FOR_DAYS:
+        # Imports and readers make objects that stay, so searching them for cycles only takes time.
+        gc.set_threshold(200_000)
+    # Nor need Python search them as it ends, since the system takes the memory back.
+    atexit.register(gc.freeze)

@@ -112,7 +112,7 @@ class JudgeOptions:
 def is_judged(datasets: Sequence["Dataset"]) -> bool:
     from scoring import registry
 
-    return registry.is_ours("judge") and any("judge" in dataset.metrics for dataset in datasets)
+    return any("judge" in dataset.metrics for dataset in datasets) and registry.is_ours("judge")
 
 
 def _described(plan: "Plan") -> str:

@@ -1,9 +1,11 @@
 """`evalhub score`, which needs neither a database nor Django."""
 
 import json
+import threading
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -14,6 +16,8 @@ from evalhub.cli.judge_options import JudgeOptions, is_judged, judge_options
 from evalhub.presentation.terminal import warn
 
 if TYPE_CHECKING:
+    from rich.progress import Progress
+
     from scoring.data import Dataset
     from scoring.evaluation.evaluate import ProgressListener
     from scoring.evaluation.ranked_report import RankedReport
@@ -80,11 +84,8 @@ def score(
 ) -> None:
     """Score a folder, a zip or single files, and store nothing."""
     from evalhub.cli.judged_sets import scored_despite_a_stop, without_dropped_outputs
-    from evalhub.cli.score_agreement import print_agreement
     from evalhub.cli.score_overview import are_bare_replies, print_overview
-    from evalhub.cli.score_reasons import write_reasons
-    from evalhub.cli.score_standings import print_standings
-    from scoring.evaluation.datasets import metrics_of, score_dataset
+    from scoring.evaluation.datasets import as_one_job, metrics_of, score_dataset
     from scoring.evaluation.ranked_report import rank_reports
     from scoring.evaluation.report import resample_sets
     from scoring.outside.choosing import computed_metrics
@@ -130,13 +131,15 @@ def score(
                 beside=beside,
             )
 
-    with judge.judging(datasets):
+    with judge.judging(datasets), as_one_job(datasets if computes else []):
         due = (each for each in datasets if computes or any(system.scores for system in each.systems))
         scored, stop = scored_despite_a_stop(due, score_set)
     # Without the judge, such a ranking would not be the one that was asked for.
     if stop and (joins_scores or not scored):
         raise stop
     if reasons and not stop:
+        from evalhub.cli.score_reasons import write_reasons
+
         write_reasons(scored, reasons)
     reports = rank_reports(scored, autorank_over or ([ALL] if autorank else []), rank_by, shows_ranks=ranks)
     for report in reports:
@@ -148,8 +151,12 @@ def score(
             warnings.append("There are no tags (tag_NAME.txt, or --tags).")
         warn([f"{report.dataset.name}: {each}" if len(reports) > 1 else each for each in warnings])
     if agreement:
+        from evalhub.cli.score_agreement import print_agreement
+
         print_agreement(reports, agreement, file_format)
     elif standings or head_to_head:
+        from evalhub.cli.score_standings import print_standings
+
         print_standings(reports, file_format, means=standings, pairs=head_to_head)
     else:
         is_resampled = bootstrap or against or unit
@@ -159,13 +166,16 @@ def score(
 
 
 def _read_sets(given: Inputs, asked: Sequence[str]) -> list["Dataset"]:
-    from evalhub.presentation.standings import choose_sets
     from scoring.evaluation.scorable_sets import check_options_are_used, scorable_sets
     from scoring.formats.reading import read
     from scoring.outside.choosing import with_named_scores
 
     reading = read(given.handed(), given.options)
-    names = choose_sets(asked, {each.name: each.name for each in reading.sets})
+    names = [each.name for each in reading.sets]
+    if asked:
+        from evalhub.presentation.standings import choose_sets
+
+        names = choose_sets(asked, {name: name for name in names})
     say_what_was_read(replace(reading, sets=[each for each in reading.sets if each.name in names]))
     for account in (each.report for each in reading.sets if "taken" in each.report):
         click.echo(f"{account['file']}: {account['summary']}.", err=True)
@@ -177,8 +187,6 @@ def _read_sets(given: Inputs, asked: Sequence[str]) -> list["Dataset"]:
 
 
 def _print_sets(reports: Sequence["RankedReport"], file_format: str, *, by_tag: bool) -> None:
-    from evalhub.cli.score_tables import print_csv_of_sets, print_report
-
     tagged = [(report, report.by_tag() if by_tag else {}) for report in reports]
     if file_format == "json":
         entries = [
@@ -186,7 +194,10 @@ def _print_sets(reports: Sequence["RankedReport"], file_format: str, *, by_tag: 
             for report, tags in tagged
         ]
         click.echo(json.dumps(entries, indent=2))
-    elif file_format == "csv" and len(reports) > 1:
+        return
+    from evalhub.cli.score_tables import print_csv_of_sets, print_report
+
+    if file_format == "csv" and len(reports) > 1:
         print_csv_of_sets(tagged)
     else:
         for report, tags in tagged:
@@ -196,20 +207,29 @@ def _print_sets(reports: Sequence["RankedReport"], file_format: str, *, by_tag: 
 @contextmanager
 def _progress_lines() -> Iterator["ProgressListener"]:
     """Show a bar for each slow metric and system, or a line if there is no terminal. Quick metrics show nothing."""
-    from rich.console import Console
-    from rich.markup import escape
-    from rich.progress import Progress
+    bars: dict[str, Any] = {}
+    drawing = threading.Lock()
+    with ExitStack() as shown:
 
-    console = Console(stderr=True)
-    bars = {}
-    with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
+        @cache
+        def display() -> "Progress":
+            """rich is loaded with the first bar, since it takes as long as BLEU does."""
+            from rich.console import Console
+            from rich.progress import Progress
+
+            console = Console(stderr=True)
+            return shown.enter_context(Progress(console=console, transient=True, disable=not console.is_terminal))
 
         def show(metric: "Metric", system: str, share: float) -> None:
+            from rich.markup import escape
+
             title = f"{metric.label} for {system}"
-            if title not in bars:
-                bars[title] = progress.add_task(escape(title), total=1)
-                if not console.is_terminal:
-                    click.echo(f"Scoring {title}", err=True)
+            with drawing:
+                progress = display()
+                if title not in bars:
+                    bars[title] = progress.add_task(escape(title), total=1)
+                    if not progress.console.is_terminal:
+                        click.echo(f"Scoring {title}", err=True)
             progress.update(bars[title], completed=share)
 
         yield show

@@ -7,7 +7,6 @@ from typing import Any
 
 import click
 
-from evalhub.cli.score_tables import plain_table
 from evalhub.presentation.summary import covered
 from evalhub.presentation.terminal import warn
 from scoring.data import Dataset, SystemOutputs
@@ -21,6 +20,8 @@ def are_bare_replies(datasets: Sequence[Dataset]) -> bool:
 
 
 def print_overview(datasets: Sequence[Dataset], *, as_json: bool) -> None:
+    from evalhub.cli.score_tables import plain_table
+
     warn([warning for dataset in datasets for warning in dataset.warnings])
     if as_json:
         click.echo(json.dumps([*map(_entry, datasets)], indent=2))

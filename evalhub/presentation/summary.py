@@ -62,11 +62,17 @@ class Summary:
         ]
 
 
+def _may_be_tokenized(dataset: Dataset) -> bool:
+    """By any metric of its kind or, if it came with a harness's scores, by one that it names."""
+    names = dataset.metrics or registry.get_kind(dataset.kind).default_metrics(dataset.examples)
+    if any(hasattr(registry.find_metric(name, dataset.kind), "tokenize") for name in names):
+        return True
+    is_log = any(SCORED in example.facts for example in dataset.examples[:1])
+    return not is_log and any(hasattr(metric, "tokenize") for metric in registry.metrics(dataset.kind).values())
+
+
 def describe(dataset: Dataset) -> Summary:
-    tokenizing = {name for name, metric in registry.metrics(dataset.kind).items() if hasattr(metric, "tokenize")}
-    if any(SCORED in example.facts for example in dataset.examples[:1]):
-        tokenizing &= set(dataset.metrics)
-    splitting = splitting_of(dataset) if tokenizing and dataset.reference_names else None
+    splitting = splitting_of(dataset) if dataset.reference_names and _may_be_tokenized(dataset) else None
     return Summary(
         name=dataset.name,
         kind=dataset.kind,

@@ -7,8 +7,6 @@ from collections.abc import Sequence
 from importlib.metadata import distributions
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
 from scoring.comet.variables import child_variables
 from scoring.errors import InputError, Unavailable
 from scoring.home import home_path
@@ -53,6 +51,8 @@ def release_of(program: Path) -> str:
 
 def install(python: str) -> Path:
     """Return the program. A working environment is left alone, and any other is made anew."""
+    from filelock import FileLock, Timeout
+
     folder().mkdir(mode=0o700, parents=True, exist_ok=True)
     try:
         with FileLock(folder() / "install.lock", timeout=0):

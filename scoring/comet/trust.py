@@ -4,7 +4,6 @@ import os
 import re
 from pathlib import Path
 
-from scoring.comet import environment
 from scoring.comet.models import Model
 from scoring.errors import InputError
 
@@ -22,6 +21,8 @@ def check_trusted(model: Model) -> None:
 
 def allow(model: Model) -> None:
     """From now on, for all who use this home."""
+    from scoring.comet import environment
+
     if not _is_trusted(model):
         environment.folder().mkdir(mode=0o700, parents=True, exist_ok=True)
         with _allowed_file().open("a", encoding="utf-8") as file:
@@ -46,4 +47,6 @@ def _is_trusted(model: Model) -> bool:
 
 
 def _allowed_file() -> Path:
+    from scoring.comet import environment
+
     return environment.folder() / "allowed-models.txt"

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from rapidfuzz.distance import Indel
 
 from scoring.correction.text import characters, words
 
@@ -64,6 +63,8 @@ def renderings(source: str, output: str) -> list[Rendering]:
 
 def _align(first: Sequence[str], second: Sequence[str], *, of_words: bool) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     """For each step, the item that it takes from each side, or -1."""
+    from rapidfuzz.distance import Indel
+
     from scoring.correction.kernels import DELETE, INSERT, align
 
     if isinstance(first, str) and isinstance(second, str):

@@ -1,6 +1,7 @@
 """Scores a dataset that was read from files, with its metrics, its ratings and its outside scores."""
 
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from dataclasses import replace
 
 import numpy as np
@@ -15,6 +16,7 @@ from scoring.evaluation.needs import check_scorable
 from scoring.evaluation.outside_scores import covered_by_all, is_by_people, outside_results
 from scoring.evaluation.references import reference_systems
 from scoring.evaluation.report import SetReport, tag_masks
+from scoring.execution import small_jobs
 from scoring.human.file_scores import human_scores
 from scoring.human.formats.records import RatedDataset
 from scoring.metric import Gold, Mask, Metric
@@ -26,6 +28,18 @@ from scoring.stats.units import Resampling
 def metrics_of(dataset: Dataset) -> list[Metric]:
     names = dataset.metrics or registry.get_kind(dataset.kind).default_metrics(dataset.examples)
     return [registry.create_metric(name, dataset.settings) for name in names]
+
+
+def as_one_job(datasets: Sequence[Dataset]) -> AbstractContextManager[None]:
+    """Around the scoring of several sets, so that the kernels are loaded for the first or for none."""
+    metrics = [metric for each in datasets for metric in metrics_of(each)]
+
+    def characters() -> int:
+        return sum(
+            small_jobs.characters_to_compare(each.examples, each.outputs_by_system.values()) for each in datasets
+        )
+
+    return small_jobs.running(small_jobs.suits(metrics, characters))
 
 
 def score_dataset(

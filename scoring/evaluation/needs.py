@@ -37,9 +37,9 @@ def offered(kind: str, lacking: Collection[Need]) -> dict[str, type[Metric]]:
 
 
 def check_fed(names: Iterable[str], kind: str, lacking: Collection[Need], set_name: str) -> None:
-    known = registry.metrics(kind)
+    known = _known(names, kind)
     for need in sorted(lacking):
-        if unfed := [name for name in names if name in known and need in known[name].needs]:
+        if unfed := [name for name, metric in known.items() if need in metric.needs]:
             others = ", ".join(offered(kind, lacking))
             instead = f", or choose from: {others}" if others else ", or name no metric"
             verb = "needs" if len(unfed) == 1 else "need"
@@ -49,7 +49,7 @@ def check_fed(names: Iterable[str], kind: str, lacking: Collection[Need], set_na
 
 def with_fed_metrics(datasets: Sequence[Dataset], lacking: Sequence[Collection[Need]]) -> list[Dataset]:
     """Each set keeps those of its metrics that it can feed. A metric that none of the sets can feed is refused."""
-    known = registry.metrics()
+    known = _known(name for dataset in datasets for name in dataset.metrics)
     fed = [
         replace(
             dataset, metrics=tuple(name for name in dataset.metrics if name not in known or can_feed(known[name], own))
@@ -60,6 +60,10 @@ def with_fed_metrics(datasets: Sequence[Dataset], lacking: Sequence[Collection[N
     for dataset, own in zip(datasets, lacking, strict=True):
         check_fed([name for name in dataset.metrics if name not in used], dataset.kind, own, dataset.name)
     return fed
+
+
+def _known(names: Iterable[str], kind: str | None = None) -> dict[str, type[Metric]]:
+    return {name: metric for name in names if (metric := registry.find_metric(name, kind))}
 
 
 def is_scorable(dataset: Dataset) -> bool:

@@ -17,7 +17,8 @@ def scorable_sets(sets: Sequence[Dataset], named: Sequence[str]) -> tuple[list[D
     `named` has the metrics that the user gave. Only those may send text, whatever a set's configuration file lists.
     """
     asked = {name.lower() for name in computed_metrics(named, sets)}
-    sending = {name for name, metric in registry.metrics().items() if metric.sends_text and name not in asked}
+    listed = {name for each in sets for name in each.metrics} - asked
+    sending = {name for name in listed if (metric := registry.find_metric(name)) and metric.sends_text}
     unasked = sorted({name for each in sets for name in each.metrics if name in sending})
     sets = [replace(each, metrics=tuple(name for name in each.metrics if name not in sending)) for each in sets]
     fed = with_fed_metrics(sets, list(map(dataset_lacks, sets)))

@@ -33,8 +33,8 @@ _KEYS: dict[str, tuple[type, str]] = {
 def configure(dataset: Dataset, file: InputFile) -> Dataset:
     """Apply the configuration file to `dataset`. Unknown metrics are skipped, since VizSeq users add their own."""
     config = _read(file)
-    known = registry.metrics(dataset.kind)
     named = [str(name).strip().lower() for name in config.get("metrics", [])]
+    known = {name for name in named if registry.find_metric(name, dataset.kind)}
     notes = [f"{file.name}: skipped the unknown metric {name!r}." for name in named if name not in known]
     notes += [f"{file.name}: ignored the unknown key {key!r}." for key in config if key not in _KEYS]
     tokenize = _named_tokenizer(config.get("tokenization", ""), file, dataset) or dataset.settings.tokenize

@@ -20,9 +20,10 @@ _SCRIPTS = {
 }
 _LETTERS = "".join(letters for letters, _ in _SCRIPTS.values())
 _ANY_LETTER = re.compile(f"[{_LETTERS}]")
-_OTHER_WORD = re.compile(rf"[^\W\d_{_LETTERS}][^\s{_LETTERS}]*")
+# This and the next take milliseconds to compile, which most sets never need.
+_OTHER_WORD = rf"[^\W\d_{_LETTERS}][^\s{_LETTERS}]*"
 # Korean may write the stem of a word in Han characters, and its ending in Hangul.
-_KOREAN_STEM = re.compile("[\u3400-\u9fff\uf900-\ufaff]{1,4}(?=[\uac00-\ud7a3\u1100-\u11ff])")
+_KOREAN_STEM = "[\u3400-\u9fff\uf900-\ufaff]{1,4}(?=[\uac00-\ud7a3\u1100-\u11ff])"
 _MARK_ON_A_WORD = re.compile(r"[^\W\d]{2}[,.?!](?!\S)")
 _MARK_APART = re.compile(r"\s[,.?!](?!\S)")
 _TEXT_CHARACTERS, _SAMPLE_CHARACTERS = 200, 6000
@@ -38,11 +39,11 @@ def script_language(texts: Iterable[str | None]) -> str:
     text = _joined(texts)
     if text.isascii() or not _ANY_LETTER.search(text):
         return ""
-    text = _KOREAN_STEM.sub("", text)
+    text = re.sub(_KOREAN_STEM, "", text)
     letters = {lang: "".join(re.findall(f"[{own}]+", text)) for lang, (own, _) in _SCRIPTS.items()}
     words = {lang: len(letters[lang]) / length for lang, (_, length) in _SCRIPTS.items()}
     lang = max(words, key=words.__getitem__)
-    if words[lang] < len(_OTHER_WORD.findall(text)):
+    if words[lang] < len(re.findall(_OTHER_WORD, text)):
         return ""
     return "ja" if lang == "zh" and _is_japanese(letters[lang]) else lang
 

@@ -5,7 +5,7 @@ import os
 import sys
 from collections.abc import Callable
 from functools import partial
-from importlib.metadata import EntryPoint, entry_points
+from importlib.metadata import EntryPoint
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from types import ModuleType
@@ -13,6 +13,7 @@ from types import ModuleType
 from scoring.metric import Metric
 from scoring.plugins import tables
 from scoring.plugins.adapter import describe
+from scoring.plugins.entries import entries
 from scoring.plugins.registering import register_scorer
 
 FILE_VARIABLES = ("EVALHUB_SCORERS", "EVALHUB_FORMATS")
@@ -25,7 +26,7 @@ def load_plugins() -> dict[str, str]:
     loaders: list[tuple[str, str, Callable[[], object]]] = [
         (entry.name, entry.value, partial(load_entry, entry))
         for group, load_entry in (("evalhub.scorers", _load_scorer), ("evalhub.formats", EntryPoint.load))
-        for entry in sorted(entry_points(group=group))
+        for entry in entries(group)
     ]
     named = ",".join(os.environ.get(variable, "") for variable in FILE_VARIABLES).split(",")
     files = [Path(file.strip()).expanduser() for file in named if file.strip()]
@@ -37,6 +38,8 @@ def load_plugins() -> dict[str, str]:
         except (Exception, SystemExit) as error:
             broken[name.lower()] = f"The plug-in {name!r} ({origin}) does not load: {describe(error)}"
             logger.warning("%s", broken[name.lower()])
+    if broken:
+        tables.load_built_in_metrics()
     # Our metric of the same name must not pass for a plug-in that is broken.
     for name in filter(tables.gives_way, broken):
         del tables.metrics[name]

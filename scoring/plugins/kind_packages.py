@@ -3,11 +3,11 @@
 import os
 from functools import cache
 from importlib import import_module
-from importlib.metadata import entry_points
 from importlib.util import find_spec
 
 from scoring.errors import InputError
 from scoring.plugins.adapter import describe
+from scoring.plugins.entries import entries
 
 VARIABLE = "EVALHUB_KINDS"
 GROUP = "evalhub.kinds"
@@ -18,7 +18,7 @@ def outside_kind_packages() -> list[str]:
     for name in named:
         if not name.isidentifier() or not find_spec(name):
             raise InputError(f"{VARIABLE} names {name!r}, but Python finds no top-level package of that name.")
-    return list(dict.fromkeys([*(entry.module for entry in sorted(entry_points(group=GROUP))), *named]))
+    return list(dict.fromkeys([*(entry.module for entry in entries(GROUP)), *named]))
 
 
 @cache

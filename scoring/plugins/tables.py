@@ -1,10 +1,10 @@
 """The metrics, file formats and kinds that have registered. `scoring.registry` is the way to look them up."""
 
 import importlib
-import pkgutil
 import re
 from collections.abc import Container
-from functools import cache
+from functools import lru_cache
+from pathlib import Path
 from typing import Any, TypeVar
 
 from scoring.formats.base import FileFormat, Format, Role
@@ -74,10 +74,30 @@ def is_built_in(registered: object) -> bool:
     return bool(_BUILT_IN.fullmatch(registered.__module__))
 
 
-@cache
 def load_built_ins() -> None:
     """These modules import heavy libraries only when they score."""
-    package = importlib.import_module("scoring")
-    for module in pkgutil.walk_packages(package.__path__, "scoring."):
-        if _BUILT_IN.fullmatch(module.name):
-            importlib.import_module(module.name)
+    load_built_in_kinds()
+    load_built_in_metrics()
+
+
+def load_built_in_kinds() -> None:
+    """With their formats."""
+    _load("*/kind.py", "formats/*.py", "*/formats/*.py")
+
+
+def load_built_in_metrics() -> None:
+    _load("*/metrics/*.py")
+
+
+def load_module_of_metric(name: str) -> None:
+    """Most metrics are in a module of their own name, so a command that needs one need not load the others."""
+    if name.isascii() and name.isidentifier():
+        _load(f"*/metrics/{name}.py")
+
+
+@lru_cache
+def _load(*patterns: str) -> None:
+    root = Path(__file__).parents[1]
+    for path in sorted(path for pattern in patterns for path in root.glob(pattern) if path.stem.isidentifier()):
+        parts = path.relative_to(root).with_suffix("").parts
+        importlib.import_module(".".join(("scoring", *parts)).removesuffix(".__init__"))

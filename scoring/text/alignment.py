@@ -6,7 +6,6 @@ from itertools import pairwise
 from unicodedata import normalize
 
 import regex
-from rapidfuzz.distance import Indel
 
 from scoring.data import Span
 
@@ -78,6 +77,8 @@ def match_ngrams(text: str, references: Sequence[str]) -> list[Span]:
 
 def word_diff(first: str, second: str) -> tuple[list[Span], list[Span]]:
     """The stretches of each text, marked `changed`, that lie outside their longest common word sequence."""
+    from rapidfuzz.distance import Indel
+
     (first_words, first_bounds), (second_words, second_bounds) = _split(first), _split(second)
     first_roles, second_roles = [""] * len(first_words), [""] * len(second_words)
     for edit in Indel.editops(first_words, second_words):

@@ -7,12 +7,10 @@ from scoring.data import CHOICES, Dataset, Example, Output, Settings, Span
 from scoring.human.ratings import Suggestion
 from scoring.kinds import Kind
 from scoring.registry import register_kind
-from scoring.text.alignment import match_references
 from scoring.text.alternatives import ALTERNATIVES
 from scoring.text.formats.kind_files import GenerationFiles
 from scoring.text.logs.records import INPUT, SCORED
 from scoring.text.speech_defaults import with_speech_defaults
-from scoring.text.suggestions import suggest
 
 
 @register_kind
@@ -41,9 +39,13 @@ class Generation(Kind):
         return replace(super().without_gold(example), facts=facts)
 
     def align(self, example: Example, output: Output, settings: Settings) -> list[Span]:
+        from scoring.text.alignment import match_references
+
         if not example.references or CHOICES in example.facts:
             return []
         return match_references(output.text, example.references)
 
     def suggest(self, example: Example, output: Output, settings: Settings) -> list[Suggestion]:
+        from scoring.text.suggestions import suggest
+
         return suggest(example, output.text)

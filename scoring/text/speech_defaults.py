@@ -17,7 +17,6 @@ from scoring.formats.tokenizer_names import is_english, language_code
 from scoring.text.formats.manifests import Manifest
 from scoring.text.formats.transcripts import Kaldi, Trn
 from scoring.text.languages import may_be_english
-from scoring.text.normalizers import basic_misreads
 
 SPEECH_METRICS = ("wer", "cer")
 
@@ -47,6 +46,8 @@ def _is_translation(dataset: Dataset) -> bool:
 
 
 def _normalizer_for(dataset: Dataset) -> str:
+    from scoring.text.normalizers import basic_misreads
+
     if any(dataset.settings.options.get(name, {}).get("lowercase") is False for name in ERROR_RATES):
         return NONE
     references = reference_sample(dataset.examples)

@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from rapidfuzz.distance import Levenshtein
 
 from scoring.data import Output
 from scoring.metric import Gold, Mask
@@ -72,6 +71,8 @@ def align(metric: ErrorRate, gold: Gold, outputs: Sequence[Output | None]) -> It
 
 
 def _errors(reference: list[str], words: list[str]) -> Iterator[Error]:
+    from rapidfuzz.distance import Levenshtein
+
     for edit in Levenshtein.editops(reference, words):
         expected = "" if edit.tag == "insert" else reference[edit.src_pos]
         yield Error(edit.dest_pos, Confusion(expected, "" if edit.tag == "delete" else words[edit.dest_pos]))

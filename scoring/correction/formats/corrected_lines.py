@@ -6,8 +6,6 @@ In the other tasks, such a file breaks the task's rule for a line.
 import re
 from collections.abc import Sequence
 
-from rapidfuzz import fuzz, process
-
 from scoring.errors import InputError
 from scoring.formats.files import InputFile
 
@@ -57,6 +55,8 @@ def check_order(file: InputFile, lines: Sequence[str], sources: Sequence[str]) -
 
 def _other_input(line: str, sources: Sequence[str], own: int) -> int | None:
     """The place of the input that the line corrects, if that is not its own."""
+    from rapidfuzz import fuzz, process
+
     if not line or fuzz.ratio(line, sources[own]) >= _ALIKE:
         return None
     found = process.extractOne(line, sources, scorer=fuzz.ratio, score_cutoff=_ALIKE)

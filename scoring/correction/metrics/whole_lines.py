@@ -3,8 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from rapidfuzz.distance import Levenshtein
-
 from scoring.correction.lines import prepared_output
 from scoring.correction.metrics.base import CorrectionMetric, mean, prepared_gold, with_count
 from scoring.correction.text import characters
@@ -46,5 +44,7 @@ class Mned(CorrectionMetric):
         return (Measure(self.name, self.label, mean, higher_is_better=False, decimals=4),)
 
     def statistics(self, gold: Gold, outputs: Sequence[Output], threads: int = 1) -> Statistics:
+        from rapidfuzz.distance import Levenshtein
+
         distances = [Levenshtein.normalized_distance(*map(characters, pair)) for pair in _pairs(gold, outputs)]
         return Statistics.complete(with_count(distances))

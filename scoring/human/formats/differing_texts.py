@@ -5,8 +5,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from rapidfuzz.distance import Indel
-
 from scoring.errors import InputError
 from scoring.formats.files import InputFile
 from scoring.human.formats.rated_rows import Row
@@ -64,6 +62,8 @@ def _best_copy(copies: Sequence[str]) -> str:
 
 
 def are_alike(one: str, other: str) -> bool:
+    from rapidfuzz.distance import Indel
+
     return Indel.normalized_similarity(letters(one), letters(other)) >= _LEAST_SIMILARITY
 
 

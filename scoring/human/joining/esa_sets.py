@@ -3,9 +3,6 @@
 import re
 from collections.abc import Sequence
 
-import langcodes
-from langcodes.data_dicts import MACROLANGUAGES
-
 from scoring.errors import InputError
 from scoring.formats.inputs import ReadOptions
 from scoring.formats.names import name_key
@@ -42,6 +39,9 @@ def set_for(rows: Sequence[EsaRow], sets: Sequence[KnownSet], options: ReadOptio
 
 def is_same_language(one: str, other: str) -> bool:
     """`ces` is `cs_CZ`, and `arz` is a kind of `ar`. Scripts and regions differ only where both codes state them."""
+    import langcodes
+    from langcodes.data_dicts import MACROLANGUAGES
+
     try:
         ours, theirs = langcodes.Language.get(one), langcodes.Language.get(other)
     except ValueError:
@@ -63,6 +63,8 @@ def _languages(known: KnownSet, options: ReadOptions) -> tuple[str, str]:
 
 def _is_common_code(code: str) -> bool:
     """Most words of three letters, such as `dev`, are the code of some language."""
+    import langcodes
+
     return langcodes.tag_is_valid(code) and len(langcodes.standardize_tag(code)) == 2
 
 

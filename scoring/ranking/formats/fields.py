@@ -38,15 +38,18 @@ def first_fields(file: InputFile, encoding: str, fits: Callable[[Fields], bool])
 
     A few bad lines are left for the reader, which refuses them by number.
     """
-    # JSON is often a single line, which takes long to split.
-    if starts_as_json(file.head(encoding)):
+    first = file.remember(("first fields", encoding), lambda: next(_head_fields(file, encoding), []))
+    if not first or not fits(first):
         return []
-    lines = (fields for _, fields in _split(file.head(encoding)))
-    if not (first := next(lines, None)) or not fits(first):
-        return []
-    others = list(islice(lines, FIRST_LINES - 1))
+    others = list(islice(_head_fields(file, encoding), 1, FIRST_LINES))
     fitting = [first, *filter(fits, others)]
     return fitting if 2 * len(fitting) > len(others) else []
+
+
+def _head_fields(file: InputFile, encoding: str) -> Iterator[Fields]:
+    # JSON is often a single line, which takes long to split.
+    if not starts_as_json(head := file.head(encoding)):
+        yield from (fields for _, fields in _split(head))
 
 
 def wrong_length(fields: Sequence[str], names: str, file: InputFile, line: int) -> InputError:

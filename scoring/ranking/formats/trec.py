@@ -89,8 +89,9 @@ class TrecRun(Run):
         if lines and (options.kind == KIND or shows_itself):
             return Claim.SURELY
         is_damaged = first_fields(file, options.encoding, lambda fields: len(fields) > 4 and fields[1] == "Q0")
-        has_three_columns = first_fields(file, options.encoding, lambda fields: len(fields) == 3)
-        is_named = file.suffix in (".run", ".trec") and not has_three_columns
+        is_named = file.suffix in (".run", ".trec") and not first_fields(
+            file, options.encoding, lambda fields: len(fields) == 3
+        )
         return Claim.OTHERWISE if is_damaged or is_named else Claim.NOT
 
     def entries(self, file: InputFile, encoding: str) -> Iterator[Entry]:

@@ -24,6 +24,7 @@ from scoring.text.formats import subwords
 _RECORD = re.compile(r"(?:^|[\r\]])(?P<letter>[STHD])-(?P<id>[0-9]{1,12})(?:\t(?P<rest>.*))?$")
 _TERMINAL_CODE = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 _HYPOTHESIS = re.compile(r"(?:^|\r)[HD]-[0-9]+\t[-+.0-9einfa]+(?:\t|\r?$)", re.MULTILINE)
+_MAY_BE_HYPOTHESIS = re.compile(r"-(?<=[HD]-)[0-9]+\t")
 _LOGGER = re.compile(r"\| INFO \| fairseq_cli\.(?:generate|interactive) \|")
 _MOSES_ESCAPE = re.compile(r"&apos;|(?<!\S)@-@(?!\S)")
 _UNKNOWN_WORD = "<<unk>>"
@@ -92,7 +93,7 @@ def is_log(file: InputFile, encoding: str = "") -> bool:
 
 def _has_hypothesis(text: str) -> bool:
     # Every file is asked, and most fail the quick test.
-    return ("H-" in text or "D-" in text) and bool(_HYPOTHESIS.search(text))
+    return bool(_MAY_BE_HYPOTHESIS.search(text)) and bool(_HYPOTHESIS.search(text))
 
 
 def read_logs(files: Sequence[InputFile], options: ReadOptions, *, remove_bpe: bool = True) -> Dataset:

@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from xml.sax.saxutils import escape, quoteattr
 
 from scoring.data import Dataset, Example, Settings, SystemOutputs
 from scoring.errors import InputError
@@ -158,6 +157,8 @@ class Tmx(FileFormat):
 
 def write_memory(memory: Memory) -> Iterator[str]:
     """The lines of a file that is to be saved as UTF-8. What XML cannot hold becomes a space."""
+    from xml.sax.saxutils import escape, quoteattr
+
     tags = [quoteattr(tag.replace("_", "-")) for tag in (memory.source_lang, memory.lang)]
     yield '<?xml version="1.0" encoding="UTF-8"?>\n'
     yield '<tmx version="1.4">\n'

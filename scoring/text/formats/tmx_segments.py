@@ -3,8 +3,10 @@
 import html
 import re
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
-from lxml import etree
+if TYPE_CHECKING:
+    from lxml import etree
 
 # These hold the markup of the translated document, or remarks, and no text.
 _CODES = frozenset({"bpt", "ept", "it", "ph", "ut", "note", "prop"})
@@ -26,16 +28,16 @@ _BREAK_CODE = re.compile(
 )
 
 
-def local_name(element: etree._Element) -> str:
+def local_name(element: "etree._Element") -> str:
     """The name without its namespace, in lower case. An entity has none."""
     return element.tag.rpartition("}")[2].lower() if isinstance(element.tag, str) else ""
 
 
-def segment_text(segment: etree._Element) -> str:
+def segment_text(segment: "etree._Element") -> str:
     return " ".join("".join(_pieces(segment)).split())
 
 
-def _pieces(element: etree._Element) -> Iterator[str]:
+def _pieces(element: "etree._Element") -> Iterator[str]:
     yield element.text or ""
     for child in element:
         gap = " " if _separates_words(child) else ""
@@ -45,7 +47,7 @@ def _pieces(element: etree._Element) -> Iterator[str]:
         yield gap + (child.tail or "")
 
 
-def _separates_words(element: etree._Element) -> bool:
+def _separates_words(element: "etree._Element") -> bool:
     name = local_name(element)
     if any(map(_BREAK_TYPE.fullmatch, (name, element.get("type", ""), element.get("ctype", "")))):
         return True

@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NoReturn
-
-from lxml import etree
+from typing import TYPE_CHECKING, NoReturn
 
 from scoring.errors import InputError
 from scoring.formats import limits
 from scoring.formats.files import InputFile
 from scoring.text.formats.tmx_segments import local_name, segment_text
+
+if TYPE_CHECKING:
+    from lxml import etree
 
 _XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 _CHUNK_BYTES = 2**16
@@ -48,8 +49,10 @@ class Units:
                 self._refuse("has a <tu> inside another.", element.sourceline)
             yield [self._variant(child) for child in element if local_name(child) == "tuv"]
 
-    def _elements(self) -> Iterator[etree._Element]:
+    def _elements(self) -> Iterator["etree._Element"]:
         """The header and the units. Each leaves the tree once it has been read."""
+        from lxml import etree
+
         root, held = None, 0
         try:
             with self._file.stream() as stream:
@@ -79,13 +82,15 @@ class Units:
         except etree.XMLSyntaxError as error:
             self._refuse(f"is not well-formed XML ({error.msg.partition(', line ')[0].strip()}).", error.lineno or 1)
 
-    def _check_document(self, root: etree._Element) -> None:
+    def _check_document(self, root: "etree._Element") -> None:
         if local_name(root) != "tmx":
             self._refuse(f"is not TMX: it starts with <{local_name(root)[:40]}>, not <tmx>.")
         if (doctype := root.getroottree().docinfo.internalDTD) is not None and (entities := doctype.entities()):
             self._refuse(f"declares the entity {entities[0].name!r}, which is not allowed.")
 
-    def _variant(self, tuv: etree._Element) -> Variant:
+    def _variant(self, tuv: "etree._Element") -> Variant:
+        from lxml import etree
+
         segments = [child for child in tuv if local_name(child) == "seg"]
         if len(segments) > 1:
             self._refuse("has a <tuv> with more than one <seg>.", tuv.sourceline)

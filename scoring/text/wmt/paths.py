@@ -22,7 +22,7 @@ _PAIR = rf"(?P<pair>{PAIR.pattern})"
 # Until 2023, WMT wrote `generaltest2023.en-de.hyp.NAME.de`.
 _OLD = rf"(?P<test>[^./]+)\.{_PAIR}"
 _PATHS = [
-    (role, re.compile(rf"(?:(?P<root>.*)/)?{role.replace('-', '[-_]')}/{rest}", re.IGNORECASE))
+    (role, rf"(?i)(?:(?P<root>.*)/)?{role.replace('-', '[-_]')}/{rest}")
     for role, rest in (
         (SOURCES, rf"{_PAIR}\.txt"),
         (SOURCES, rf"{_OLD}\.src\.{_LANGUAGE}"),
@@ -90,7 +90,16 @@ class Layout:
 
 
 def is_in_layout(path: PurePosixPath) -> bool:
-    return any(pattern.fullmatch(str(path)) for _, pattern in _PATHS)
+    return _parse(path) is not None
+
+
+def _parse(path: PurePosixPath) -> tuple[str, dict[str, str]] | None:
+    """A pattern is tried, and so compiled, only for a path that has the name of its folder."""
+    folders = str(path.parent).casefold().replace("_", "-")
+    for folder, pattern in _PATHS:
+        if folder in folders and (found := re.fullmatch(pattern, str(path))):
+            return folder, found.groupdict("")
+    return None
 
 
 def find_layout(tree: Tree) -> Layout:
@@ -127,14 +136,11 @@ def _matches(tree: Tree) -> Iterator[_Match]:
     # Someone may hand over only one of the layout's folders.
     above = tree.name if tree.name.lower() in _TELLING else ""
     for path in tree.files:
-        whole = str(above / path if above else path)
-        for folder, pattern in _PATHS:
-            if match := pattern.fullmatch(whole):
-                parts = match.groupdict("")
-                pair = spellings.setdefault(parts["pair"].lower(), parts["pair"])
-                key = _Key(PurePosixPath(parts["root"]), parts.get("test", ""), pair)
-                yield _Match(key, folder, parts.get("name", ""), path)
-                break
+        if parsed := _parse(above / path if above else path):
+            folder, parts = parsed
+            pair = spellings.setdefault(parts["pair"].lower(), parts["pair"])
+            key = _Key(PurePosixPath(parts["root"]), parts.get("test", ""), pair)
+            yield _Match(key, folder, parts.get("name", ""), path)
 
 
 def _roots(found: Sequence[_Match]) -> set[PurePosixPath]:

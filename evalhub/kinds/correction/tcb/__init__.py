@@ -4,11 +4,16 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from scoring.errors import InputError
+from evalhub import blas
+
+# Here, because each command's module imports NumPy before its `main` is called.
+blas.use_one_thread()
 
 
 @contextmanager
 def refusing_bad_input() -> Iterator[None]:
+    from scoring.errors import InputError
+
     try:
         yield
     except InputError as error:
