@@ -102,6 +102,7 @@ MIDDLEWARE = [
     "django_htmx.middleware.HtmxMiddleware",
     "evalhub.accounts.middleware.RefusalMiddleware",
     "axes.middleware.AxesMiddleware",
+    "evalhub.serving.large_sets.LargeSetMiddleware",
 ]
 
 ROOT_URLCONF = "evalhub.urls"

@@ -8,6 +8,8 @@ from typing import Any, TypeVar
 
 from cachetools import LRUCache
 
+from evalhub.turns import give_way, stepping_aside
+
 T = TypeVar("T")
 
 _CAPACITY = 512 * 2**20
@@ -33,6 +35,7 @@ def cached(key: Hashable, compute: Callable[[], T]) -> T:
 
     Whoever asks while it is being computed waits for that result. After a failure, the next caller tries again.
     """
+    give_way()
     while True:
         with _lock:
             with suppress(KeyError):
@@ -65,7 +68,8 @@ def _waits_for_this_thread(computation: _Computation) -> bool:
 
 def _wait_for(computation: _Computation) -> None:
     try:
-        computation.ended.wait()
+        with stepping_aside():
+            computation.ended.wait()
     finally:
         with _lock:
             del _awaited_by_thread[threading.get_ident()]

@@ -47,6 +47,7 @@ def serve(
     watcher = make_watcher(data_root, public=public) if data_root else nullcontext()
     stop_like_ctrl_c()
     with suppress(KeyboardInterrupt), clearing_debris(), nullcontext() if no_workers else workers(), watcher:
+        server.start_reader()
         _welcome(f"http://{'localhost' if host in _EVERY_INTERFACE else in_url}:{server.port}/")
         server.run()
 

@@ -1,7 +1,10 @@
 """The web server of `evalhub serve`: waitress, kept from filling up with connections that say nothing."""
 
 import resource
+import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from django.conf import settings
@@ -9,6 +12,9 @@ from waitress import wasyncore
 from waitress.channel import HTTPChannel
 from waitress.server import create_server
 
+from evalhub.serving.hand_over import HandOver
+from evalhub.serving.preparing import prepared
+from evalhub.serving.reader import Reader
 from evalhub.wsgi import application
 from scoring.errors import InputError
 
@@ -28,6 +34,8 @@ class WebServer:
     def __init__(self, host: str, port: int) -> None:
         self._sockets: dict[int, Any] = {}
         self._limit = min(_MAX_CONNECTIONS, _allow_open_files(_OPEN_FILES) // _FILES_PER_CONNECTION)
+        self._reader = Reader()
+        self._thread_count, self._counting = _THREADS, threading.Lock()
         # From anyone else, waitress drops these headers: they could fake the address that logins are throttled by.
         proxy: dict[str, Any] = {
             "trusted_proxy": settings.TRUSTED_PROXY,
@@ -35,7 +43,7 @@ class WebServer:
         }
         try:
             server: Any = create_server(
-                application,
+                HandOver(prepared(application), self._reader, self._spare_thread),
                 map=self._sockets,
                 host=host,
                 port=port,
@@ -52,6 +60,9 @@ class WebServer:
         # A name with several addresses, such as localhost, gets a server with several sockets.
         self.port = server.effective_listen[0][1] if hasattr(server, "effective_listen") else server.effective_port
 
+    def start_reader(self) -> None:
+        self._reader.start()
+
     def run(self) -> None:
         """Until it is interrupted."""
         try:
@@ -60,7 +71,25 @@ class WebServer:
                 wasyncore.loop(_GRACE_SECONDS, use_poll=True, map=self._sockets, count=1)
                 self._close_longest_silent(_GRACE_SECONDS if len(self._sockets) >= self._limit else _SILENT_SECONDS)
         finally:
+            self._reader.stop()
+            with self._counting:
+                self._thread_count = 0
             self._threads.shutdown()
+
+    @contextmanager
+    def _spare_thread(self) -> Iterator[None]:
+        self._add_threads(1)
+        try:
+            yield
+        finally:
+            self._add_threads(-1)
+
+    def _add_threads(self, count: int) -> None:
+        with self._counting:
+            # It has none once it is stopping.
+            if self._thread_count:
+                self._thread_count += count
+                self._threads.set_thread_count(self._thread_count)
 
     def _close_longest_silent(self, patience: float) -> None:
         """Waitress would wait two minutes even at its limit, and for ever for one that has stopped reading."""
