@@ -1,5 +1,6 @@
 """Starts Django for the commands that need the database."""
 
+import gc
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -19,6 +20,19 @@ def open_database() -> None:
 
 
 @contextmanager
+def lasting_objects() -> Iterator[None]:
+    """For making many objects that live as long as the process, which the garbage collector need never look through."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        if was_enabled:
+            gc.enable()
+
+
+@contextmanager
 def django_started(*, alone: bool = False) -> Iterator[None]:
     """Leaves the database as it is, and turns its failures into messages. `alone` keeps other commands out."""
     import django
@@ -30,7 +44,8 @@ def django_started(*, alone: bool = False) -> Iterator[None]:
 
     os.environ["DJANGO_SETTINGS_MODULE"] = "evalhub.settings"
     try:
-        django.setup()
+        with lasting_objects():
+            django.setup()
         occupy(settings.HOME_DIR, alone=alone)
         if connection.vendor == "sqlite" and (mark := settings.HOME_DIR / MOVED_MARK).exists():
             raise InputError(

@@ -101,7 +101,7 @@ def import_(
         import_judge.note_unjudged(imported)
     try:
         for task in stored_in if wait else ():
-            wait_for_scores(task, [one.slug for one in imported if one.task == task.slug])
+            wait_for_scores(task, [one.slug for one in imported if one.task == task.slug], may_fork=len(stored_in) == 1)
     except click.ClickException as error:
         problems.append(error.message)
     if problems := problems + (import_judge.report(asked) if wait else []):
@@ -203,18 +203,23 @@ def _import_onto(
     return replace(imported, changes=changes + imported.changes + add_metrics(eval_set, metrics, normalize, model))
 
 
-def wait_for_scores(task: "Task", slugs: list[str]) -> None:
+def wait_for_scores(task: "Task", slugs: list[str], *, may_fork: bool = False) -> None:
+    """`may_fork` is for a process that has not scored before, since a model leaves threads behind."""
     from rich.console import Console
 
     from evalhub.analysis.common import partial_warnings
     from evalhub.analysis.results import Results
     from evalhub.benchmarks.run_names import Runs
-    from evalhub.jobs.recovery import work_through
+    from evalhub.jobs.working import helped_with, work_through
     from evalhub.judging.backlog import ACTIONS, jobs_for_others
-    from evalhub.scores.token_counts import slow_jobs
+    from evalhub.scores.token_counts import LARGE_SET, slow_jobs
     from scoring.execution.progress import listening
 
-    with Console(stderr=True).status("Scoring") as status:
+    jobs = task.jobs.filter(eval_set__slug__in=slugs)
+    jobs = jobs.exclude(slow_jobs(jobs) | jobs_for_others())
+    # A large set is scored in threads, so that it is in memory only once.
+    small = jobs.filter(eval_set__size__lte=LARGE_SET).exclude(action__in=ACTIONS)
+    with helped_with(small if may_fork else jobs.none()), Console(stderr=True).status("Scoring") as status:
         line = ""
 
         def count_down(left: int) -> None:
@@ -222,9 +227,7 @@ def wait_for_scores(task: "Task", slugs: list[str]) -> None:
             status.update(line := f"Scoring: {left} to go")
 
         with listening(lambda share: status.update(f"{line}, the next at {share:.0%}")):
-            work_through(
-                task.jobs.filter(eval_set__slug__in=slugs).exclude(slow_jobs() | jobs_for_others()), count_down
-            )
+            work_through(jobs, count_down)
     failures = []
     for eval_set in task.sets.live().filter(slug__in=slugs):
         results = Results(eval_set, Runs.of(eval_set).newest)

@@ -18,6 +18,8 @@ _FEW_ROWS = 100
 _PAUSE_SECONDS = 0.1
 _MOST_PAUSES = 5
 _LOCKED_SECONDS_PER_PAUSE = 0.1
+# Until somebody else has written. The first to try usually gets in while the next chunk is prepared.
+_LOCKED_SECONDS_PER_PAUSE_ALONE = 1.0
 
 
 def rows_worth(file: InputFile) -> int:
@@ -43,6 +45,7 @@ class BulkWriter:
         self._report = report
         self._written = 0
         self._locked_seconds = 0.0
+        self._first_version: int | None = None
 
     def insert(self, model: type[models.Model], names: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
         by_name = {field.name: field for field in model._meta.fields}
@@ -62,7 +65,7 @@ class BulkWriter:
             started = time.monotonic()
             with transaction.atomic():
                 insert_rows(model._meta.db_table, columns, chunk)
-            self._make_room(time.monotonic() - started)
+            self._make_room(time.monotonic() - started, leaves_gaps=True)
             self.count(len(chunk))
         refresh_planner_statistics(model._meta.db_table, self._written - before)
 
@@ -80,15 +83,21 @@ class BulkWriter:
                 cursor.execute(f"DELETE FROM {quote(model._meta.db_table)} WHERE {condition}", [owner_id, end])
             self._make_room(time.monotonic() - started)
 
-    def _make_room(self, locked_seconds: float) -> None:
+    def _make_room(self, locked_seconds: float, *, leaves_gaps: bool = False) -> None:
+        if connection.vendor != "sqlite" or connection.in_atomic_block:
+            return
         self._locked_seconds += locked_seconds
-        if (
-            connection.vendor == "sqlite"
-            and not connection.in_atomic_block
-            and self._locked_seconds > _LOCKED_SECONDS_PER_PAUSE
-        ):
+        allowed = _LOCKED_SECONDS_PER_PAUSE_ALONE if leaves_gaps and self._is_alone() else _LOCKED_SECONDS_PER_PAUSE
+        if self._locked_seconds > allowed:
             _wait_for_other_writers()
             self._locked_seconds = 0.0
+
+    def _is_alone(self) -> bool:
+        """Whether nobody else has written since the first chunk."""
+        version = _data_version()
+        if self._first_version is None:
+            self._first_version = version
+        return version == self._first_version
 
 
 def _wait_for_other_writers() -> None:

@@ -6,13 +6,13 @@ import logging
 import os
 import socket
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
 from django.conf import settings
-from django.db import DatabaseError, OperationalError, connection, transaction
+from django.db import DatabaseError, IntegrityError, OperationalError, connection, connections, transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 from django_q.exceptions import TimeoutException
@@ -30,6 +30,7 @@ logger = logging.getLogger(__name__)
 DEFAULT, NEURAL = QUEUES = ("default", "neural")
 # Set by a supervisor for its cluster, so that it can tell which jobs are its own.
 WORKER_NAME_VARIABLE = "EVALHUB_WORKER_NAME"
+_KEYS_AT_ONCE = 500
 
 
 class LeaseLost(Exception):
@@ -43,6 +44,7 @@ class Lease:
         self.job = job
         self._progress = 0.0
         self._is_lost = False
+        self.is_finished = False
 
     @property
     def progress(self) -> float:
@@ -65,6 +67,7 @@ class Lease:
             if not self.end(Job.State.DONE, result=result, progress=1):
                 raise LeaseLost
             yield
+        self.is_finished = True
 
     def end(self, state: str, **columns: Any) -> bool:
         return bool(self._held().update(state=state, finished_at=timezone.now(), **columns))
@@ -92,7 +95,7 @@ class Lease:
             except DatabaseError as error:
                 logger.warning("Missed a heartbeat of job %s: %s", self.job.pk, error)
                 connection.close()
-        connection.close()
+        connections.close_all()
 
 
 @dataclass(frozen=True)
@@ -121,17 +124,44 @@ def make_key(*parts: Any) -> str:
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
 
 
-@transaction.atomic
 def enqueue(*, key: str, **columns: Any) -> Job:
     """The unfinished job with this key, made if there is none. A new one replaces a failed one.
 
     Its message commits or rolls back with it.
     """
-    forget_failed(Job.objects.filter(key=key))
-    job, created = Job.objects.unfinished().get_or_create(key=key, defaults=columns)
-    if created:
+    return enqueue_all([Job(key=key, **columns)])[0]
+
+
+@transaction.atomic
+def enqueue_all(jobs: Sequence[Job]) -> list[Job]:
+    """As `enqueue`, for many unsaved jobs in few queries."""
+    found: dict[str, Job] = {}
+    for start in range(0, len(jobs), _KEYS_AT_ONCE):
+        wanted = {job.key: job for job in jobs[start : start + _KEYS_AT_ONCE]}
+        same_work = Job.objects.filter(key__in=wanted).exclude(state=Job.State.DONE)
+        earlier = list(same_work)
+        if any(job.finished for job in earlier):
+            forget_failed(same_work)
+            earlier = list(same_work.all())
+        found |= {job.key: job for job in earlier if not job.finished}
+        found |= {job.key: job for job in _create([job for key, job in wanted.items() if key not in found])}
+    return [found[job.key] for job in jobs]
+
+
+def _create(jobs: Sequence[Job]) -> list[Job]:
+    try:
+        with transaction.atomic():
+            Job.objects.bulk_create(jobs)
+    except IntegrityError:
+        # On PostgreSQL, somebody else may have queued some of them since we looked.
+        taken = list(Job.objects.unfinished().filter(key__in=[job.key for job in jobs]))
+        if not taken:
+            raise
+        keys = {job.key for job in taken}
+        return [*taken, *_create([job for job in jobs if job.key not in keys])]
+    for job in jobs:
         send(job)
-    return job
+    return list(jobs)
 
 
 def send(job: Job) -> None:
@@ -184,8 +214,8 @@ def forget_obsolete(jobs: QuerySet[Job]) -> None:
         forget_failed(Job.objects.filter(pk__in=obsolete))
 
 
-def worker_name() -> str:
-    return os.environ.get(WORKER_NAME_VARIABLE) or f"{socket.gethostname()}:{os.getpid()}"
+def worker_name(pid: int | None = None) -> str:
+    return os.environ.get(WORKER_NAME_VARIABLE) or f"{socket.gethostname()}:{pid or os.getpid()}"
 
 
 def claim(job_id: int) -> Lease | None:
@@ -196,11 +226,11 @@ def claim(job_id: int) -> Lease | None:
         return Lease(Job.objects.get(pk=job_id)) if claimed else None
 
 
-def execute(job_id: int) -> None:
-    """What a worker does with a message."""
+def execute(job_id: int) -> bool:
+    """What a worker does with a message. It returns whether the job was still waiting."""
     lease = claim(job_id)
     if lease is None:
-        return
+        return False
     try:
         with lease.beating():
             handlers()[lease.job.action].run(lease)
@@ -222,4 +252,6 @@ def execute(job_id: int) -> None:
         reason = f"Unexpected {type(error).__name__}. The server's log has the details."
         lease.fail("The disk is full. Make room, and retry." if is_disk_full(error) else reason)
     else:
-        lease.end(Job.State.DONE, progress=1)
+        if not lease.is_finished:
+            lease.end(Job.State.DONE, progress=1)
+    return True

@@ -1,9 +1,6 @@
 """Gets lost work moving again. Safe to call from any number of processes at once."""
 
-import time
-from collections.abc import Callable
-
-from django.db.models import Case, F, QuerySet, When
+from django.db.models import F
 from django.utils import timezone
 from django_q.models import OrmQ
 
@@ -21,22 +18,6 @@ def recover() -> None:
 def release(worker: str) -> None:
     """Hand back the jobs of a worker that was stopped on purpose. That is no fault of theirs."""
     queue.requeue(Job.objects.filter(state=Job.State.RUNNING, worker=worker))
-
-
-def work_through(jobs: QuerySet[Job], report: Callable[[int], None]) -> None:
-    """Return when all of `jobs` have ended, running here each one that no worker takes first."""
-    neural_last = Case(When(queue=queue.NEURAL, then=1), default=0)
-    try:
-        while remaining := jobs.filter(state__in=[Job.State.QUEUED, Job.State.RUNNING]).count():
-            report(remaining)
-            waiting = jobs.filter(state=Job.State.QUEUED).order_by(neural_last, "pk").first()
-            if waiting:
-                queue.execute(waiting.pk)
-            else:
-                time.sleep(0.2)
-                requeue_abandoned()
-    finally:
-        release(queue.worker_name())
 
 
 def requeue_abandoned() -> None:

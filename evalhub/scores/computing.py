@@ -1,24 +1,30 @@
 """The worker's side of scoring: it computes the score of one run under one metric, and stores it."""
 
-from evalhub.benchmarks.loading import load_outputs
+from django.conf import settings
+
 from evalhub.benchmarks.models import EvalSet, Job, Run
 from evalhub.jobs import queue
 from evalhub.scores import matrices, reasons, scheduling, shards, storing
-from evalhub.scores.scored_texts import run_form, scored_set
+from evalhub.scores.scored_texts import run_form, scored_outputs, scored_set
 from scoring import registry
 from scoring.evaluation.evaluate import evaluate_set
 from scoring.evaluation.unicode_forms import OneForm
 from scoring.metric import Gold, Metric, Statistics
 
+FIRST_REVISION = EvalSet._meta.get_field("revision").default
+
 
 def _score(lease: queue.Lease) -> None:
+    job = lease.job
+    may_have_shards = job.attempt > 1
     try:
-        if wanted := _still_wanted(lease.job, lease.job.key):
+        if wanted := _still_wanted(job, job.key):
+            may_have_shards |= wanted[0].eval_set.size > settings.SHARD_EXAMPLES
             _compute_and_store(lease, *wanted)
     finally:
         # A later attempt of this job may be using the shards.
-        if not Job.objects.filter(pk=lease.job.pk, attempt__gt=lease.job.attempt).exists():
-            shards.discard(lease.job)
+        if may_have_shards and not Job.objects.filter(pk=job.pk, attempt__gt=job.attempt).exists():
+            shards.discard(job)
 
 
 def _score_shard(lease: queue.Lease) -> None:
@@ -29,19 +35,18 @@ def _score_shard(lease: queue.Lease) -> None:
 
 def _still_wanted(job: Job, key: str) -> tuple[Run, Metric] | None:
     """The job's run and metric, or `None` if the gold or the options have changed. That change queued its own job."""
-    run = Run.objects.select_related("eval_set").get(jobs=job)
+    run = Run.objects.select_related("eval_set", "system").get(jobs=job)
     metric = registry.create_metric(job.params["metric"], run.eval_set.settings)
     return (run, metric) if scheduling.is_wanted(run, metric, run.eval_set, key) else None
 
 
 def _compute_and_store(lease: queue.Lease, run: Run, named: Metric) -> None:
-    scored, warnings = scored_set(run.eval_set), storing.warnings_for(run, named)
-    prepared = _update_earlier_score(run, named, warnings)
+    scored, prepared = scored_set(run.eval_set), _update_earlier_score(run, named)
     if prepared is None:
         statistics = _score_all_examples(lease, run, named.for_set(scored.gold), scored)
         if statistics is None:
             return
-        prepared = storing.prepare(run, named, statistics, warnings=warnings)
+        prepared = storing.prepare(run, named, statistics)
     with lease.finishing():
         storing.store(prepared)
 
@@ -53,20 +58,22 @@ def _score_all_examples(lease: queue.Lease, run: Run, metric: Metric, scored: On
     def note_progress(_metric: Metric, _system: str, share: float) -> None:
         lease.progress = share
 
-    outputs = scored.outputs(load_outputs(run), run_form(run.eval_set, run))
+    outputs = scored_outputs(scored, run)
     (result,) = evaluate_set(scored.gold, [metric], {"run": outputs}, unicode_form="", on_progress=note_progress)
     return result.systems["run"]
 
 
-def _update_earlier_score(run: Run, named: Metric, warnings: list[str]) -> storing.Prepared | None:
+def _update_earlier_score(run: Run, named: Metric) -> storing.Prepared | None:
     """Score only the examples that changed since the stored score. Return `None` if all must be scored again."""
+    if run.eval_set.revision == FIRST_REVISION:
+        return None
     scored = scored_set(run.eval_set)
     gold, metric = scored.gold, named.for_set(scored.gold)
     # The matrix is read with its revision, since another job may replace both.
     earlier = run.scores.defer(None).filter(name=metric.name, revision__lt=run.eval_set.revision).first()
     if not (earlier and metric.scores_examples_alone and earlier.is_by(named)):
         return None
-    stored = matrices.unpack(bytes(earlier.matrix))
+    stored, warnings = matrices.unpack(bytes(earlier.matrix)), storing.warnings_for(run, named)
     # The new gold may call for another tokeniser or another Unicode form.
     is_alike = (earlier.signature, earlier.warnings) == (metric.signature_of(gold, [stored]), warnings)
     if not is_alike or len(stored.rows) > len(gold):

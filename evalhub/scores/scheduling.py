@@ -66,8 +66,8 @@ def start_scoring(*, eval_set: EvalSet, runs: Sequence[Run] | None = None, again
         score = stored.get((run.pk, metric.name))
         return not (score and is_current(score, metric, eval_set)) or job_key(run, metric, eval_set) in failed
 
-    jobs = [
-        queue.enqueue(
+    wanted = [
+        Job(
             action=ACTION,
             title=_job_title(run, metric),
             key=job_key(run, metric, eval_set),
@@ -83,6 +83,7 @@ def start_scoring(*, eval_set: EvalSet, runs: Sequence[Run] | None = None, again
         for run in runs
         if run.is_scored_by(metric, eval_set) and (again or is_due(run, metric))
     ]
+    jobs = queue.enqueue_all(wanted)
     for metric in filter(joint_jobs.is_joint, eval_set.get_metrics()):
         if due := [run for run in runs if run.is_scored_by(metric, eval_set) and (again or is_due(run, metric))]:
             jobs.append(joint_jobs.enqueue(eval_set=eval_set, metric=metric, again=due if again else ()))

@@ -59,6 +59,7 @@ def store(prepared: Prepared) -> Score | None:
     run.refresh_from_db(fields=["reference"])
     if not scheduling.is_wanted(run, registry.create_metric(prepared.name, now.settings), now, prepared.key):
         return None
-    score, _ = Score.objects.update_or_create(run=run, name=prepared.name, defaults=prepared.columns)
-    reasons.replace_remarks(score, prepared.remarks)
+    score, is_new = Score.objects.update_or_create(run=run, name=prepared.name, defaults=prepared.columns)
+    if prepared.remarks or not is_new:
+        reasons.replace_remarks(score, prepared.remarks)
     return score

@@ -1,23 +1,23 @@
 """Keeps a set's texts tokenised and counted, with one job for its sources and references and one for each run."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from cachetools import LRUCache
 from cachetools import cached as kept
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils.functional import cached_property
 
 from evalhub.benchmarks import tagging
 from evalhub.benchmarks.caching import cached
-from evalhub.benchmarks.loading import load_column, load_outputs
+from evalhub.benchmarks.loading import load_column
 from evalhub.benchmarks.models import CountedText, EvalSet, Job, Run
 from evalhub.jobs import queue
 from evalhub.scores.matrices import pack_arrays, unpack_arrays
-from evalhub.scores.scored_texts import run_form, scored_sample
+from evalhub.scores.scored_texts import scored_outputs, scored_sample
 from scoring.evaluation.unicode_forms import OneForm
 from scoring.formats.tokenizer_names import choose_tokenizer
 from scoring.text.corpus_stats import Corpus, Ngram
@@ -27,11 +27,16 @@ from scoring.text.streams import source_tokenizer
 
 NGRAMS_KEPT = 200
 LARGE_SET = 20_000
+# Over all sets that are imported together.
+MANY_OUTPUTS, MANY_RUNS = 20_000, 50
 
 
-def slow_jobs() -> Q:
-    """On a large set, counting, tagging and aligning take minutes, which nobody who wants scores should wait for."""
-    return Q(action__in=["count", "tag", "align"], eval_set__size__gt=LARGE_SET)
+def slow_jobs(jobs: QuerySet[Job]) -> Q:
+    """Those of `jobs` that nobody who wants scores should wait for. Counting takes longer than BLEU and chrF do."""
+    slow = Q(action__in=["count", "tag", "align"], eval_set__size__gt=LARGE_SET)
+    uncounted = jobs.filter(action="count", run__isnull=False, finished_at=None).exclude(slow)
+    sizes = uncounted.values_list("eval_set__size", flat=True)
+    return slow | Q(action__in=["count", "tag"]) if sum(sizes) > MANY_OUTPUTS or len(sizes) > MANY_RUNS else slow
 
 
 def gold_streams(eval_set: EvalSet) -> list[Stream]:
@@ -64,8 +69,8 @@ def job_keys(eval_set: EvalSet, runs: Iterable[Run]) -> dict[str, Run | None]:
 def start_counting(*, eval_set: EvalSet, runs: Iterable[Run]) -> list[Job]:
     """Queue what is missing or out of date."""
     stored = set(eval_set.counted_texts.values_list("basis", flat=True))
-    return [
-        queue.enqueue(
+    wanted = [
+        Job(
             action="count",
             title=f"Counting the tokens of {run.system.name if run else eval_set.name}",
             key=key,
@@ -76,6 +81,7 @@ def start_counting(*, eval_set: EvalSet, runs: Iterable[Run]) -> list[Job]:
         for key, run in job_keys(eval_set, runs).items()
         if key not in stored
     ]
+    return queue.enqueue_all(wanted)
 
 
 @dataclass(frozen=True)
@@ -117,13 +123,17 @@ def _columns(corpus: Corpus, tokenizer: str) -> dict[str, Any]:
     return {
         "tokenizer": tokenizer,
         "profile": Profile.of(corpus).to_json(),
-        "ngrams": {order: [asdict(ngram) for ngram in own] for order, own in ngrams.items()},
+        "ngrams": {order: [_as_json(ngram) for ngram in own] for order, own in ngrams.items()},
         "tokens": pack_arrays({**vars(corpus), "vocabulary": vocabulary}),
     }
 
 
+def _as_json(ngram: Ngram) -> dict[str, Any]:
+    return {"text": ngram.text, "count": ngram.count, "examples": ngram.examples}
+
+
 def _count_outputs(gold: _Gold, run: Run) -> dict[str, Any]:
-    outputs = gold.forms.outputs(load_outputs(run), run_form(run.eval_set, run))
+    outputs = scored_outputs(gold.forms, run)
     texts, eval_set = [output.text if output else None for output in outputs], gold.eval_set
     # Without references, only the outputs show whether the script has spaces.
     is_settled = eval_set.reference_names or eval_set.lang or eval_set.tokenize
@@ -134,7 +144,7 @@ def _count_outputs(gold: _Gold, run: Run) -> dict[str, Any]:
 
 
 def _count(lease: queue.Lease) -> None:
-    eval_set, run, key = EvalSet.objects.get(jobs=lease.job), lease.job.run, lease.job.key
+    eval_set, run, key = EvalSet.objects.select_related("task").get(jobs=lease.job), lease.job.run, lease.job.key
     if job_key(eval_set, run) != key:
         return  # Gold or tokeniser have changed, and that change queued its own job.
     gold = _gold(eval_set)

@@ -9,10 +9,12 @@ from django.core.management import call_command
 from django.db import DEFAULT_DB_ALIAS, connection, connections
 from django.db.migrations import Migration
 from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 from filelock import FileLock
 
 from evalhub.home import create_private
+from evalhub.upkeep import new_database
 from evalhub.upkeep.schema import applied_migrations, is_lasting, refuse_newer
 
 logger = logging.getLogger(__name__)
@@ -39,6 +41,8 @@ def schema_lock() -> Iterator[None]:
 
 def upgrade() -> None:
     """Call it under `schema_lock`."""
+    if new_database.is_empty():
+        new_database.create_tables(MigrationLoader(None))
     refuse_newer(applied_migrations(DEFAULT_DB_ALIAS), "The database")
     executor = MigrationExecutor(connection)
     if executor.migration_plan(executor.loader.graph.leaf_nodes()):

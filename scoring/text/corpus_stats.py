@@ -144,7 +144,7 @@ class Corpus:
         return keys
 
     def spell(self, start: int, order: int) -> str:
-        return " ".join(self.vocabulary[token] for token in self.ids[start : start + order])
+        return " ".join(self.vocabulary[token] for token in self.ids[start : start + order].tolist())
 
     def top_ngrams(self, order: int, limit: int) -> list[Ngram]:
         """The most frequent first. Of equally frequent ones, the one that occurs earlier."""
@@ -161,10 +161,10 @@ class Corpus:
         firsts = np.flatnonzero(np.r_[True, keys[1:] != keys[:-1]])
         counts, owners = np.diff(firsts, append=len(keys)), self.owners()[starts]
         best = np.lexsort((starts[firsts], -counts))[:limit]
-        return [
-            Ngram(self.spell(starts[first], order), times, len(np.unique(owners[first : first + times])))
-            for first, times in zip(firsts[best].tolist(), counts[best].tolist(), strict=True)
-        ]
+        is_in_another_text = np.r_[True, (keys[1:] != keys[:-1]) | (owners[1:] != owners[:-1])]
+        examples = np.add.reduceat(is_in_another_text, firsts, dtype=np.int64)
+        found = zip(starts[firsts[best]].tolist(), counts[best].tolist(), examples[best].tolist(), strict=True)
+        return [Ngram(self.spell(start, order), times, texts) for start, times, texts in found]
 
     def find(self, ngram: str) -> Integers:
         """The places in `ids` where `ngram` starts. It is given as whole tokens with spaces between them."""

@@ -9,7 +9,7 @@ from collections import defaultdict
 import pytest
 
 from evalhub.benchmarks.models import Job
-from evalhub.jobs.recovery import work_through
+from evalhub.jobs.working import work_through
 from tests.fixtures.files import uploaded, zipped
 from tests.fixtures.tiers import exhaustive
 from tests.scoring.text.recorded import SETS

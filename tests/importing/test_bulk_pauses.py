@@ -24,8 +24,18 @@ def pauses_with(saves):
     return sleep.call_count
 
 print(*map(pauses_with, (0, 2, 100)))
+
+writer = bulk.BulkWriter()
+with mock.patch("time.sleep") as sleep:
+    writer._make_room(locked_seconds=0.2, leaves_gaps=True)
+    print(sleep.call_count)
+    other.execute("INSERT INTO saves VALUES (1)")
+    writer._make_room(locked_seconds=0.2, leaves_gaps=True)
+    print(sleep.call_count)
 """
 
 
 def test_an_import_waits_while_others_write_but_not_for_ever(installation):
-    assert installation.shell(COUNT_PAUSES).split() == ["1", "3", "5"]
+    *in_a_row, alone, in_company = installation.shell(COUNT_PAUSES).split()
+    assert in_a_row == ["1", "3", "5"]
+    assert (alone, in_company) == ("0", "1")

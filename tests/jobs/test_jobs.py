@@ -7,7 +7,7 @@ from django_q.models import OrmQ
 from evalhub.benchmarks.models import Job, Score
 from evalhub.jobs import queue, recovery
 from evalhub.jobs.supervisor import require_shared_secret_key
-from evalhub.scores import computing, scheduling, token_counts
+from evalhub.scores import scheduling, scored_texts, token_counts
 from scoring import InputError, registry
 from scoring.data import Settings
 from tests.fixtures.files import GOOD, flat_set
@@ -44,6 +44,19 @@ def test_a_message_delivered_twice_runs_once(job):
 def test_the_same_work_is_queued_once(job):
     scheduling.start_scoring(eval_set=job.eval_set, again=True)
     assert (Job.objects.count(), OrmQ.objects.count()) == (1, 1)
+
+
+def test_jobs_queued_together_join_waiting_ones_and_replace_failed_ones(job):
+    failed = Job.objects.create(key="failed", state="failed", task=job.task)
+    queued = queue.enqueue_all([Job(key=key, task=job.task) for key in (job.key, "failed", "new", "new")])
+    assert (queued[0], queued[2]) == (job, queued[3])
+    assert not Job.objects.filter(pk=failed.pk).exists()
+    assert (Job.objects.unfinished().count(), OrmQ.objects.count()) == (3, 3)
+
+
+def test_a_job_that_somebody_else_queued_a_moment_ago_is_joined(job):
+    queued = queue._create([Job(key=key, task=job.task) for key in ("new", job.key)])
+    assert (queued[0], queued[1].key, OrmQ.objects.count()) == (job, "new", 2)
 
 
 def test_a_job_whose_worker_died_is_sent_again(job):
@@ -89,14 +102,14 @@ def test_a_message_that_a_dead_cluster_took_is_sent_again_once(job):
 
 
 def test_a_score_of_gold_that_changed_meanwhile_is_not_written(job, store, monkeypatch, run_jobs):
-    load_outputs = computing.load_outputs
+    load_outputs = scored_texts.load_outputs
 
     def change_gold_first(run):
         monkeypatch.undo()
         store(flat_set(ref_A=GOOD, pred_poor=None), score=False, replace_references=True)
         return load_outputs(run)
 
-    monkeypatch.setattr(computing, "load_outputs", change_gold_first)
+    monkeypatch.setattr(scored_texts, "load_outputs", change_gold_first)
     queue.execute(job.pk)
     assert not Score.objects.exists()
     run_jobs()

@@ -113,11 +113,12 @@ def test_no_page_tokenises_and_the_page_fills_in(store, signed_in, viewer, run_j
     assert get(viewer, "stats/")["pending"] == 0
 
 
-@pytest.mark.parametrize(("large", "counted"), [(4, 4), (3, 0)])
-def test_waiting_for_scores_leaves_the_counts_of_a_large_set_to_workers(
-    store, task, viewer, monkeypatch, large, counted
+@pytest.mark.parametrize(("limit", "size"), [("LARGE_SET", 4), ("MANY_OUTPUTS", 8), ("MANY_RUNS", 2)])
+@pytest.mark.parametrize(("excess", "counted"), [(0, 4), (1, 0)])
+def test_waiting_for_scores_leaves_the_counts_of_a_large_import_to_workers(
+    store, task, viewer, monkeypatch, limit, size, excess, counted
 ):
-    monkeypatch.setattr(token_counts, "LARGE_SET", large)
+    monkeypatch.setattr(token_counts, limit, size - excess)
     store(flat_set(), score=False)
     wait_for_scores(task, ["ferry"])
     assert (get(viewer, "scores/")["pending"], CountedText.objects.count()) == (0, counted)

@@ -2,7 +2,7 @@
 
 from annotations.sessions.results import scores
 from evalhub.benchmarks.models import Job
-from evalhub.jobs.recovery import work_through
+from evalhub.jobs.working import work_through
 from scoring import InputError
 
 PAGE = "/tasks/mt/numbered/"
