@@ -15,7 +15,7 @@ from scoring.errors import InputError
 from scoring.evaluation.data_frames import data_frame
 from scoring.evaluation.evaluate import evaluate_set
 from scoring.evaluation.unscored import causes_of, unscored_notes
-from scoring.execution.string_lists import as_examples, as_outputs
+from scoring.execution.string_lists import as_examples, as_outputs, each_alone
 from scoring.metric import Gold, Metric, Need, Statistics
 
 if TYPE_CHECKING:
@@ -120,7 +120,7 @@ def _gold(scorer: Metric, count: int, references: Any, sources: Any) -> Gold:
     return Gold(list(map(Example, texts[Need.SOURCES], own_references)))
 
 
-def _per_prediction(given: Any, count: int, need: Need, *, is_needed: bool) -> list[tuple[str, ...]]:
+def _per_prediction(given: Any, count: int, need: Need, *, is_needed: bool) -> Sequence[tuple[str, ...]]:
     noun = need.removesuffix("s")
     if hasattr(given, "itertuples"):
         given = list(given.itertuples(index=False, name=None))
@@ -136,7 +136,7 @@ def _per_prediction(given: Any, count: int, need: Need, *, is_needed: bool) -> l
             f"Give one list of {need} per prediction, not one list per {noun} file."
         )
     if set(map(type, given)) == {str}:
-        return list(zip(given))
+        return each_alone(list(given))
     if (keyed := next((each for each in given if isinstance(each, Mapping)), None)) is not None:
         raise InputError(
             f"{need.capitalize()} must be strings or lists of them, not dictionaries. Take one of {list(keyed)}."
@@ -162,6 +162,8 @@ def _is_missing(cell: object) -> bool:
 def _check_predictions(predictions: Sequence[str]) -> None:
     if isinstance(predictions, str):
         raise InputError("Give predictions and references as lists, even for one example.")
+    if set(map(type, predictions)) == {str}:
+        return
     for index, text in enumerate(predictions):
         if not isinstance(text, str):
             raise InputError(f"Prediction {index} is {text!r}, not a string.")

@@ -52,8 +52,8 @@ def _wer(predictions: list[str], references: list[str]) -> float:
 CONTESTS = (
     Contest("bleu", "bleuscore", _bleu, 2),
     Contest("chrf", "fastchrf", _chrf, 12),
-    Contest("rouge_l", "rouge-rust", _rouge_l, 1, {"alphabet": "ascii"}),
-    Contest("wer", "werx", _wer, 1),
+    Contest("rouge_l", "rouge-rust", _rouge_l, 3, {"alphabet": "ascii"}),
+    Contest("wer", "werx", _wer, 3),
 )
 
 

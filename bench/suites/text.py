@@ -21,9 +21,9 @@ T = TypeVar("T")
 ROUNDS = 5
 # The metric, its counterpart, how many of the rounds that takes part in, and the target.
 CONTESTS = (
-    ("bleu", sacrebleu.BLEU, ROUNDS, 6),
+    ("bleu", sacrebleu.BLEU, ROUNDS, 60),
     ("chrf", sacrebleu.CHRF, ROUNDS, 20),
-    ("chrf++", partial(sacrebleu.CHRF, word_order=2), ROUNDS, 20),
+    ("chrf++", partial(sacrebleu.CHRF, word_order=2), ROUNDS, 60),
     ("ter", sacrebleu.TER, 1, 200),
 )
 

@@ -9,7 +9,7 @@ import numpy as np
 from scoring.data import Output
 from scoring.errors import InputError
 from scoring.evaluation.remarks import located_in
-from scoring.evaluation.unicode_forms import common_form, in_one_form, output_form
+from scoring.evaluation.unicode_forms import form_to_convert_to, in_one_form, output_form
 from scoring.execution import progress, small_jobs
 from scoring.execution.threads import available_threads
 from scoring.metric import Gold, Measure, Metric, Statistics
@@ -68,7 +68,7 @@ def evaluate_set(
     """
     threads = threads or available_threads()
     if unicode_form is None:
-        unicode_form = common_form(gold, systems.values())
+        unicode_form = form_to_convert_to(gold, systems.values())
     scored = gold.derive(in_one_form, unicode_form)
     forms = {name: output_form(own) if scored.form else "" for name, own in systems.items()}
     converted = {name: own for name, own in systems.items() if scored.converts(forms[name])}

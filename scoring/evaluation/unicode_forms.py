@@ -5,15 +5,16 @@ The texts that are stored, shown and exported stay as they came.
 """
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import count, filterfalse, zip_longest
+from functools import partial
+from itertools import count, filterfalse, islice, zip_longest
 from typing import Final
 from unicodedata import is_normalized, normalize
 
 from scoring.data import Example, Output
 from scoring.execution.sampling import sample
-from scoring.execution.string_lists import is_string_list, references_of, texts_of
+from scoring.execution.string_lists import is_string_list, lone_references, references_of, texts_of
 from scoring.metric import Gold
 
 COMPOSED: Final = "NFC"
@@ -44,20 +45,50 @@ def _form_of_line(text: str) -> str:
 
 
 def reference_forms(gold: Gold) -> list[str]:
-    return [form_of(texts) for texts in zip_longest(*sample(references_of(gold.examples)), fillvalue="")]
+    return list(map(form_of, _sampled_references(gold)))
 
 
 def output_form(outputs: Sequence[Output | None]) -> str:
-    """Structured outputs have none, since their text is only what is shown."""
+    return form_of(_sampled(outputs))
+
+
+def _sampled_references(gold: Gold) -> Iterable[Sequence[str]]:
+    """For each file of references."""
+    if (texts := lone_references(gold.examples)) is not None:
+        return [sample(texts)]
+    return zip_longest(*sample(references_of(gold.examples)), fillvalue="")
+
+
+def _sampled(outputs: Sequence[Output | None]) -> Iterable[str]:
+    """Structured outputs are left out, since their text is only what is shown."""
     if is_string_list(outputs):
-        return form_of(sample(texts_of(outputs)))
-    return form_of(output.text for output in sample(outputs) if output and output.data is None)
+        return sample(texts_of(outputs))
+    return (output.text for output in sample(outputs) if output and output.data is None)
 
 
 def common_form(gold: Gold, systems: Iterable[Sequence[Output | None]]) -> str:
     """The composed form, unless references and outputs are all decomposed and so agree as they are."""
     is_decomposed = set(gold.derive(reference_forms)) - {""} == {DECOMPOSED}
     return DECOMPOSED if is_decomposed and set(map(output_form, systems)) - {""} == {DECOMPOSED} else COMPOSED
+
+
+def form_to_convert_to(gold: Gold, systems: Collection[Sequence[Output | None]]) -> str:
+    """`common_form`, or none if a part of each file already shows that there is nothing to convert."""
+    is_composed = gold.derive(_has_composed_references) and all(_is_composed(_sampled(own)) for own in systems)
+    return "" if is_composed else common_form(gold, systems)
+
+
+def _has_composed_references(gold: Gold) -> bool:
+    return all(map(_is_composed, _sampled_references(gold)))
+
+
+def _is_composed(texts: Iterable[str]) -> bool:
+    """True only if `form_of` would say so or nothing. It looks at a few lines, so False proves nothing."""
+    telling = list(filterfalse(str.isascii, texts))
+    enough = int((1 - _WHOLLY) * len(telling)) + 2
+    composed = filter(partial(is_normalized, COMPOSED), telling[: 3 * enough])
+    showing = filterfalse(partial(is_normalized, DECOMPOSED), composed)
+    return not telling or len(list(islice(showing, enough))) == enough
 
 
 @dataclass(frozen=True)
@@ -105,8 +136,8 @@ class OneForm:
 
 def in_one_form(gold: Gold, form: str) -> OneForm:
     """Without `form`, or if the references show none, everything stays as it is."""
-    forms = gold.derive(reference_forms)
-    if not form or not any(forms):
+    forms = gold.derive(reference_forms) if form else []
+    if not any(forms):
         return OneForm(gold)
     places = tuple(place for place, own in enumerate(forms) if own not in ("", form))
     scored = OneForm(gold, form, places)

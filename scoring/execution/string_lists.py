@@ -3,7 +3,7 @@
 Making an object for each line would take a quarter of BLEU's time.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, TypeGuard, TypeVar
 
@@ -24,6 +24,14 @@ class _LazyList(Sequence[T], Generic[V, T]):
     def __getitem__(self, index: Any) -> Any:
         return _LazyList(self.values[index], self.build) if isinstance(index, slice) else self.build(self.values[index])
 
+    def __iter__(self) -> Iterator[T]:
+        return map(self.build, self.values)
+
+
+def each_alone(texts: Sequence[str]) -> Sequence[tuple[str, ...]]:
+    """Each text as the only reference, or the only source, of its example."""
+    return _LazyList(texts, lambda text: (text,))
+
 
 def as_examples(references: Sequence[tuple[str, ...]]) -> Sequence[Example]:
     return _LazyList(references, lambda own: Example(references=own))
@@ -40,6 +48,12 @@ def is_string_list(outputs: Sequence[Output | None]) -> TypeGuard[Sequence[Outpu
 
 def references_of(examples: Sequence[Example]) -> Sequence[tuple[str, ...]]:
     return examples.values if isinstance(examples, _LazyList) else [example.references for example in examples]
+
+
+def lone_references(examples: Sequence[Example]) -> Sequence[str] | None:
+    """The texts that `each_alone` was given, if the examples were made from them."""
+    references = examples.values if isinstance(examples, _LazyList) else None
+    return references.values if isinstance(references, _LazyList) else None
 
 
 def have_fact(examples: Sequence[Example], name: str) -> bool:

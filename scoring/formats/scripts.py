@@ -3,10 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import chain
+
+import numpy as np
 
 from scoring.data import Example
 from scoring.execution.sampling import sample
-from scoring.execution.string_lists import references_of
+from scoring.execution.string_lists import lone_references, references_of
 
 _KANA = "\u3041-\u309f\u30a1-\u30fa\uff66-\uff9d"
 # By language: its letters, and about how many of them make a word. Japanese is told from Chinese afterwards.
@@ -31,7 +34,9 @@ _TEXT_CHARACTERS, _SAMPLE_CHARACTERS = 200, 6000
 
 def reference_sample(examples: Sequence[Example]) -> list[str]:
     """The references of examples from all over the set."""
-    return [text for references in sample(references_of(examples)) for text in references]
+    if (texts := lone_references(examples)) is not None:
+        return sample(texts)
+    return list(chain.from_iterable(sample(references_of(examples))))
 
 
 def script_language(texts: Iterable[str | None]) -> str:
@@ -66,8 +71,10 @@ def lacks_spaces(texts: Sequence[str]) -> bool:
 
 def _joined(texts: Iterable[str | None]) -> str:
     """The beginnings of enough of the texts to judge them all, and few enough not to slow a metric down."""
-    beginnings = [text[:_TEXT_CHARACTERS] for text in texts if text]
-    return "\n".join(beginnings[:: sum(map(len, beginnings)) // _SAMPLE_CHARACTERS + 1])
+    present = list(filter(None, texts))
+    lengths = np.fromiter(map(len, present), np.int64, len(present))
+    step = int(np.minimum(lengths, _TEXT_CHARACTERS).sum()) // _SAMPLE_CHARACTERS + 1
+    return "\n".join([text[:_TEXT_CHARACTERS] for text in present[::step]])
 
 
 def _is_japanese(letters: str) -> bool:

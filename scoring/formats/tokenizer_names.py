@@ -1,6 +1,7 @@
 """The tokenisers on offer, under sacreBLEU's names, and which one suits a language."""
 
 import re
+from functools import lru_cache
 
 from scoring.errors import InputError
 
@@ -46,6 +47,7 @@ def is_english(lang: str) -> bool:
     return language_code(lang) in ("en", "eng", "english")
 
 
+@lru_cache(maxsize=64)
 def language_code(lang: str) -> str:
     """The language alone, in lower case: `zh` of `zh-Hant`, `en` of `en-DE`, and `de` of `en-de` or `ende`."""
     first, *others = re.split(r"[\W\d_]+", (lang.lower() if lang.isupper() else lang).strip())

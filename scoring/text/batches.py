@@ -8,19 +8,19 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from scoring.data import Output, usable
-from scoring.execution.string_lists import references_of, texts_of
+from scoring.data import Example, Output, usable
+from scoring.execution.string_lists import lone_references, references_of, texts_of
 from scoring.execution.threads import map_in_threads
 from scoring.metric import Gold, Statistics
 
 if TYPE_CHECKING:
-    from scoring.text.tokens import Tokens
+    from scoring.text.tokens import Spellings, Tokens
 
 T = TypeVar("T")
-Splitter = Callable[[Sequence[str]], "Tokens"]
+Splitter = Callable[[Sequence[str]], "Spellings"]
 
 # A batch is small enough for the processor's cache and for even sharing, and large enough to hide Python's overhead.
-BATCH_CHARACTERS = 32_000
+BATCH_CHARACTERS = 64_000
 BATCH_EXAMPLES = 256
 
 
@@ -38,20 +38,33 @@ class Batch:
             self._tokens[splitter] = splitter(self.reference_texts)
         return self._tokens[splitter]
 
+    def words(self, splitter: Splitter, texts: Sequence[str]) -> "tuple[Tokens, Tokens]":
+        """The words of the hypotheses `texts` and of the references, with equal ids where an example's are equal."""
+        from scoring.text.tokens import numbered
+
+        return numbered(splitter(texts), self.references(splitter), self.first_reference)
+
+    @property
+    def has_several_references(self) -> bool:
+        """Whether any example has. If none has, there is nothing to repeat or to choose from."""
+        return len(self.reference_texts) >= len(self.first_reference)
+
     @property
     def reference_counts(self) -> NDArray[np.int64]:
         return self.first_reference[1:] - self.first_reference[:-1]
 
     def per_reference(self, values: NDArray[Any]) -> NDArray[Any]:
         """Each example's value, once for each of its references."""
-        return values.repeat(self.reference_counts, axis=0)
+        return values.repeat(self.reference_counts, axis=0) if self.has_several_references else values
 
     def per_example(self, combine: np.ufunc, values: NDArray[Any]) -> NDArray[Any]:
         """The values of each example's references, combined by `np.minimum` or the like."""
-        return combine.reduceat(values, self.first_reference[:-1])
+        return combine.reduceat(values, self.first_reference[:-1]) if self.has_several_references else values
 
     def best_references(self, merits: NDArray[Any]) -> NDArray[np.int64]:
         """The index of each example's reference of highest merit, the first on a tie."""
+        if not self.has_several_references:
+            return self.first_reference[:-1]
         is_best = merits == self.per_reference(self.per_example(np.maximum, merits))
         return self.per_example(np.minimum, np.where(is_best, np.arange(len(merits)), len(merits)))
 
@@ -74,13 +87,8 @@ def count_rows(
 
 
 def _make_batches(gold: Gold) -> list[Batch]:
-    references = references_of(gold.examples)
-    texts = list(chain.from_iterable(references))
-    if not all(references) or not all(texts) or any(map(str.isspace, texts)):
-        references = list(map(usable, references))
-        texts = list(chain.from_iterable(references))
-    first_reference = _offsets(references)
-    characters = np.diff(_offsets(texts)[first_reference])
+    texts, first_reference = _usable_references(gold.examples)
+    characters = np.diff(offsets_of(texts)[first_reference])
     # Each example fills a share of a batch, and goes into the batch in which that share begins.
     shares = np.maximum(characters / BATCH_CHARACTERS, 1 / BATCH_EXAMPLES)
     starts = np.flatnonzero(np.diff(np.floor(shares.cumsum() - shares))) + 1
@@ -94,5 +102,19 @@ def _make_batches(gold: Gold) -> list[Batch]:
     ]
 
 
-def _offsets(items: Sequence[Sized]) -> NDArray[np.int64]:
+def _usable_references(examples: Sequence[Example]) -> tuple[list[str], NDArray[np.int64]]:
+    """Those of all examples, and where each example's start."""
+    lone = lone_references(examples)
+    if lone is not None and not any(map(str.isspace, lone)):
+        return list(lone), np.arange(len(lone) + 1)
+    references = references_of(examples)
+    texts = list(chain.from_iterable(references))
+    if not all(references) or not all(texts) or any(map(str.isspace, texts)):
+        references = list(map(usable, references))
+        texts = list(chain.from_iterable(references))
+    return texts, offsets_of(references)
+
+
+def offsets_of(items: Sequence[Sized]) -> NDArray[np.int64]:
+    """Where each item starts, and the last one ends, if they are laid end to end."""
     return np.fromiter(chain([0], map(len, items)), np.int64, len(items) + 1).cumsum()

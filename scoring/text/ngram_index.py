@@ -8,7 +8,8 @@ from scoring.metric import Gold
 from scoring.text.batches import Batch, Splitter, batches
 from scoring.text.kernels import weighted
 from scoring.text.kernels.weighted import Counts, Indices, Prints
-from scoring.text.tokens import Tokens
+from scoring.text.kernels.words import fingerprint
+from scoring.text.tokens import Spellings
 
 
 class Ngrams(NamedTuple):
@@ -19,9 +20,9 @@ class Ngrams(NamedTuple):
     offsets: Indices
 
     @classmethod
-    def of(cls, tokens: Tokens, orders: int) -> "Ngrams":
-        prints = weighted.fingerprint_ngrams(*tokens, orders)
-        return cls(prints, weighted.count_in_lines(prints, tokens.offsets), tokens.offsets)
+    def of(cls, words: Spellings, orders: int) -> "Ngrams":
+        prints = _fingerprints(words, orders)
+        return cls(prints, weighted.count_in_lines(prints, words.offsets), words.offsets)
 
 
 class NgramIndex(NamedTuple):
@@ -48,14 +49,18 @@ def _build(gold: Gold, splitter: Splitter, orders: int, once_per_example: bool) 
         prints, counts = np.unique(found, return_counts=True)
         repeated.append(prints[counts > 1])
         frequencies.append(counts[counts > 1])
-    tokens = sum(len(batch.references(splitter).ids) for batch in batches(gold))
+    tokens = sum(int(batch.references(splitter).offsets[-1]) for batch in batches(gold))
     keys, values = weighted.make_table(np.concatenate(repeated), np.concatenate(frequencies))
     return NgramIndex(keys, values, tokens)
 
 
+def _fingerprints(words: Spellings, orders: int) -> Prints:
+    return weighted.fingerprint_ngrams(fingerprint(words.letters, words.bounds), words.offsets, orders)
+
+
 def _occurrences(batch: Batch, splitter: Splitter, order: int, once_per_example: bool) -> Prints:
     references = batch.references(splitter)
-    prints = weighted.fingerprint_ngrams(*references, order)[-1:]
+    prints = _fingerprints(references, order)[-1:]
     if once_per_example:
         return prints[weighted.count_in_lines(prints, references.offsets[batch.first_reference]) > 0]
     return prints[prints != 0]

@@ -1,14 +1,17 @@
-"""Each reference beside its hypothesis, as strings that rapidfuzz compares at full speed."""
+"""Each reference beside its hypothesis, for edit distances. As strings, rapidfuzz compares them at full speed."""
 
 from collections.abc import Callable, Sequence
 from itertools import pairwise
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from scoring.errors import InputError
 from scoring.text.batches import Batch, Splitter
+
+if TYPE_CHECKING:
+    from scoring.text.tokens import Tokens
 
 # Comparing takes quadratic time. It takes seconds at a tenth of this length, the most that a file's line may have.
 MAX_LENGTH = 1_000_000
@@ -27,21 +30,35 @@ class Pairs(NamedTuple):
         return cpdist(self.references, self.hypotheses, scorer=scorer, dtype=np.int64).ravel()
 
 
+class Differences(NamedTuple):
+    edits: NDArray[np.int64]
+    reference_lengths: NDArray[np.int64]
+    hypothesis_lengths: NDArray[np.int64]
+
+
+def word_differences(batch: Batch, texts: Sequence[str], splitter: Splitter, *, substitutes: bool) -> Differences:
+    """For each reference, the words to insert, to delete and, if that is allowed, to substitute."""
+    from scoring.text.kernels.distances import count_differences
+
+    hypotheses, references = batch.words(splitter, texts)
+    lengths = _word_counts(batch, hypotheses, references)
+    return Differences(count_differences(*hypotheses, *references, batch.first_reference, substitutes), *lengths)
+
+
 def word_pairs(batch: Batch, texts: Sequence[str], splitter: Splitter) -> Pairs:
     """One character stands for each word."""
-    from scoring.text.kernels.words import number_words
-
-    hypotheses, references = splitter(texts), batch.references(splitter)
-    lengths = [checked_lengths(each, "words") for each in (references.lengths, batch.per_reference(hypotheses.lengths))]
-    in_hypotheses, in_references = number_words(*hypotheses, *references, batch.first_reference)
-    return Pairs(
-        _spell(in_references, references.offsets), _repeat(batch, _spell(in_hypotheses, hypotheses.offsets)), *lengths
-    )
+    hypotheses, references = batch.words(splitter, texts)
+    lengths = _word_counts(batch, hypotheses, references)
+    return Pairs(_spell(*references), _repeat(batch, _spell(*hypotheses)), *lengths)
 
 
 def character_pairs(batch: Batch, texts: Sequence[str], prepare: Callable[[Sequence[str]], list[str]]) -> Pairs:
     references, hypotheses = batch.references(prepare), _repeat(batch, prepare(texts))
     return Pairs(references, hypotheses, _lengths(references), _lengths(hypotheses))
+
+
+def _word_counts(batch: Batch, hypotheses: "Tokens", references: "Tokens") -> list[NDArray[np.int64]]:
+    return [checked_lengths(each, "words") for each in (references.lengths, batch.per_reference(hypotheses.lengths))]
 
 
 def _spell(numbers: NDArray[np.uint32], offsets: NDArray[np.int64]) -> list[str]:
@@ -50,7 +67,7 @@ def _spell(numbers: NDArray[np.uint32], offsets: NDArray[np.int64]) -> list[str]
 
 
 def _repeat(batch: Batch, hypotheses: list[str]) -> list[str]:
-    if len(hypotheses) == len(batch.reference_texts):
+    if not batch.has_several_references:
         return hypotheses
     return batch.per_reference(np.array(hypotheses, dtype=object)).tolist()
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from scoring.metric import Gold
-from scoring.text.batches import batches
+from scoring.text.batches import Batch, batches
 from scoring.version import __version__
 
 # The releases whose results the metrics reproduce.
@@ -26,10 +26,14 @@ def tool_signature(gold: Gold, tool: str, fields: Mapping[str, object]) -> str:
 
 
 def _join(gold: Gold, fields: Mapping[str, object], unlisted: Mapping[str, object]) -> str:
-    counts = {count for batch in batches(gold) for count in batch.reference_counts.tolist()}
+    counts = {count for batch in batches(gold) for count in _reference_counts(batch)}
     nrefs = counts.pop() if len(counts) == 1 else "var"
     parts = {"nrefs": nrefs, **fields, "by": f"evalhub-{__version__}", **unlisted}
     return "|".join(f"{key}:{_spell(value)}" for key, value in parts.items())
+
+
+def _reference_counts(batch: Batch) -> list[int]:
+    return (batch.reference_counts if batch.has_several_references else batch.reference_counts[:1]).tolist()
 
 
 def _spell(value: object) -> object:

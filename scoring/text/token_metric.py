@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scoring.data import Settings
-from scoring.formats.scripts import lacks_spaces
+from scoring.formats.scripts import lacks_spaces, script_language
 from scoring.formats.tokenizer_names import SPLIT_AT_SPACES, choose_tokenizer, is_unspaced
 from scoring.metric import Floats, Gold, Metric, ratio
 from scoring.text import mecab, options
@@ -91,8 +91,14 @@ def percentage(sums: Floats) -> Floats:
 
 
 def _as_used(gold: Gold, lang: str, tokenize: str) -> Settings:
+    if lang or not gold.derive(_has_unspaced_script):
+        return Settings(lang, tokenize)
     return with_detected_language(Settings(lang, tokenize), gold.derive(sampled_references))
 
 
 def _lacks_spaces(gold: Gold) -> bool:
-    return lacks_spaces(gold.derive(sampled_references))
+    return gold.derive(_has_unspaced_script) and lacks_spaces(gold.derive(sampled_references))
+
+
+def _has_unspaced_script(gold: Gold) -> bool:
+    return bool(script_language(gold.derive(sampled_references)))

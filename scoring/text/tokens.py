@@ -1,7 +1,7 @@
 """Lines of text as integer arrays. Importing this module loads numba.
 
-A splitter is a frozen dataclass that turns lines into `Tokens`; equal splitters share their work on the references.
-A character is its code point and a word is a 64-bit fingerprint, so ids compare across lines, batches and systems.
+A splitter is a frozen dataclass that turns lines into arrays; equal splitters share their work on the references.
+Characters come as `Tokens`, whose ids are code points. Words come as `Spellings`, which `numbered` turns into `Tokens`.
 """
 
 import sys
@@ -14,11 +14,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scoring.text import mecab
+from scoring.text.batches import offsets_of
 from scoring.text.character_classes import character_classes, letters_and_digits, punctuation
 from scoring.text.kernels import splitting
 from scoring.text.kernels.answers import strip_answers
-from scoring.text.kernels.splitting import Codes, Indices
-from scoring.text.kernels.words import keep_words
+from scoring.text.kernels.splitting import Codes, Indices, Letters
+from scoring.text.kernels.words import number_words
 from scoring.text.stems import stem
 
 # In this order, one after the other: "&amp;lt;" becomes "<".
@@ -28,12 +29,30 @@ _MTEVAL_MARKUP = (("<skipped>", ""), ("-\n", ""), ("&quot;", '"'), ("&amp;", "&"
 class Tokens(NamedTuple):
     """Line i is `ids[offsets[i]:offsets[i + 1]]`."""
 
-    ids: NDArray[np.unsignedinteger]
+    ids: NDArray[np.uint32]
     offsets: Indices
 
     @property
     def lengths(self) -> Indices:
         return self.offsets[1:] - self.offsets[:-1]
+
+
+class Spellings(NamedTuple):
+    """Word w is `letters[bounds[w]:bounds[w + 1]]`, in UTF-8. The words of line i start at `offsets[i]`."""
+
+    letters: Letters
+    bounds: Indices
+    offsets: Indices
+
+    @property
+    def lengths(self) -> Indices:
+        return self.offsets[1:] - self.offsets[:-1]
+
+
+def numbered(hypotheses: Spellings, references: Spellings, first_reference: Indices) -> tuple[Tokens, Tokens]:
+    """A word of a hypothesis has the id of the same word in its references. Ids of different examples are unrelated."""
+    in_hypotheses, in_references = number_words(*hypotheses, *references, first_reference)
+    return Tokens(in_hypotheses, hypotheses.offsets), Tokens(in_references, references.offsets)
 
 
 @dataclass(frozen=True)
@@ -43,35 +62,25 @@ class Words:
     tokenizer: str
     lowercase: bool = False
 
-    def __call__(self, lines: Sequence[str]) -> Tokens:
-        _, codes, spans, offsets = self._find(lines)
-        return Tokens(splitting.fingerprint(codes, spans), offsets)
-
-    def strings(self, lines: Sequence[str]) -> list[list[str]]:
-        """The same words as text, for stems and dictionaries."""
-        text, _, spans, offsets = self._find(lines)
-        words = [text[start:end] for start, end in zip(*spans.T.tolist(), strict=True)]
-        return [words[start:end] for start, end in pairwise(offsets.tolist())]
-
-    def distinct(self, lines: Sequence[str]) -> tuple[list[str], Tokens]:
-        """Each different word as text, and the lines as places in that list."""
-        text, codes, spans, offsets = self._find(lines)
-        _, first, places = np.unique(splitting.fingerprint(codes, spans), return_index=True, return_inverse=True)
-        words = [text[start:end] for start, end in zip(*spans[first].T.tolist(), strict=True)]
-        return words, Tokens(places.astype(np.uint32), offsets)
-
-    def _find(self, lines: Sequence[str]) -> tuple[str, Codes, Indices, Indices]:
-        text, codes, offsets = _pack(self._prepare(_cased(lines, self.lowercase)))
+    def __call__(self, lines: Sequence[str]) -> Spellings:
+        lines = self._prepare(_cased(lines, self.lowercase))
+        codes, offsets = _pack(lines)
+        if self.tokenizer == "13a":
+            _undo_markup(lines, codes, offsets)
         classes = character_classes("none" if self.tokenizer in mecab.EXTRAS else self.tokenizer)
         # Only 13a pads a line with spaces. Without them a final "2024." stays one word.
         edge = splitting.SPACE if self.tokenizer == "13a" else splitting.NOTHING
-        spans, offsets = splitting.find_words(codes, offsets, classes, edge)
-        return text, codes, spans, offsets
+        return Spellings(*splitting.find_words(codes, offsets, classes, edge))
+
+    def strings(self, lines: Sequence[str]) -> list[list[str]]:
+        """The same words as text, for stems and dictionaries."""
+        letters, bounds, offsets = self(lines)
+        spaced = np.insert(letters[: bounds[-1]], bounds[1:], ord(" "))
+        words = spaced.tobytes().decode("utf-8", "surrogatepass").split(" ")
+        return [words[start:end] for start, end in pairwise(offsets.tolist())]
 
     def _prepare(self, lines: Sequence[str]) -> Sequence[str]:
         match self.tokenizer:
-            case "13a":
-                return [_undo_markup(line) if "&" in line or "<" in line or "\n" in line else line for line in lines]
             case "zh":
                 return [line.strip() for line in lines]
             case "intl":
@@ -87,10 +96,9 @@ class PlainWords(Words):
 
     lowercase: bool = True
 
-    def _find(self, lines: Sequence[str]) -> tuple[str, Codes, Indices, Indices]:
-        text, codes, spans, offsets = super()._find(lines)
-        spans, offsets = keep_words(codes, spans, offsets, letters_and_digits())
-        return text, codes, spans, offsets
+    def __call__(self, lines: Sequence[str]) -> Spellings:
+        words = super().__call__(lines)
+        return Spellings(words.letters, *splitting.keep_words(*words, letters_and_digits()))
 
 
 @dataclass(frozen=True)
@@ -98,16 +106,16 @@ class AsciiWords(Words):
     """rouge-score's words: runs of a-z and 0-9 in the lowercased text."""
 
     tokenizer: str = "ascii"
-    lowercase: bool = True
 
-    def __call__(self, lines: Sequence[str]) -> Tokens:
+    def __call__(self, lines: Sequence[str]) -> Spellings:
+        words = super().__call__(lines)
+        # The digits have this bit already.
+        np.bitwise_or(words.letters, ord("a") - ord("A"), out=words.letters)
+        return words
+
+    def _prepare(self, lines: Sequence[str]) -> Sequence[str]:
         # `str.lower` is slow outside ASCII, where only a dotted I and the kelvin sign turn into letters from a to z.
-        _, codes, offsets = _pack([line.lower() if "İ" in line or "\u212a" in line else line for line in lines])
-        spans, offsets = splitting.find_words(codes, offsets, character_classes("ascii"), splitting.NOTHING)
-        lowered = codes | np.uint32(ord("a") - ord("A"))
-        # Read-only like `codes`, or numba would compile the kernel a second time.
-        lowered.flags.writeable = False
-        return Tokens(splitting.fingerprint(lowered, spans), offsets)
+        return [line.lower() if "İ" in line or "\u212a" in line else line for line in lines]
 
 
 @dataclass(frozen=True)
@@ -116,34 +124,32 @@ class Stems:
 
     words: Words
 
-    def __call__(self, lines: Sequence[str]) -> Tokens:
-        distinct, occurrences = self.words.distinct(lines)
-        _, codes, ends = _pack([stem(word) if len(word) > 3 else word for word in distinct])
-        prints = splitting.fingerprint(codes, np.column_stack([ends[:-1], ends[1:]]))
-        return Tokens(prints[occurrences.ids], occurrences.offsets)
+    def __call__(self, lines: Sequence[str]) -> Spellings:
+        split = self.words.strings(lines)
+        stems = {word: stem(word) if len(word) > 3 else word for word in set(chain.from_iterable(split))}
+        return Words("none")([" ".join(map(stems.__getitem__, line)) for line in split])
 
 
-class SentenceTokens(NamedTuple):
+class SentenceWords(NamedTuple):
     """The sentences of text i are the lines of `sentences` from `first_sentence[i]` up to `first_sentence[i + 1]`."""
 
-    sentences: Tokens
+    sentences: Spellings
     first_sentence: Indices
 
     @property
-    def texts(self) -> Tokens:
-        return Tokens(self.sentences.ids, self.sentences.offsets[self.first_sentence])
+    def texts(self) -> Spellings:
+        return self.sentences._replace(offsets=self.sentences.offsets[self.first_sentence])
 
 
 @dataclass(frozen=True)
 class Sentences:
     """The words of each line of a text."""
 
-    words: Callable[[Sequence[str]], Tokens]
+    words: Callable[[Sequence[str]], Spellings]
 
-    def __call__(self, texts: Sequence[str]) -> SentenceTokens:
+    def __call__(self, texts: Sequence[str]) -> SentenceWords:
         split = [text.split("\n") for text in texts]
-        sentences = self.words(list(chain.from_iterable(split)))
-        return SentenceTokens(sentences, np.array([0, *map(len, split)], np.int64).cumsum())
+        return SentenceWords(self.words(list(chain.from_iterable(split))), offsets_of(split))
 
 
 @dataclass(frozen=True)
@@ -155,15 +161,11 @@ class AnswerWords:
 
     characters: bool = False
 
-    def __call__(self, lines: Sequence[str]) -> Tokens:
-        _, codes, offsets = _pack(_cased(lines, lowercase=True))
+    def __call__(self, lines: Sequence[str]) -> Spellings:
         dropped = punctuation(in_all_scripts=self.characters)
-        codes, offsets = strip_answers(codes, offsets, dropped, letters_and_digits())
-        # Read-only like the codes of other splitters, or numba would compile the kernels a second time.
-        codes.flags.writeable = False
+        codes, offsets = strip_answers(*_pack(_cased(lines, lowercase=True)), dropped, letters_and_digits())
         classes = character_classes("char" if self.characters else "none")
-        spans, offsets = splitting.find_words(codes, offsets, classes, splitting.NOTHING)
-        return Tokens(splitting.fingerprint(codes, spans), offsets)
+        return Spellings(*splitting.find_words(codes, offsets, classes, splitting.NOTHING))
 
 
 @dataclass(frozen=True)
@@ -182,7 +184,7 @@ class Characters:
     whitespace: bool = False
 
     def __call__(self, lines: Sequence[str]) -> Tokens:
-        _, codes, offsets = _pack(_cased(lines, self.lowercase))
+        codes, offsets = _pack(_cased(lines, self.lowercase))
         return Tokens(*splitting.keep_characters(codes, offsets, character_classes("none"), self.whitespace))
 
 
@@ -192,11 +194,9 @@ class ChrfWords:
 
     lowercase: bool = False
 
-    def __call__(self, lines: Sequence[str]) -> Tokens:
-        _, codes, offsets = _pack(_cased(lines, self.lowercase))
-        spans, offsets = splitting.find_words(codes, offsets, character_classes("none"), splitting.SPACE)
-        spans, offsets = splitting.detach_symbols(codes, spans, offsets, character_classes("chrf"))
-        return Tokens(splitting.fingerprint(codes, spans), offsets)
+    def __call__(self, lines: Sequence[str]) -> Spellings:
+        words = Words("none", self.lowercase)(lines)
+        return Spellings(words.letters, *splitting.detach_symbols(*words, character_classes("chrf")))
 
 
 @dataclass(frozen=True)
@@ -211,7 +211,7 @@ class TercomWords:
     # What splits the rewritten text.
     tokenizer: str = "none"
 
-    def __call__(self, lines: Sequence[str]) -> Tokens:
+    def __call__(self, lines: Sequence[str]) -> Spellings:
         from sacrebleu.tokenizers.tokenizer_ter import TercomTokenizer
 
         tokenizer = TercomTokenizer(self.normalized, self.no_punct, self.asian_support, self.case_sensitive)
@@ -226,15 +226,21 @@ def _cased(lines: Sequence[str], lowercase: bool) -> Sequence[str]:
     return [line.lower() for line in lines] if lowercase else lines
 
 
-def _undo_markup(line: str) -> str:
-    line = line.rstrip()
-    for markup, plain in _MTEVAL_MARKUP:
-        line = line.replace(markup, plain)
-    return line
+def _undo_markup(lines: Sequence[str], codes: Codes, offsets: Indices) -> None:
+    """In `codes`. A line can only get shorter, and spaces fill the rest."""
+    for index in splitting.lines_with_markup(codes, offsets).nonzero()[0].tolist():
+        line = whole = lines[index].rstrip()
+        for markup, plain in _MTEVAL_MARKUP:
+            line = line.replace(markup, plain)
+        if line != whole:
+            codes[offsets[index] : offsets[index + 1]] = _code_points(line.ljust(len(lines[index])))
 
 
-def _pack(lines: Sequence[str]) -> tuple[str, Codes, Indices]:
-    """The lines end to end, as text and as code points, and the offsets that divide them."""
-    text = "".join(lines)
-    codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
-    return text, codes, np.array([0, *map(len, lines)], np.int64).cumsum()
+def _pack(lines: Sequence[str]) -> tuple[Codes, Indices]:
+    """The lines end to end, and the offsets that divide them."""
+    return _code_points("".join(lines)), offsets_of(lines)
+
+
+def _code_points(text: str) -> Codes:
+    """NumPy keeps text as code points, and copies it several times as fast as `str.encode`."""
+    return np.array([text]).view(np.uint32)[: len(text)]

@@ -5,7 +5,7 @@ from scoring.data import Example, Output
 from scoring.metric import Gold
 
 # Between them these call every kernel with every array type.
-_METRICS = ("bleu", "chrf++", "ter", "nist", "cider", "ribes", "exact_match", "rouge_lsum")
+_METRICS = ("bleu", "chrf++", "ter", "nist", "cider", "ribes", "exact_match", "rouge_lsum", "wer")
 
 
 def compile_kernels() -> None:

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from scoring.execution.compiling import kernel
 
 Codes = NDArray[np.uint32]
-Prints = NDArray[np.uint64]
+Numbers = NDArray[np.uint32]
 Indices = NDArray[np.int64]
 Flags = NDArray[np.bool_]
 
@@ -49,9 +49,9 @@ def _blank_article(codes: Codes, start: int, end: int) -> None:
 
 @kernel
 def equal_references(
-    hypotheses: Prints,
+    hypotheses: Numbers,
     hypothesis_offsets: Indices,
-    references: Prints,
+    references: Numbers,
     reference_offsets: Indices,
     first_reference: Indices,
 ) -> Flags:

@@ -1,7 +1,12 @@
 """Counts the n-grams that hypotheses share with their references.
 
 Hypothesis i is `hypotheses[hypothesis_offsets[i]:hypothesis_offsets[i + 1]]`. References are laid out likewise, and
-those of example i are numbered from `first_reference[i]` up to `first_reference[i + 1]`.
+those of example i are numbered from `first_reference[i]` up to `first_reference[i + 1]`. A token is a code point, or a
+number from `words.number_words`.
+
+A reference and its hypothesis are joined into one text, whose positions are sorted by the n-gram that starts there.
+Each order takes one pass of a radix sort, which splits each group of equal n-grams by the token that follows. Nothing
+is hashed, and no branch depends on the text, so a token costs the same in a line of any length and of any content.
 """
 
 from typing import NamedTuple
@@ -12,32 +17,33 @@ from numpy.typing import NDArray
 
 from scoring.execution.compiling import kernel
 
-Ids = NDArray[np.unsignedinteger]
+Ids = NDArray[np.uint32]
 Indices = NDArray[np.int64]
 Counts = NDArray[np.int32]
-Keys = NDArray[np.uint64]
-Small = NDArray[np.uint32]
 
-# A sparse table makes probing rare, and a mispredicted probe costs more than clearing the spare slots.
-SLOTS_PER_NGRAM = 8
+# The symbols of the joined text. The reference's own tokens follow these two.
+_NOT_IN_REFERENCE, _END_OF_REFERENCE = 0, 1
 
 
-class Candidates(NamedTuple):
-    """The n-grams of one side that can still match: where each ends, and the table slot that stands for it."""
+class Joined(NamedTuple):
+    """A hypothesis and then a reference, in small symbols. Each ends with one that the other lacks."""
 
-    ends: Small
-    slots: Small
+    text: Ids
+    # By position: -1 in the hypothesis, and 1 in the reference.
+    steps: NDArray[np.int8]
+    # By symbol, how often it is in the text.
+    sizes: Ids
 
 
-class Workspace(NamedTuple):
-    keys: Keys
-    # How often each slot's n-gram is in the reference, and how often the hypothesis has used it so far.
-    supply: Small
-    demand: Small
-    hypothesis: Candidates
-    reference: Candidates
-    # By order and end position: whether a reference has matched this n-gram of the hypothesis.
-    matched: NDArray[np.bool_]
+class Sorting(NamedTuple):
+    # Each of these two has a sorted half, and a half for the next pass.
+    positions: Ids
+    opens_group: NDArray[np.uint8]
+    # By symbol: where its next position goes, and the stock that `_sort_further` describes.
+    cursors: Ids
+    stocks: NDArray[np.uint64]
+    # By order and position: whether all references so far have left that n-gram of the hypothesis unmatched.
+    missed: NDArray[np.bool_]
 
 
 @kernel
@@ -53,14 +59,29 @@ def count_matches(
     """Clipped matches per order: a row per reference or, if `pooled`, per example, clipped by the highest count."""
     examples = len(hypothesis_offsets) - 1
     matches = np.zeros((examples if pooled else len(reference_offsets) - 1, orders), np.int32)
-    space = _workspace(_longest(hypothesis_offsets), _longest(reference_offsets), orders)
+    room = _longest(hypothesis_offsets) + _longest(reference_offsets) + 2
+    symbols = np.zeros(max(_highest(hypotheses), _highest(references)) + 1, np.uint32)
+    joined = Joined(np.empty(room + orders, np.uint32), np.empty(room, np.int8), np.empty(room, np.uint32))
+    sorting = Sorting(
+        np.empty(2 * room, np.uint32),
+        np.empty(2 * room, np.uint8),
+        np.empty(room, np.uint32),
+        np.empty(room, np.uint64),
+        np.empty((orders, room if pooled else 0), np.bool_),
+    )
     for example in range(examples):
         hypothesis = hypotheses[hypothesis_offsets[example] : hypothesis_offsets[example + 1]]
+        remembers = pooled and first_reference[example + 1] - first_reference[example] > 1
+        if remembers:
+            sorting.missed[:, : len(hypothesis) + 1] = True
         for index in range(first_reference[example], first_reference[example + 1]):
-            if not pooled or index == first_reference[example]:
-                space.matched[:, : len(hypothesis)] = False
             reference = references[reference_offsets[index] : reference_offsets[index + 1]]
-            _add_matches(hypothesis, reference, space, matches[example if pooled else index])
+            size = len(hypothesis) + len(reference) + 2
+            alphabet = _join(hypothesis, reference, orders, symbols, joined)
+            _start_sorting(sorting, len(hypothesis) + 1, size)
+            for order in range(orders):
+                missed = _sort_further(joined, sorting, size, alphabet, order, remembers)
+                matches[example if pooled else index, order] = len(hypothesis) + 1 - missed
     return matches
 
 
@@ -73,103 +94,69 @@ def _longest(offsets: Indices) -> int:
 
 
 @register_jitable
-def _table_size(ngrams: int) -> int:
-    size = 16
-    while size < SLOTS_PER_NGRAM * ngrams:
-        size *= 2
-    return size
+def _highest(tokens: Ids) -> int:
+    highest = np.uint32(0)
+    for position in range(len(tokens)):
+        highest = max(highest, tokens[position])
+    return np.int64(highest)
 
 
-@register_jitable
-def _workspace(hypothesis_length: int, reference_length: int, orders: int) -> Workspace:
-    size = _table_size(reference_length)
-    return Workspace(
-        np.empty(size, np.uint64),
-        np.empty(size, np.uint32),
-        np.empty(size, np.uint32),
-        Candidates(np.empty(hypothesis_length, np.uint32), np.empty(hypothesis_length, np.uint32)),
-        Candidates(np.empty(reference_length, np.uint32), np.empty(reference_length, np.uint32)),
-        np.empty((orders, hypothesis_length), np.bool_),
-    )
+@register_jitable(_nrt=False)
+def _join(hypothesis: Ids, reference: Ids, orders: int, symbols: Ids, joined: Joined) -> int:
+    """Returns the number of symbols. `symbols` is a table by token, which is all zeros before and after."""
+    text, steps, sizes = joined
+    middle, size = len(hypothesis) + 1, len(hypothesis) + len(reference) + 2
+    alphabet = 2
+    for position in range(len(reference)):
+        known = symbols[reference[position]]
+        symbols[reference[position]] = text[np.uint64(middle + position)] = known | alphabet * (known == 0)
+        alphabet += known == 0
+    for position in range(len(hypothesis)):
+        text[position] = symbols[hypothesis[position]]
+    for position in range(len(reference)):
+        symbols[reference[position]] = _NOT_IN_REFERENCE
+    text[middle - 1], text[size - 1] = _NOT_IN_REFERENCE, _END_OF_REFERENCE
+    # The text is a ring, so that every order has the same number of each symbol.
+    for position in range(orders):
+        text[size + position] = text[position]
+    for symbol in range(alphabet):
+        sizes[symbol] = 0
+    for position in range(size):
+        sizes[text[position]] += 1
+        steps[position] = 1 if position >= middle else -1
+    return alphabet
 
 
-@register_jitable
-def _add_matches(hypothesis: Ids, reference: Ids, space: Workspace, matches: Counts) -> None:
-    """Order by order, growing only the n-grams that both sides have, since no other can lead to a longer match."""
-    in_hypothesis = _start(space.hypothesis, len(hypothesis))
-    in_reference = _start(space.reference, len(reference))
-    for order in range(len(matches)):
-        if in_hypothesis == 0 or in_reference == 0:
-            return
-        size = _table_size(in_reference)
-        space.keys[:size] = 0
-        space.supply[:size] = 0
-        space.demand[:size] = 0
-        _offer(reference, in_reference, space, size)
-        matches[order] += _claim(hypothesis, in_hypothesis, space, size, order)
-        in_hypothesis = _grow(space.hypothesis, in_hypothesis, space.supply, len(hypothesis))
-        in_reference = _grow(space.reference, in_reference, space.demand, len(reference))
+@register_jitable(_nrt=False)
+def _start_sorting(sorting: Sorting, middle: int, size: int) -> None:
+    """One group of all positions, the reference's first."""
+    for index in range(size):
+        sorting.positions[index] = index + middle - (size if index + middle >= size else 0)
+        sorting.opens_group[index] = 0
 
 
-@register_jitable
-def _start(candidates: Candidates, length: int) -> int:
-    for position in range(length):
-        candidates.ends[position] = position
-        candidates.slots[position] = 0
-    return length
+@register_jitable(_nrt=False)
+def _sort_further(joined: Joined, sorting: Sorting, size: int, alphabet: int, order: int, remembers: bool) -> int:
+    """Sort the n-grams by one more token. Returns how many positions of the hypothesis find no match.
 
-
-@register_jitable
-def _offer(reference: Ids, count: int, space: Workspace, size: int) -> None:
-    ends, slots = space.reference
-    for index in range(count):
-        key = _key(slots[index], reference[ends[index]])
-        slot = _find(space.keys, size, key)
-        space.keys[slot] = key
-        space.supply[slot] += 1
-        slots[index] = slot
-
-
-@register_jitable
-def _claim(hypothesis: Ids, count: int, space: Workspace, size: int, order: int) -> int:
-    """The k-th use of an n-gram matches if the reference has it k times. Returns how many match for the first time."""
-    ends, slots = space.hypothesis
-    new = 0
-    for index in range(count):
-        end = ends[index]
-        slot = _find(space.keys, size, _key(slots[index], hypothesis[end]))
-        space.demand[slot] += 1
-        available = space.demand[slot] <= space.supply[slot]
-        new += available > space.matched[order, end]
-        space.matched[order, end] |= available
-        slots[index] = slot
-    return new
-
-
-@register_jitable
-def _grow(candidates: Candidates, count: int, on_other_side: Small, length: int) -> np.int64:
-    """Keep the n-grams that the other side has and that can take one more token. Returns how many are left."""
-    ends, slots = candidates
-    kept = np.uint64(0)
-    for index in range(count):
-        end, slot = ends[index] + 1, slots[index]
-        ends[kept], slots[kept] = end, slot
-        kept += np.uint64((on_other_side[slot] > 0) & (end < length))
-    return np.int64(kept)
-
-
-@register_jitable
-def _key(prefix_slot: int, token: int) -> np.uint64:
-    """An n-gram is its prefix, known by the slot it had in the last order, and one more token. 0 means empty."""
-    return (np.uint64(prefix_slot + 1) << np.uint64(32)) ^ np.uint64(token)
-
-
-@register_jitable(forceinline=True)
-def _find(keys: Keys, size: int, key: np.uint64) -> np.uint64:
-    """The slot that holds `key`, or the empty one where it belongs."""
-    mask = np.uint64(size - 1)
-    slot = (key * np.uint64(0x9E3779B97F4A7C15)) >> np.uint64(36) & mask
-    # One test for "neither empty nor equal": which of the two it is cannot be predicted.
-    while min(keys[slot], keys[slot] ^ key) != 0:
-        slot = (slot + np.uint64(1)) & mask
-    return slot
+    The sort is stable. So in each group the reference's n-grams come first and add to a stock, from which those of the
+    hypothesis take. A stock is counted from a floor that rises with each group, which empties all stocks at once.
+    """
+    positions, opens_group, cursors, stocks, missed = sorting
+    source, target = (size, 0) if order % 2 else (0, size)
+    for symbol in range(alphabet):
+        cursors[symbol], stocks[symbol] = target, 0
+        target += joined.sizes[symbol]
+    last_symbols, floor, misses = joined.text[order:], np.uint64(1), 0
+    for index in range(np.uint64(source), np.uint64(source + size)):
+        position = positions[index]
+        symbol = last_symbols[position]
+        floor += np.uint64(opens_group[index]) << np.uint64(32)
+        cursor, stock = cursors[symbol], stocks[symbol]
+        positions[cursor], opens_group[cursor], cursors[symbol] = position, stock < floor, cursor + 1
+        stock = max(stock, floor) + np.uint64(joined.steps[position])
+        stocks[symbol], is_missed = max(stock, floor), stock < floor
+        if remembers:
+            is_missed = missed[order, position] = is_missed & missed[order, position]
+        misses += is_missed
+    return misses

@@ -1,6 +1,7 @@
 """Cuts lines into tokens. Line i is `codes[offsets[i]:offsets[i + 1]]`, and `classes` has the class of each code point.
 
-A word finder returns the words' (start, end) positions in `codes`, and offsets that divide the words into lines.
+Words are spelt in UTF-8, end to end. Word w is `letters[bounds[w]:bounds[w + 1]]`, and offsets divide the words into
+lines. `letters` ends with `PADDING` spare bytes, so that a word can be read eight bytes at a time.
 """
 
 import numpy as np
@@ -10,8 +11,12 @@ from numpy.typing import NDArray
 from scoring.execution.compiling import kernel
 
 Codes = NDArray[np.uint32]
+Letters = NDArray[np.uint8]
 Classes = NDArray[np.uint8]
 Indices = NDArray[np.int64]
+Flags = NDArray[np.bool_]
+
+PADDING = 16
 
 LETTER = 0  # whatever simply continues a word
 DIGIT = 1
@@ -21,31 +26,49 @@ MARK = 4  # a word of its own, except inside a number
 DASH = 5  # a word of its own after a digit
 NOTHING = 6  # beyond the ends of a line
 
+_AMPERSAND, _LESS_THAN, _LINE_BREAK = b"&<\n"
+
 
 @kernel
-def find_words(codes: Codes, offsets: Indices, classes: Classes, edge: int) -> tuple[Indices, Indices]:
+def find_words(codes: Codes, offsets: Indices, classes: Classes, edge: int) -> tuple[Letters, Indices, Indices]:
     """The words of the mteval family of tokenisers. The two ends of a line count as characters of class `edge`."""
-    spans = np.empty((len(codes) + 1, 2), np.int64)
+    letters, bounds = np.empty(4 * len(codes) + PADDING, np.uint8), np.empty(len(codes) + 2, np.int64)
     word_offsets = np.zeros(len(offsets), np.int64)
-    count = 0
+    bounds[0] = size = 0
+    # The place in `bounds` for the end of the word that is being spelt.
+    word = 1
     for line in range(len(offsets) - 1):
         start, stop = offsets[line], offsets[line + 1]
-        before, paired = edge, False
+        in_word, paired = 0, False
         for position in range(start, stop):
-            current = classes[codes[np.uint64(position)]]
-            if current > DIGIT:
+            code = codes[np.uint64(position)]
+            current = classes[code]
+            bounds[np.uint64(word)] = size
+            if code < 0x80 and current <= SPACE:
+                # Where a word ends cannot be predicted. So a space is written too, to save a branch, but not counted.
+                letters[np.uint64(size)] = code
+                continues = 1 - (np.int64(current) >> 1)
+                word += in_word & ~continues
+                size += continues
+                in_word = continues
+                continue
+            stands_apart = current >= SPACE
+            if current > SYMBOL:
+                before = classes[codes[position - 1]] if position > start else edge
+                after = classes[codes[position + 1]] if position + 1 < stop else edge
                 # mteval matches (non-digit, mark) pairs without overlap, so in a run every other mark is paired.
                 paired = current == MARK and _is_non_digit(before) and not (before == MARK and paired)
-                after = classes[codes[position + 1]] if position + 1 < stop else edge
-                if _ends_word(before, current, after, paired):
-                    count = _add_word(spans, count, start, position)
-                    if current != SPACE:
-                        count = _add_word(spans, count, position, position + 1)
-                    start = position + 1
-            before = current
-        count = _add_word(spans, count, start, stop)
-        word_offsets[line + 1] = count
-    return spans[:count], word_offsets
+                stands_apart = paired or _is_non_digit(after) if current == MARK else before == DIGIT
+            word += in_word & stands_apart
+            in_word = 1 - stands_apart
+            if current != SPACE:
+                size = _spell(code, letters, size)
+                bounds[np.uint64(word)] = size
+                word += stands_apart
+        bounds[word] = size
+        word += in_word
+        word_offsets[line + 1] = word - 1
+    return letters[: size + PADDING].copy(), bounds[:word].copy(), word_offsets
 
 
 @register_jitable
@@ -53,51 +76,76 @@ def _is_non_digit(neighbour: int) -> bool:
     return neighbour != DIGIT and neighbour != NOTHING
 
 
-@register_jitable
-def _ends_word(before: int, current: int, after: int, paired: bool) -> bool:
-    if current == MARK:
-        return paired or _is_non_digit(after)
-    return current != DASH or before == DIGIT
-
-
 @register_jitable(forceinline=True)
-def _add_word(spans: Indices, count: int, start: int, end: int) -> int:
-    """An empty word is written too, to save a branch, but not counted: `spans` needs a spare row."""
-    spans[count, 0], spans[count, 1] = start, end
-    return count + (end > start)
+def _spell(code: int, letters: Letters, size: int) -> int:
+    """Append a code point in UTF-8, even a lone surrogate. Returns the new size."""
+    following = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000)
+    letters[np.uint64(size)] = (0xF0E0C000 >> 8 * following) | (code >> 6 * following)
+    # All three are written, to save a branch. The next code point overwrites those that are not needed.
+    rest = np.int64(code) << 6 * (3 - following)
+    for place in range(1, 4):
+        letters[np.uint64(size + place)] = 0x80 | (rest >> 6 * (3 - place)) & 0x3F
+    return size + 1 + following
 
 
 @kernel
-def detach_symbols(codes: Codes, words: Indices, offsets: Indices, classes: Classes) -> tuple[Indices, Indices]:
-    """chrF++'s words: each of `words` loses one symbol, from its end or else from its start."""
-    spans = np.empty((2 * len(words) + 1, 2), np.int64)
-    word_offsets = np.zeros(len(offsets), np.int64)
+def lines_with_markup(codes: Codes, offsets: Indices) -> Flags:
+    """Whether each line has a character that is part of all of mteval's markup."""
+    found = np.empty(len(offsets) - 1, np.bool_)
+    for line in range(len(found)):
+        marks = False
+        for position in range(np.uint64(offsets[line]), np.uint64(offsets[line + 1])):
+            code = codes[position]
+            marks |= (code == _AMPERSAND) | (code == _LESS_THAN) | (code == _LINE_BREAK)
+        found[line] = marks
+    return found
+
+
+@kernel
+def detach_symbols(letters: Letters, bounds: Indices, offsets: Indices, classes: Classes) -> tuple[Indices, Indices]:
+    """chrF++'s words: each word loses one ASCII symbol, from its end or else from its start."""
+    finer, word_offsets = np.empty(2 * len(bounds), np.int64), np.zeros(len(offsets), np.int64)
+    finer[0] = count = 0
+    for line in range(len(offsets) - 1):
+        for word in range(offsets[line], offsets[line + 1]):
+            start, end = bounds[word], bounds[word + 1]
+            cut = end - 1 if classes[letters[end - 1]] == SYMBOL else start + (classes[letters[start]] == SYMBOL)
+            finer[count + 1] = cut
+            count += 1 + (cut > start)
+            finer[count] = end
+        word_offsets[line + 1] = count
+    return finer[: count + 1].copy(), word_offsets
+
+
+@kernel
+def keep_words(letters: Letters, bounds: Indices, offsets: Indices, wanted: Flags) -> tuple[Indices, Indices]:
+    """Keep only the words that hold a `wanted` code point. They move up in `letters`, and get new bounds."""
+    kept, word_offsets = np.zeros(len(bounds), np.int64), np.zeros(len(offsets), np.int64)
     count = 0
     for line in range(len(offsets) - 1):
         for word in range(offsets[line], offsets[line + 1]):
-            start, end = words[word, 0], words[word, 1]
-            cut = start
-            if classes[codes[end - 1]] == SYMBOL:
-                cut = end - 1
-            elif classes[codes[start]] == SYMBOL:
-                cut = start + 1
-            count = _add_word(spans, count, start, cut)
-            count = _add_word(spans, count, cut, end)
+            start, end = bounds[word], bounds[word + 1]
+            if _holds(letters, start, end, wanted):
+                for place in range(end - start):
+                    letters[np.uint64(kept[count] + place)] = letters[np.uint64(start + place)]
+                kept[count + 1] = kept[count] + end - start
+                count += 1
         word_offsets[line + 1] = count
-    return spans[:count], word_offsets
+    return kept[: count + 1], word_offsets
 
 
-@kernel
-def fingerprint(codes: Codes, words: Indices) -> NDArray[np.uint64]:
-    """A 64-bit hash of each word, the same in every process."""
-    prints = np.empty(len(words), np.uint64)
-    for word in range(len(words)):
-        state = np.uint64(0x243F6A8885A308D3)
-        for position in range(words[word, 0], words[word, 1]):
-            state = (state ^ np.uint64(codes[position])) * np.uint64(0x9E3779B97F4A7C15)
-            state ^= state >> np.uint64(29)
-        prints[word] = state
-    return prints
+@register_jitable(forceinline=True)
+def _holds(letters: Letters, start: int, end: int, wanted: Flags) -> bool:
+    while start < end:
+        code = np.int64(letters[start])
+        following = (code >= 0xC0) + (code >= 0xE0) + (code >= 0xF0)
+        code &= 0x7F >> following
+        for place in range(following):
+            code = code << 6 | letters[start + 1 + place] & 0x3F
+        if wanted[code]:
+            return True
+        start += 1 + following
+    return False
 
 
 @kernel
@@ -107,8 +155,9 @@ def keep_characters(codes: Codes, offsets: Indices, classes: Classes, whitespace
     kept_offsets = np.zeros(len(offsets), np.int64)
     count = 0
     for line in range(len(offsets) - 1):
-        for code in codes[offsets[line] : offsets[line + 1]]:
-            kept[count] = code
+        for position in range(np.uint64(offsets[line]), np.uint64(offsets[line + 1])):
+            code = codes[position]
+            kept[np.uint64(count)] = code
             count += whitespace | (classes[code] != SPACE)
         kept_offsets[line + 1] = count
-    return kept[:count].copy(), kept_offsets
+    return kept[:count], kept_offsets

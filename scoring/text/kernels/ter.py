@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from scoring.execution.compiling import kernel
 
-Words = NDArray[np.uint64]
+Words = NDArray[np.uint32]
 Indices = NDArray[np.int64]
 Costs = NDArray[np.int32]
 Flags = NDArray[np.bool_]
@@ -110,7 +110,7 @@ def _tables(size: int, reference: Words) -> tuple[Table, Table]:
 
 @register_jitable
 def _table(reference: Words, low: Indices, high: Indices, width: int) -> Table:
-    column_words = np.zeros(len(reference) + 1, np.uint64)
+    column_words = np.zeros(len(reference) + 1, np.uint32)
     for j in range(len(reference)):
         column_words[j + 1] = reference[j]
     cells = np.empty((len(low), width), np.int32)
@@ -131,7 +131,7 @@ def _load_row(table: Table, i: int) -> None:
 
 
 @register_jitable(forceinline=True)
-def _advance(table: Table, i: int, word: np.uint64) -> None:
+def _advance(table: Table, i: int, word: np.uint32) -> None:
     """Turn the working row from row i - 1 into row i, which adds `word`."""
     row, low, high = table.row, table.low[i], table.high[i]
     for j in range(table.high[i - 1], high):
@@ -231,7 +231,7 @@ def _rotation(start: int, length: int, target: int, size: int) -> tuple[int, int
 
 
 @register_jitable(forceinline=True)
-def _rotated_word(words: Words, first: int, middle: int, end: int, position: int) -> np.uint64:
+def _rotated_word(words: Words, first: int, middle: int, end: int, position: int) -> np.uint32:
     source = position + middle - first
     return words[source if source < end else source - (end - first)]
 

@@ -41,7 +41,7 @@ class AnswerMetric(TokenMetric):
         splitter = AnswerWords(characters=not self.splits_at_spaces)
 
         def rows(batch: Batch, texts: list[str]) -> Floats:
-            scores = self._scores(batch, splitter(texts), batch.references(splitter))
+            scores = self._scores(batch, *batch.words(splitter, texts))
             return rows_for_mean(batch.per_example(np.maximum, scores))
 
         return count_rows(gold, outputs, threads, rows)

@@ -77,7 +77,7 @@ class Bleu(CasedTokenMetric):
     def _rows(self, batch: Batch, texts: list[str]) -> NDArray[np.int32]:
         from scoring.text.kernels.ngrams import count_matches
 
-        hypotheses, references = self.splitter(texts), batch.references(self.splitter)
+        hypotheses, references = batch.words(self.splitter, texts)
         matches = count_matches(*hypotheses, *references, batch.first_reference, self.max_ngram_order, True)
         totals = np.maximum(hypotheses.lengths[:, None] - np.arange(self.max_ngram_order), 0)
         closest = closest_lengths(batch, hypotheses.lengths, references.lengths)
@@ -111,6 +111,8 @@ class Bleu(CasedTokenMetric):
 
 def closest_lengths(batch: Batch, hypotheses: NDArray[np.int64], references: NDArray[np.int64]) -> NDArray[np.int64]:
     """The reference length closest to each hypothesis length; the shorter of two that are equally close."""
+    if not batch.has_several_references:
+        return references
     excess = references - batch.per_reference(hypotheses)
     return references[batch.best_references(-2 * np.abs(excess) - (excess > 0))]
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,8 +13,11 @@ from scoring.execution import small_jobs
 from scoring.metric import Floats, Gold, Measure, Metric, Statistics, ratio
 from scoring.registry import register_metric
 from scoring.text import options, small_counts
-from scoring.text.batches import Batch, Splitter, count_rows
+from scoring.text.batches import Batch, count_rows
 from scoring.text.signature import sacrebleu_signature
+
+if TYPE_CHECKING:
+    from scoring.text.tokens import Tokens
 
 DEFAULT_BETA = 2
 EPSILON = 1e-16
@@ -73,12 +76,14 @@ class Chrf(Metric):
     def _rows(self, batch: Batch, texts: list[str]) -> NDArray[np.int32]:
         from scoring.text.tokens import Characters, ChrfWords
 
-        levels: list[tuple[Splitter, int]] = [
-            (Characters(self.lowercase, self.whitespace), self.char_order),
-            (ChrfWords(self.lowercase), self.word_order),
-        ]
-        rows = np.hstack([_count(batch, texts, splitter, orders) for splitter, orders in levels if orders])
-        if len(rows) == len(texts):
+        levels = []
+        if self.char_order:
+            characters = Characters(self.lowercase, self.whitespace)
+            levels.append(_count(batch, characters(texts), batch.references(characters), self.char_order))
+        if self.word_order:
+            levels.append(_count(batch, *batch.words(ChrfWords(self.lowercase), texts), self.word_order))
+        rows = np.hstack(levels)
+        if not batch.has_several_references:
             return rows
         return rows[batch.best_references(self._score(rows.astype(np.float64)))]
 
@@ -105,11 +110,10 @@ def _sum_in_order(values: Floats) -> Floats:
     return values.cumsum(axis=-1)[..., -1]
 
 
-def _count(batch: Batch, texts: list[str], splitter: Splitter, orders: int) -> NDArray[np.int32]:
+def _count(batch: Batch, hypotheses: "Tokens", references: "Tokens", orders: int) -> NDArray[np.int32]:
     """The columns of one level, characters or words, with a row for each reference."""
     from scoring.text.kernels.ngrams import count_matches
 
-    hypotheses, references = splitter(texts), batch.references(splitter)
     in_reference = np.maximum(references.lengths[:, None] - np.arange(orders), 0)
     in_hypothesis = np.maximum(batch.per_reference(hypotheses.lengths)[:, None] - np.arange(orders), 0)
     rows = np.empty((len(in_reference), 3 * orders), np.int32)

@@ -19,7 +19,7 @@ from scoring.text.batches import Batch, batches, count_rows
 from scoring.text.counted_texts import CountedTexts
 from scoring.text.detection import sampled_references
 from scoring.text.normalizers import breaks_words, library
-from scoring.text.pairs import Pairs, character_pairs, word_pairs
+from scoring.text.pairs import Pairs, character_pairs, word_differences, word_pairs
 from scoring.text.signature import JIWER, tool_signature
 from scoring.text.token_metric import TokenMetric
 
@@ -146,6 +146,14 @@ class Wer(WordErrorRate):
     name = "wer"
     label = "WER"
     summary = "Inserted, deleted and substituted words per 100 reference words. Lower is better."
+
+    def _rows(self, gold: Gold, batch: Batch, texts: list[str]) -> NDArray[np.int32]:
+        from scoring.text.tokens import Words
+
+        batch, texts = self._as_counted(gold, batch, texts)
+        edits, lengths, _ = word_differences(batch, texts, Words(self.tokenizer, self.lowercase), substitutes=True)
+        closest = batch.best_references(-edits)
+        return np.column_stack([edits[closest], lengths[closest]]).astype(np.int32)
 
 
 @register_metric

@@ -45,7 +45,7 @@ class Gleu(CasedTokenMetric):
     def _rows(self, batch: Batch, texts: list[str]) -> NDArray[np.int32]:
         from scoring.text.kernels.ngrams import count_matches
 
-        hypotheses, references = self.splitter(texts), batch.references(self.splitter)
+        hypotheses, references = batch.words(self.splitter, texts)
         orders = self.max_ngram_order
         matches = count_matches(*hypotheses, *references, batch.first_reference, orders, False).sum(axis=1)
         longer = np.maximum(batch.per_reference(hypotheses.lengths), references.lengths)

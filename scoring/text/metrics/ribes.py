@@ -45,13 +45,9 @@ class Ribes(CasedTokenMetric):
 
     def _rows(self, batch: Batch, texts: list[str]) -> Floats:
         from scoring.text.kernels.ribes import count_rising_pairs
-        from scoring.text.kernels.words import number_words
 
-        hypotheses, references = self.splitter(texts), batch.references(self.splitter)
-        in_hypotheses, in_references = number_words(*hypotheses, *references, batch.first_reference)
-        aligned, rising = count_rising_pairs(
-            in_hypotheses, hypotheses.offsets, in_references, references.offsets, batch.first_reference
-        ).T
+        hypotheses, references = batch.words(self.splitter, texts)
+        aligned, rising = count_rising_pairs(*hypotheses, *references, batch.first_reference).T
         lengths = batch.per_reference(hypotheses.lengths)
         order = ratio(rising, aligned * (aligned - 1) / 2)
         brevity = np.exp(np.minimum(0, 1 - references.lengths / np.maximum(1, lengths)))

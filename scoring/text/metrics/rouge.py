@@ -16,7 +16,7 @@ from scoring.registry import register_metric
 from scoring.text import options
 from scoring.text.batches import Batch, Splitter, count_rows
 from scoring.text.detection import has_many_foreign_letters, sampled_references, seems_english
-from scoring.text.pairs import checked_lengths, word_pairs
+from scoring.text.pairs import checked_lengths, word_differences
 from scoring.text.signature import ROUGE_SCORE, tool_signature
 from scoring.text.token_metric import TokenMetric, percentage, rows_for_mean
 
@@ -89,7 +89,7 @@ class RougeN(Rouge):
     def _overlap(self, batch: Batch, texts: list[str], splitter: Splitter) -> tuple[NDArray[Any], NDArray[Any]]:
         from scoring.text.kernels.ngrams import count_matches
 
-        hypotheses, references = splitter(texts), batch.references(splitter)
+        hypotheses, references = batch.words(splitter, texts)
         matches = count_matches(*hypotheses, *references, batch.first_reference, self.order, False)
         lengths = np.array([batch.per_reference(hypotheses.lengths), references.lengths])
         return matches[:, -1], np.maximum(lengths - self.order + 1, 0).sum(axis=0)
@@ -118,10 +118,9 @@ class RougeL(Rouge):
     summary = "F1 of the longest sequence of words that the reference has in the same order, gaps allowed."
 
     def _overlap(self, batch: Batch, texts: list[str], splitter: Splitter) -> tuple[NDArray[Any], NDArray[Any]]:
-        from rapidfuzz.distance import LCSseq
-
-        pairs = word_pairs(batch, texts, splitter)
-        return pairs.compare(LCSseq.similarity), pairs.reference_lengths + pairs.hypothesis_lengths
+        differences, *lengths = word_differences(batch, texts, splitter, substitutes=False)
+        on_both_sides = np.add(*lengths)
+        return (on_both_sides - differences) // 2, on_both_sides
 
 
 @register_metric
@@ -141,18 +140,17 @@ class RougeLsum(Rouge):
 
     def _overlap(self, batch: Batch, texts: list[str], splitter: Splitter) -> tuple[NDArray[Any], NDArray[Any]]:
         from scoring.text.kernels.subsequences import count_union_matches
-        from scoring.text.kernels.words import number_words
-        from scoring.text.tokens import Sentences
+        from scoring.text.tokens import Sentences, numbered
 
         hypotheses, references = Sentences(splitter)(texts), batch.references(Sentences(splitter))
         lengths = np.array([batch.per_reference(hypotheses.texts.lengths), references.texts.lengths])
         checked_lengths(lengths, "words")
-        in_hypotheses, in_references = number_words(*hypotheses.texts, *references.texts, batch.first_reference)
+        in_hypotheses, in_references = numbered(hypotheses.texts, references.texts, batch.first_reference)
         matches = count_union_matches(
-            in_hypotheses,
+            in_hypotheses.ids,
             hypotheses.sentences.offsets,
             hypotheses.first_sentence,
-            in_references,
+            in_references.ids,
             references.sentences.offsets,
             references.first_sentence,
             batch.first_reference,

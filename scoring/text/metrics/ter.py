@@ -104,9 +104,11 @@ class Ter(TokenMetric):
         from rapidfuzz.distance import Levenshtein
 
         from scoring.text.kernels.ter import count_edits
+        from scoring.text.tokens import numbered
 
         # sacreBLEU rewrites references twice, and the second pass can split what the first left joined.
-        hypotheses, references = self._splitter(passes=1)(texts), batch.references(self._splitter(passes=2))
+        spelt = self._splitter(passes=1)(texts), batch.references(self._splitter(passes=2))
+        hypotheses, references = numbered(*spelt, batch.first_reference)
         edits = count_edits(*hypotheses, *references, batch.first_reference)
         longest = np.maximum(batch.per_reference(hypotheses.lengths), references.lengths)
         is_long = (longest > LONG_TEXT) & (not self.beam_only)

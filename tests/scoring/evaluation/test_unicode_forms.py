@@ -68,3 +68,12 @@ def test_other_files_score_as_in_sacrebleu(references, outputs):
 
 def test_highlights_match_across_forms_and_keep_to_the_stored_text():
     assert match_ngrams("sehr ku\u0308hl", ["sehr kühl"]) == [Span(0, 10, "phrase")]
+
+
+@pytest.mark.parametrize(("composed", "is_converted"), [(10, True), (11, False), (40, False)])
+def test_a_file_is_converted_if_nine_lines_in_ten_are_decomposed_even_if_it_starts_otherwise(composed, is_converted):
+    references = ["Es wird kühl."] * 100
+    outputs = references[:composed] + decomposed(references[composed:])
+    assert scoring.score("chrf", outputs, references).corpus == chrf(
+        references if is_converted else outputs, references
+    )
