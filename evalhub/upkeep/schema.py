@@ -12,9 +12,14 @@ from scoring.version import __version__
 
 Migration = tuple[str, str]
 
-# Logins, failed logins, unconfirmed uploads and queue messages: nobody's work, and bound to one secret key.
+# Logins, failed logins, unconfirmed uploads, prepared views and queue messages: nobody's work, and bound to one key.
 _PASSING_APPS = ("sessions", "axes", "django_q")
-_PASSING_MODELS = ("benchmarks.installation", "benchmarks.pendingupload", "benchmarks.worker")
+_PASSING_MODELS = (
+    "benchmarks.installation",
+    "benchmarks.pendingupload",
+    "benchmarks.preparedview",
+    "benchmarks.worker",
+)
 
 
 def applied_migrations(using: str) -> list[Migration]:

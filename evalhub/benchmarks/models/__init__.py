@@ -2,6 +2,7 @@ from evalhub.benchmarks.models.changes import Change
 from evalhub.benchmarks.models.folders import WatchedFolder
 from evalhub.benchmarks.models.imports import PendingUpload, ProvisionalTask, ReplacedGold, WaitingGold
 from evalhub.benchmarks.models.jobs import Installation, Job, Shard, Worker
+from evalhub.benchmarks.models.prepared import PreparedView
 from evalhub.benchmarks.models.reasons import Reason
 from evalhub.benchmarks.models.replaced_scores import ReplacedScore
 from evalhub.benchmarks.models.runs import Prediction, Publication, Run, Score, System
@@ -23,6 +24,7 @@ __all__ = [
     "Membership",
     "PendingUpload",
     "Prediction",
+    "PreparedView",
     "ProvisionalTask",
     "Publication",
     "Reason",
