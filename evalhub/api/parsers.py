@@ -5,6 +5,7 @@ from rest_framework import parsers, status
 from rest_framework.exceptions import APIException, ParseError
 
 from scoring.formats.files import InputFile
+from scoring.formats.json_limits import read_json_text
 from scoring.formats.json_text import parse_json
 
 
@@ -33,4 +34,4 @@ class LargeJSONParser(parsers.BaseParser):
         if len(content := stream.read(most + 1)) > most:
             raise TooLarge(f"JSON may have {most // 2**20:,} MB. Send more as a file.")
         body = InputFile.from_bytes("The request", content)
-        return parse_json(body.text(), body.name)
+        return parse_json(read_json_text(body, ""), body.name)

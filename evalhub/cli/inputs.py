@@ -111,13 +111,16 @@ class Inputs:
     @property
     def options(self) -> "ReadOptions":
         from scoring.formats.inputs import ReadOptions
-        from scoring.judge.rubric_files import named_rubric
 
         lists = {"metrics": _listed(self.metrics), "only_references": _listed(self.only_references)}
         given: dict[str, Any] = {
             each.name: getattr(self, each.name) for each in fields(ReadOptions) if hasattr(self, each.name)
         }
-        given.update(lists, rubric="" if self.rubric is None else named_rubric(self.rubric, self.encoding))
+        given.update(lists, rubric="")
+        if self.rubric is not None:
+            from scoring.judge.rubric_files import named_rubric
+
+            given["rubric"] = named_rubric(self.rubric, self.encoding)
         return ReadOptions(**given)
 
     def handed(self, set_name: str = "") -> "Handed":
@@ -159,6 +162,9 @@ def _input(path: Path) -> "InputFile":
     from scoring.media import content_type
     from scoring.text.logs.reading import log_paths
 
+    if path.is_fifo():
+        with path.open("rb") as pipe:
+            return InputFile.from_pipe(str(path), pipe)
     if not path.is_dir():
         return InputFile.from_path(path)
     tree, content = Tree.from_path(path), BytesIO()

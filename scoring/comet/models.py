@@ -1,6 +1,5 @@
 """Which COMET model an option names."""
 
-import hashlib
 import re
 from dataclasses import dataclass
 from functools import lru_cache
@@ -59,5 +58,7 @@ class Model:
 
 @lru_cache
 def _digest(path: Path, _modified: int) -> str:
+    import hashlib
+
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()[:12]

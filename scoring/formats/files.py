@@ -81,6 +81,18 @@ class InputFile:
 
         return cls(name, size, read, stream)
 
+    @classmethod
+    def from_pipe(cls, name: str, pipe: IO[bytes]) -> "InputFile":
+        """A pipe can be read only once and need never end, so it is copied to disk until it passes the limit."""
+        with ExitStack() as cleanup:
+            copy = cleanup.enter_context(tempfile.TemporaryFile())
+            while copy.tell() <= limits.MAX_TEXT_FILE_BYTES and (chunk := pipe.read(_CHUNK_BYTES)):
+                copy.write(chunk)
+            file = cls.from_stream(name, copy.tell(), copy)
+            file.check_size()
+            weakref.finalize(file.read, cleanup.pop_all().close)
+        return file
+
     @property
     def is_gzipped(self) -> bool:
         return self.name.lower().endswith(_GZIP)
@@ -203,22 +215,24 @@ class InputFile:
         """Refuse a large file for the number or length of its lines before it is loaded."""
         if self.unpacked_size <= limits.MAX_LINES:
             return
+        number, unfinished = 1, 0
+        for text in self.pieces(encoding):
+            lengths = list(map(len, text.split("\n")))
+            lengths[0] += unfinished
+            if (length := max(lengths)) > longest + len("\r"):
+                if "\n" not in text and "\r" in text.strip():
+                    raise InputError(_CR_ALONE, file=self.name)
+                raise self._too_long(longest, number + lengths.index(length))
+            number, unfinished = number + len(lengths) - 1, lengths[-1]
+            if number - 1 > limits.MAX_LINES and not any_number:
+                raise InputError(f"has more than {limits.MAX_LINES:,} lines, the limit.", file=self.name)
+
+    def pieces(self, encoding: str) -> Iterator[str]:
+        """For checks that must not hold the whole text. Bytes that are not text are left for `text` to refuse."""
         self.check_size()
         self.head(encoding)  # A wrong encoding is the likelier fault, so it is reported first.
-        number, unfinished = 1, 0
         with self.stream() as stream:
-            for text in codecs.iterdecode(
-                iter(partial(stream.read, _CHUNK_BYTES), b""), encoding or "utf-8", "replace"
-            ):
-                lengths = list(map(len, text.split("\n")))
-                lengths[0] += unfinished
-                if (length := max(lengths)) > longest + len("\r"):
-                    if "\n" not in text and "\r" in text.strip():
-                        raise InputError(_CR_ALONE, file=self.name)
-                    raise self._too_long(longest, number + lengths.index(length))
-                number, unfinished = number + len(lengths) - 1, lengths[-1]
-                if number - 1 > limits.MAX_LINES and not any_number:
-                    raise InputError(f"has more than {limits.MAX_LINES:,} lines, the limit.", file=self.name)
+            yield from codecs.iterdecode(iter(partial(stream.read, _CHUNK_BYTES), b""), encoding or "utf-8", "replace")
 
     def _too_long(self, longest: float, line: int) -> InputError:
         return InputError(f"is longer than {longest:,} characters, the limit.", file=self.name, line=line)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from difflib import get_close_matches
 
 from scoring.formats.likeness import are_alike
 
@@ -18,6 +17,8 @@ def is_named_like_references(name: str) -> bool:
 
 def _is_misspelt_name(word: str) -> bool:
     """The first letter must be right, since "preference" is no slip."""
+    from difflib import get_close_matches
+
     return bool(get_close_matches(word, [name for name in _LONG_NAMES if name[0] == word[0]], cutoff=0.8))
 
 

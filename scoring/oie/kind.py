@@ -2,12 +2,12 @@
 
 import random
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from scoring.data import Example, Output, Settings
 from scoring.human.damage import Damage
 from scoring.human.ratings import PLACE, ErrorSpan, Suggestion
 from scoring.kinds import Kind
-from scoring.oie.alignment import Alignment, align
 from scoring.oie.damage import swapped_arguments
 from scoring.oie.formats.kind_files import OpenIeFiles
 from scoring.oie.metric_choice import ByKindOfGold, usual_metrics
@@ -16,6 +16,9 @@ from scoring.registry import register_kind
 
 # Gold tuples times system tuples. Beyond it, matching would keep a rater waiting.
 _MAX_SUGGESTED_PAIRS = 300_000
+
+if TYPE_CHECKING:
+    from scoring.oie.alignment import Alignment
 
 
 @register_kind
@@ -35,8 +38,10 @@ class OpenIe(Kind):
     def default_metrics(self, examples: Sequence[Example]) -> tuple[str, ...]:
         return usual_metrics(examples)
 
-    def align(self, example: Example, output: Output | None, settings: Settings, strategy: str = "") -> Alignment:
+    def align(self, example: Example, output: Output | None, settings: Settings, strategy: str = "") -> "Alignment":
         """`strategy` is one of `alignment.VIEWS`; by default the first metric that applies to the sentence's gold."""
+        from scoring.oie.alignment import align
+
         return align(example, output, strategy or self.default_metrics([example])[0])
 
     def suggest(self, example: Example, output: Output, settings: Settings) -> list[Suggestion]:

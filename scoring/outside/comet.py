@@ -9,6 +9,7 @@ from pathlib import PurePosixPath
 from scoring.data import DEFAULT_KIND, Dataset, Example, Output, OutsideScore, SystemOutputs
 from scoring.errors import InputError
 from scoring.formats.files import InputFile
+from scoring.formats.json_limits import read_json_text
 from scoring.formats.json_text import parse_json
 from scoring.formats.names import by_system, spelt_as, without_role
 from scoring.formats.rows import as_text
@@ -79,7 +80,7 @@ def _rows(file: InputFile, encoding: str) -> dict[str, list[_Row]]:
         source, output, reference = (as_text(cells.get(key), f'{where}: "{key}"', file) for key in ("src", "mt", "ref"))
         return _Row(source, output, reference, cells[_KEY])
 
-    by_path = parse_json(file.text(encoding), file.name)
+    by_path = parse_json(read_json_text(file, encoding), file.name)
     if not all(isinstance(rows, list) for rows in by_path.values()):
         raise InputError("needs a list of rows for each file of outputs, as comet-score writes it.", file=file.name)
     return {

@@ -1,10 +1,10 @@
 """The kind `ranking`: a question in, and an order of its candidates out."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from scoring.data import Example, Output, Settings
 from scoring.kinds import Kind
-from scoring.ranking.alignment import Top, top_of
 from scoring.ranking.formats.base import KIND
 from scoring.ranking.formats.kind_files import RankingFiles
 from scoring.ranking.metric_choice import AllMetricsTogether
@@ -13,6 +13,9 @@ from scoring.registry import register_kind
 
 _OF_FIRST_HIT = ("mrr", "r@1", "r@5", "r@10")
 _OF_QUERIES = ("ndcg", "map", "ndcg_cut_5", "ndcg_cut_10", "recall_5", "recall_10")
+
+if TYPE_CHECKING:
+    from scoring.ranking.alignment import Top
 
 
 @register_kind
@@ -36,5 +39,7 @@ class Ranking(Kind):
             return (*_OF_FIRST_HIT, "mean_rank", "ndcg")
         return (*_OF_FIRST_HIT, "mean_rank")
 
-    def align(self, example: Example, output: Output, settings: Settings) -> Top:
+    def align(self, example: Example, output: Output, settings: Settings) -> "Top":
+        from scoring.ranking.alignment import top_of
+
         return top_of(example, output)

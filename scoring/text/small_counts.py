@@ -22,6 +22,11 @@ Integers = NDArray[np.int64]
 # In this order, one after the other: "&amp;lt;" becomes "<".
 _MARKUP = (("<skipped>", ""), ("-\n", ""), ("&quot;", '"'), ("&amp;", "&"), ("&lt;", "<"), ("&gt;", ">"))
 _SYMBOLS = r"!-&(-+/:-@\[-`{-~"
+_SYMBOL = re.compile(f"([{_SYMBOLS}])")
+_MARK_AFTER_TEXT = re.compile(r"([^0-9])([.,])")
+_MARK_BEFORE_TEXT = re.compile(r"([.,])(?=[^0-9])")
+_OTHER_MARK = re.compile(r"[.,](?![^0-9])")
+_DASH_AFTER_DIGIT = re.compile(r"(-)(?<=[0-9]-)")
 # What sacreBLEU's `zh` sets apart.
 _CHINESE = (
     "\u2001-\u2a6d\u2e80-\u2fdf\u2ff0-\u303f\u3100-\u312f\u31a0-\u31ef\u3200-\u4db5\u4e00-\u9fbb"
@@ -120,18 +125,13 @@ def _words(line: str, rules: str) -> list[str]:
         case "chrf":
             return list(chain.from_iterable(map(_with_symbol_apart, line.split())))
         case "13a":
-            line = line.rstrip()
-            for markup, plain in _MARKUP:
-                line = line.replace(markup, plain)
-            line = f" {line} "
+            line = _as_mteval(f" {_without_markup(line.rstrip())} ", _SYMBOL)
         case "zh":
-            line = line.strip()
+            line = _as_mteval(line.strip(), re.compile(f"([{_SYMBOLS}{_CHINESE}])"))
         case "intl":
-            line = line.rstrip()
+            line = _as_international_mteval(line.rstrip())
         case "ja-mecab" | "ko-mecab":
             line = mecab.segment(line, rules)
-    for pattern, replacement in _substitutions(rules):
-        line = pattern.sub(replacement, line)
     return line.split()
 
 
@@ -143,19 +143,31 @@ def _with_symbol_apart(word: str) -> tuple[str, ...]:
     return (word,)
 
 
-@cache
-def _substitutions(rules: str) -> list[tuple[Any, Any]]:
-    if rules == "intl":
-        import regex
+def _without_markup(line: str) -> str:
+    for markup, plain in _MARKUP if "&" in line or "<" in line or "\n" in line else ():
+        line = line.replace(markup, plain)
+    return line
 
-        steps = ((r"(\P{N})(\p{P})", r"\1 \2 "), (r"(\p{P})(\P{N})", r" \1 \2"), (r"(\p{S})", r" \1 "))
-        return [(regex.compile(pattern), replacement) for pattern, replacement in steps]
-    if rules not in ("13a", "zh"):
-        return []
-    # A function is quicker than a template, which Python 3.11 expands in Python for each match.
-    return [
-        (re.compile(f"[{_SYMBOLS}{_CHINESE if rules == 'zh' else ''}]"), lambda found: f" {found[0]} "),
-        (re.compile(r"([^0-9])([.,])"), lambda found: f"{found[1]} {found[2]} "),
-        (re.compile(r"([.,])([^0-9])"), lambda found: f" {found[1]} {found[2]}"),
-        (re.compile(r"-(?<=[0-9]-)"), " - "),
-    ]
+
+def _as_mteval(line: str, symbol: re.Pattern[str]) -> str:
+    """Joining what a pattern has split puts spaces around its matches, far sooner than a template does."""
+    # Elsewhere this slow rule sets apart only marks that the one for `_MARK_BEFORE_TEXT` does too.
+    if _OTHER_MARK.search(line):
+        line = _MARK_AFTER_TEXT.sub(r"\1 \2 ", line)
+    for pattern in (symbol, _MARK_BEFORE_TEXT, _DASH_AFTER_DIGIT):
+        line = " ".join(pattern.split(line))
+    return line
+
+
+def _as_international_mteval(line: str) -> str:
+    for pattern, replacement in _international_rules():
+        line = pattern.sub(replacement, line)
+    return line
+
+
+@cache
+def _international_rules() -> list[tuple[Any, str]]:
+    import regex
+
+    rules = ((r"(\P{N})(\p{P})", r"\1 \2 "), (r"(\p{P})(\P{N})", r" \1 \2"), (r"(\p{S})", r" \1 "))
+    return [(regex.compile(pattern), replacement) for pattern, replacement in rules]

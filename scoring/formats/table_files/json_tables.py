@@ -9,6 +9,7 @@ from typing import Any
 
 from scoring.errors import InputError
 from scoring.formats.files import InputFile
+from scoring.formats.json_limits import read_json_text
 from scoring.formats.json_text import AS_SPELT, parse_json_values
 from scoring.formats.table_files.table import HeaderRating, Row, Table, Unreadable
 
@@ -36,7 +37,7 @@ def read(file: InputFile, encoding: str, rate: HeaderRating, *, spells_nan: bool
 
 def _text(file: InputFile, encoding: str) -> str:
     file.check_lines(encoding)
-    return file.text(encoding)
+    return read_json_text(file, encoding)
 
 
 def _values(text: str, file: InputFile, **hooks: Any) -> Iterator[Value]:

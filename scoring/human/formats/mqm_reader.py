@@ -66,7 +66,7 @@ def read_mqm(file: InputFile, *, reference: str = "", encoding: str = "") -> Rat
 
 def _is_tab_separated(file: InputFile, encoding: str) -> bool:
     """Whether one of its first lines is a header or a row, with tabs as in the published files."""
-    if table_type(file, encoding) not in ("", "csv"):
+    if table_type(file, encoding) not in ("", "csv") or "\t" not in file.head(encoding):
         return False
     lines = islice(filter(str.strip, StringIO(file.head(encoding), newline=None)), _FIRST_LINES)
     rows = ([cell.strip('"\n') for cell in line.split("\t", _MOST_CELLS)] for line in lines)

@@ -9,6 +9,7 @@ from scoring.errors import InputError
 from scoring.formats.base import Claim
 from scoring.formats.files import InputFile
 from scoring.formats.inputs import ReadOptions
+from scoring.formats.json_limits import read_json_text
 from scoring.formats.json_text import check_storable, parse_json_values
 from scoring.oie.formats.base import KIND, Records, TupleFormat
 from scoring.oie.formats.records import Record, two_readings
@@ -48,8 +49,8 @@ class AllenNlp(TupleFormat):
 def _is_json(file: InputFile, options: ReadOptions) -> bool:
     start = "" if file.suffix == ".zip" else file.head(options.encoding)[:_TELLING_CHARACTERS].lstrip()
     # A table of texts may have `verbs` too, so elsewhere than in Open IE only a frame tells.
-    has_verbs = bool((_ANY_VERBS if options.kind == KIND else _VERBS).search(start))
-    return has_verbs and start.startswith(("{", "[", "input 0:", "prediction:"))
+    verbs = _ANY_VERBS if options.kind == KIND else _VERBS
+    return start.startswith(("{", "[", "input 0:", "prediction:")) and bool(verbs.search(start))
 
 
 def _is_tagged(cells: list[str]) -> bool:
@@ -71,7 +72,7 @@ def _tagged_line(row: Row) -> Record:
 
 
 def _predictions(file: InputFile, encoding: str) -> Iterator[Record]:
-    for line, value in parse_json_values(_PRINTED.sub("", file.text(encoding)), file.name):
+    for line, value in parse_json_values(_PRINTED.sub("", read_json_text(file, encoding)), file.name):
         own_line, predictions = (0, value) if isinstance(value, list) else (line, [value])
         try:
             for each in predictions:

@@ -11,6 +11,7 @@ from scoring.formats.base import Claim
 from scoring.formats.columns import find_columns, is_words
 from scoring.formats.files import InputFile
 from scoring.formats.inputs import ReadOptions
+from scoring.formats.json_limits import read_json_text
 from scoring.formats.json_text import AS_SPELT, check_storable, parse_json_values
 from scoring.formats.rows import Table
 from scoring.formats.stated_columns import Stated
@@ -61,7 +62,7 @@ class Triples(TupleFormat):
         return Claim.SURELY if "sentence" in item else Claim.POSSIBLY if first_text(item, _SENTENCE) else Claim.NOT
 
     def records(self, file: InputFile, options: ReadOptions) -> list[Record | Unreadable]:
-        items = list(_items(file.text(options.encoding), file))
+        items = list(_items(read_json_text(file, options.encoding), file))
         key = _key_of_tuples([item for _, item in items], file)
         records: list[Record | Unreadable] = []
         for line, item in items:
@@ -97,7 +98,7 @@ def first_with_triples(file: InputFile, encoding: str) -> Item | None:
 
     def find() -> Item | None:
         with suppress(InputError):
-            items = first_items(file.head(encoding)) or first_items(file.text(encoding))
+            items = first_items(file.head(encoding)) or first_items(read_json_text(file, encoding))
             return next((item for item in items if is_tuple(item) or _keys_with_tuples(item)), None)
         return None
 

@@ -29,7 +29,7 @@ _ENDS_IN_FRACTION = re.compile(r"[0-9]\.[0-9]*[1-9][-+e0-9]*[\"},\s]*$", re.MULT
 
 
 def _plain(name: str) -> str:
-    return re.sub(r"[-_ ]", "", name.lower())
+    return name.lower().replace("-", "").replace("_", "").replace(" ", "")
 
 
 def _rate(header: Sequence[str]) -> int:

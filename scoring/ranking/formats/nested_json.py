@@ -8,6 +8,7 @@ from scoring.formats.base import Claim
 from scoring.formats.columns import Stated, rate_header
 from scoring.formats.files import InputFile
 from scoring.formats.inputs import ReadOptions
+from scoring.formats.json_limits import read_json_text
 from scoring.formats.json_text import UNSTORABLE, parse_json
 from scoring.ranking.formats.base import KIND
 from scoring.ranking.formats.named_columns import names_its_columns
@@ -41,7 +42,7 @@ def _first_numbers(file: InputFile, options: ReadOptions) -> list[str]:
 
 
 def _entries(file: InputFile, encoding: str) -> Iterator[Entry]:
-    content = parse_json(file.text(encoding), file.name)
+    content = parse_json(read_json_text(file, encoding), file.name)
     if not isinstance(content, dict) or not all(isinstance(own, dict) for own in content.values()):
         raise InputError("must be an object that has an object of documents for each query.", file=file.name)
     for query, own in content.items():

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from scoring.data import Example, Output, SystemOutputs
 from scoring.errors import InputError
 from scoring.formats.files import InputFile
+from scoring.formats.json_limits import read_json_text
 from scoring.formats.json_text import UNSTORABLE, parse_json
 from scoring.ranking.questions import CANDIDATES, RANKS, RELEVANCE, TRUTH, count_candidates, ranked, ranks_of
 
@@ -41,7 +42,7 @@ def _look_up(texts: Sequence[str], indexes: Any, name: str) -> list[str]:
 
 def read_dialogs(file: InputFile, encoding: str, *, needs_truth: bool = True) -> list[Example]:
     """One example for each round that has candidates."""
-    content = parse_json(file.text(encoding), file.name)
+    content = parse_json(read_json_text(file, encoding), file.name)
     data = content.get("data") if isinstance(content, dict) else None
     if not isinstance(data, dict) or not all(
         isinstance(data.get(name), list) for name in ("questions", "answers", "dialogs")
@@ -107,7 +108,7 @@ def _joined(
     file: InputFile, encoding: str, examples: Sequence[Example], read: Callable[[dict[str, Any], Example], T]
 ) -> dict[int, T]:
     """What `read` makes of each entry, by the position of its round."""
-    entries = parse_json(file.text(encoding), file.name)
+    entries = parse_json(read_json_text(file, encoding), file.name)
     if not isinstance(entries, list) or not entries:
         raise InputError('must be a list of entries, each with "image_id" and "round_id".', file=file.name)
     positions = {example.facts["id"]: position for position, example in enumerate(examples)}

@@ -8,6 +8,7 @@ from scoring.data import Example, SystemOutputs
 from scoring.formats.base import Claim
 from scoring.formats.files import InputFile
 from scoring.formats.inputs import ReadOptions
+from scoring.formats.json_limits import read_json_text
 from scoring.ranking.formats import visdial
 from scoring.ranking.formats.base import KIND, GoldFormat, OutputFormat, RankingFormat
 from scoring.registry import register_format
@@ -27,7 +28,7 @@ class _VisDial(RankingFormat):
     of_dialogs = True
 
     def ids(self, file: InputFile, encoding: str) -> set[str]:
-        return set(re.findall(r'"image_id"\s*:\s*"?([0-9]+)', file.text(encoding)))
+        return set(re.findall(r'"image_id"\s*:\s*"?([0-9]+)', read_json_text(file, encoding)))
 
 
 @register_format

@@ -1,6 +1,5 @@
 """Reads AlpacaEval's outputs, which are joined on their instructions."""
 
-import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
@@ -90,6 +89,8 @@ def _instruction(row: Row, file: InputFile) -> str:
 
 def _ids(instructions: Iterable[str]) -> list[str]:
     """Made of their words alone, so that every file has the same. An instruction that comes again is numbered."""
+    import hashlib
+
     seen: Counter[str] = Counter()
     ids = []
     for text in instructions:

@@ -13,6 +13,7 @@ from scoring.formats.base import Claim, FileFormat
 from scoring.formats.files import InputFile, Tree
 from scoring.formats.inputs import ReadOptions, SetFiles
 from scoring.formats.joining import Entry, have_ids, join
+from scoring.formats.json_limits import read_json_text
 from scoring.formats.json_text import parse_json_values
 from scoring.formats.names import by_name
 from scoring.formats.rows import JSON_SUFFIXES, as_text, parse_as_spelt, read_table, table_header, table_type
@@ -80,7 +81,7 @@ def _is_annotations(file: InputFile, encoding: str) -> bool:
 
     def has_captions() -> bool:
         # A second value makes it JSONL.
-        values = [value for _, value in islice(parse_json_values(file.text(encoding), file.name), 2)]
+        values = [value for _, value in islice(parse_json_values(read_json_text(file, encoding), file.name), 2)]
         found = values[0].get("annotations") if len(values) == 1 else None
         return isinstance(found, list) and any(isinstance(each, dict) and "caption" in each for each in found[:1])
 
@@ -100,7 +101,7 @@ def _rate(header: Sequence[str]) -> int:
 
 def _read_annotations(file: InputFile, results: Sequence[InputFile], encoding: str) -> Dataset:
     """The images of `results`, in their order, as COCO scores them; without results, every image with captions."""
-    content = parse_as_spelt(file.text(encoding), file)
+    content = parse_as_spelt(read_json_text(file, encoding), file)
     names = {_id(image, "id", file): image.get("file_name") for image in _objects(content, "images", file)}
     captions = defaultdict(list)
     for annotation in _objects(content, "annotations", file):

@@ -14,6 +14,7 @@ from scoring.formats.files import InputFile, Tree
 from scoring.formats.inputs import ReadOptions, SetFiles
 from scoring.formats.joining import Entry, join
 from scoring.formats.likeness import are_alike
+from scoring.formats.limits import MAX_ROW_CHARACTERS
 from scoring.formats.names import by_name
 from scoring.formats.scripts import is_tokenised, reference_sample
 from scoring.formats.tokenizer_names import choose_tokenizer
@@ -88,7 +89,12 @@ class Fairseq(FileFormat):
 def is_log(file: InputFile, encoding: str = "") -> bool:
     """Whether it holds hypotheses. If it only begins as fairseq's logs do, they may follow a long preamble."""
     head = file.head(encoding)
-    return _has_hypothesis(head) or bool(_LOGGER.search(head) and _has_hypothesis(file.text(encoding)))
+    if _has_hypothesis(head):
+        return True
+    if not _LOGGER.search(head):
+        return False
+    file.check_lines(encoding, MAX_ROW_CHARACTERS)
+    return _has_hypothesis(file.text(encoding))
 
 
 def _has_hypothesis(text: str) -> bool:

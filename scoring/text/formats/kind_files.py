@@ -26,7 +26,6 @@ from scoring.text.formats.whole_sets import find_whole_sets
 from scoring.text.logs.reading import by_format, log_paths, read_logs, read_named_logs
 from scoring.text.replies.folders import with_replies_beside
 from scoring.text.wmt.paths import find_layout, is_in_layout
-from scoring.text.wmt.reading import read_layout
 
 
 class GenerationFiles(KindFiles):
@@ -46,7 +45,11 @@ class GenerationFiles(KindFiles):
         homes = {found.folder for found in aligned}
         speech, manifests = find_speech_sets(tree, options, homes)
         documents = find_whole_sets(tree.without(manifests), options, homes)
-        datasets = read_layout(layout, options)
+        datasets = []
+        if layout.pairs:
+            from scoring.text.wmt.reading import read_layout
+
+            datasets = read_layout(layout, options)
         for found in [*(with_replies_beside(each, options) for each in aligned), *speech, *documents]:
             own = with_languages(options, found.config) if found.config else options
             dataset = self.read_set(found.files, own)

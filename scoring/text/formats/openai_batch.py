@@ -10,6 +10,7 @@ from scoring.formats.cells import ABSENT, value_at
 from scoring.formats.files import InputFile
 from scoring.formats.inputs import ReadOptions
 from scoring.formats.joining import have_ids
+from scoring.formats.json_limits import read_json_text
 from scoring.formats.json_text import AS_SPELT, parse_json_values, storable
 from scoring.formats.messages import Message, as_source, content_text, is_chat, message_text, read_messages
 from scoring.formats.rows import as_indented_text, as_text
@@ -87,7 +88,7 @@ class OpenAiBatch(ReplyFormat):
 
 def _rows(file: InputFile, encoding: str) -> Iterator[tuple[int | None, dict[str, Any]]]:
     file.check_lines(encoding)
-    for line, value in parse_json_values(file.text(encoding), file.name, **AS_SPELT):
+    for line, value in parse_json_values(read_json_text(file, encoding), file.name, **AS_SPELT):
         for row in value if isinstance(value, list) else [value]:
             if not isinstance(row, dict):
                 raise InputError("needs a JSON object for each request.", file=file.name, line=line)

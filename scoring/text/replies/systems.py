@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from difflib import SequenceMatcher
 from pathlib import PurePosixPath
 
 from scoring.data import Output, SystemOutputs
@@ -69,6 +68,7 @@ def _by_id(replies: Sequence[Reply]) -> Replies:
 
 def _add_failures(failed: Sequence[Reply], systems: Mapping[str, Replies]) -> bool:
     """A file of errors names no model. It goes to the system that lacks those replies, or is named most alike."""
+    from difflib import SequenceMatcher
 
     def likeness(replies: Replies) -> tuple[int, float]:
         names = SequenceMatcher(None, next(iter(replies.values())).file.name, failed[0].file.name)

@@ -7,6 +7,7 @@ from typing import Any
 from scoring.data import OutsideScore
 from scoring.errors import InputError
 from scoring.formats.files import InputFile
+from scoring.formats.json_limits import read_json_text
 
 
 @dataclass
@@ -78,7 +79,7 @@ class Notes:
         from pydantic import TypeAdapter, ValidationError
 
         try:
-            return TypeAdapter(cls).validate_json(file.text())
+            return TypeAdapter(cls).validate_json(read_json_text(file, ""))
         except ValidationError as error:
             first = error.errors()[0]
             fault = " ".join([".".join(map(str, first["loc"])), first["msg"]]).strip()

@@ -69,6 +69,7 @@ def test_swollen_files_are_refused_under_the_cap(tmp_path):
         ("csv", b",", 100): "ours.csv, line 5: is longer than 10,000,000 characters",
         ("jsonl", b"\n", 100): "ours.jsonl: has more than 5,000,000 lines",
         ("json", b"[", 21): "ours.json: has more than 20,000,000 lists and objects",
+        ("jsonl", b"a", 100): "ours.jsonl: has a value longer than 50,000,000 characters",
         ("configuration", b" ", 100): "__cfg__.json: is larger than 1 MB",
         ("tabbed", b"\t", 100): "tabbed.txt, line 3: is longer than 10,000,000 characters",
         ("spelling", b"a", 100): "ours.txt, line 3: is longer than 10,000,000 characters",

@@ -81,4 +81,4 @@ def _read(options: Namespace) -> list[str]:
         return [InputFile.from_bytes("--text", os.fsencode(options.text)).text()]
     if options.file:
         return as_lf(InputFile.from_path(options.file), "").lines()
-    return as_lf(InputFile.from_bytes("standard input", sys.stdin.buffer.read()), "").lines()
+    return as_lf(InputFile.from_pipe("standard input", sys.stdin.buffer), "").lines()

@@ -6,6 +6,7 @@ from typing import Any
 
 from scoring.errors import InputError
 from scoring.formats.files import InputFile, check_text_size, zip_members
+from scoring.formats.json_limits import read_json_text
 from scoring.formats.json_text import parse_json
 from scoring.text.logs.inspect_ai.schema import Header, Sample, checked
 
@@ -30,7 +31,7 @@ def _open_zip(file: InputFile) -> tuple[Header, Iterator[Sample]]:
         raise InputError(f"is a zip without {_HEADERS[0]}, so it is no log of Inspect.", file=file.name)
 
     def load(name: str) -> Any:
-        return parse_json(members[name].text(), members[name].name)
+        return parse_json(read_json_text(members[name], "", holds_media=True), members[name].name)
 
     header = load(header_name)
     if _REDUCTIONS in members and isinstance(header, dict):
@@ -44,7 +45,7 @@ def _open_zip(file: InputFile) -> tuple[Header, Iterator[Sample]]:
 
 
 def _open_json(file: InputFile, encoding: str) -> tuple[Header, Iterator[Sample]]:
-    log = parse_json(file.text(encoding), file.name, object_hook=_without_events)
+    log = parse_json(read_json_text(file, encoding, holds_media=True), file.name, object_hook=_without_events)
     header = checked(Header, log, file.name, "")
     if not isinstance(samples := log.get("samples") or [], list):
         raise InputError("is not as Inspect writes its logs (its samples are no list).", file=file.name)

@@ -11,6 +11,7 @@ from typing import Any
 
 from scoring.errors import InputError
 from scoring.formats.files import InputFile
+from scoring.formats.json_limits import read_json_text
 from scoring.formats.json_text import parse_json_values
 from scoring.formats.messages import as_source, is_chat, read_messages
 from scoring.text.logs.lm_eval.reports import NO_FILTER, Key
@@ -69,7 +70,8 @@ class Document:
 
 def lines_in(file: InputFile, encoding: str) -> Iterator[tuple[int | None, Any]]:
     """Up to version 0.4.2, the file holds one array."""
-    for line, value in parse_json_values(file.text(encoding), file.name):
+    file.check_lines(encoding)
+    for line, value in parse_json_values(read_json_text(file, encoding), file.name):
         yield from ((None, each) for each in value) if isinstance(value, list) else [(line, value)]
 
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from scoring.errors import InputError
 from scoring.formats.files import InputFile
+from scoring.formats.json_limits import read_json_text
 from scoring.formats.json_text import parse_json
 
 # A metric and a filter.
@@ -38,7 +39,7 @@ class Report:
 
     @classmethod
     def read(cls, file: InputFile, encoding: str) -> "Report":
-        content = parse_json(file.text(encoding), file.name)
+        content = parse_json(read_json_text(file, encoding), file.name)
         if not isinstance(content, dict) or not isinstance(content.get("results"), dict):
             raise InputError("has no `results`, so it is no results file of lm-evaluation-harness.", file=file.name)
         return cls(file.name, content)
