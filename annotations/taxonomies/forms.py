@@ -50,7 +50,7 @@ class ClassForm(WeightsForm):
     """One class, with the weights that it has in place of the severities'."""
 
     name = forms.CharField(max_length=MAX_NAME, widget=forms.TextInput({"dir": "auto", "autofocus": True}))
-    parent = forms.ChoiceField(label="Below", required=False, help_text="It inherits that class's colour and weights.")
+    parent = forms.ChoiceField(label="Parent", required=False, help_text="It inherits that class's colour and weights.")
     description = forms.CharField(
         required=False,
         max_length=5000,
@@ -74,7 +74,7 @@ class ClassForm(WeightsForm):
         above = tree.lineages[edited.slug][1:] if edited else ()
         parents = (slug for slug, each in tree.classes.items() if each not in below)
         fields["parent"].choices = [
-            ("", "Nothing: the top level"),
+            ("", "None"),
             *((slug, tree.path(slug) + ("" if slug in tree.offered else " (retired)")) for slug in parents),
         ]
         own = {edited.colour: "Its own"} if edited and edited.colour else {}
@@ -85,7 +85,7 @@ class ClassForm(WeightsForm):
         ]
         taken = {each.hotkey for each in tree.offered.values() if each != edited}
         free = " ".join(key for key in "abcdefghijklmnopqrstuvwxyz" if key not in taken)
-        fields["hotkey"].help_text = f"Free: {free}" if free else "All letters are taken."
+        fields["hotkey"].help_text = f"These letters are free: {free}" if free else "All letters are taken."
         self.initial = {"colour": ""}
         if edited:
             self.initial = {name: getattr(edited, name) for name in ("name", "description", "hotkey", "colour")}

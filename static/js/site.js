@@ -1,5 +1,6 @@
 // Loaded by every page.
 import "./chart.js";
+import "./confirming.js";
 import "./copying.js";
 import "./filters.js";
 import "./folding.js";

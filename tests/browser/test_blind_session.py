@@ -93,6 +93,7 @@ def test_from_invitation_to_adjudication_and_export(site, page, open_page, tmp_p
 
     page.get_by_role("link", name="Progress").click()
     page.get_by_role("button", name="Close").click()
+    page.get_by_role("alertdialog").get_by_role("button", name="Close").click()
     page.get_by_role("link", name="Report", exact=True).click()
     with page.expect_download() as download:
         page.locator("a[href$='labels/?format=jsonl']").click()

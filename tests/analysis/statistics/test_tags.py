@@ -44,6 +44,7 @@ def test_the_page_saves_the_examples_that_it_shows(eval_set, signed_in, viewer):
     assert f'action="{PAGE}tags/save/?q=dicken"' in shown
     saved = manager.post(f"{PAGE}tags/save/?q=dicken", {"name": "thick"}, follow=True)
     assert "Delete this tag" in saved.text
+    assert 'data-consequence="1 example has this tag.' in saved.text
     assert indexes(viewer, tag="thick") == [1]
     manager.post(f"{PAGE}tags/delete/", {"name": "thick"})
     assert viewer.get(f"{SET}examples/?tag=thick").status_code == 400
