@@ -11,6 +11,8 @@ from evalhub.cli.stopping import stop_like_ctrl_c
 from evalhub.cli.watch import FOLDER, make_watcher
 
 _EVERY_INTERFACE = ("0.0.0.0", "::")
+# Only a checkout has it.
+_TUTORIAL = Path(__file__).parents[2] / "docs" / "tutorials" / "first-steps.md"
 
 
 @click.command()
@@ -48,7 +50,7 @@ def serve(
     stop_like_ctrl_c()
     with suppress(KeyboardInterrupt), clearing_debris(), nullcontext() if no_workers else workers(), watcher:
         server.start_reader()
-        _welcome(f"http://{'localhost' if host in _EVERY_INTERFACE else in_url}:{server.port}/")
+        _welcome(f"http://{'localhost' if host in _EVERY_INTERFACE else in_url}:{server.port}/", demo=demo)
         server.run()
 
 
@@ -72,7 +74,7 @@ def worker(queues: tuple[str, ...]) -> None:
         threading.Event().wait()
 
 
-def _welcome(address: str) -> None:
+def _welcome(address: str, *, demo: bool) -> None:
     from evalhub.accounts.models import User
     from evalhub.accounts.services import save_user
     from evalhub.benchmarks import account_history
@@ -82,5 +84,8 @@ def _welcome(address: str) -> None:
         with account_history.recording(User.objects.filter(username="admin"), by=None):
             password = save_user(name="admin", admin=True).generated_password
         lines += ["User: admin", f"Password: {password}", "The password is shown only now."]
-    lines += ["For a new password: evalhub user NAME --reset-password", "Ctrl-C stops."]
+    lines += ["For a new password: evalhub user NAME --reset-password"]
+    if demo and _TUTORIAL.exists():
+        lines += [f"New to EvalHub? Follow the first tutorial: {_TUTORIAL}"]
+    lines += ["Ctrl-C stops."]
     click.echo("\n" + "\n".join(lines) + "\n")

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
+from evalhub.analysis.home import Highlight
 from evalhub.demo.loading import Demo, read_folder
 from scoring.data import Dataset
 
@@ -19,4 +20,10 @@ def _read_sets() -> list[Dataset]:
     return [replace(each, description=f"{_DESCRIPTIONS[each.name]} {_PROVENANCE}") for each in read_folder(LOGS)]
 
 
-LANGUAGE_MODEL_DEMO = Demo("llm", "language models", _read_sets)
+LANGUAGE_MODEL_DEMO = Demo(
+    "llm",
+    "language models",
+    "Two models' logs from a harness. The new one wins, but is worse with dates.",
+    Highlight("See what it broke", "coding/compare/"),
+    _read_sets,
+)

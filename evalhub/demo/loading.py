@@ -2,6 +2,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from evalhub.analysis.home import Highlight, Introduction
 from evalhub.benchmarks import tasks
 from evalhub.benchmarks.models import Task
 from evalhub.importing.services import import_datasets
@@ -13,17 +14,15 @@ from scoring.formats.reading import Handed, read
 
 
 @dataclass(frozen=True)
-class Demo:
-    """It becomes the public task `demo-NAME`, titled "Demo: TITLE"."""
+class Demo(Introduction):
+    """It becomes a public task."""
 
-    name: str
-    title: str
     read: Callable[[], list[Dataset]]
     after_import: Callable[[Task], None] = lambda task: None
 
     @classmethod
-    def of_folder(cls, name: str, title: str, folder: Path) -> "Demo":
-        return cls(name, title, lambda: read_folder(folder))
+    def of_folder(cls, name: str, title: str, summary: str, highlight: Highlight, folder: Path) -> "Demo":
+        return cls(name, title, summary, highlight, lambda: read_folder(folder))
 
 
 def read_folder(folder: Path) -> list[Dataset]:
@@ -35,15 +34,20 @@ def demos() -> dict[str, Demo]:
 
 
 def load_demo() -> None:
-    """Import the demos that are not there yet. One that is, changed or archived, is left as it is."""
+    """Import the demos that are not there yet. One that is there only gets a description if it has none."""
     for demo in demos().values():
-        slug = f"demo-{demo.name}"
-        task = tasks.find_task(slug)
+        Task.objects.filter(slug=demo.task_slug, name=demo.task_name, description="").update(description=demo.summary)
+        task = tasks.find_task(demo.task_slug)
         if task and task.sets.filter(ready=True).exists():
             continue
         datasets = demo.read()
         task = task or tasks.create_task(
-            name=f"Demo: {demo.title}", slug=slug, kind=datasets[0].kind, public=True, creator=None
+            name=demo.task_name,
+            slug=demo.task_slug,
+            description=demo.summary,
+            kind=datasets[0].kind,
+            public=True,
+            creator=None,
         )
         import_datasets(task=task, datasets=datasets, user=None)
         demo.after_import(task)

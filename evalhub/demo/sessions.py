@@ -11,6 +11,7 @@ from annotations.exchange.imports.importer import RatedFile
 from annotations.exchange.imports.sessions import RatedSession
 from annotations.sessions import documents, samples
 from annotations.sessions.services import create_session
+from evalhub.analysis.home import Highlight
 from evalhub.benchmarks.models import Task
 from evalhub.demo.loading import Demo
 from scoring.data import Dataset
@@ -122,4 +123,11 @@ def _read_ratings(labels: Path) -> list[Rating]:
     return [Rating(item, rater, tuple(own)) for (item, rater), own in spans.items()]
 
 
-TRANSLATION_DEMO = Demo("translation", "translation", _read_sets, _complete_sessions)
+TRANSLATION_DEMO = Demo(
+    "translation",
+    "translation",
+    "Three small models, ranked with intervals, and their errors labelled by class.",
+    Highlight("Read the leaderboard", "en-de/"),
+    _read_sets,
+    _complete_sessions,
+)

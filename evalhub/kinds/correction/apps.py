@@ -1,5 +1,4 @@
 from collections.abc import Iterable
-from pathlib import Path
 
 from django.apps import AppConfig
 
@@ -13,11 +12,10 @@ class CorrectionConfig(SiteApp, AppConfig):
 
     def parts(self) -> Iterable[object]:
         from evalhub.analysis.extensions import ExampleView
-        from evalhub.demo.loading import Demo
-        from scoring.correction.lines import TASKS
+        from evalhub.kinds.correction.demos import DEMOS
 
         return [
             Stylesheet("kinds/correction/correction.css"),
             ExampleView("kinds/correction/{kind}", word_diffs=False),
-            *(Demo.of_folder(kind, label.lower(), Path(self.path, "demo", kind)) for kind, label in TASKS.items()),
+            *DEMOS,
         ]

@@ -11,6 +11,7 @@ class InteractiveConfig(SiteApp, AppConfig):
 
     def parts(self) -> Iterable[object]:
         from evalhub.analysis.extensions import Addition, ExampleView, Tab
+        from evalhub.analysis.home import Highlight
         from evalhub.benchmarks.set_updates import Appender
         from evalhub.demo.loading import Demo
         from evalhub.kinds.interactive import append_log, filters, simulated_log
@@ -23,5 +24,11 @@ class InteractiveConfig(SiteApp, AppConfig):
             Addition("status", "kinds/interactive/status.html"),
             *filters.FILTERS,
             Appender(append_log.append_batch, append_log.mend_log),
-            Demo("interactive", "interactive translation", lambda: [simulated_log.simulated_set()]),
+            Demo(
+                "interactive",
+                "interactive translation",
+                "A word predictor that learns while a translator types, beside one that does not.",
+                Highlight("See it adapt", "coffee-machine/adaptation/"),
+                lambda: [simulated_log.simulated_set()],
+            ),
         ]

@@ -12,6 +12,7 @@ class OpenIeConfig(SiteApp, AppConfig):
 
     def parts(self) -> Iterable[object]:
         from evalhub.analysis.extensions import Addition, ExampleView, Tab
+        from evalhub.analysis.home import Highlight
         from evalhub.benchmarks.set_updates import GoldMerger
         from evalhub.demo.loading import Demo
         from evalhub.kinds.oie import filters, gold_merging, label_targets, panel, sentence_view
@@ -32,5 +33,11 @@ class OpenIeConfig(SiteApp, AppConfig):
             GoldMerger(gold_merging.RelationMerge),
             *label_targets.TARGETS,
             exports.LABELS_AS_BRAT,
-            Demo.of_folder("oie", "open information extraction", Path(self.path, "demo")),
+            Demo.of_folder(
+                "oie",
+                "open information extraction",
+                "Tuples are matched with gold relations, and errors are counted by class.",
+                Highlight("Open the dashboard", "local-news/dashboard/"),
+                Path(self.path, "demo"),
+            ),
         ]

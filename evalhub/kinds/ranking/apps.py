@@ -12,6 +12,7 @@ class RankingConfig(SiteApp, AppConfig):
 
     def parts(self) -> Iterable[object]:
         from evalhub.analysis.extensions import ExampleView
+        from evalhub.analysis.home import Highlight
         from evalhub.benchmarks.set_updates import FixedFact
         from evalhub.demo.loading import Demo
         from evalhub.kinds.ranking import exports
@@ -24,5 +25,11 @@ class RankingConfig(SiteApp, AppConfig):
             FixedFact(CANDIDATES),
             Relevance(),
             *exports.FORMATS,
-            Demo.of_folder("ranking", "visual dialog", Path(self.path, "demo")),
+            Demo.of_folder(
+                "ranking",
+                "visual dialog",
+                "Three systems rank 20 candidate answers to each question about a picture.",
+                Highlight("See the rankings", "shapes/examples/"),
+                Path(self.path, "demo"),
+            ),
         ]
