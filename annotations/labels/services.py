@@ -12,7 +12,7 @@ from annotations.labels.targets import Place, marked_text
 from annotations.models import AnnotationSession, Assignment, ErrorClass, ErrorLabel, LabelClass, LabelRevision, Rater
 from annotations.taxonomies.tree import TaxonomyTree
 from evalhub.accounts.models import User
-from evalhub.api.errors import Conflict
+from evalhub.api.conflicts import Conflict
 from evalhub.benchmarks.models import Prediction
 
 Action = LabelRevision.Action

@@ -16,7 +16,7 @@ from annotations.sessions import queue
 from annotations.sessions.access import get_session, own_assignment
 from annotations.taxonomies.tree import TaxonomyTree
 from evalhub.accounts.models import User
-from evalhub.api.errors import Conflict
+from evalhub.api.conflicts import Conflict
 from evalhub.api.validation import validated
 from evalhub.api.views.base import View
 from scoring.errors import InputError
@@ -50,7 +50,7 @@ def _receipt(assignment: Assignment, *, submit: bool) -> dict[str, Any]:
 
 
 def _refusal(error: Conflict, session: AnnotationSession, **more: Any) -> Response:
-    code = session.state if isinstance(error, queue.NotOpen) else error.get_codes()
+    code = session.state if isinstance(error, queue.NotOpen) else error.code
     return Response({"detail": error.detail, "code": code, **more}, status.HTTP_409_CONFLICT)
 
 

@@ -20,7 +20,7 @@ from annotations.rating.work import Work, own_labels, store_work, stored_work
 from annotations.sessions import claims, queue
 from annotations.sessions.access import is_unblinded
 from evalhub.accounts.models import User
-from evalhub.api.errors import Conflict
+from evalhub.api.conflicts import Conflict
 from scoring.errors import InputError
 
 MAX_SECONDS = 24 * 3600

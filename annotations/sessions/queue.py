@@ -18,7 +18,7 @@ from annotations.sessions.items import counted_ratings, items_at, people_lacking
 from annotations.sessions.results.counting import is_included
 from annotations.sessions.results.scores import refresh_scores
 from evalhub.accounts.models import User
-from evalhub.api.errors import Conflict
+from evalhub.api.conflicts import Conflict
 
 Purpose, State = Assignment.Purpose, Assignment.State
 

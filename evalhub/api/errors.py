@@ -7,12 +7,9 @@ from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
 from evalhub.accounts.roles import LimitReached, SignInRequired
+from evalhub.api.conflicts import Conflict
 from evalhub.api.messages import with_field_names
 from scoring.errors import InputError
-
-
-class Conflict(exceptions.APIException):
-    status_code = status.HTTP_409_CONFLICT
 
 
 def handle(error: Exception, context: dict[str, Any]) -> Response | None:
@@ -21,6 +18,8 @@ def handle(error: Exception, context: dict[str, Any]) -> Response | None:
         error = InputError(f"An upload may have {settings.DATA_UPLOAD_MAX_NUMBER_FILES} files. Send more as a zip.")
     if isinstance(error, InputError):
         return Response({"detail": with_field_names(str(error), context["view"])}, status.HTTP_400_BAD_REQUEST)
+    if isinstance(error, Conflict):
+        return Response({"detail": error.detail}, status.HTTP_409_CONFLICT)
     if isinstance(error, LimitReached):
         return Response({"detail": str(error)}, status.HTTP_429_TOO_MANY_REQUESTS, headers=error.headers)
     if isinstance(error, SignInRequired):

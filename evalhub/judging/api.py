@@ -8,7 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from evalhub.accounts.roles import Right
-from evalhub.api.errors import Conflict
+from evalhub.api.conflicts import Conflict
 from evalhub.api.validation import validated
 from evalhub.api.views.base import View
 from evalhub.benchmarks.models import EvalSet

@@ -14,6 +14,7 @@ from scoring.formats.files import InputFile
 
 # A table's rows are the file's own list, or a list under one or two keys.
 _DEPTHS_OF_ROWS = (1, 2, 3)
+_NO_MARKS = bytes(set(range(128)) - set(b'"[]{},'))
 
 
 def read_json_text(file: InputFile, encoding: str, *, holds_media: bool = False) -> str:
@@ -39,18 +40,22 @@ def _excess(file: InputFile, encoding: str, holds_media: bool) -> str:
     return ""
 
 
-def _outside_texts(pieces: Iterable[str]) -> Iterator[tuple[str, int]]:
-    """What each piece has outside quotation marks, and the length of the stretch without one that reaches into it."""
+def _outside_texts(pieces: Iterable[str]) -> Iterator[tuple[bytes, int]]:
+    """Each piece's brackets and commas outside quotation marks, and the length of the stretch before its first mark."""
     is_in_text, escape, unquoted = False, "", 0
     for piece in pieces:
-        # Escapes are replaced by as many harmless characters. One may be cut in two by the end of the piece.
-        piece = (escape + piece).replace("\\\\", "__").replace('\\"', "__")
+        piece = escape + piece
+        if "\\" in piece:
+            # Escapes become as many harmless characters. One may be cut in two by the end of the piece.
+            piece = piece.replace("\\\\", "__").replace('\\"', "__")
         escape = "\\" if piece.endswith("\\") else ""
-        parts = piece.removesuffix(escape).split('"')
-        unquoted += len(parts[0])
-        yield "".join(parts[1 if is_in_text else 0 :: 2]), unquoted
-        if len(parts) > 1:
-            unquoted = len(parts[-1])
+        first, length = piece.find('"'), len(piece) - len(escape)
+        # Two quotation marks with nothing of interest between them change nothing, and most are such.
+        parts = piece.encode("ascii", "ignore").translate(None, _NO_MARKS).replace(b'""', b"").split(b'"')
+        unquoted += length if first < 0 else first
+        yield b"".join(parts[1 if is_in_text else 0 :: 2]), unquoted
+        if first >= 0:
+            unquoted = length - piece.rfind('"') - 1
         is_in_text ^= len(parts) % 2 == 0
 
 
@@ -65,8 +70,8 @@ class _Structure:
         # Of the list or object that was opened last at each depth.
         self._commas = dict.fromkeys(_DEPTHS_OF_ROWS, 0)
 
-    def add(self, outside: str) -> None:
-        codes = np.frombuffer(outside.encode("ascii", "ignore"), np.uint8)
+    def add(self, outside: bytes) -> None:
+        codes = np.frombuffer(outside, np.uint8)
         opens, closes, commas = (_is_any(codes, marks) for marks in (b"[{", b"]}", b","))
         depths = self._depth + np.cumsum(opens.astype(np.int8) - closes, dtype=np.int32)
         self._depth = int(depths[-1]) if len(depths) else self._depth

@@ -6,8 +6,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from evalhub.analysis.word_errors.confusions import LIMITS, Confusions
+from evalhub.api.conflicts import Conflict
 from evalhub.api.confusion_serializers import ConfusionsSerializer
-from evalhub.api.errors import Conflict
 from evalhub.api.parameters import SLICE, SYSTEMS, formats
 from evalhub.api.views.scores import SliceView
 from evalhub.presentation.downloads import TABLE_FORMATS, table_file

@@ -18,7 +18,7 @@ from evalhub.analysis.selection import Selection
 from evalhub.analysis.tag_scores import build_tag_scores
 from evalhub.analysis.unscored import count_unscored
 from evalhub.api import score_serializers
-from evalhub.api.errors import Conflict
+from evalhub.api.conflicts import Conflict
 from evalhub.api.parameters import AUTORANK, AVERAGE, LATEST, METRIC, RANKS, RESAMPLE, SLICE, SYSTEMS, formats
 from evalhub.api.statistics_serializers import NewTagSerializer
 from evalhub.api.validation import validated

@@ -14,7 +14,7 @@ from evalhub.analysis.selection import Selection
 from evalhub.analysis.statistics import FrequentNgrams, SetStatistics, pick_table
 from evalhub.analysis.texts import Texts
 from evalhub.api import statistics_serializers
-from evalhub.api.errors import Conflict
+from evalhub.api.conflicts import Conflict
 from evalhub.api.parameters import METRIC, RESAMPLE, SLICE, SYSTEMS, formats
 from evalhub.api.views.scores import SliceView
 from evalhub.presentation.downloads import TABLE_FORMATS, table_file

@@ -11,7 +11,7 @@ from django.http import Http404
 from annotations.labels.outputs import get_output
 from annotations.labels.targets import item_at
 from evalhub.accounts.models import User
-from evalhub.api.errors import Conflict
+from evalhub.api.conflicts import Conflict
 from evalhub.benchmarks import history
 from evalhub.benchmarks.models import EvalSet, GoldRelation
 from evalhub.presentation.highlights import as_drawn

@@ -17,7 +17,7 @@ from annotations.taxonomies.queries import standing_taxonomy
 from evalhub.accounts.models import User
 from evalhub.accounts.roles import Right
 from evalhub.analysis.selection import Selection
-from evalhub.api.errors import Conflict
+from evalhub.api.conflicts import Conflict
 from evalhub.benchmarks.loading import load_examples
 from evalhub.benchmarks.models import GoldRelation, Prediction, Run
 from evalhub.kinds.oie.filters import class_name

@@ -1,6 +1,5 @@
 """Joins the logs of several models on the ids of their examples, as one set."""
 
-import hashlib
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -72,6 +71,8 @@ def _identity(sample: Sample) -> str:
 
 
 def _example(sample: Sample, tags: Sequence[str], width: int, *, is_scored: bool) -> Example:
+    import hashlib
+
     example = sample.example
     digest = hashlib.blake2b(_identity(sample).encode(errors="surrogatepass"), digest_size=8).hexdigest()
     return replace(
