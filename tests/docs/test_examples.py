@@ -22,7 +22,7 @@ from tests.fixtures.server import Installation
 from tests.fixtures.tiers import share
 
 # test_extending_page.py and test_tutorials.py run the code of these.
-RUN_ELSEWHERE = ("extending", "compare-models", "track-training")
+RUN_ELSEWHERE = ("extending", "first-steps", "compare-models", "track-training")
 # What a page takes for granted.
 BEFORE = {
     "accounts": "evalhub import my-set --task mt; evalhub user admin --admin",

@@ -150,6 +150,12 @@ class TextSet(SiteMachine):
         self.send("post", "labels/", {**place, **label.mark.as_json()}, by=author)
         self.ledger.loose.append(label)
 
+    @step()
+    def add_a_class_to_the_taxonomy(self):
+        """The first one moves all labels and sessions to the task's own copy, and the ledger must not notice."""
+        added = self.browsers["manager"].post("/tasks/mt/-/taxonomy/class/", {"name": self.unique("class")})
+        assert added.status_code == 302
+
     @step(when=lambda self: self.ledger.loose, delete=st.booleans(), end=st.integers(1, 9))
     def edit_delete_or_restore_a_label(self, delete, end):
         label = self.pick(self.ledger.loose)

@@ -86,7 +86,8 @@ export class ExamplesLabeller extends Labeller {
     const shown = [...this.stored.labels.values()].filter((label) => this.#lists.has(label.prediction));
     return shown.map((label) => {
       const foreign = label.annotator !== user;
-      const taxonomy = taxonomies.find(({ slug }) => slug === label.taxonomy);
+      // The task may have got its own copy of the first since this page was drawn.
+      const taxonomy = taxonomies.find(({ slug }) => slug === label.taxonomy) ?? taxonomies[0];
       return { key: label.key, label, taxonomy, foreign, locked: !label.standing || (foreign && !manager) };
     });
   }
