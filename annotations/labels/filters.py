@@ -70,6 +70,17 @@ def labels_on_earlier_versions(selection: Selection) -> list[tuple[str, int]]:
     return [(name, counts[run]) for run, name in earlier.items() if run in counts]
 
 
+def labels_on_other_systems(selection: Selection, positions: list[int]) -> list[str]:
+    """Where a filter asks for labels, the systems with some on these examples that the page has left out by itself."""
+    if not (selection.shows_a_few and any(map(selection.getlist, ("label", "severity", "session")))):
+        return []
+    others = {run.pk: name for name, run in selection.runs.newest.items() if name not in selection.results.runs}
+    labels = visible_labels(selection.user, selection.eval_set, selection.rights)
+    on_page = labels.filter(prediction__run__in=others, prediction__position__in=positions)
+    labelled = set(on_page.values_list("prediction__run", flat=True))
+    return [name for run, name in others.items() if run in labelled]
+
+
 def _class_mask(selection: Selection, value: str) -> Mask:
     """`value` is `CLASS[:SYSTEM]`. With a `severity` too, both must hold for one and the same label."""
     slug, _, system = value.partition(":")

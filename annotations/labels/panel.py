@@ -5,7 +5,7 @@ from typing import Any
 
 from django.urls import reverse
 
-from annotations.labels.filters import labels_of, labels_on_earlier_versions
+from annotations.labels.filters import labels_of, labels_on_earlier_versions, labels_on_other_systems
 from annotations.labels.queries import label_rows
 from annotations.taxonomies.queries import taxonomy_trees_of
 from evalhub.accounts.roles import Right
@@ -28,7 +28,8 @@ def labelling_data(selection: Selection, rows: Sequence[ExampleRow]) -> dict[str
         "runs": {run.pk: {"system": run.system.name, "run_version": run.version} for run in runs},
         "labels": list(label_rows(labels, prediction="prediction_id", standing="assignment__session__standing")),
     }
-    return {"state": state, "earlier": labels_on_earlier_versions(selection)}
+    elsewhere = labels_on_other_systems(selection, [row.position for row in rows])
+    return {"state": state, "earlier": labels_on_earlier_versions(selection), "elsewhere": elsewhere}
 
 
 PANEL = Panel(labelling_data, "annotations/labels/panel.html", "annotations/labels/output_labels.html")

@@ -15,6 +15,7 @@ from evalhub.accounts.models import User
 from evalhub.accounts.services import get_user
 from evalhub.analysis.documents.index import has_documents
 from evalhub.analysis.selection import Selection
+from evalhub.analysis.starting_systems import starting_systems
 from evalhub.benchmarks.models import EvalSet
 from evalhub.benchmarks.run_names import Runs
 from evalhub.forms.editing import EditingForm
@@ -115,9 +116,9 @@ class SessionForm(forms.Form):
 
     def __init__(self, data: QueryDict | None, selection: Selection) -> None:
         eval_set = selection.eval_set
-        initial = {
+        initial: dict[str, Any] = {
             "name": f"Study {eval_set.sessions.filter(standing=False).count() + 1} of {eval_set.name}"[:200],
-            "systems": list(selection.results.runs),
+            "systems": selection.chosen_systems or starting_systems(selection).systems,
             "sample": _USUAL_SAMPLE if selection.count > _USUAL_SAMPLE else None,
             "sample_documents": _USUAL_DOCUMENTS,
             "seed": services.new_seed(),
@@ -130,7 +131,7 @@ class SessionForm(forms.Form):
         super().__init__(data, initial=initial)
         self.selection = selection
         fields: dict[str, Any] = self.fields
-        fields["systems"].choices = [(name, name) for name in {**selection.runs.newest, **selection.results.runs}]
+        fields["systems"].choices = [(name, name) for name in dict.fromkeys([*selection.names, *initial["systems"]])]
         everything = f"{'This slice' if selection.narrowings else 'The whole set'} ({selection.count:,})"
         fields["tag"].choices = [("", everything), *((tag, f"Tag: {tag} ({n:,})") for tag, n in selection.tag_choices)]
         _offer_models(self, eval_set)

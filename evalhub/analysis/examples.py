@@ -25,6 +25,8 @@ from scoring.execution.chunks import chunked
 from scoring.metric import Measure
 from scoring.text.alternatives import written_for
 
+_OUTPUTS_AT_A_TIME = 5000
+
 
 @dataclass(frozen=True)
 class OutputRow:
@@ -75,7 +77,9 @@ def load_rows(
     predictions = {(prediction.run_id, prediction.position): prediction for prediction in stored}
     unused = () if outside is None else results.outside.keys() - {measure.name for measure in outside}
     cells = {
-        name: _sentence_cells(selection, each, wanted) for name, each in results.measures.items() if name not in unused
+        name: _sentence_cells(selection, each, wanted, for_page=outside is not None)
+        for name, each in results.measures.items()
+        if name not in unused
     }
     texts = {key: prediction.text for key, prediction in predictions.items()}
     explanations = explanations_at(results, {at: example.sources for at, example in examples.items()}, texts)
@@ -112,8 +116,11 @@ def _verdicts(measures: Sequence[Measure], scores: dict[str, Cell]) -> dict[str,
     }
 
 
-def _sentence_cells(selection: Selection, measure: Measure, positions: list[int]) -> list[dict[str, Cell]]:
+def _sentence_cells(
+    selection: Selection, measure: Measure, positions: list[int], *, for_page: bool
+) -> list[dict[str, Cell]]:
     results = selection.results
+    results.statistics(measure)  # It reads all their matrices in one query.
     columns = {
         system: scores[positions].tolist()
         for system in results.runs
@@ -122,9 +129,8 @@ def _sentence_cells(selection: Selection, measure: Measure, positions: list[int]
     rows = []
     for at in range(len(positions)):
         values = {system: column[at] for system, column in columns.items() if not math.isnan(column[at])}
-        cells = mark_extremes(
-            [Cell(value, decimals=measure.decimals) for value in values.values()], measure.higher_is_better
-        )
+        cells = [Cell(value, decimals=measure.decimals) for value in values.values()]
+        cells = mark_extremes(cells, measure.higher_is_better) if for_page else cells
         rows.append(dict(zip(values, cells, strict=True)))
     return rows
 
@@ -172,8 +178,9 @@ class _OrderedSlice:
     positions: Positions
 
     def rows(self) -> Iterator[ExampleRow]:
-        """Only a few hundred examples are in memory at a time."""
-        return (row for chunk in chunked(self.positions) for row in load_rows(self.selection, chunk))
+        """Only some thousand outputs are in memory at a time."""
+        size = max(1, _OUTPUTS_AT_A_TIME // max(len(self.selection.results.runs), 10))
+        return (row for chunk in chunked(self.positions, size) for row in load_rows(self.selection, chunk))
 
 
 def _csv_rows(examples: _OrderedSlice) -> Iterator[Sequence[object]]:

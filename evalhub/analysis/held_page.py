@@ -25,17 +25,18 @@ def kept_positions(selection: Selection) -> list[int]:
     return [position for position in _numbers(selection, "example") if position < selection.eval_set.size]
 
 
-def with_kept_versions(selection: Selection) -> Selection:
-    """It returns `selection` itself, unless a system on the page has got a newer version."""
-    kept, shown = _numbers(selection, "run"), selection.results.runs
+def kept_systems(selection: Selection) -> list[str]:
+    kept, runs = _numbers(selection, "run"), selection.runs
+    return [run.system.name for run in (*runs.newest.values(), *runs.earlier.values()) if run.pk in kept]
+
+
+def with_kept_versions(selection: Selection, systems: list[str]) -> list[str]:
+    """A system on the page that has got a newer version is named with the number of the one that is kept."""
+    kept, shown = _numbers(selection, "run"), [selection.run_named(name) for name in systems]
     earlier = {
-        run.system.name: name
-        for name, run in selection.runs.earlier.items()
-        if run.pk in kept and run.system.name in shown and run not in shown.values()
+        run.system.name: name for name, run in selection.runs.earlier.items() if run.pk in kept and run not in shown
     }
-    if not earlier:
-        return selection
-    return Selection(selection.user, selection.eval_set, selection.params, [earlier.get(name, name) for name in shown])
+    return [earlier.get(name, name) for name in systems]
 
 
 def _numbers(selection: Selection, prefix: str) -> list[int]:

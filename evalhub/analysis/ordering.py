@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from evalhub.analysis.sort_keys import SortKey
 from evalhub.benchmarks.caching import cached
 from evalhub.benchmarks.models import EvalSet
 from scoring.errors import InputError
+from scoring.formats.limits import MAX_NAME_CHARACTERS
 from scoring.metric import Floats, Measure
 
 Positions = NDArray[np.intp]
@@ -38,40 +40,73 @@ _BY_TEXT: dict[str, tuple[str, Callable[[list[str]], Floats]]] = {
 PLAIN_SORTS = ("index", *_BY_TEXT, "random")
 
 
+@dataclass(frozen=True)
+class Sort:
+    """What `sort` and `against` mean, with every name as the set spells it."""
+
+    falling: bool
+    key: str
+    # The chosen systems, and any other system or version that the two parameters name.
+    results: Results
+    system: str = ""
+    against: str = ""
+
+    @classmethod
+    def of(cls, selection: Selection) -> "Sort":
+        sort, against = selection.get("sort") or "index", selection.get("against").strip()
+        if sort.removeprefix("-") in PLAIN_SORTS:
+            return cls(sort.startswith("-"), sort.removeprefix("-"), selection.results)
+        results = _with_named_versions(selection, sort, against)
+        parts = SortKey.of(sort, results.measures)
+        try:
+            measure = results.measure(parts.key)
+        except InputError as error:
+            known = ", ".join([*PLAIN_SORTS, *(f"{name}:SYSTEM" for name in results.measures)])
+            raise InputError(
+                f"Examples cannot be sorted by {sort.removeprefix('-')!r}. Choose from: {known}."
+            ) from error
+        for name in filter(None, (parts.system, against)):
+            selection.runs.get(name)
+        return cls(parts.falling, measure.name, results, selection.spelt(parts.system), selection.spelt(against))
+
+
+def _with_named_versions(selection: Selection, sort: str, against: str) -> Results:
+    """A score from people or from elsewhere may exist only for the version that is sorted by.
+
+    So that version is looked up before the score is. Either name may hold colons, so every ending is tried.
+    """
+    tail = sort[-MAX_NAME_CHARACTERS - 20 :]
+    endings = [tail[at + 1 :] for at, character in enumerate(tail) if character == ":"]
+    named = {selection.spelt(name) for name in (*endings, against) if name and selection.runs.has(name)}
+    if not (others := {name: selection.run_named(name) for name in named if name not in selection.results.runs}):
+        return selection.results
+    return Results(selection.eval_set, {**selection.results.runs, **others})
+
+
 def ordered_positions(selection: Selection) -> Positions:
     """Equal values keep the set's order, and examples without a value come last, in either direction."""
-    sort, against, seed = selection.get("sort") or "index", selection.get("against"), selection.get("seed")
-
-    parts = SortKey.of(sort, selection.results.measures)
+    sort, seed = Sort.of(selection), selection.get("seed")
+    is_plain = (selection.get("sort") or "index").removeprefix("-") in PLAIN_SORTS
 
     def compute() -> Positions:
         positions = np.flatnonzero(selection.mask)
-        values = _values(selection, parts, against, seed)[positions]
-        return positions[np.argsort(-values if parts.falling else values, kind="stable")]
+        values = (_plain_values(selection.eval_set, sort.key, seed) if is_plain else _scores(selection, sort))[
+            positions
+        ]
+        return positions[np.argsort(-values if sort.falling else values, kind="stable")]
 
     # A system to sort by need not be among those shown, so its scores are not part of the selection's stamp.
-    is_plain = parts.key in PLAIN_SORTS and not parts.system
-    return cached(("order", selection.stamp, sort, seed), compute) if is_plain else compute()
+    return cached(("order", selection.stamp, sort.falling, sort.key, seed), compute) if is_plain else compute()
 
 
-def _values(selection: Selection, parts: SortKey, against: str, seed: str) -> NDArray[Any]:
-    eval_set, name, system = selection.eval_set, parts.key, parts.system
-    key = f"{name}:{system}" if system else name
+def _plain_values(eval_set: EvalSet, key: str, seed: str) -> NDArray[Any]:
     if key == "index":
         return np.arange(eval_set.size)
     if key == "random":
         if seed and not (seed.isdecimal() and len(seed) < 20):
             raise InputError(f"The seed must be a whole number, not {seed!r}.")
         return np.random.default_rng(int(seed or 0)).permutation(eval_set.size)
-    if key in _BY_TEXT:
-        return cached(("sort values", eval_set.stamp, key), lambda: _text_values(eval_set, key))
-    try:
-        measure = selection.results.measure(name)
-    except InputError as error:
-        known = ", ".join([*PLAIN_SORTS, *(f"{name}:SYSTEM" for name in selection.results.measures)])
-        raise InputError(f"Examples cannot be sorted by {key!r}. Choose from: {known}.") from error
-    values = _mean_scores(selection, measure, system)
-    return values - _mean_scores(selection, measure, against) if against else values
+    return cached(("sort values", eval_set.stamp, key), lambda: _text_values(eval_set, key))
 
 
 def _text_values(eval_set: EvalSet, key: str) -> Floats:
@@ -80,17 +115,18 @@ def _text_values(eval_set: EvalSet, key: str) -> Floats:
     return evaluate([next(filter(None, texts), "") for texts in streams.iterator()])
 
 
-def _mean_scores(selection: Selection, measure: Measure, system: str) -> Floats:
+def _scores(selection: Selection, sort: Sort) -> Floats:
     """One system's sentence scores, or without a name the mean of the chosen systems."""
-    results = selection.results
-    if system and system not in results.runs:
-        results = Results(selection.eval_set, {**results.runs, system: selection.runs.get(system)})
-    columns = [
-        scores
-        for name in ([system] if system else results.runs)
-        if (scores := results.sentence_scores(name, measure)) is not None
-    ]
+    measure = sort.results.measure(sort.key)
+    values = _mean_scores(sort.results, measure, [sort.system] if sort.system else list(selection.results.runs))
+    return values - _mean_scores(sort.results, measure, [sort.against]) if sort.against else values
+
+
+def _mean_scores(results: Results, measure: Measure, systems: list[str]) -> Floats:
+    if len(systems) > 1:
+        results.statistics(measure)  # It reads all their matrices in one query.
+    columns = [scores for name in systems if (scores := results.sentence_scores(name, measure)) is not None]
     if not columns:
-        return np.full(selection.eval_set.size, np.nan)
+        return np.full(results.eval_set.size, np.nan)
     counts = np.sum(~np.isnan(columns), axis=0)
     return np.where(counts > 0, np.nansum(columns, axis=0) / np.maximum(counts, 1), np.nan)

@@ -1,5 +1,7 @@
 """Finds text in any case and script, by scanning the folded copies. An index would miss two-character words."""
 
+from collections import defaultdict
+from collections.abc import Collection
 from uuid import UUID
 
 import numpy as np
@@ -45,6 +47,19 @@ def search(eval_set: EvalSet, runs: Runs, query: str, field: str = "") -> Mask:
         return mask
 
     return cached(("search", eval_set.stamp, run_ids, scores, folded, field), scan)
+
+
+def systems_holding(runs: Runs, query: str, field: str, positions: Collection[int]) -> dict[int, list[str]]:
+    """By position, the systems in whose output the search finds `query`. Empty if `field` is not the outputs."""
+    if field not in ("", "outputs") and not field.startswith(OUTPUT_OF):
+        return {}
+    system = field.removeprefix(OUTPUT_OF) if field.startswith(OUTPUT_OF) else ""
+    names = {runs.get(system).pk: system} if system else {run.pk: name for name, run in runs.newest.items()}
+    matching = Prediction.objects.filter(run__in=names, position__in=positions, folded__contains=fold(query))
+    found = defaultdict(set)
+    for position, run in matching.values_list("position", "run"):
+        found[position].add(run)
+    return {position: [name for run, name in names.items() if run in own] for position, own in found.items()}
 
 
 def _explained_scores(run_ids: frozenset[int]) -> frozenset[UUID]:

@@ -3,6 +3,7 @@
 Pages and REST read the same query parameters through here.
 """
 
+import copy
 import hashlib
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
@@ -20,7 +21,7 @@ from evalhub.analysis.results import Results
 from evalhub.analysis.search import OUTPUT_OF, REASONS, describe_field, search
 from evalhub.benchmarks import access, tagging
 from evalhub.benchmarks.loading import TagIndex, load_resampling, load_tags
-from evalhub.benchmarks.models import EvalSet, Tag
+from evalhub.benchmarks.models import EvalSet, Run, Tag
 from evalhub.benchmarks.run_names import SENT, Runs
 from evalhub.benchmarks.textless import has_no_texts
 from evalhub.registration import registered
@@ -80,6 +81,10 @@ class Selection:
             raise PermissionDenied(access.HIDDEN)
         self.runs = Runs.of(eval_set, user)
         chosen = self.runs.choose(systems or params.getlist("systems"))
+        # The systems that the visitor chose. Empty if they chose none.
+        self.chosen_systems = [] if chosen is self.runs.newest else list(chosen)
+        # Whether `results` has other systems than were asked for: see `showing`.
+        self.shows_a_few = False
         if self.get("latest") == SENT:
             chosen = {name: self.runs.sent_last(name) for name in chosen}
         self.results = Results(eval_set, chosen, hides_gold=self.hides_gold, beside=beside)
@@ -87,6 +92,32 @@ class Selection:
         self.query = self.get("q").strip()
         self.mask = self._build_mask()
         self.count = int(self.mask.sum())
+
+    def showing(self, systems: Sequence[str]) -> "Selection":
+        """The same slice with the results of only these systems. Its links still carry the visitor's own choice."""
+        if list(systems) == list(self.results.runs):
+            return self
+        shown = copy.copy(self)
+        shown.results = Results(
+            self.eval_set, {name: self.run_named(name) for name in systems}, hides_gold=self.hides_gold
+        )
+        shown.shows_a_few = True
+        for of_all_systems in ("partial", "stamp"):
+            vars(shown).pop(of_all_systems, None)
+        return shown
+
+    def run_named(self, name: str) -> Run:
+        """The version that `name` means here, whether or not it is among the chosen systems."""
+        return self.runs.sent_last(name) if self.get("latest") == SENT else self.runs.get(name)
+
+    def spelt(self, name: str) -> str:
+        """A system or a version as the set spells it."""
+        return spelt_as(name.strip(), self.version_names)
+
+    @cached_property
+    def version_names(self) -> list[str]:
+        """Every name of a run. The newest version of a system has two, with and without its number."""
+        return [*self.runs.names, *map(self.runs.name_of, self.runs.newest.values())]
 
     def get(self, parameter: str) -> str:
         return self.params.get(parameter) or ""
@@ -126,11 +157,6 @@ class Selection:
     def names(self) -> list[str]:
         """The systems to choose from. A newest version that was chosen by its number is among them."""
         return list(dict.fromkeys([*self.runs.names, *self.results.runs]))
-
-    @property
-    def chosen_systems(self) -> list[str]:
-        """The systems that the visitor chose. Empty when all are shown."""
-        return [] if self.results.runs is self.runs.newest else list(self.results.runs)
 
     @property
     def output_fields(self) -> dict[str, str]:

@@ -1,8 +1,8 @@
 """Text with spans, as HTML with one character for each of the text's, so that offsets in the page stay true."""
 
 from collections.abc import Iterable
+from html import escape
 
-from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 
 from scoring.data import Span
@@ -19,7 +19,7 @@ def highlight(text: str, spans: Iterable[Span]) -> SafeString:
     position = 0
     for span in spans:
         pieces.append(escape(text[position : span.start]))
-        pieces.append(format_html('<span class="is-{}">{}</span>', span.role, text[span.start : span.end]))
+        pieces.append(f'<span class="is-{escape(span.role)}">{escape(text[span.start : span.end])}</span>')
         position = span.end
     pieces.append(escape(text[position:]))
     # An HTML parser turns a literal CR into LF, and drops it before one.

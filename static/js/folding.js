@@ -62,7 +62,9 @@ function takeUp() {
 document.addEventListener("click", ({ target }) => {
   const fold = target.closest(".fold-bar button")?.closest(".fold");
   if (!fold) return;
-  decide(fold, !fold.classList.contains("open"));
+  // Outputs that stand side by side are read together.
+  const isOpen = !fold.classList.contains("open");
+  for (const each of fold.closest(".outputs")?.querySelectorAll(".fold") ?? [fold]) decide(each, isOpen);
   target.scrollIntoView({ block: "nearest" });
 });
 

@@ -2,7 +2,7 @@
 // leaves the scroll position and the focus where they were.
 
 /** A click is lost if its button is replaced before it is released, and a menu that is replaced closes. */
-export const isInUse = (element) => element.matches(":active, :has(details.menu[open])");
+export const isInUse = (element) => element.matches(":active, :has(details.menu[open], :fullscreen)");
 
 export const isPoll = (element) => element.matches('[hx-trigger^="every"]');
 
@@ -40,11 +40,36 @@ function rememberScroll(landmarks) {
   };
 }
 
+/** A new player would start again, so the old one takes its place. It plays on if it is back before the task ends. */
+function rememberPlayers(region) {
+  const players = [...region.querySelectorAll("audio, video")];
+  const focused = players.find((player) => player === document.activeElement);
+  return () => {
+    const unused = players.filter((player) => !player.isConnected);
+    for (const fresh of unused.length ? document.querySelectorAll("audio, video") : []) {
+      const at = unused.findIndex((player) => player.src === fresh.src);
+      if (at < 0 || players.includes(fresh)) continue;
+      fresh.replaceWith(...unused.splice(at, 1));
+      // This ends its download.
+      fresh.removeAttribute("src");
+      fresh.load();
+    }
+    focused?.focus({ preventScroll: true });
+  };
+}
+
+/** Long outputs scroll in a box of their own. */
+function rememberColumns(region) {
+  const boxes = [...region.querySelectorAll("article[id] .outputs.long")];
+  const places = boxes.map((box) => [box.closest("article").id, { left: box.scrollLeft, top: box.scrollTop }]);
+  return () => places.forEach(([id, place]) => document.querySelector(`#${id} .outputs.long`)?.scrollTo(place));
+}
+
 /** Call the result once `region` has been replaced. */
 export function rememberPlace(region) {
   const focused = region.contains(document.activeElement) ? document.activeElement : null;
   const landmarks = [focused?.closest("article [id]"), ...region.querySelectorAll("article[id]")].filter(Boolean);
-  const steps = [focused && rememberFocus(focused), rememberScroll(landmarks)];
+  const steps = [rememberPlayers(region), rememberColumns(region), focused && rememberFocus(focused), rememberScroll(landmarks)];
   return () => steps.forEach((step) => step?.());
 }
 

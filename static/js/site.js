@@ -5,6 +5,7 @@ import "./copying.js";
 import "./filters.js";
 import "./folding.js";
 import "./forms.js";
+import "./picker.js";
 import { isPoll } from "./redrawing.js";
 
 function closeMenus(except) {

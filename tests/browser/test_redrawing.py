@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.fixtures.files import write_folder
+from tests.fixtures.media import media_set, silence
 from tests.fixtures.oie import news
 from tests.fixtures.server import Installation
 
@@ -53,3 +54,21 @@ def test_an_open_menu_outlasts_a_change_of_the_gold(page, site, tmp_path):
     expect(page.get_by_role("link", name="keen as JSONL")).to_be_visible()
     page.keyboard.press("Escape")
     expect(page.locator(".gold-column .tuple")).to_have_count(2)
+
+
+@pytest.mark.exhaustive
+def test_audio_plays_on_while_scores_arrive(page, site, tmp_path):
+    importing = ("import", write_folder(tmp_path, media_set(silence(600))), "--task", "talks")
+    site.run(*importing)
+    page.goto("/tasks/talks/ferry/examples/")
+    player = page.get_by_label("clips/0.wav")
+    expect(player).to_have_js_property("duration", 600)
+    player.press("Space")
+    player.evaluate("audio => { audio.currentTime = 100 }")
+    expect(page.locator("#scoring")).to_have_count(1)
+
+    site.run(*importing, "--wait")
+
+    expect(page.locator("#scoring")).to_have_count(0)
+    expect(player).to_be_focused()
+    assert player.evaluate("audio => !audio.paused && audio.currentTime >= 100")

@@ -24,6 +24,8 @@ _SHORT_CHARACTERS = 300
 _SHORT_LINES = 5
 # One paragraph, such as a translation, is compared whole, however narrow its column is.
 _PARAGRAPH_CHARACTERS = 1200
+# Outputs of this length stay in one row, since the second row would be out of sight of the first.
+_LONG_CHARACTERS = 700
 _OPENING_CHARACTERS = 200
 _ENDING_CHARACTERS = 45
 
@@ -101,6 +103,14 @@ def is_choice(example: Example, reference: str) -> bool:
 @register.filter
 def alternatives(example: Example) -> list[str]:
     return written_for(example, example.references)
+
+
+@register.filter
+def has_long_outputs(row: ExampleRow) -> bool:
+    """Whether there are several, and at least half of them are long."""
+    texts = [output.prediction.text for output in row.outputs]
+    long = sum(len(text) > _LONG_CHARACTERS or text.count("\n") > _SHORT_LINES for text in texts)
+    return len(texts) > 1 and 2 * long >= len(texts)
 
 
 @register.filter

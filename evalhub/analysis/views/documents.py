@@ -42,7 +42,6 @@ def _context(listing: DocumentList, selection: Selection) -> dict[str, Any]:
         "listing": listing,
         "choice": listing.choice,
         "offered": document_measures(selection.results),
-        "ticked": list(selection.runs.choose(selection.getlist("systems"))) if selection.getlist("systems") else [],
     }
 
 

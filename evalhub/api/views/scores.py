@@ -19,6 +19,7 @@ from evalhub.analysis.tag_scores import build_tag_scores
 from evalhub.analysis.unscored import count_unscored
 from evalhub.api import score_serializers
 from evalhub.api.conflicts import Conflict
+from evalhub.api.example_pages import ExamplePages
 from evalhub.api.parameters import AUTORANK, AVERAGE, LATEST, METRIC, RANKS, RESAMPLE, SLICE, SYSTEMS, formats
 from evalhub.api.statistics_serializers import NewTagSerializer
 from evalhub.api.validation import validated
@@ -157,6 +158,7 @@ class TagScores(SliceView):
 
 class Examples(SliceView):
     serializer_class = score_serializers.ExampleSerializer
+    pagination_class = ExamplePages
     without_gold = True
 
     @extend_schema(
@@ -179,17 +181,17 @@ class Examples(SliceView):
         positions = ordered_positions(selection)
         if self.file_format:
             return examples.export(selection, positions, self.file_format)
-        page = self.paginate_queryset(range(len(positions))) or []
-        return self.get_paginated_response(
-            [examples.to_json(row) for row in examples.load_rows(selection, positions[page])]
-        )
+        pages = ExamplePages()
+        rows = examples.load_rows(selection, pages.positions_of(request, selection, positions))
+        return pages.get_paginated_response([examples.to_json(row) for row in rows])
 
     def _sources(self, selection: Selection) -> HttpResponseBase:
         sources.refuse_sorting(selection)
         if self.file_format:
             return sources.export(selection.eval_set, self.file_format)
-        page = self.paginate_queryset(range(selection.eval_set.size)) or []
-        return self.get_paginated_response([row.to_json() for row in sources.load_rows(selection.eval_set, page)])
+        pages = ExamplePages()
+        page = pages.positions_of(self.request, selection, ordered_positions(selection))
+        return pages.get_paginated_response([row.to_json() for row in sources.load_rows(selection.eval_set, page)])
 
 
 class Compare(SliceView):

@@ -6,6 +6,7 @@ from typing import Any
 from django import template
 from django.core.paginator import Page
 from django.forms import BoundField
+from django.forms.boundfield import BoundWidget
 from django.utils.html import escape
 from django.utils.safestring import mark_safe
 
@@ -41,6 +42,11 @@ def page_numbers(page: Page[Any]) -> Iterable[int | str]:
 def shown_value(field: BoundField) -> str:
     """The hidden input that `{{ field }}` would include, for a field whose choices are drawn one by one."""
     return field.as_hidden(only_initial=True) if field.field.show_hidden_initial else ""
+
+
+@register.filter
+def ticked_first(field: BoundField) -> list[BoundWidget]:
+    return sorted(field, key=lambda choice: not choice.data["selected"])
 
 
 @register.filter
