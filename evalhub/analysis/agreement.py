@@ -27,7 +27,6 @@ from scoring.stats.score_agreement import Dispute, ScoreAgreement, disputes, pai
 
 FEW_DISPUTES, MOST_DISPUTES = 3, 50
 MOST_POINTS = 2000
-_MOST_LABELS = 20
 
 
 class Agreements:
@@ -163,7 +162,7 @@ class Pair:
                     {"Systems": systems},
                     size=9,
                     has_legend=False,
-                    has_labels=len(systems) <= _MOST_LABELS,
+                    has_labels=True,
                 )
             )
         # Four points would say less than the two-by-two table.

@@ -1,7 +1,8 @@
 """Two systems on one slice: is the difference real, and on which examples does it arise?"""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from copy import copy
+from dataclasses import dataclass, replace
 
 import numpy as np
 from django.utils.functional import cached_property
@@ -13,8 +14,10 @@ from evalhub.analysis.leaderboard import table_notes
 from evalhub.analysis.right_and_wrong import RightAndWrong
 from evalhub.analysis.selection import Selection
 from evalhub.presentation.charts import Histogram
+from evalhub.presentation.excerpts import excerpt, paired_excerpts
 from evalhub.presentation.tables import Cell, Column, Table, mark_extremes
 from scoring.data import CHOICES, Span
+from scoring.formats.messages import turns_of
 from scoring.metric import Floats, Mask, Measure
 from scoring.stats.bootstrap import Bootstrap
 from scoring.stats.significance import Difference, advantages, compare
@@ -70,18 +73,49 @@ class Outcome:
 @dataclass(frozen=True)
 class Diff:
     row: ExampleRow
-    sides: list[tuple[OutputRow, list[Span]]]
+    # How far it moves the difference in the corpus score, where examples are ranked by that.
+    amount: str = ""
 
     @cached_property
     def reasons(self) -> object:
         return reason_panel.PANEL.load(self.row.outputs[0].selection, [self.row])
 
-    @classmethod
-    def of(cls, row: ExampleRow) -> "Diff":
-        """Words are not marked in multiple choice."""
-        first, second = (output.prediction.text for output in row.outputs)
-        spans = ([], []) if CHOICES in row.example.facts else telling_diff(first, second)
-        return cls(row, list(zip(row.outputs, spans, strict=True)))
+    @cached_property
+    def shown(self) -> ExampleRow:
+        """`row` with excerpts of very long texts. A conversation stays whole, since its turns are places in it."""
+        row = self.row
+        texts = paired_excerpts(*(output.prediction.text for output in row.outputs))
+        return replace(
+            row,
+            sources=row.sources if turns_of(row.example) else [(name, excerpt(text)) for name, text in row.sources],
+            references=[(name, excerpt(text)) for name, text in row.references],
+            outputs=[_with_text(output, text) for output, text in zip(row.outputs, texts, strict=True)],
+        )
+
+    @property
+    def is_shortened(self) -> bool:
+        shown, whole = (
+            (row.sources, row.references, [output.prediction.text for output in row.outputs])
+            for row in (self.shown, self.row)
+        )
+        return shown != whole
+
+    @cached_property
+    def sides(self) -> list[tuple[OutputRow, OutputRow, list[Span]]]:
+        """Each output, what is shown of it, and the words of that to mark. None are marked in multiple choice."""
+        first, second = (output.prediction.text for output in self.shown.outputs)
+        spans = ([], []) if CHOICES in self.row.example.facts else telling_diff(first, second)
+        return list(zip(self.row.outputs, self.shown.outputs, spans, strict=True))
+
+    @property
+    def has_marks(self) -> bool:
+        return any(spans for _, _, spans in self.sides)
+
+
+def _with_text(output: OutputRow, text: str) -> OutputRow:
+    prediction = copy(output.prediction)
+    prediction.text = text
+    return replace(output, prediction=prediction)
 
 
 @dataclass(frozen=True)
@@ -152,17 +186,9 @@ class Comparison:
         difference = compare(bootstrap, measure, a, b)
         return Outcome(measure, difference, advantages(measure, a, b, bootstrap.mask)) if difference else None
 
-    def largest_gaps(self, *, for_a: bool, count: int) -> list[Diff]:
-        """The examples on which one side leads by most, each with a word diff of the two outputs."""
-        if self.outcome is None:
-            return []
-        lead = self.outcome.advantages if for_a else -self.outcome.advantages
-        positions = [position for position in np.argsort(-lead, kind="stable")[:count] if lead[position] > 0]
-        return self.diffs(positions)
-
     def diffs(self, positions: Sequence[int]) -> list[Diff]:
         """Of examples that both systems have an output for."""
-        return [Diff.of(row) for row in load_rows(self.selection, positions, outside=[self.measure])]
+        return [Diff(row) for row in load_rows(self.selection, positions, outside=[self.measure])]
 
     def table(self) -> Table:
         columns = [Column("metric", "Metric"), Column(self.a, self.a), Column(self.b, self.b)]

@@ -19,7 +19,7 @@ from scoring.errors import InputError, Unavailable
 if TYPE_CHECKING:
     from IPython.display import HTML
 
-_STYLES = ("tokens", "base", "layout", "controls", "tables", "examples", "media", "statistics", "notebook")
+_STYLES = ("tokens", "base", "layout", "controls", "tables", "examples", "media", "statistics", "charts", "notebook")
 
 
 def draw(template: str, context: Mapping[str, Any], warnings: Iterable[str], failures: Iterable[str] = ()) -> "HTML":
@@ -31,7 +31,7 @@ def draw(template: str, context: Mapping[str, Any], warnings: Iterable[str], fai
     has_charts = "<eh-chart" in content
     assets = {
         "styles": "".join(_static(f"css/{name}.css") for name in _STYLES),
-        "modules": [_static("js/copying.js"), *([_static("js/chart.js")] if has_charts else [])],
+        "modules": [_static("js/copying.js"), *([_chart_script()] if has_charts else [])],
         "plotly": _packed_plotly() if has_charts else "",
     }
     frame = {
@@ -69,6 +69,12 @@ def _engine() -> Engine:
 @cache
 def _static(name: str) -> str:
     return (ASSETS_DIR / "static" / name).read_text(encoding="utf-8")
+
+
+def _chart_script() -> str:
+    """An inline module cannot import a file, so it takes that file's text."""
+    statement = 'import { fitted, forPrint } from "./chart-fitting.js";'
+    return _static("js/chart.js").replace(statement, _static("js/chart-fitting.js"))
 
 
 @cache

@@ -4,10 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from evalhub.presentation.charts import Series, category_axis, error_bars, hints, plain
-
-# Patterns as well as colours tell series apart.
-_PATTERNS = ("", "/", ".", "\\", "x", "-", "+", "|")
+from evalhub.presentation.charts import Rows, Series, bar_marker, error_bars, escaped, hints
+from evalhub.presentation.legends import SHOWN_AT_FIRST, Key, Look, figure_of
 
 
 @dataclass(frozen=True)
@@ -20,33 +18,29 @@ class BarChart:
     series: Sequence[Series]
     stacked: bool = False
 
-    @property
-    def height(self) -> int:
-        bars = 1 if self.stacked else len(self.series)
-        return 110 + len(self.categories) * max(40, 12 + 10 * bars)
-
     def figure(self) -> dict[str, Any]:
+        rows = Rows.of(self.categories, self.series, may_turn=not self.stacked)
         traces = [
             {
                 "type": "bar",
                 "orientation": "h",
-                "name": plain(series.name),
+                "name": escaped(series.name),
                 "x": [cell.value for cell in series.cells],
-                "y": list(range(len(self.categories))),
+                "y": list(range(len(rows.categories))),
                 "error_x": error_bars(series.cells) if any(cell.interval for cell in series.cells) else {},
-                "marker": {"pattern": {"shape": _PATTERNS[number % 8], "fillmode": "overlay", "size": 5}},
-                "hovertext": hints(self.categories, series),
+                "marker": bar_marker(number),
+                "hovertext": hints(rows.categories, series),
                 "hoverinfo": "text",
                 "customdata": [cell.href for cell in series.cells],
             }
-            for number, series in enumerate(self.series)
+            for number, series in enumerate(rows.series)
         ]
+        # A stack that lacked a series would give a wrong total.
+        shown = len(traces) if self.stacked else min(len(traces), SHOWN_AT_FIRST)
         layout = {
-            "height": self.height,
+            **rows.layout(2 if self.stacked else shown),
             "barmode": "stack" if self.stacked else "group",
-            "showlegend": len(self.series) > 1,
-            "legend": {"traceorder": "normal"},
-            "xaxis": {"title": {"text": plain(self.value_title, 80)}, "rangemode": "tozero"},
-            "yaxis": category_axis(self.categories),
+            "xaxis": {"title": {"text": escaped(self.value_title)}, "rangemode": "tozero"},
         }
-        return {"data": traces, "layout": layout}
+        keys = [Key.bar(series.name, Look(number), shown=number < shown) for number, series in enumerate(rows.series)]
+        return figure_of(traces, layout, keys if len(self.series) > 1 else (), [rows.note])

@@ -1,16 +1,17 @@
-"""Charts as data. A page hands `figure()` to plotly.js, whose script adds the theme's colours."""
+"""Charts as data. A page hands `figure()` to plotly.js, whose script adds colours and fits it to the screen."""
 
 import html
-import math
 import textwrap
 from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
+from evalhub.presentation.legends import MOST_SERIES, SHOWN_AT_FIRST, Key, Look, figure_of, left_out
 from evalhub.presentation.tables import Cell
 
-# Shapes as well as colours tell series apart.
-SYMBOLS = ("circle", "square", "diamond", "triangle-up", "x", "triangle-down", "cross", "star")
+MOST_ROWS = 60
+# A hint of this many characters a line fits on a phone.
+_HINT_WIDTH, _HINT_LINES = 36, 3
 # Beyond these lies rounding error, which Plotly would stretch over a whole axis when all scores are level.
 _DECIMALS = 10
 
@@ -30,27 +31,27 @@ class Series:
     cells: Sequence[Cell]
 
 
-def plain(text: str, width: int = 28) -> str:
+def escaped(text: str) -> str:
     """Plotly reads labels as HTML, and `%{…}` in hints as a placeholder."""
-    lines = textwrap.wrap(text, width)
-    if len(lines) > 2:
+    return html.escape(text, quote=False).replace("%{", "%&#123;")
+
+
+def wrapped(text: str) -> str:
+    """For a hint. Other labels are wrapped by the page, which knows how much room they have."""
+    lines = textwrap.wrap(text, _HINT_WIDTH) if len(text) > _HINT_WIDTH else [text]
+    if len(lines) > _HINT_LINES:
         # The names of a sweep differ at their ends.
-        lines = [lines[0], "…" + " ".join(text.split())[1 - width :].lstrip()]
-    return "<br>".join(html.escape(line, quote=False).replace("%{", "%&#123;") for line in lines)
+        lines = [*lines[: _HINT_LINES - 1], "…" + " ".join(text.split())[1 - _HINT_WIDTH :].lstrip()]
+    return "<br>".join(map(escaped, lines))
 
 
 def hints(categories: Sequence[str], series: Series) -> list[str]:
     return [
-        f"{plain(category, 60)}<br>{plain(series.name, 60)}: <b>{cell.text}</b>"
+        f"{wrapped(category)}<br>{wrapped(series.name)}: <b>{cell.text}</b>"
         + (cell.interval and f" [{cell.interval}]")
         + (f"<br>Partial, on {cell.covered:,} of the examples" if cell.partial and cell.covered else "")
         for category, cell in zip(categories, series.cells, strict=True)
     ]
-
-
-def legend_height(names: int) -> int:
-    """What a legend above a chart adds to its height. Three names fit in a row, and the first two rows are free."""
-    return 20 * min(max(math.ceil(names / 3) - 2, 0), 15)
 
 
 def partial_name(system: str) -> str:
@@ -63,9 +64,16 @@ def chart_names(systems: Iterable[str], partial: Container[str]) -> list[str]:
 
 def symbols(number: int, cells: Iterable[Cell]) -> str | list[str]:
     """The shape of series `number`, which is hollow for the score of a partial run."""
-    shape = SYMBOLS[number % len(SYMBOLS)]
+    shape = Look(number).shape
     shapes = [f"{shape}-open" if cell.partial else shape for cell in cells]
     return shape if set(shapes) <= {shape} else shapes
+
+
+def bar_marker(number: int) -> dict[str, Any]:
+    """Each further round of the patterns is coarser."""
+    return {
+        "pattern": {"shape": Look(number).pattern, "fillmode": "overlay", "size": 5 + 3 * (number // SHOWN_AT_FIRST)}
+    }
 
 
 def error_bars(cells: Sequence[Cell]) -> dict[str, Any]:
@@ -81,16 +89,43 @@ def error_bars(cells: Sequence[Cell]) -> dict[str, Any]:
     }
 
 
-def category_axis(categories: Sequence[str]) -> dict[str, Any]:
-    """Rows from the top down. They are positions with labels, since two long names may be cut to the same label."""
-    return {
-        "tickvals": list(range(len(categories))),
-        "ticktext": [plain(name) for name in categories],
-        "range": [len(categories) - 0.5, -0.5],
-        "zeroline": False,
-        "showgrid": False,
-        "fixedrange": True,
-    }
+@dataclass(frozen=True)
+class Rows:
+    """The part of a table that a chart draws, with a row for each category."""
+
+    categories: Sequence[str]
+    series: Sequence[Series]
+    note: str
+
+    @classmethod
+    def of(cls, categories: Sequence[str], series: Sequence[Series], *, may_turn: bool = True) -> "Rows":
+        """Many series of few categories trade places with them, so that each system has a row with its name."""
+        if may_turn and len(categories) <= SHOWN_AT_FIRST < len(series):
+            turned = [Series(name, [each.cells[at] for each in series]) for at, name in enumerate(categories)]
+            categories, series = [each.name for each in series], turned
+        notes = left_out(MOST_ROWS, len(categories), "rows"), left_out(MOST_SERIES, len(series), "series")
+        drawn = [Series(each.name, each.cells[:MOST_ROWS]) for each in series[:MOST_SERIES]]
+        return cls(categories[:MOST_ROWS], drawn, " ".join(filter(None, notes)))
+
+    def offset(self, number: int) -> float:
+        """Where series `number` sits within a category's row."""
+        return 0.7 * ((number + 0.5) / len(self.series) - 0.5)
+
+    def layout(self, marks: int) -> dict[str, Any]:
+        """From the top down, with room for so many `marks` above each other in a row.
+
+        Rows are positions with labels, since two long names may be cut to the same label.
+        """
+        row_height = max(26, 12 + 9 * marks)
+        axis = {
+            "tickvals": list(range(len(self.categories))),
+            "ticktext": [escaped(name) for name in self.categories],
+            "range": [len(self.categories) - 0.5, -0.5],
+            "zeroline": False,
+            "showgrid": False,
+            "fixedrange": True,
+        }
+        return {"height": 70 + len(self.categories) * row_height, "meta": {"rowHeight": row_height}, "yaxis": axis}
 
 
 @dataclass(frozen=True)
@@ -102,38 +137,26 @@ class IntervalChart:
     categories: Sequence[str]
     series: Sequence[Series]
 
-    def offset(self, number: int) -> float:
-        """Where series `number` sits within a category's row."""
-        return 0.7 * ((number + 0.5) / len(self.series) - 0.5)
-
-    @property
-    def height(self) -> int:
-        legend = 20 * min(len(self.series), 4) if len(self.series) > 1 else 0
-        return 90 + legend + len(self.categories) * max(36, 12 + 10 * len(self.series))
-
     def figure(self) -> dict[str, Any]:
+        rows = Rows.of(self.categories, self.series)
         traces = [
             {
                 "type": "scatter",
                 "mode": "markers",
-                "name": plain(series.name),
+                "name": escaped(series.name),
                 "x": [cell.value and round(cell.value, _DECIMALS) for cell in series.cells],
-                "y": [row + self.offset(number) for row in range(len(self.categories))],
+                "y": [row + rows.offset(number) for row in range(len(rows.categories))],
                 "error_x": error_bars(series.cells),
                 "marker": {"size": 9, "symbol": symbols(number, series.cells)},
-                "hovertext": hints(self.categories, series),
+                "hovertext": hints(rows.categories, series),
                 "hoverinfo": "text",
                 "customdata": [cell.href for cell in series.cells],
             }
-            for number, series in enumerate(self.series)
+            for number, series in enumerate(rows.series)
         ]
-        layout = {
-            "height": self.height,
-            "showlegend": len(self.series) > 1,
-            "xaxis": {"title": {"text": plain(self.value_title, 80)}},
-            "yaxis": category_axis(self.categories),
-        }
-        return {"data": traces, "layout": layout}
+        layout = {**rows.layout(len(rows.series)), "xaxis": {"title": {"text": escaped(self.value_title)}}}
+        keys = [Key.mark(each.name, Look(at), shown=at < SHOWN_AT_FIRST) for at, each in enumerate(rows.series)]
+        return figure_of(traces, layout, keys if len(self.series) > 1 else (), [rows.note])
 
 
 @dataclass(frozen=True)
@@ -150,21 +173,22 @@ class Histogram:
         traces = [
             {
                 "type": "bar",
-                "name": plain(name, 60),
+                "name": escaped(name),
                 "x": [(low + high) / 2 for low, high in bins],
                 "y": list(counts),
+                "marker": bar_marker(number),
                 "hovertext": [
                     f"{low:z.3g} to {high:z.3g}: {count:,}" for (low, high), count in zip(bins, counts, strict=True)
                 ],
                 "hoverinfo": "text",
             }
-            for name, counts in self.counts.items()
+            for number, (name, counts) in enumerate(self.counts.items())
         ]
         layout = {
             "height": 280,
             "barmode": "stack",
             "bargap": 0.08,
-            "xaxis": {"title": {"text": plain(self.value_title, 80)}},
+            "xaxis": {"title": {"text": escaped(self.value_title)}},
             "yaxis": {"title": {"text": "Examples"}},
         }
-        return {"data": traces, "layout": layout}
+        return figure_of(traces, layout, [Key.bar(name, Look(number)) for number, name in enumerate(self.counts)])

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from evalhub.presentation.charts import SYMBOLS, legend_height, plain
+from evalhub.presentation.charts import escaped, wrapped
+from evalhub.presentation.legends import MOST_SERIES, SHOWN_AT_FIRST, Key, Look, figure_of, left_out
 
 
 @dataclass(frozen=True)
@@ -27,29 +28,29 @@ class CurveChart:
     lines: Sequence[Line]
 
     def figure(self) -> dict[str, Any]:
+        lines = self.lines[:MOST_SERIES]
         traces = [
             {
                 "type": "scatter",
                 "mode": "lines+markers",
-                "name": plain(line.name),
+                "name": escaped(line.name),
                 "x": [round(value, 3) for value in line.x],
                 "y": [round(value, 3) for value in line.y],
-                "line": {"width": 1.75},
-                "marker": {
-                    "size": [11 if point == line.marked else 0 for point in range(len(line.x))],
-                    "symbol": SYMBOLS[number % len(SYMBOLS)],
-                    "opacity": 1,
-                },
-                "hovertext": [f"{plain(line.name, 60)}<br>{plain(note, 80)}" for note in line.notes],
+                "line": Look(number).line(1.75),
+                "marker": {"size": 11, "symbol": Look(number).shape},
+                # A list of sizes would do too, but would take the symbol out of an image's legend.
+                "selectedpoints": [] if line.marked is None else [line.marked],
+                "unselected": {"marker": {"opacity": 0}},
+                "hovertext": [f"{wrapped(line.name)}<br>{wrapped(note)}" for note in line.notes],
                 "hoverinfo": "text",
                 "customdata": [line.href] * len(line.x),
             }
-            for number, line in enumerate(self.lines)
+            for number, line in enumerate(lines)
         ]
         layout = {
-            "height": 380 + legend_height(len(traces)),
-            "showlegend": True,
-            "xaxis": {"title": {"text": plain(self.x_title, 80)}, "rangemode": "tozero"},
-            "yaxis": {"title": {"text": plain(self.y_title, 80)}, "rangemode": "tozero"},
+            "height": 380,
+            "xaxis": {"title": {"text": escaped(self.x_title)}, "rangemode": "tozero"},
+            "yaxis": {"title": {"text": escaped(self.y_title)}, "rangemode": "tozero"},
         }
-        return {"data": traces, "layout": layout}
+        keys = [Key.line(line.name, Look(number), shown=number < SHOWN_AT_FIRST) for number, line in enumerate(lines)]
+        return figure_of(traces, layout, keys, [left_out(len(lines), len(self.lines), "systems")])

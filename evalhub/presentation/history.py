@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from evalhub.presentation.charts import Series, error_bars, hints, legend_height, partial_name, plain, symbols
+from evalhub.presentation.charts import Series, error_bars, escaped, hints, partial_name, symbols
+from evalhub.presentation.legends import DASHES, MOST_SERIES, SHOWN_AT_FIRST, Key, Look, figure_of, left_out
 from evalhub.presentation.tables import Cell
 
 _MOST_TICKS = 20
@@ -31,56 +32,61 @@ class HistoryChart:
     levels: Mapping[str, Cell] = field(default_factory=dict)
 
     def figure(self) -> dict[str, Any]:
-        traces = [
+        lines = self.lines[:MOST_SERIES]
+        drawn = [
             _curve(number, name, own, partial)
             for partial in (False, True)
-            for number, (name, points) in enumerate(self.lines)
+            for number, (name, points) in enumerate(lines)
             if (own := [point for point in points if point.cell.partial == partial])
         ]
-        places = [point.x for _, points in self.lines for point in points] or [1]
+        places = [point.x for _, points in lines for point in points] or [1]
         first, last = min(places), max(places)
-        traces += [_level(number, *level, first, last) for number, level in enumerate(self.levels.items())]
+        for number, level in enumerate(self.levels.items()):
+            drawn.append(_level(Look(len(lines) + number), DASHES[1 + number % (len(DASHES) - 1)], *level, first, last))
         is_counted = all(place == int(place) for place in places) and last - first < _MOST_TICKS
         ticks = {"showgrid": False, "zeroline": False, **({"dtick": 1} if is_counted else {})}
         extent = {"exponentformat": "SI" if last >= 1 else "e"} if self.axis else {"range": [0.5, last + 0.5]}
         layout = {
-            "height": 360 + legend_height(len(traces)),
-            "showlegend": True,
-            "xaxis": {"title": {"text": plain(self.axis or "Version", 80)}, **extent, **ticks},
-            "yaxis": {"title": {"text": plain(self.value_title, 80)}},
+            "height": 360,
+            "xaxis": {"title": {"text": escaped(self.axis or "Version")}, **extent, **ticks},
+            "yaxis": {"title": {"text": escaped(self.value_title)}},
         }
-        return {"data": traces, "layout": layout}
+        note = left_out(len(lines), len(self.lines), "lines")
+        return figure_of([trace for trace, _ in drawn], layout, [key for _, key in drawn], [note])
 
 
-def _curve(number: int, name: str, points: Sequence[Point], partial: bool) -> dict[str, Any]:
-    cells = [point.cell for point in points]
-    return {
+def _curve(number: int, name: str, points: Sequence[Point], partial: bool) -> tuple[dict[str, Any], Key]:
+    cells, look, shown = [point.cell for point in points], Look(number), number < SHOWN_AT_FIRST
+    key = Key.mark(partial_name(name), look, shown=shown, hollow=True) if partial else Key.line(name, look, shown=shown)
+    trace = {
         "type": "scatter",
         "mode": "markers" if partial else "lines+markers",
-        "name": plain(partial_name(name) if partial else name),
+        "name": escaped(key.name),
         "x": [point.x for point in points],
         "y": [cell.value for cell in cells],
         # A costly score may be sent for only some of the checkpoints.
         "connectgaps": True,
         "error_y": {**error_bars(cells), "thickness": 1},
-        "line": {"width": 1.75},
+        "line": look.line(1.75),
         "marker": {"size": 8, "symbol": symbols(number, cells)},
         "hovertext": hints([point.label for point in points], Series(name, cells)),
         "hoverinfo": "text",
         "customdata": [cell.href for cell in cells],
     }
+    return trace, key
 
 
-def _level(number: int, name: str, cell: Cell, first: float, last: float) -> dict[str, Any]:
-    dashes = ("dash", "dot", "dashdot", "longdash", "longdashdot")
-    return {
+def _level(look: Look, dashes: str, name: str, cell: Cell, first: float, last: float) -> tuple[dict[str, Any], Key]:
+    trace = {
         "type": "scatter",
         "mode": "lines" if first < last else "markers",
-        "name": plain(name),
+        "name": escaped(name),
         "x": [first, last],
         "y": [cell.value] * 2,
-        "line": {"width": 1.5, "dash": dashes[number % len(dashes)]},
+        "line": {"width": 1.5, "dash": dashes},
+        "marker": {"size": 8, "symbol": look.shape},
         "hovertext": hints(["Newest version"], Series(name, [cell])) * 2,
         "hoverinfo": "text",
         "customdata": [cell.href] * 2,
     }
+    return trace, Key(name, look.colour, dashes=dashes) if first < last else Key.mark(name, look)

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from evalhub.presentation.charts import SYMBOLS, legend_height, plain
+from evalhub.presentation.charts import escaped, wrapped
+from evalhub.presentation.legends import SHOWN_AT_FIRST, Key, Look, figure_of, left_out
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,24 +27,26 @@ class Trace:
 
 @dataclass(frozen=True)
 class LineChart:
+    """`traces` has at most `MOST_SERIES`, and `omitted` says how many more there would be."""
+
     title: str
     x_title: str
     y_title: str
     traces: Sequence[Trace]
     logarithmic: bool = False
+    omitted: int = 0
 
     def figure(self) -> dict[str, Any]:
         traces = [
             {
                 "type": "scatter",
                 "mode": "lines+markers",
-                "name": plain(trace.name),
-                "visible": trace.shown or "legendonly",
+                "name": escaped(trace.name),
                 "x": [point.x for point in trace.points],
                 "y": [point.y for point in trace.points],
-                "line": {"width": 1.5},
-                "marker": {"size": 5, "symbol": SYMBOLS[number % len(SYMBOLS)]},
-                "hovertext": [f"{plain(trace.name, 60)}<br>{plain(point.hint, 60)}" for point in trace.points],
+                "line": Look(number).line(1.5),
+                "marker": {"size": 6, "symbol": Look(number).shape},
+                "hovertext": [f"{wrapped(trace.name)}<br>{wrapped(point.hint)}" for point in trace.points],
                 "hoverinfo": "text",
                 "customdata": [point.href for point in trace.points],
             }
@@ -51,9 +54,10 @@ class LineChart:
         ]
         scale = {"type": "log", "dtick": 1} if self.logarithmic else {"rangemode": "tozero"}
         layout = {
-            "height": 340 + legend_height(len(traces)),
-            "showlegend": True,
-            "xaxis": {"title": {"text": plain(self.x_title, 80)}, **scale},
-            "yaxis": {"title": {"text": plain(self.y_title, 80)}, **scale},
+            "height": 340,
+            "xaxis": {"title": {"text": escaped(self.x_title)}, **scale},
+            "yaxis": {"title": {"text": escaped(self.y_title)}, **scale},
         }
-        return {"data": traces, "layout": layout}
+        shown = [number for number, trace in enumerate(self.traces) if trace.shown][:SHOWN_AT_FIRST]
+        keys = [Key.line(trace.name, Look(number), shown=number in shown) for number, trace in enumerate(self.traces)]
+        return figure_of(traces, layout, keys, [left_out(len(keys), len(keys) + self.omitted, "lines")])

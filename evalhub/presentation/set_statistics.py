@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
+from itertools import islice
 
 from evalhub.presentation.bars import BarChart
 from evalhub.presentation.charts import Series, partial_name
+from evalhub.presentation.legends import MOST_SERIES
 from evalhub.presentation.lines import LineChart, Point, Trace
 from evalhub.presentation.listings import Linked, Listing, count_cell
 from evalhub.presentation.tables import Cell, Column, Table, split_rows
@@ -101,7 +103,7 @@ class ScoreFigures:
                 partial_name(system) if system in self.partial else system,
                 [point(system, at, count) for at, count in enumerate(spread.counts)],
             )
-            for system, spread in self.distributions.systems.items()
+            for system, spread in islice(self.distributions.systems.items(), MOST_SERIES)
         ]
-        label = self.measure.label
-        return LineChart(f"Sentence {label} distribution", f"Sentence {label}", "Examples", traces)
+        label, omitted = self.measure.label, len(self.distributions.systems) - len(traces)
+        return LineChart(f"Sentence {label} distribution", f"Sentence {label}", "Examples", traces, omitted=omitted)

@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from itertools import islice
 
+from evalhub.presentation.legends import MOST_SERIES
 from evalhub.presentation.lines import LineChart, Point, Trace
 from evalhub.presentation.listings import Linked, Listing, count_cell
 from evalhub.presentation.set_statistics import no_link
@@ -47,6 +49,10 @@ class TextFigures:
         columns = [Column(name, label) for name, label in names.items()]
         return Listing("counts", "Counts", Table(columns, rows, [self.note] if self.note else []), self.note)
 
+    @property
+    def _charted(self) -> dict[Stream, Profile]:
+        return dict(islice(self.profiles.items(), MOST_SERIES))
+
     def _trace(self, stream: Stream, points: list[Point]) -> Trace:
         only_outputs = all(each.role == OUTPUT for each in self.profiles)
         return Trace(stream.label, points, shown=only_outputs or stream.role != OUTPUT)
@@ -61,9 +67,9 @@ class TextFigures:
 
         traces = [
             self._trace(stream, [point(stream, at, count) for at, count in enumerate(bins.counts[stream.key])])
-            for stream in self.profiles
+            for stream in self._charted
         ]
-        return LineChart("Lengths", "Tokens", "Sentences", traces)
+        return LineChart("Lengths", "Tokens", "Sentences", traces, omitted=len(self.profiles) - len(traces))
 
     def frequency_chart(self) -> LineChart:
         traces = [
@@ -79,9 +85,10 @@ class TextFigures:
                     for each in profile.frequencies
                 ],
             )
-            for stream, profile in self.profiles.items()
+            for stream, profile in self._charted.items()
         ]
-        return LineChart("Token frequencies", "Rank", "Occurrences", traces, logarithmic=True)
+        omitted = len(self.profiles) - len(traces)
+        return LineChart("Token frequencies", "Rank", "Occurrences", traces, logarithmic=True, omitted=omitted)
 
 
 def ngram_listings(ngrams: NgramLists, href: Callable[[str], str] = no_link) -> list[Listing]:

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
-from evalhub.presentation.charts import SYMBOLS, Series, hints, plain
+from evalhub.presentation.charts import Series, escaped, hints
+from evalhub.presentation.legends import Key, Look, figure_of
 
 _MOST_TICKS = 6
 
@@ -25,11 +26,11 @@ class Timeline:
             {
                 "type": "scatter",
                 "mode": "lines+markers",
-                "name": plain(series.name),
+                "name": escaped(series.name),
                 "x": days,
                 "y": [cell.value for cell in series.cells],
-                "line": {"width": 1.75},
-                "marker": {"size": 8, "symbol": SYMBOLS[number % len(SYMBOLS)]},
+                "line": Look(number).line(1.75),
+                "marker": {"size": 8, "symbol": Look(number).shape},
                 "hovertext": hints(days, series),
                 "hoverinfo": "text",
                 "customdata": [cell.href for cell in series.cells],
@@ -40,8 +41,7 @@ class Timeline:
         ticks = days[:: 1 + (len(days) - 1) // _MOST_TICKS]
         layout = {
             "height": 300,
-            "showlegend": True,
             "xaxis": {"type": "date", "tickvals": ticks, "tickformat": "%Y-%m-%d"},
-            "yaxis": {"title": {"text": plain(self.value_title, 80)}},
+            "yaxis": {"title": {"text": escaped(self.value_title)}},
         }
-        return {"data": traces, "layout": layout}
+        return figure_of(traces, layout, [Key.line(each.name, Look(number)) for number, each in enumerate(self.series)])

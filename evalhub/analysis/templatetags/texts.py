@@ -120,4 +120,4 @@ def has_marked_words(rows: Iterable[ExampleRow]) -> bool:
 
 @register.filter
 def has_changed_words(diffs: Iterable[Diff]) -> bool:
-    return any(spans for diff in diffs for _, spans in diff.sides)
+    return any(diff.has_marks for diff in diffs)

@@ -8,6 +8,7 @@ from evalhub.analysis.difference_figures import DifferenceFigures
 from evalhub.analysis.differences import Differences
 from evalhub.analysis.leaderboard import build_leaderboard
 from evalhub.analysis.selection import Selection
+from evalhub.analysis.top_examples import TopExamples
 from evalhub.analysis.translation import TranslationHelp
 from evalhub.analysis.unlike_outputs import unlike_outputs
 from evalhub.analysis.views import polling
@@ -52,10 +53,11 @@ def compare(request: HttpRequest, task: str, eval_set: str) -> HttpResponse:
     if file_format := selection.get("format"):
         comparison.average.require()
         return table_file(f"{eval_set}-comparison", file_format, comparison.table())
+    top = TopExamples(comparison)
     sides = [
         {
             "system": system,
-            "diffs": comparison.largest_gaps(for_a=for_a, count=DIFFS_SHOWN),
+            "diffs": top.diffs(for_a=for_a, count=DIFFS_SHOWN),
             "query": _query_of_lead(comparison, system, other),
         }
         for for_a, system, other in ((True, comparison.a, comparison.b), (False, comparison.b, comparison.a))
@@ -69,6 +71,7 @@ def compare(request: HttpRequest, task: str, eval_set: str) -> HttpResponse:
         "comparison": comparison,
         "average": comparison.average,
         "sides": sides,
+        "top": top,
         "unlike": None
         if comparison.outcome or selection.results.pending
         else unlike_outputs(comparison, 2 * DIFFS_SHOWN),

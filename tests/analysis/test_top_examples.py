@@ -1,0 +1,45 @@
+"""Compare ranks examples by how far each moves the difference, and shows excerpts of very long ones."""
+
+import pytest
+
+from evalhub.importing.services import import_datasets
+from evalhub.presentation.excerpts import LONGEST, paired_excerpts
+from scoring.data import Dataset, Example, Output, SystemOutputs
+
+PAGE = "/tasks/mt/pair/compare/?a=a&b=b"
+
+
+@pytest.fixture
+def compared(task, run_jobs, signed_in):
+    def page(references, a, b):
+        examples = [Example(("source",), (reference,)) for reference in references]
+        systems = [SystemOutputs(name, [*map(Output, texts)]) for name, texts in (("a", a), ("b", b))]
+        dataset = Dataset("pair", "generation", examples, systems, ("en",), ("A",), metrics=("wer",))
+        import_datasets(task=task, datasets=[dataset], user=None)
+        run_jobs()
+        return signed_in("viewer").get(PAGE)
+
+    return page
+
+
+def test_a_long_line_outranks_one_wrong_word_and_shows_its_amount(compared):
+    page = compared(["yes", "a b c d e f", "g h i"], ["yes", "a b c d e f", "g x x"], ["no", "a b c x x x", "g h i"])
+
+    # The references have ten words, so each error is worth ten points of WER.
+    found = [[(diff.row.position, diff.amount) for diff in side["diffs"]] for side in page.context["sides"]]
+    assert found == [[(1, "30.00"), (0, "10.00")], [(2, "20.00")]]
+    assert "<strong>30.00</strong> WER" in page.text and "how much each moves the difference" in page.text
+    assert "shortened" not in page.text
+
+
+def test_a_very_long_line_is_shortened_around_its_first_difference(compared):
+    words = "word " * 5000
+    page = compared([f"{words}right {words}"], [f"{words}right {words}"], [f"{words}mistaken {words}"])
+
+    assert '<span class="is-changed">mistaken</span>' in page.text and "See the whole example" in page.text
+    assert page.text.count("word ") <= 3 * LONGEST / len("word ") + 100
+
+
+def test_excerpts_keep_the_end_and_leave_shorter_texts_whole():
+    long, short = paired_excerpts("a" * 20_000 + " so 42", "b")
+    assert (long.endswith("a so 42"), len(long) < LONGEST + 10, short) == (True, True, "b")
