@@ -15,7 +15,8 @@ from tempfile import TemporaryDirectory
 import click
 import psutil
 
-from bench.figures import Figure
+from bench.figures import Figure, clock_seconds
+from tests.fixtures.command import PLAIN_COMMAND
 from tests.fixtures.server import Installation, Site, wait_until
 
 LARGE, TENTH, SMALL = 165_000, 16_500, 1_000
@@ -43,8 +44,10 @@ def run(data: Path) -> Iterator[Figure]:
         sets = {size: _write_set(folder / f"n{size}", size) for size in (SMALL, TENTH, LARGE)}
         for database in ("SQLite", "PostgreSQL"):
             click.echo(f"  on {database}:")
-            with Installation(folder / database, on_postgres=database == "PostgreSQL").serve() as site:
+            installation = Installation(folder / database, on_postgres=database == "PostgreSQL")
+            with installation.serve() as site:
                 yield from _measure(site, sets)
+            yield _first_leaderboard(installation)
 
 
 def _measure(site: Site, sets: dict[int, Path]) -> Iterator[Figure]:
@@ -71,6 +74,37 @@ def _measure(site: Site, sets: dict[int, Path]) -> Iterator[Figure]:
     click.echo(f"  the largest process held {max(peaks) / 10**9:.2f} GB; the limit is {MEMORY_BYTES / 10**9:g} GB")
     if max(peaks) > MEMORY_BYTES:
         raise click.ClickException("A process took too much memory.")
+
+
+def _first_leaderboard(installation: Installation) -> Figure:
+    """It is the first request that a newly started server gets."""
+    path, installation.command = f"/tasks/scale/n{LARGE}/", list(PLAIN_COMMAND)
+    with installation.serve() as site:
+        # Workers take a few seconds of both cores to start.
+        wait_until(_is_idle)
+        first, page = clock_seconds(lambda: site.request(path))
+        warm = median(_load(site, path) for _ in range(ROUNDS))
+    # What was prepared must be what the page computes by itself.
+    installation.shell("PreparedView.objects.all().delete()")
+    with installation.serve("--no-workers") as site:
+        seconds, computed = clock_seconds(lambda: site.request(path))
+    click.echo(f"  a first leaderboard that no worker had prepared took {seconds:.1f} s")
+    return Figure("first view", first, "a warm one", warm, 1 / 5, same_result=page[0] == 200 and page == computed)
+
+
+def _is_idle() -> bool:
+    """Whether the processes that this one has started use less than a fifth of a core."""
+
+    def used() -> float:
+        total = 0.0
+        for process in psutil.Process().children(recursive=True):
+            with suppress(psutil.NoSuchProcess):
+                total += sum(process.cpu_times()[:2])
+        return total
+
+    before = used()
+    time.sleep(1)
+    return used() - before < 0.2
 
 
 def _search_word(turn: int) -> str:

@@ -11,6 +11,7 @@ class AnalysisConfig(SiteApp, AppConfig):
     def parts(self) -> Iterable[object]:
         from evalhub.analysis import (
             common,
+            first_view,
             reason_panel,
             right_and_wrong,
             scored_examples,
@@ -45,4 +46,5 @@ class AnalysisConfig(SiteApp, AppConfig):
             panel.PANEL,
             reason_panel.PANEL,
             similarity.PANEL,
+            first_view.JOB_HANDLER,
         ]

@@ -7,9 +7,9 @@ from django.utils.functional import cached_property
 
 from evalhub.analysis import rankings
 from evalhub.analysis.averages import Average
+from evalhub.analysis.prepared import prepared
 from evalhub.analysis.selection import Selection
 from evalhub.analysis.sort_keys import SortKey
-from evalhub.benchmarks.caching import cached
 from evalhub.benchmarks.models import Run
 from evalhub.presentation.charts import IntervalChart, Series, partial_name
 from evalhub.presentation.ranks import autorank_cells, ranks_of
@@ -186,7 +186,8 @@ def slice_cells(selection: Selection, bootstrap: Bootstrap, measure: Measure) ->
 
 def measure_cells(selection: Selection, measure: Measure, average: Average | None = None) -> dict[str, Cell]:
     tags, bootstrap = (average.tags, average.bootstrap) if average else ((), selection.bootstrap)
-    cells = cached(
+    cells = prepared(
+        selection.results,
         ("cells", rankings.measure_stamp(selection, measure), tags, baseline_of(selection)),
         lambda: slice_cells(selection, bootstrap, measure),
     )
@@ -228,8 +229,12 @@ def build_leaderboard(selection: Selection, *, all_measures: bool = True) -> Lea
     ]
     sort = sort or best_first(focus)
     baseline = baseline_of(selection)
-    matrices = autorank.systems if autorank and focus is AUTORANK else results.statistics(focus)
-    scored = Part(average.bootstrap, focus, matrices).scored
+
+    def find_scored() -> Mask:
+        matrices = autorank.systems if autorank and focus is AUTORANK else results.statistics(focus)
+        return Part(average.bootstrap, focus, matrices).scored
+
+    scored = prepared(results, ("scored", rankings.measure_stamp(selection, focus), average.tags), find_scored)
     notes = table_notes(selection, average, scored)
     if autorank:
         notes = [*notes, *autorank.notes, f"{AUTORANK.name}: {autorank.signature}"]
@@ -251,7 +256,7 @@ def find_disagreements(selection: Selection) -> list[Disagreement]:
         matrices = {measure: rankings.ranked_matrices(selection, measure) for measure in measures}
         return selection.eval_set.task.get_kind().metric_choice.disagreements(average.bootstrap, matrices)
 
-    return [] if results.pending else cached(("disagreements", selection.stamp, average.tags), compute)
+    return [] if results.pending else prepared(results, ("disagreements", selection.stamp, average.tags), compute)
 
 
 def _sorted(rows: list[Row], sort: str, focus: Measure) -> list[Row]:

@@ -3,9 +3,9 @@
 from collections.abc import Hashable
 
 from evalhub.analysis.averages import Average
+from evalhub.analysis.prepared import prepared
 from evalhub.analysis.results import Results
 from evalhub.analysis.selection import Selection
-from evalhub.benchmarks.caching import cached
 from scoring.errors import InputError
 from scoring.metric import Measure, Statistics
 from scoring.stats.autorank import AUTORANK, AutoRank, choose_measures
@@ -89,4 +89,4 @@ def measure_stamp(selection: Selection, measure: Measure) -> Hashable:
 def ranking_of(average: Average, measure: Measure) -> Ranking:
     """Its numbers are exact also where the gold is hidden, except that AutoRank then follows from rounded scores."""
     key = ("ranking", measure_stamp(average.selection, measure), average.tags)
-    return cached(key, lambda: Ranking.of(measure, [part_of(average, measure)]))
+    return prepared(average.selection.results, key, lambda: Ranking.of(measure, [part_of(average, measure)]))

@@ -16,6 +16,7 @@ from django.utils.functional import cached_property
 
 from evalhub.accounts.models import Visitor
 from evalhub.accounts.roles import Rights
+from evalhub.analysis.prepared import prepared
 from evalhub.analysis.reasons import has_reasons
 from evalhub.analysis.results import Results
 from evalhub.analysis.search import OUTPUT_OF, REASONS, describe_field, search
@@ -25,6 +26,7 @@ from evalhub.benchmarks.models import EvalSet, Run, Tag
 from evalhub.benchmarks.run_names import SENT, Runs
 from evalhub.benchmarks.textless import has_no_texts
 from evalhub.registration import registered
+from evalhub.scores.preparing import start_preparing
 from scoring.errors import InputError
 from scoring.formats.names import spelt_as
 from scoring.metric import Mask, Metric
@@ -208,7 +210,9 @@ class Selection:
         if not self.narrowings:
             raise InputError("Give a search or a filter, such as `q`. Without one, every example would be tagged.")
         positions = np.flatnonzero(self.mask).tolist()
-        return tagging.create_tag(eval_set=self.eval_set, name=name, positions=positions, user=self.user)
+        tag = tagging.create_tag(eval_set=self.eval_set, name=name, positions=positions, user=self.user)
+        start_preparing(self.eval_set)
+        return tag
 
     @cached_property
     def partial(self) -> dict[str, int]:
@@ -217,7 +221,9 @@ class Selection:
 
     @cached_property
     def resampling(self) -> Resampling:
-        return load_resampling(self.eval_set, self.get("resample"))
+        # This is the key of `load_resampling`, whose other callers then need not read the examples either.
+        key = ("resampling", self.eval_set.stamp, asked := self.get("resample"))
+        return prepared(self.results, key, lambda: load_resampling(self.eval_set, asked))
 
     @cached_property
     def bootstrap(self) -> Bootstrap:

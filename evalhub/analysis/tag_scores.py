@@ -4,13 +4,15 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from evalhub.analysis.leaderboard import Leaderboard, slice_cells, table_notes
+from evalhub.analysis.prepared import prepared
 from evalhub.analysis.rankings import measure_stamp
 from evalhub.analysis.selection import Selection
-from evalhub.benchmarks.caching import cached
 from evalhub.presentation.charts import IntervalChart, Series, chart_names
 from evalhub.presentation.scores import axis_title, baseline_note
 from evalhub.presentation.tables import Cell, Column, Table, lack_intervals
 from scoring.metric import Measure
+
+TAGS_SHOWN = 60
 
 
 @dataclass(frozen=True)
@@ -61,6 +63,10 @@ class TagScores:
         )
 
 
+def tag_scores_of_page(selection: Selection, board: Leaderboard) -> TagScores:
+    return build_tag_scores(selection, board, TAGS_SHOWN)
+
+
 def build_tag_scores(selection: Selection, board: Leaderboard, limit: int | None = None) -> TagScores:
     """For the board's focus and order of systems. People's tags come before the machine's, and the largest first."""
     counts, machine, measure = selection.tag_counts, selection.tags.machine, board.focus
@@ -73,8 +79,10 @@ def build_tag_scores(selection: Selection, board: Leaderboard, limit: int | None
         cells = slice_cells(selection, bootstrap, measure)
         return TagRow(tag, counts[tag], cells, tag in machine, [*selection.results.partial(measure, bootstrap.mask)])
 
-    rows = cached(
-        ("tag scores", measure_stamp(selection, measure), board.baseline, limit), lambda: [*map(row, tags[:limit])]
+    rows = prepared(
+        selection.results,
+        ("tag scores", measure_stamp(selection, measure), board.baseline, limit),
+        lambda: [*map(row, tags[:limit])],
     )
     systems = [each.system for each in board.rows]
     partial = [each.system for each in board.partial_rows]

@@ -45,6 +45,8 @@ class Lease:
         self._progress = 0.0
         self._is_lost = False
         self.is_finished = False
+        # A job that this worker does next, so that it need not wait behind the whole queue.
+        self.sequel: Job | None = None
 
     @property
     def progress(self) -> float:
@@ -254,4 +256,6 @@ def execute(job_id: int) -> bool:
     else:
         if not lease.is_finished:
             lease.end(Job.State.DONE, progress=1)
+        if lease.sequel and lease.sequel.queue == lease.job.queue:
+            execute(lease.sequel.pk)
     return True

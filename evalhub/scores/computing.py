@@ -4,7 +4,7 @@ from django.conf import settings
 
 from evalhub.benchmarks.models import EvalSet, Job, Run
 from evalhub.jobs import queue
-from evalhub.scores import matrices, reasons, scheduling, shards, storing
+from evalhub.scores import matrices, preparing, reasons, scheduling, shards, storing
 from evalhub.scores.scored_texts import run_form, scored_outputs, scored_set
 from scoring import registry
 from scoring.evaluation.evaluate import evaluate_set
@@ -49,6 +49,7 @@ def _compute_and_store(lease: queue.Lease, run: Run, named: Metric) -> None:
         prepared = storing.prepare(run, named, statistics)
     with lease.finishing():
         storing.store(prepared)
+        lease.sequel = preparing.start_preparing(run.eval_set)
 
 
 def _score_all_examples(lease: queue.Lease, run: Run, metric: Metric, scored: OneForm) -> Statistics | None:

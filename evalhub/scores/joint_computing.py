@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from evalhub.benchmarks.loading import load_outputs
 from evalhub.benchmarks.models import EvalSet, Job, Run, Score
 from evalhub.jobs import queue
-from evalhub.scores import joint_jobs, scheduling, storing
+from evalhub.scores import joint_jobs, preparing, scheduling, storing
 from evalhub.scores.scored_texts import run_form, scored_set
 from scoring import registry
 from scoring.evaluation.evaluate import evaluate_set
@@ -32,6 +32,7 @@ def _score(lease: queue.Lease) -> None:
         if not job.params["again"] and _runs_for(job, now, metric):
             joint_jobs.enqueue(eval_set=now, metric=metric)
         queue.forget_obsolete(now.jobs.filter(action=joint_jobs.ACTION))
+        lease.sequel = preparing.start_preparing(now)
 
 
 def _wanted_metric(job: Job, eval_set: EvalSet) -> Metric | None:

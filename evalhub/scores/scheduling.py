@@ -7,18 +7,19 @@ from typing import Any
 
 from django.db import transaction
 
-from evalhub.benchmarks.loading import load_sample
+from evalhub.benchmarks.loading import load_resampling, load_sample
 from evalhub.benchmarks.metric_checks import check_added_metrics, check_trusted_options, has_logged_scores, set_lacks
 from evalhub.benchmarks.models import EvalSet, Job, Run, Score
 from evalhub.jobs import queue
-from evalhub.scores import aligned_runs, joint_jobs, matrices, old_defaults, on_request, token_counts
+from evalhub.scores import aligned_runs, joint_jobs, matrices, old_defaults, on_request, preparing, token_counts
 from scoring import registry
 from scoring.data import Settings
 from scoring.errors import InputError
 from scoring.formats.checks import checked_settings
 from scoring.formats.scripts import reference_sample
 from scoring.metric import Metric, Need, Statistics
-from scoring.stats.bootstrap import Bootstrap
+from scoring.stats.bootstrap import Bootstrap, Estimate
+from scoring.stats.units import EXAMPLE
 from scoring.text.detection import with_detected_language
 from scoring.text.token_metric import TokenMetric
 
@@ -91,6 +92,8 @@ def start_scoring(*, eval_set: EvalSet, runs: Sequence[Run] | None = None, again
     aligned_runs.start_aligning(eval_set=eval_set, runs=newest.values())
     token_counts.start_counting(eval_set=eval_set, runs=newest.values())
     on_request.queue_allowed(eval_set)
+    if not jobs:
+        preparing.start_preparing(eval_set)
     return jobs
 
 
@@ -141,7 +144,13 @@ def note_gold_change(*, eval_set: EvalSet, position: int) -> None:
 
 def score_columns(eval_set: EvalSet, metric: Metric, statistics: Statistics) -> dict[str, Any]:
     """The columns of a `Score` that follow from its matrix. This takes time: call it outside a transaction."""
-    estimate = Bootstrap(statistics.covered).estimate(metric.measures[0], statistics)
+    bootstrap, measure = Bootstrap(statistics.covered), metric.measures[0]
+    if load_resampling(eval_set).unit == EXAMPLE:
+        estimate = bootstrap.estimate(measure, statistics)
+    else:
+        # The stored interval is by example, which this set's pages do not show unless asked.
+        value = bootstrap.score(measure, statistics)
+        estimate = None if value is None else Estimate(value)
     return {
         "metric": metric.name,
         "options": dataclasses.asdict(metric),

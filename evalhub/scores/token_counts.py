@@ -16,6 +16,7 @@ from evalhub.benchmarks.caching import cached
 from evalhub.benchmarks.loading import load_column
 from evalhub.benchmarks.models import CountedText, EvalSet, Job, Run
 from evalhub.jobs import queue
+from evalhub.scores import preparing
 from evalhub.scores.matrices import pack_arrays, unpack_arrays
 from evalhub.scores.scored_texts import scored_outputs, scored_sample
 from scoring.evaluation.unicode_forms import OneForm
@@ -187,6 +188,7 @@ def _tag(lease: queue.Lease) -> None:
     with lease.finishing():
         if tagging_key(EvalSet.objects.select_for_update().get(pk=eval_set.pk)) == lease.job.key:
             tagging.replace_machine_tags(eval_set=eval_set, positions=found)
+            lease.sequel = preparing.start_preparing(eval_set)
 
 
 def _is_obsolete(job: Job) -> bool:

@@ -7,6 +7,7 @@ from wsgiref.types import WSGIApplication
 
 from django.conf import settings
 
+from evalhub.serving.warming import warm_up
 from evalhub.turns import taking_turns
 
 # How long a thread waits for a busy one to hand over the interpreter lock. Python's default is ten times as long.
@@ -15,6 +16,7 @@ _SWITCH_SECONDS = 0.0005
 
 def prepared(application: WSGIApplication) -> WSGIApplication:
     import_module(settings.ROOT_URLCONF)
+    warm_up()
     # A full collection stops every thread, and would spend most of its time on what the imports have made.
     gc.freeze()
     sys.setswitchinterval(_SWITCH_SECONDS)

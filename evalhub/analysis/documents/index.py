@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from evalhub.analysis.ordering import Positions
 from evalhub.analysis.selection import Filter, Selection
 from evalhub.benchmarks.caching import cached
-from evalhub.benchmarks.loading import TagIndex, load_tags
+from evalhub.benchmarks.loading import TagIndex, load_resampling, load_tags
 from evalhub.benchmarks.models import EvalSet
 from scoring.errors import InputError
 from scoring.formats.names import spelt_as
@@ -54,7 +54,7 @@ class DocumentIndex:
 
 
 def has_documents(eval_set: EvalSet) -> bool:
-    return cached(("has documents", eval_set.stamp), eval_set.examples.exclude(document="").exists)
+    return load_resampling(eval_set).documents > 0
 
 
 def load_documents(eval_set: EvalSet) -> DocumentIndex:

@@ -7,16 +7,15 @@ from django.views.decorators.http import require_safe
 
 from evalhub.analysis import common, rankings
 from evalhub.analysis.leaderboard import Leaderboard, best_first, build_leaderboard, find_disagreements
+from evalhub.analysis.prepared import prepare_if_missing
 from evalhub.analysis.selection import Selection
 from evalhub.analysis.sort_keys import SortKey
-from evalhub.analysis.tag_scores import build_tag_scores
+from evalhub.analysis.tag_scores import tag_scores_of_page
 from evalhub.analysis.unscored import count_unscored
 from evalhub.analysis.views import polling
 from evalhub.benchmarks import access
 from evalhub.presentation.downloads import table_file
 from scoring.metric import Measure
-
-TAGS_SHOWN = 60
 
 
 @dataclass(frozen=True)
@@ -71,9 +70,11 @@ def leaderboard(request: HttpRequest, task: str, eval_set: str) -> HttpResponse:
         "compare_metric": rankings.compare_metric(board.focus),
         "offer": common.offer(selection, results),
         "disagreements": find_disagreements(selection),
-        "by_tag": build_tag_scores(selection, board, TAGS_SHOWN),
+        "by_tag": tag_scores_of_page(selection, board),
         "signatures": [(name, results.metrics[name], signature) for name, signature in results.signatures.items()],
         "further_scores": len(results.outside.keys() - {measure.name for measure in board.measures}),
         "has_more_measures": len(results.measures) > len(results.featured()),
     }
+    if not selection.chosen_systems:
+        prepare_if_missing(results)
     return render(request, "analysis/leaderboard.html", context)
