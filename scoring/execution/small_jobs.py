@@ -14,7 +14,7 @@ from scoring.metric import Metric
 
 # The characters of outputs and references, times the metrics. NumPy counts this many in the time that numba takes to
 # load. One system on WMT24's 998 paragraphs has 440,000.
-MOST_CHARACTERS = 8_000_000
+MOST_CHARACTERS = 5_000_000
 
 _is_small: ContextVar[bool | None] = ContextVar("is_small", default=None)
 _used_before: set[str] = set()

@@ -3,7 +3,7 @@
 import importlib
 import re
 from collections.abc import Container
-from functools import lru_cache
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -16,6 +16,7 @@ F = TypeVar("F", bound=type[Format])
 K = TypeVar("K", bound=type[Kind])
 
 _BUILT_IN = re.compile(r"scoring\.(\w+\.kind|\w+\.metrics\.\w+|(\w+\.)?formats\.\w+)")
+_METRIC_FILES = "*/metrics/*.py"
 
 # Built-in metrics whose names were free in an earlier release. A user's metric of such a name takes their place.
 GIVING_WAY = frozenset({"comet", "exact_match", "judge", "mrr@10", "rouge_lsum", "token_f1"})
@@ -80,24 +81,31 @@ def load_built_ins() -> None:
     load_built_in_metrics()
 
 
+@cache
 def load_built_in_kinds() -> None:
     """With their formats."""
-    _load("*/kind.py", "formats/*.py", "*/formats/*.py")
+    for module in _modules("*/kind.py", "formats/*.py", "*/formats/*.py"):
+        importlib.import_module(module)
 
 
+@cache
 def load_built_in_metrics() -> None:
-    _load("*/metrics/*.py")
+    for module in _modules(_METRIC_FILES):
+        importlib.import_module(module)
 
 
 def load_module_of_metric(name: str) -> None:
     """Most metrics are in a module of their own name, so a command that needs one need not load the others."""
-    if name.isascii() and name.isidentifier():
-        _load(f"*/metrics/{name}.py")
+    if name not in metrics:
+        for module in _modules(_METRIC_FILES):
+            if module.endswith(f".metrics.{name}"):
+                importlib.import_module(module)
 
 
-@lru_cache
-def _load(*patterns: str) -> None:
+@cache
+def _modules(*patterns: str) -> list[str]:
     root = Path(__file__).parents[1]
-    for path in sorted(path for pattern in patterns for path in root.glob(pattern) if path.stem.isidentifier()):
-        parts = path.relative_to(root).with_suffix("").parts
-        importlib.import_module(".".join(("scoring", *parts)).removesuffix(".__init__"))
+    paths = sorted(path.relative_to(root).with_suffix("") for pattern in patterns for path in root.glob(pattern))
+    return [
+        ".".join(("scoring", *path.parts)) for path in paths if path.name.isidentifier() and path.name != "__init__"
+    ]
