@@ -16,6 +16,7 @@ from evalhub.presentation.scores import axis_title, score_cells
 from evalhub.presentation.tables import Cell, Column
 from scoring.human.metrics.human import human_statistics
 from scoring.human.scores import system_scores, z_scored
+from scoring.natural_order import in_natural_order
 from scoring.stats.bootstrap import Bootstrap
 from scoring.stats.intervals import ALPHA
 from scoring.stats.preference import Preference, bradley_terry, grouped_sign_test, head_to_head
@@ -34,7 +35,9 @@ class SystemScores:
         if not protocol.rates_outputs:
             self._method = "against the gold that this session's raters made"
         values = ratings.item_values()
-        self.statistics = {system: human_statistics(values[system], eval_set.size) for system in sorted(values)}
+        self.statistics = {
+            system: human_statistics(values[system], eval_set.size) for system in in_natural_order(values)
+        }
         rated = np.zeros(eval_set.size, dtype=bool)
         for each in self.statistics.values():
             rated |= each.covered

@@ -36,6 +36,7 @@ from evalhub.benchmarks.media import media_urls
 from evalhub.presentation.choices import choices_json
 from evalhub.presentation.sources import shown_media, sources_json
 from scoring.errors import InputError
+from scoring.natural_order import in_natural_order
 
 
 @extend_schema(tags=["sessions"])
@@ -66,7 +67,7 @@ class SessionView(View):
             "suggested_by": session.suggested_by,
             "task": session.eval_set.task.slug,
             "set": session.eval_set.slug,
-            "systems": sorted(session.runs.values_list("system__name", flat=True)),
+            "systems": in_natural_order(session.runs.values_list("system__name", flat=True)),
             "annotators": sorted(session.participants.values_list(full_name("rater__"), flat=True)),
             "examples": len(session.positions),
             "documents": documents.count(session) if session.whole_documents else None,

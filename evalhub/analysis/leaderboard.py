@@ -1,6 +1,6 @@
 """Which system is better: every measure on the selected slice, with intervals and ties."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from django.utils.functional import cached_property
@@ -32,6 +32,8 @@ from scoring.stats.bootstrap import Bootstrap
 from scoring.stats.disagreement import Disagreement
 from scoring.stats.rankings import Standing
 from scoring.stats.significance import Part
+
+_MOST_TIES_LISTED = 500
 
 
 @dataclass(frozen=True)
@@ -107,6 +109,11 @@ class Leaderboard:
         """The ranked rows that start a cluster. There are lines only while the best are on top."""
         return cluster_starts([row.rank for row in self.ranked_rows]) if self.sort == best_first(self.focus) else set()
 
+    @cached_property
+    def lists_ties(self) -> bool:
+        """Ties grow with the square of the systems, so a page with many fetches each list when it is opened."""
+        return sum(len(row.rank.tied_with) for row in self.rows) <= _MOST_TIES_LISTED
+
     @property
     def partial_rows(self) -> list[Row]:
         return [row for row in self.rows if row.is_partial]
@@ -121,6 +128,14 @@ class Leaderboard:
         return any(row.cells[self.focus.name].value is not None for row in self.rows)
 
     @property
+    def tied_with_best(self) -> dict[str, list[str]]:
+        """By measure, the systems that cannot be told from its best."""
+        return {
+            each.name: [row.system for row in self.rows if row.cells[each.name].tied_with_best]
+            for each in self.measures
+        }
+
+    @property
     def autorank_json(self) -> dict[str, object]:
         if self.autorank is None:
             return {}
@@ -132,6 +147,10 @@ class Leaderboard:
             "autorank_signature": self.autorank.signature,
             "autorank_notes": self.autorank.notes,
         }
+
+    def first_systems(self, most: int | None) -> list[str]:
+        """The first so many in the order of the rows, and the baseline."""
+        return [row.system for at, row in enumerate(self.rows) if not most or at < most or row.system == self.baseline]
 
     def table(self, *, brief: bool = False) -> Table:
         """A `brief` one fits a page of a paper: where AutoRank ranks, its metrics go without intervals."""
@@ -151,9 +170,15 @@ class Leaderboard:
             [*self.notes, *filter(None, [self.minimum])],
         )
         selection = self.average.selection
-        ranks = [row.rank for row in self.ranked_rows] if rankings.asks_for_ranks(selection) else []
-        unit, references = selection.resampling.csv_unit, selection.results.references
-        return replace(table, resampled_by=unit, ranks=ranks, rules=self.rules, references=references)
+        return replace(
+            table,
+            resampled_by=selection.resampling.csv_unit,
+            ranks=[] if rankings.declines_ranks(selection) else [row.rank for row in self.ranked_rows],
+            ranks_trail=not selection.get("ranks"),
+            rules=self.rules,
+            references=selection.results.references,
+            versions={row.system: row.run.version for row in self.rows},
+        )
 
     def chart(self) -> IntervalChart:
         series = Series(self.focus.label, [row.cells[self.focus.name] for row in self.rows])
@@ -175,10 +200,13 @@ def baseline_of(selection: Selection) -> str:
     return baseline if baseline in selection.results.runs else ""
 
 
-def slice_cells(selection: Selection, bootstrap: Bootstrap, measure: Measure) -> dict[str, Cell]:
+def slice_cells(
+    selection: Selection, bootstrap: Bootstrap, measure: Measure, among: Collection[str] = ()
+) -> dict[str, Cell]:
+    """Of all systems, or of those that are compared `among` themselves. AutoRank is always taken over all."""
     if measure is AUTORANK:
-        return autorank_cells(rankings.autorank_of(selection, bootstrap), baseline_of(selection))
-    systems = selection.results.statistics(measure)
+        return autorank_cells(rankings.autorank_of(selection, bootstrap), baseline_of(selection), among)
+    systems = {name: own for name, own in selection.results.statistics(measure).items() if not among or name in among}
     partial = selection.results.partial(measure, selection.mask if bootstrap.average else bootstrap.mask)
     cells = cells_with_ties(bootstrap, measure, systems, partial)
     return tested_against(baseline_of(selection), cells, bootstrap, measure, systems)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from evalhub.benchmarks.models import EvalSet, Score
 from evalhub.scores import outside
-from scoring.formats.names import name_key
+from scoring.natural_order import NaturalKey, natural_key
 from scoring.outside.metrics.outside import OUTSIDE, SELF_REPORTED, Outside, of_whole_set
 from scoring.outside.numbers import decimals_for
 from scoring.outside.percentages import is_percent
@@ -76,10 +76,10 @@ def outside_columns(eval_set: EvalSet, scores: Iterable[Score], taken: Collectio
     return columns
 
 
-def _place(column: OutsideColumn) -> tuple[bool, bool, bool, str]:
+def _place(column: OutsideColumn) -> tuple[bool, bool, bool, NaturalKey]:
     """The first ranks a set that has no metrics. It should have intervals, and not be what a submitter reports."""
     metric = column.metric
-    return metric.self_reported, column.is_whole, not metric.by_people, name_key(metric.measure)
+    return metric.self_reported, column.is_whole, not metric.by_people, natural_key(metric.measure)
 
 
 def outdated_note(systems_by_score: Mapping[str, Sequence[str]]) -> str:

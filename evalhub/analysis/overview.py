@@ -18,6 +18,7 @@ from evalhub.scores import outside, scheduling
 from scoring.evaluation.coverage import are_too_few
 from scoring.human.metrics.human import Human
 from scoring.metric import Measure, Metric
+from scoring.natural_order import sorted_by_name
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,7 @@ class SetSummary:
 
 
 def summarise_sets(user: Visitor, tasks: Sequence[Task]) -> dict[Task, list[SetSummary]]:
-    sets = list(EvalSet.objects.live().filter(task__in=tasks).select_related("task").defer("report"))
+    sets = sorted_by_name(EvalSet.objects.live().filter(task__in=tasks).select_related("task").defer("report"))
     runs = Run.objects.live().filter(access.seen_systems(user), eval_set__task__in=tasks)
     newest: dict[int, dict[int, Run]] = defaultdict(dict)
     for run in runs.select_related("system").defer("report").order_by("version"):
@@ -48,7 +49,7 @@ def summarise_sets(user: Visitor, tasks: Sequence[Task]) -> dict[Task, list[SetS
     stored = Score.objects.filter(run__eval_set__task__in=tasks, name__in=first_metrics)
     by_run = {(score.run_id, score.name): score for score in stored}
 
-    summaries: dict[Task, list[SetSummary]] = {task: [] for task in tasks}
+    summaries: dict[Task, list[SetSummary]] = {task: [] for task in sorted_by_name(tasks)}
     for eval_set in sets:
         own = {run.system.name: run for run in newest[eval_set.pk].values()}
         summary = _summary(eval_set, own, headlines[eval_set], by_run)

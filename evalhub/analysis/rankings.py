@@ -27,8 +27,8 @@ def focus_of(selection: Selection, name: str) -> Measure:
     return AUTORANK if asks_for_autorank(selection) and not name else find_measure(selection.results, name)
 
 
-def asks_for_ranks(selection: Selection) -> bool:
-    return selection.get("ranks").lower() not in ("", "0", "false", "no")
+def declines_ranks(selection: Selection) -> bool:
+    return selection.get("ranks").lower() in ("0", "false", "no")
 
 
 def compare_metric(measure: Measure) -> str:
@@ -78,6 +78,14 @@ def part_of(average: Average, measure: Measure) -> Part:
     if measure is AUTORANK:
         return autorank_of(average.selection, average.bootstrap)
     return Part(average.bootstrap, measure, ranked_matrices(average.selection, measure))
+
+
+def systems_in_order(selection: Selection, measure: Measure) -> list[str]:
+    """Best first, and then the unranked ones. Nothing is resampled, so it is far cheaper than a ranking."""
+    scores, sign = part_of(Average(selection), measure).scores, -1 if measure.higher_is_better else 1
+    ranked = sorted(scores, key=lambda system: sign * scores[system])
+    unranked = (system for system in selection.results.runs if system not in scores)
+    return [*ranked, *sorted(unranked, key=selection.partial.__contains__)]
 
 
 def measure_stamp(selection: Selection, measure: Measure) -> Hashable:

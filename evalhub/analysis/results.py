@@ -210,6 +210,11 @@ class Results:
             return None
         return cached(("sentences", score.stamp, measure.name), lambda: measure.sentence_scores(load_statistics(score)))
 
+    def all_sentence_scores(self, measure: Measure, systems: Iterable[str]) -> dict[str, Floats]:
+        """Of those of `systems` that have a score."""
+        matrices = self.statistics(measure)
+        return {system: measure.sentence_scores(matrices[system]) for system in systems if system in matrices}
+
     @cached_property
     def signatures(self) -> dict[str, str]:
         # One system's signature may name a further rule that its outputs called for, so the longest is shown.

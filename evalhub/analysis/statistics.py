@@ -1,16 +1,18 @@
 """What a slice is made of: counts, tags, sentence scores and frequent n-grams."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
 from django.utils.functional import cached_property
 
 from evalhub.analysis.leaderboard import slice_notes
+from evalhub.analysis.rankings import systems_in_order
 from evalhub.analysis.selection import Selection
 from evalhub.analysis.text_filters import examples_link, joined, span
 from evalhub.analysis.texts import Texts
 from evalhub.benchmarks.caching import cached
+from evalhub.benchmarks.models import Run
 from evalhub.presentation.listings import Listing
 from evalhub.presentation.set_statistics import ScoreFigures, TagFigures
 from evalhub.presentation.tables import Cell, Column, Table
@@ -38,8 +40,12 @@ class _Page:
     selection: Selection
 
     @cached_property
+    def runs(self) -> Mapping[str, Run]:
+        return self.selection.results.runs
+
+    @cached_property
     def texts(self) -> Texts:
-        return Texts(self.selection.eval_set, self.selection.results.runs)
+        return Texts(self.selection.eval_set, self.runs)
 
     @cached_property
     def link(self) -> Callable[..., str]:
@@ -50,11 +56,24 @@ class _Page:
         return self.selection.count == self.selection.eval_set.size
 
 
+@dataclass(frozen=True)
 class SetStatistics(_Page):
+    # A page has room for only so many systems, and then shows the best.
+    most_systems: int | None = None
+
+    @cached_property
+    def runs(self) -> Mapping[str, Run]:
+        runs = self.selection.results.runs
+        if self.most_systems is None or len(runs) <= self.most_systems:
+            return runs
+        return {name: runs[name] for name in systems_in_order(self.selection, self.measure)[: self.most_systems]}
+
     @cached_property
     def profiles(self) -> dict[Stream, Profile]:
+        corpus = self.texts.corpus_reader()
+
         def of_slice(stream: Stream) -> Profile:
-            return Profile.of(self.texts.corpus(stream).within(self.selection.mask))
+            return Profile.of(corpus(stream).within(self.selection.mask))
 
         return {
             stream: Profile.from_json(text.profile)
@@ -92,10 +111,10 @@ class SetStatistics(_Page):
         results, mask = self.selection.results, self.selection.mask
 
         def compute() -> Distributions:
-            scores = {system: results.sentence_scores(system, self.measure) for system in results.runs}
-            return distributions({system: own[mask] for system, own in scores.items() if own is not None})
+            scores = results.all_sentence_scores(self.measure, self.runs)
+            return distributions({name: own[mask] for name, own in scores.items()})
 
-        return cached(("distributions", self.selection.stamp, self.measure.name), compute)
+        return cached(("distributions", self.selection.stamp, self.measure.name, tuple(self.runs)), compute)
 
     @cached_property
     def score_figures(self) -> ScoreFigures | None:

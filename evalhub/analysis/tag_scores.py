@@ -13,6 +13,8 @@ from evalhub.presentation.tables import Cell, Column, Table, lack_intervals
 from scoring.metric import Measure
 
 TAGS_SHOWN = 60
+# Each system takes a column.
+SYSTEMS_SHOWN = 30
 
 
 @dataclass(frozen=True)
@@ -64,28 +66,31 @@ class TagScores:
 
 
 def tag_scores_of_page(selection: Selection, board: Leaderboard) -> TagScores:
-    return build_tag_scores(selection, board, TAGS_SHOWN)
+    return build_tag_scores(selection, board, TAGS_SHOWN, SYSTEMS_SHOWN)
 
 
-def build_tag_scores(selection: Selection, board: Leaderboard, limit: int | None = None) -> TagScores:
+def build_tag_scores(
+    selection: Selection, board: Leaderboard, limit: int | None = None, most_systems: int | None = None
+) -> TagScores:
     """For the board's focus and order of systems. People's tags come before the machine's, and the largest first."""
     counts, machine, measure = selection.tag_counts, selection.tags.machine, board.focus
     tags = sorted(counts, key=lambda tag: (tag in machine, -counts[tag]))
     if selection.results.is_whole(measure):
         tags = []
+    systems = board.first_systems(most_systems)
+    among = frozenset(systems if len(systems) < len(board.rows) else ())
 
     def row(tag: str) -> TagRow:
         bootstrap = selection.resampling.bootstrap(selection.mask & selection.tags.mask(tag))
-        cells = slice_cells(selection, bootstrap, measure)
+        cells = slice_cells(selection, bootstrap, measure, among)
         return TagRow(tag, counts[tag], cells, tag in machine, [*selection.results.partial(measure, bootstrap.mask)])
 
     rows = prepared(
         selection.results,
-        ("tag scores", measure_stamp(selection, measure), board.baseline, limit),
+        ("tag scores", measure_stamp(selection, measure), board.baseline, limit, among),
         lambda: [*map(row, tags[:limit])],
     )
-    systems = [each.system for each in board.rows]
-    partial = [each.system for each in board.partial_rows]
+    partial = [each.system for each in board.partial_rows if each.system in systems]
     notes = [*table_notes(selection), *([baseline_note(board.baseline, partial)] if board.baseline else [])]
     resampling = selection.resampling
     minimum = resampling.minimum if lack_intervals(cell for each in rows for cell in each.cells.values()) else ""

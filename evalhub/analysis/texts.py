@@ -1,12 +1,13 @@
 """A set's counted texts, as far as the workers have got. Their tokens are loaded only when asked for."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 
 from django.utils.functional import cached_property
 
 from evalhub.analysis.awaited_work import AwaitedWork
 from evalhub.benchmarks.caching import cached
 from evalhub.benchmarks.models import CountedText, EvalSet, Job, Run
+from evalhub.benchmarks.read_ahead import ReadAhead
 from evalhub.scores import token_counts
 from scoring.errors import InputError
 from scoring.text.corpus_stats import Corpus
@@ -73,6 +74,13 @@ class Texts(AwaitedWork):
 
     def corpus(self, stream: Stream) -> Corpus:
         return token_counts.load_corpus(self._text(stream))
+
+    def corpus_reader(self) -> Callable[[Stream], Corpus]:
+        """`corpus` for a caller that goes through all the texts in their order."""
+        pks = (text.pk for text in self.counted.values())
+        # A text's tokens take several times the room of a metric's matrix.
+        tokens = ReadAhead(CountedText.objects.all(), "tokens", pks, examples=5 * self.eval_set.size)
+        return lambda stream: token_counts.load_corpus(self._text(stream), tokens)
 
     @property
     def _reference_streams(self) -> list[Stream]:

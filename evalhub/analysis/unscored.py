@@ -1,5 +1,6 @@
 """The outputs that a metric failed on: how many they are, and the filter that opens them."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,9 +9,9 @@ from evalhub.analysis.results import Results
 from evalhub.analysis.selection import Filter, Selection
 from evalhub.analysis.sort_keys import SortKey
 from evalhub.benchmarks.caching import cached
-from evalhub.benchmarks.loading import load_answered
-from evalhub.benchmarks.models import Score
-from evalhub.scores.matrices import load_statistics
+from evalhub.benchmarks.loading import load_all_answered
+from evalhub.benchmarks.models import Reason, Score
+from evalhub.scores.matrices import load_together
 from scoring.metric import Mask, Measure
 
 PARAMETER = "unscored"
@@ -29,27 +30,31 @@ class Unscored:
         return sum(self.outputs.values())
 
 
-def _unscored(results: Results, system: str, measure: Measure) -> Mask:
-    """The examples that the system has an output for, and that its score leaves out."""
-    score = results.score(system, measure)
-    if score is None or score.covered == results.eval_set.size:
-        return np.zeros(results.eval_set.size, dtype=bool)
-    return load_answered(results.eval_set, results.runs[system]) & ~load_statistics(score).covered
+def _unscored(results: Results, scores: Mapping[str, Score]) -> dict[str, Mask]:
+    """By system, the examples that it has an output for, and that its score leaves out."""
+    answered = load_all_answered(results.eval_set, {system: results.runs[system] for system in scores})
+    return {system: answered[system] & ~own.covered for system, own in load_together(scores).items()}
 
 
-def _has_failed(score: Score | None, examples: int) -> bool:
+def _with_gaps(results: Results, measure: Measure) -> dict[str, Score]:
+    scores = {system: results.score(system, measure) for system in results.runs}
+    return {system: score for system, score in scores.items() if score and score.covered != results.eval_set.size}
+
+
+def _failed(scores: Mapping[str, Score]) -> dict[str, Score]:
     """An example that a metric leaves out without a word, such as a query that nobody judged, is no failure."""
-    if score is None or score.covered == examples:
-        return False
-    return cached(("has causes", score.stamp), score.reasons.filter(is_cause=True).exists)
+    causes = Reason.objects.filter(score__in=scores.values(), is_cause=True).values_list("score", flat=True)
+    key = ("have causes", frozenset(score.stamp for score in scores.values()))
+    failed = cached(key, lambda: set(causes.distinct())) if scores else set()
+    return {system: score for system, score in scores.items() if score.pk in failed}
 
 
 def count_unscored(selection: Selection) -> dict[str, Unscored]:
     """By the name of each computed measure that has any. Whether a metric failed may tell of hidden gold."""
     results, found = selection.results, {}
     for measure in [] if selection.hides_gold else results.computed:
-        failed = (each for each in results.runs if _has_failed(results.score(each, measure), results.eval_set.size))
-        counts = {system: int((_unscored(results, system, measure) & selection.mask).sum()) for system in failed}
+        unscored = _unscored(results, _failed(_with_gaps(results, measure)))
+        counts = {system: int((own & selection.mask).sum()) for system, own in unscored.items()}
         if any(counts.values()):
             found[measure.name] = Unscored(measure, {system: count for system, count in counts.items() if count})
     return found
@@ -61,7 +66,7 @@ def _mask(selection: Selection, value: str) -> Mask:
     if asked.system:
         results = Results(selection.eval_set, {asked.system: selection.runs.get(asked.system)})
     measure, nothing = results.measure(asked.key), np.zeros(selection.eval_set.size, dtype=bool)
-    return np.any([nothing, *(_unscored(results, system, measure) for system in results.runs)], axis=0)
+    return np.any([nothing, *_unscored(results, _with_gaps(results, measure)).values()], axis=0)
 
 
 FILTER = Filter(

@@ -19,8 +19,8 @@ from evalhub.benchmarks.models import EvalSet, Run, Score
 from evalhub.presentation.history import HistoryChart, Point
 from evalhub.presentation.scores import axis_title, score_cells
 from evalhub.presentation.tables import Cell, Column, Table, mark_extremes, split_rows
-from evalhub.scores.matrices import load_statistics
-from scoring.metric import Measure
+from evalhub.scores.matrices import load_together
+from scoring.metric import Measure, Statistics
 from scoring.stats.units import EXAMPLE
 
 VERSION = "version"
@@ -74,6 +74,7 @@ class History:
         self._partial = self.results.partial(self.focus, selection.mask)
         self._partial_by = {each.name: self.results.partial(each, selection.mask) for each in self.measures}
         self.offer = common.offer(selection, self.results)
+        self._matrices: dict[Measure, dict[str, Statistics]] = {}
         self._notes = NoteColumns(runs)
         self.axis = self._choose_axis(selection.get("x"))
         self.note_names = self._notes.featured(self.axis)
@@ -145,20 +146,30 @@ class History:
         return replace(self._estimate(run, measure), partial=self._name_of(run) in self._partial_by[measure.name])
 
     def _estimate(self, run: Run, measure: Measure) -> Cell:
-        score, selection = self.results.score(self._name_of(run), measure), self._selection
-        if score is None:
+        name, selection = self._name_of(run), self._selection
+        if (score := self.results.score(name, measure)) is None:
             return Cell()
-        # A run may have hundreds of versions, and these need none of their matrices. A stored interval is by example.
-        is_stored = measure.name not in self.results.outside and measure in self.results.headlines
-        is_stored &= score.low is not None and selection.resampling.unit == EXAMPLE
-        if is_stored and selection.count == selection.eval_set.size == score.covered:
+        if self._is_stored(score, measure):
             return Cell(score.value, score.low, score.high, measure.decimals)
         resampled = selection.eval_set.stamp, selection.resampling.unit
         key: Hashable = ("version", score.stamp, measure.name, selection.mask_digest, *resampled)
-        return cached(key, lambda: self._sliced(score, measure))
+        return cached(key, lambda: self._sliced(name, measure))
 
-    def _sliced(self, score: Score, measure: Measure) -> Cell:
-        return score_cells(self._selection.bootstrap, measure, {"": load_statistics(score)}).get("", Cell())
+    def _is_stored(self, score: Score, measure: Measure) -> bool:
+        """Then hundreds of versions need none of their matrices. A stored interval is by example."""
+        selection = self._selection
+        is_stored = measure.name not in self.results.outside and measure.name in (
+            each.name for each in self.results.headlines
+        )
+        is_stored &= score.low is not None and selection.resampling.unit == EXAMPLE
+        return is_stored and selection.count == selection.eval_set.size == score.covered
+
+    def _sliced(self, name: str, measure: Measure) -> Cell:
+        if measure not in self._matrices:
+            scores = {each: score for each in self.results.runs if (score := self.results.score(each, measure))}
+            needed = {each: score for each, score in scores.items() if not self._is_stored(score, measure)}
+            self._matrices[measure] = load_together(needed)
+        return score_cells(self._selection.bootstrap, measure, {"": self._matrices[measure][name]}).get("", Cell())
 
     @property
     def versions(self) -> list[Version]:

@@ -34,7 +34,7 @@ RESAMPLE = OpenApiParameter(
 )
 AVERAGE = OpenApiParameter("average", str, description="Tags, with commas between. A score is the mean of theirs.")
 AUTORANK = OpenApiParameter("autorank", str, description="AutoRank's metrics, with commas between, or `all`.")
-RANKS = OpenApiParameter("ranks", bool, description="Adds the ranges of ranks and the clusters to CSV and LaTeX.")
+RANKS = OpenApiParameter("ranks", bool, description="`false` leaves the ranks, clusters and ties out of CSV and LaTeX.")
 
 
 def formats(*names: str) -> OpenApiParameter:

@@ -46,6 +46,7 @@ class ScoresSerializer(ResampledSerializer):
     versions = serializers.DictField(child=serializers.IntegerField())
     ranked_by = serializers.CharField()
     ranks = serializers.DictField(child=StandingSerializer())
+    tied_with_best = serializers.DictField(child=NamesField(), help_text="By measure, the systems tied with its best.")
     clusters = serializers.DictField(child=serializers.IntegerField(), help_text="Each beats all later ones.")
     autorank = serializers.DictField(child=serializers.FloatField(), required=False, help_text="If it is asked for.")
     autorank_signature = serializers.CharField(required=False)

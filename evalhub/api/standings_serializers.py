@@ -28,6 +28,7 @@ class MeanSerializer(serializers.Serializer):
     best_rank = serializers.IntegerField(allow_null=True, help_text="Null where there are no tests.")
     worst_rank = serializers.IntegerField(allow_null=True)
     cluster = serializers.IntegerField(allow_null=True, help_text="It is significantly better than all later clusters.")
+    tied_with = NamesField()
 
 
 class RankingSerializer(serializers.Serializer):

@@ -3,12 +3,14 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
+from functools import cache, partial
 
 import numpy as np
+from django.db.models import Count
 from numpy.typing import NDArray
 
 from evalhub.benchmarks.caching import cached
-from evalhub.benchmarks.models import EvalSet, Run, Score, Tag
+from evalhub.benchmarks.models import EvalSet, Prediction, Run, Score, Tag
 from scoring import data
 from scoring.evaluation.coverage import Coverage
 from scoring.execution.sampling import sample
@@ -119,22 +121,37 @@ def load_column(eval_set: EvalSet, stream: Stream) -> list[str | None]:
 
 def load_answered(eval_set: EvalSet, run: Run) -> Mask:
     """The examples that a run has an output for."""
+    return load_all_answered(eval_set, {"": run})[""]
 
-    def read() -> Mask:
-        predictions = run.predictions.filter(position__lt=eval_set.size)
-        mask = np.full(eval_set.size, predictions.count() == eval_set.size)
-        if not mask.any():
-            mask[list(predictions.values_list("position", flat=True))] = True
-        return mask
 
-    return cached(("answered", eval_set.stamp, run.pk, run.digest), read)
+def load_all_answered(eval_set: EvalSet, runs: Mapping[str, Run]) -> dict[str, Mask]:
+    """`load_answered` for any number of runs, in at most two queries."""
+    masks: dict[int, Mask] = {}
+    unread = {run.pk for run in runs.values()}
+
+    def read(run: Run) -> Mask:
+        if not masks:
+            predictions = Prediction.objects.filter(position__lt=eval_set.size)
+            counts = dict(predictions.filter(run__in=unread).values_list("run").annotate(Count("position")))
+            masks.update({pk: np.full(eval_set.size, counts.get(pk) == eval_set.size) for pk in unread})
+            with_gaps = [pk for pk, count in counts.items() if count < eval_set.size]
+            for pk, position in predictions.filter(run__in=with_gaps).values_list("run", "position").iterator():
+                masks[pk][position] = True
+        return masks[run.pk]
+
+    found = {}
+    for name, run in runs.items():
+        found[name] = cached(("answered", eval_set.stamp, run.pk, run.digest), partial(read, run))
+        unread.discard(run.pk)
+    return found
 
 
 def load_coverage(eval_set: EvalSet, runs: Mapping[str, Run], scores: Iterable[Score]) -> Coverage:
     """The outputs of a run are not looked at if one of `scores` shows that it covers the whole set."""
     whole = {score.run_id for score in scores if score.covered == eval_set.size}
-    in_doubt = (name for name, run in runs.items() if run.pk not in whole)
-    return Coverage.of(eval_set.task.kind, in_doubt, lambda name: load_answered(eval_set, runs[name]))
+    in_doubt = {name: run for name, run in runs.items() if run.pk not in whole}
+    answered = cache(partial(load_all_answered, eval_set, in_doubt))
+    return Coverage.of(eval_set.task.kind, in_doubt, lambda name: answered()[name])
 
 
 def load_outputs(run: Run) -> list[data.Output | None]:

@@ -9,6 +9,7 @@ from evalhub.accounts.roles import Right
 from evalhub.benchmarks import access, history
 from evalhub.benchmarks.models import EvalSet, Publication, Run, System, Task
 from scoring.errors import InputError
+from scoring.natural_order import in_natural_order
 
 Switch = System | Publication
 
@@ -29,7 +30,7 @@ def is_published(run: Run) -> bool:
 def sets_of(system: System, *, published: bool) -> list[str]:
     """The slugs of the sets on which it is published, or private."""
     runs = system.runs.exclude(version=None).with_publication().filter(eval_set__archived=False, published=published)
-    return sorted(set(runs.values_list("eval_set__slug", flat=True)))
+    return in_natural_order(set(runs.values_list("eval_set__slug", flat=True)))
 
 
 def admit(run: Run) -> None:

@@ -1,6 +1,6 @@
 """What the versions of a set's systems are called."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
 
 from django.utils.functional import cached_property
@@ -24,6 +24,12 @@ def versioned_name(run: Run, systems: Container[str], version: int | None = None
     return f"{run.system.name}@{number}"
 
 
+def in_order(runs: Iterable[Run], *, newest_first: bool = False) -> list[Run]:
+    """By their systems' names, and then by version."""
+    sign = -1 if newest_first else 1
+    return sorted(runs, key=lambda run: (natural_key(run.system.name), sign * (run.version or 0)))
+
+
 @dataclass(frozen=True)
 class Runs:
     """Every run of a set. `GPT-4` names a system's newest version, `GPT-4@2` a particular one."""
@@ -36,7 +42,7 @@ class Runs:
         """The runs that `user` may see. Without a user, as for a worker, unpublished ones are included."""
         runs = eval_set.runs.live().with_publication().select_related("system").defer("report")
         runs = runs if user is None else runs.filter(access.seen_systems(user))
-        ordered = sorted(runs, key=lambda run: (natural_key(run.system.name), run.version))
+        ordered = in_order(runs)
         newest = {run.system.name: run for run in ordered}
         return cls(newest, {versioned_name(run, newest): run for run in ordered if newest[run.system.name] != run})
 

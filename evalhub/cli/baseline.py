@@ -6,6 +6,8 @@ from pathlib import Path
 
 import click
 
+from scoring.natural_order import sorted_by_name
+
 
 @click.command()
 @click.argument("name", default="")
@@ -79,7 +81,7 @@ def _run_on_set(name: str, task_name: str, set_name: str, wait: bool, options: d
 
     task = tasks.find_task(task_name)
     if not (eval_set := tasks.find_set(task, set_name) if task else None):
-        names = ", ".join(each.slug for each in (task.sets.live() if task else ())) or "none"
+        names = ", ".join(each.slug for each in sorted_by_name(task.sets.live() if task else ())) or "none"
         raise InputError(f"Name a stored set with --task and --set. The task {task_name!r} has: {names}.")
     with show_progress(name) as progress:
         imported = run_baseline(eval_set=eval_set, name=name, user=None, progress=progress, options=options)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, TypeVar
 import click
 
 from evalhub.presentation.terminal import warn
+from scoring.natural_order import sorted_by_name
 
 if TYPE_CHECKING:
     from annotations.exchange.exports.finished_work import FinishedWork
@@ -96,6 +97,6 @@ def _set(task: "Task", name: str) -> "EvalSet":
     from scoring.errors import InputError
 
     if (eval_set := tasks.find_set(task, name)) is None:
-        slugs = ", ".join(each.slug for each in task.sets.live())
+        slugs = ", ".join(each.slug for each in sorted_by_name(task.sets.live()))
         raise InputError(f"Name a set with --set. The task {task.slug!r} has: {slugs or 'none'}.")
     return eval_set

@@ -25,6 +25,7 @@ from scoring.formats.base import Role
 from scoring.formats.inputs import ReadOptions
 from scoring.formats.limits import MAX_LANGUAGE_CHARACTERS, MAX_NAME_CHARACTERS
 from scoring.metric import Need
+from scoring.natural_order import sorted_by_name
 
 
 def _as_choice(label: str) -> str:
@@ -109,12 +110,15 @@ class UploadForm(ReadingForm):
     def __init__(self, user: User, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         may_create = access.may_create_tasks(user)
-        self.fields["task"] = forms.ModelChoiceField(
-            access.tasks_for(user, Right.MANAGE),
+        tasks = access.tasks_for(user, Right.MANAGE)
+        field = self.fields["task"] = forms.ModelChoiceField(
+            tasks,
             required=not may_create,
             to_field_name="slug",
             empty_label="A new task" if may_create else None,
         )
+        unchosen = [("", field.empty_label)] if may_create else []
+        field.widget.choices = [*unchosen, *((task.slug, str(task)) for task in sorted_by_name(tasks))]
 
     def clean_only_references(self) -> list[str]:
         return _listed(self.cleaned_data["only_references"])

@@ -20,6 +20,8 @@ _CLUSTERS = "% Every system above a rule is significantly better than every syst
 
 def to_latex(table: Table) -> str:
     """A booktabs table. tabulate cannot mix escaped text with bold cells, so only its escapes are used."""
+    ranked = zip(table.rows, table.ranks, strict=False)
+    ties = [f"{table.system_of(row)} is tied with {'; '.join(own.tied_with)}." for row, own in ranked if own.tied_with]
     table = for_readers(table)
     first_row, cells = next(iter(table.all_rows), ["" for _ in table.columns]), table.cells
     counts = [shared_count(row[at] for row in table.all_rows) for at in range(len(table.columns))]
@@ -38,7 +40,7 @@ def to_latex(table: Table) -> str:
         *([_UNRANKED] if any(cell.partial for cell in cells) else []),
         *([_RANKS] if any(rank.text for rank in table.ranks) else []),
         *([_CLUSTERS] if table.rules else []),
-        *(f"% {' '.join(note.split())}" for note in table.notes),
+        *(f"% {' '.join(note.split())}" for note in (*table.notes, *ties)),
         rf"\begin{{tabular}}{{{''.join('l' if isinstance(cell, str) else 'r' for cell in first_row)}}}",
         r"\toprule",
         " & ".join(headings) + r" \\",

@@ -1,5 +1,6 @@
 """A ranking as the cells and ranks of a table."""
 
+from collections.abc import Collection
 from dataclasses import replace
 
 from evalhub.presentation.scores import mark_rivals
@@ -12,7 +13,7 @@ from scoring.stats.significance import MeanScores
 def ranks_of(ranking: Ranking) -> dict[str, Rank]:
     """Best first."""
     return {
-        system: Rank(own.best_rank, own.worst_rank, ranking.clusters[system]) if own else Rank()
+        system: Rank(own.best_rank, own.worst_rank, ranking.clusters[system], own.tied_with) if own else Rank()
         for system in ranking.estimates
         for own in [ranking.standings.get(system)]
     }
@@ -27,10 +28,10 @@ def ranked_cells(ranking: Ranking) -> dict[str, Cell]:
     return {name: replace(cell, tied_with_best=name in tied and not cell.best) for name, cell in cells.items()}
 
 
-def autorank_cells(autorank: AutoRank, baseline: str = "") -> dict[str, Cell]:
+def autorank_cells(autorank: AutoRank, baseline: str = "", among: Collection[str] = ()) -> dict[str, Cell]:
     """Each system is tested only against the best and the baseline, so this is quick enough for every tag."""
     mean = MeanScores([autorank])
-    estimates = {system: mean.estimate(system) for system in mean.scores}
+    estimates = {system: mean.estimate(system) for system in mean.scores if not among or system in among}
     cells = mark_rivals({name: Cell(own.score, own.low, own.high) for name, own in estimates.items() if own}, AUTORANK)
     leader = next((system for system, cell in cells.items() if cell.best), "")
     for system, cell in cells.items():

@@ -252,6 +252,7 @@ class Standings:
             "systems": {
                 row.system: _estimate(row.mean)
                 | {"best_rank": row.rank.best_rank, "worst_rank": row.rank.worst_rank, "cluster": row.rank.cluster}
+                | {"tied_with": list(row.rank.tied_with)}
                 for row in self.rows
             },
             "incomplete": in_natural_order(row.system for row in self.incomplete),

@@ -2,7 +2,7 @@
 
 import csv
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import astuple, dataclass, replace
+from dataclasses import dataclass, field, replace
 from io import StringIO
 from itertools import pairwise
 
@@ -59,11 +59,12 @@ class Column:
 
 @dataclass(frozen=True, slots=True)
 class Rank:
-    """The ranks that a system may hold, and its cluster. Without tests it has neither."""
+    """The ranks that a system may hold, its cluster and its ties. Without tests it has none of these."""
 
     best_rank: int | None = None
     worst_rank: int | None = None
     cluster: int | None = None
+    tied_with: tuple[str, ...] = ()
 
     @property
     def text(self) -> str:
@@ -96,14 +97,20 @@ class Table:
     rules: Collection[int] = ()
     # The names in the column `system` that are a reference, rated like a system.
     references: Collection[str] = ()
+    # By the names in that column, the version of each system's outputs.
+    versions: Mapping[str, int | None] = field(default_factory=dict)
+    # Whether the ranks come unasked. In CSV they then follow the other columns, so that those keep their places.
+    ranks_trail: bool = False
 
     @property
     def all_rows(self) -> list[Sequence[str | Cell]]:
         return [*self.rows, *self.partial_rows]
 
+    def system_of(self, row: Sequence[str | Cell]) -> str:
+        return next((str(cell) for column, cell in zip(self.columns, row, strict=True) if column.name == "system"), "")
+
     def is_reference(self, row: Sequence[str | Cell]) -> bool:
-        named = (cell for column, cell in zip(self.columns, row, strict=True) if column.name == "system")
-        return next(named, "") in self.references
+        return self.system_of(row) in self.references
 
     @property
     def cells(self) -> list[Cell]:
@@ -179,22 +186,42 @@ def _csv_rows(table: Table) -> list[Sequence[object]]:
     fields = [estimate if column.has_interval else {"": "value"} for column in table.columns]
     header = [column.name + suffix for column, own in zip(table.columns, fields, strict=True) for suffix in own]
     rows = [
-        [_csv_value(cell, field) for cell, own in zip(row, fields, strict=True) for field in own.values()]
+        [_csv_value(cell, name) for cell, own in zip(row, fields, strict=True) for name in own.values()]
         for row in table.all_rows
     ]
-    if table.ranks:
-        header += ["best_rank", "worst_rank", "cluster"]
-        rows = [[*row, *astuple(rank)] for row, rank in zip(rows, _padded_ranks(table), strict=True)]
-    if any(map(table.is_reference, table.all_rows)):
-        header.append("reference")
-        rows = [[*row, table.is_reference(own)] for row, own in zip(rows, table.all_rows, strict=True)]
-    if table.resampled_by:
-        header.append("resampled_by")
-        rows = [[*row, table.resampled_by] for row in rows]
-    if table.partial_rows:
-        header.append(table.apart.name)
-        rows = [[*row, number >= len(table.rows)] for number, row in enumerate(rows)]
+    for name, values in _further_columns(table).items():
+        # A score or a system may have any name, and keeps it.
+        header.append(name if name not in header else f"{name}_")
+        for row, value in zip(rows, values, strict=True):
+            row.append(value)
     return [header, *rows]
+
+
+def _further_columns(table: Table) -> dict[str, Sequence[object]]:
+    """What CSV says of each row after its scores."""
+    rows, ranks = table.all_rows, _padded_ranks(table) if table.ranks else []
+    ranges = {name: [getattr(rank, name) for rank in ranks] for name in ("best_rank", "worst_rank", "cluster") if ranks}
+    found: dict[str, Sequence[object]] = {} if table.ranks_trail else {**ranges}
+    if any(map(table.is_reference, rows)):
+        found["reference"] = [*map(table.is_reference, rows)]
+    if table.resampled_by:
+        found["resampled_by"] = [table.resampled_by for _ in rows]
+    found |= ranges
+    if ranks:
+        found["tied_with"] = ["; ".join(rank.tied_with) for rank in ranks]
+    if any(cell.tied_with_best for cell in table.cells):
+        found["tied_with_best"] = ["; ".join(_tied_with_best(table, row)) for row in rows]
+    if table.versions:
+        found["version"] = [table.versions.get(table.system_of(row)) for row in rows]
+    if table.partial_rows:
+        found[table.apart.name] = [number >= len(table.rows) for number in range(len(rows))]
+    return found
+
+
+def _tied_with_best(table: Table, row: Sequence[str | Cell]) -> list[str]:
+    """The columns in which a page marks the row's score with ≈."""
+    cells = zip(table.columns, row, strict=True)
+    return [column.name for column, cell in cells if isinstance(cell, Cell) and cell.tied_with_best]
 
 
 def stacked_csv(name: str, tables: Mapping[str, Table]) -> str:
@@ -212,18 +239,23 @@ def _padded_ranks(table: Table) -> list[Rank]:
 
 
 def for_readers(table: Table) -> Table:
-    """The ranks become a first column, and a reference is called one after its name."""
+    """The ranks become a first column. After its name, a system is called a reference or given a later version."""
     columns, rows, ranked = table.columns, [list(row) for row in table.all_rows], len(table.rows)
-    for row in filter(table.is_reference, rows):
-        at = [column.name for column in columns].index("system")
-        row[at] = f"{row[at]} (reference)"
+    for row in rows:
+        system = table.system_of(row)
+        version = table.versions.get(system) or 1
+        remarks = ["reference"] if table.is_reference(row) else []
+        if version > 1 and not system.endswith(f"@{version}"):
+            remarks.append(f"v{version}")
+        if remarks:
+            row[[column.name for column in columns].index("system")] = f"{system} ({', '.join(remarks)})"
     if any(rank.text for rank in table.ranks):
         columns = [Column("rank", "Rank"), *columns]
         rows = [[rank.text, *row] for rank, row in zip(_padded_ranks(table), rows, strict=True)]
     return replace(table, columns=columns, rows=rows[:ranked], partial_rows=rows[ranked:])
 
 
-def _csv_value(cell: str | Cell, field: str) -> object:
+def _csv_value(cell: str | Cell, name: str) -> object:
     if isinstance(cell, str):
-        return cell if field == "value" else None
-    return getattr(cell, field)
+        return cell if name == "value" else None
+    return getattr(cell, name)

@@ -11,11 +11,10 @@ from numpy.typing import NDArray
 
 from evalhub.benchmarks.caching import cached
 from evalhub.benchmarks.models import Score
+from evalhub.benchmarks.read_ahead import ReadAhead
 from scoring.metric import Statistics
 
 _DETAIL = "detail."
-# In examples.
-_SMALL = 10_000
 
 
 def pack_arrays(arrays: Mapping[str, NDArray[Any]]) -> bytes:
@@ -50,14 +49,11 @@ def load_statistics(score: Score) -> Statistics:
 
 
 def load_together(scores: Mapping[str, Score]) -> dict[str, Statistics]:
-    """Small matrices are read in one query, since a set may have a thousand of them."""
-    if any(score.covered > _SMALL for score in scores.values()):
-        return {name: load_statistics(score) for name, score in scores.items()}
-    blobs: dict[int, bytes | memoryview] = {}
+    """In as few queries as their size allows, since a set may have a thousand of them."""
+    examples = max((score.covered for score in scores.values()), default=0)
+    blob = ReadAhead(Score.objects.all(), "matrix", (score.pk for score in scores.values()), examples=examples)
 
     def read(score: Score) -> Statistics:
-        if not blobs:
-            blobs.update(Score.objects.filter(pk__in=[each.pk for each in scores.values()]).values_list("pk", "matrix"))
-        return unpack(bytes(blobs[score.pk]))
+        return unpack(bytes(blob(score.pk)))
 
     return {name: cached(("matrix", score.stamp), partial(read, score)) for name, score in scores.items()}

@@ -1,6 +1,6 @@
 """Keeps a set's texts tokenised and counted, with one job for its sources and references and one for each run."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -199,9 +199,11 @@ def _read(text: CountedText, column: str) -> Any:
     return CountedText.objects.filter(pk=text.pk).values_list(column, flat=True).get()
 
 
-def load_corpus(text: CountedText) -> Corpus:
+def load_corpus(text: CountedText, tokens: Callable[[int], Any] | None = None) -> Corpus:
+    """A caller that goes through many texts can read their `tokens` ahead."""
+
     def read() -> Corpus:
-        arrays = unpack_arrays(bytes(_read(text, "tokens")))
+        arrays = unpack_arrays(bytes(tokens(text.pk) if tokens else _read(text, "tokens")))
         vocabulary = arrays.pop("vocabulary").tobytes().decode()
         return Corpus(vocabulary.split(" ") if vocabulary else [], **arrays)
 

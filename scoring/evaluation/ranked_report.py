@@ -1,7 +1,7 @@
 """A set's report with AutoRank beside its measures, and in the order of a chosen measure."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import asdict, dataclass, fields
 from functools import cached_property
 from typing import Any
 
@@ -9,6 +9,7 @@ from scoring.errors import InputError
 from scoring.evaluation.report import SetReport
 from scoring.human.metrics.human import Human
 from scoring.metric import Measure
+from scoring.natural_order import in_natural_order
 from scoring.outside.metrics.outside import Outside
 from scoring.stats.autorank import ALL, AUTORANK, AutoRank, choose_measures, find_name
 from scoring.stats.rankings import Ranking
@@ -58,7 +59,11 @@ class RankedReport(SetReport):
     def ranking(self) -> list[str]:
         scores, sign = self.part(self.focus).scores, -1 if self.focus.higher_is_better else 1
         unscored = [system for system in self.scores if system not in scores and system not in self.partial]
-        return [*sorted(scores, key=lambda system: sign * scores[system]), *unscored, *self.partial]
+        return [
+            *sorted(in_natural_order(scores), key=lambda system: sign * scores[system]),
+            *in_natural_order(unscored),
+            *self.partial,
+        ]
 
     def signature(self, measure: Measure) -> str:
         return self.autorank.signature if measure is AUTORANK else super().signature(measure)
@@ -77,8 +82,7 @@ class RankedReport(SetReport):
             clusters = self.tested.clusters
             found["ranked_by"] = self.focus.name
             found["ranks"] = {
-                system: {"best_rank": own.best_rank, "worst_rank": own.worst_rank, "cluster": clusters[system]}
-                for system, own in self.tested.standings.items()
+                system: asdict(own) | {"cluster": clusters[system]} for system, own in self.tested.standings.items()
             }
         return found
 

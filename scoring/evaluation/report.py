@@ -17,6 +17,7 @@ from scoring.evaluation.unscored import Causes, causes_of, unscored_notes
 from scoring.formats.names import spelt_as
 from scoring.human.metrics.model_labelled import ModelLabelled
 from scoring.metric import Mask, Measure, Metric, Statistics
+from scoring.natural_order import in_natural_order, natural_key
 from scoring.stats.bootstrap import Bootstrap, Estimate
 from scoring.stats.significance import Difference, compare
 from scoring.stats.units import Resampling
@@ -163,7 +164,7 @@ class SetReport:
                 return float("inf")
             return -value if headline.higher_is_better else value
 
-        return [*sorted((system for system in self.scores if system not in self.partial), key=rank), *self.partial]
+        return [*sorted(in_natural_order(self.scores.keys() - self.partial.keys()), key=rank), *self.partial]
 
     @cached_property
     def plain(self) -> Self:
@@ -205,7 +206,7 @@ def tag_masks(examples: Sequence[Example], mask: Mask) -> dict[str, Mask]:
     for at in np.flatnonzero(mask).tolist():
         for tag in examples[at].tags:
             positions[tag].append(at)
-    tags = sorted(positions, key=lambda tag: (-len(positions[tag]), tag))
+    tags = sorted(positions, key=lambda tag: (-len(positions[tag]), natural_key(tag)))
     return {tag: np.bincount(positions[tag], minlength=len(examples)) > 0 for tag in tags}
 
 

@@ -16,6 +16,7 @@ from scoring.stats.right_or_wrong import unanimous_interval
 SEED = 12345
 # Above this many groups they are summed into random buckets first, so that the cost stops growing.
 MAX_BUCKETS = 1024
+_EXACT_IN_SINGLE = 2**24
 
 Groups = NDArray[np.integer[Any]]
 
@@ -50,6 +51,11 @@ def _weights(buckets: int, seed: int) -> Floats:
     return np.bincount(draws.ravel(), minlength=RESAMPLES * buckets).reshape(RESAMPLES, buckets).astype(np.float64)
 
 
+@lru_cache(maxsize=4)
+def _single_weights(buckets: int, seed: int) -> NDArray[np.float32]:
+    return _weights(buckets, seed).astype(np.float32)
+
+
 class _Draws:
     """Resamples of the mean over some non-empty parts of a set, whose groups are drawn together."""
 
@@ -66,13 +72,13 @@ class _Draws:
 
     def resample(self, formula: Formula, rows: NDArray[Any]) -> Resamples | None:
         """`None` if the score is undefined in some resample."""
-        weights, parts = _weights(self._buckets, self._seed), len(self._sizes)
+        parts = len(self._sizes)
         errors, lowest, highest = np.zeros(RESAMPLES), np.inf, -np.inf
         for positions, members, sizes in zip(self._positions, self._members, self._sizes, strict=True):
             sums = np.column_stack([np.bincount(members, column, self._buckets) for column in rows[positions].T])
             # Only among overlapping parts can a resample miss a whole part. That part then keeps its score.
-            drawn = weights @ sizes > 0 if parts > 1 else slice(None)
-            scores = formula((weights @ sums)[drawn])
+            drawn = self._totals(sizes) > 0 if parts > 1 else slice(None)
+            scores = formula(self._totals(sums)[drawn])
             if np.isnan(scores).any():
                 return None
             errors[drawn] += scores - formula(sums.sum(axis=0))
@@ -81,6 +87,13 @@ class _Draws:
             lowest, highest = min(lowest, np.nanmin(seen)), max(highest, np.nanmax(seen))
         shares = (self._sizes / self._sizes.sum(axis=1, keepdims=True)).sum(axis=0)
         return Resamples.of(errors / parts, shares, lowest, highest)
+
+    def _totals(self, sums: NDArray[Any]) -> Floats:
+        """Counts add up exactly in single precision while they are small, and that takes half the time."""
+        if np.abs(sums).max() * self._buckets < _EXACT_IN_SINGLE and (sums == np.rint(sums)).all():
+            return (_single_weights(self._buckets, self._seed) @ sums.astype(np.float32)).astype(np.float64)
+        totals: Floats = _weights(self._buckets, self._seed) @ sums
+        return totals
 
 
 @dataclass

@@ -96,7 +96,8 @@ def test_lower_is_best_for_ter(store, get):
 
 def test_csv_has_full_precision_and_intervals(eval_set, get):
     good, _ = csv.DictReader(StringIO(get("scores/", format="csv").text))
-    assert list(good) == ["system", "bleu", "bleu_low", "bleu_high", "chrf", "chrf_low", "chrf_high"]
+    assert list(good)[:7] == ["system", "bleu", "bleu_low", "bleu_high", "chrf", "chrf_low", "chrf_high"]
+    assert list(good)[7:] == ["best_rank", "worst_rank", "cluster", "tied_with", "version"]
     assert float(good["chrf"]) == pytest.approx(oracle(CHRF(), GOOD), abs=1e-10)
 
 

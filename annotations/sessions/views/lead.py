@@ -18,6 +18,7 @@ from annotations.sessions.access import get_session, leads, session_to_change
 from annotations.sessions.forms import DescriptionForm, ExtensionForm
 from annotations.sessions.views.wording import counts_of
 from evalhub.accounts.http import SignedInRequest
+from evalhub.benchmarks.run_names import in_order
 from scoring.errors import InputError
 
 
@@ -34,7 +35,7 @@ def _page(request: SignedInRequest, session: AnnotationSession, **refused: objec
         "takes_part": any(person.name == request.user.username and not person.stopped for person in people),
         "warnings": overview.warnings(session),
         "postponed": queue.postponed_ratings(session).count(),
-        "runs": session.runs.select_related("system").defer("report").order_by("system__name", "version"),
+        "runs": in_order(session.runs.select_related("system").defer("report")),
         "frame_size": int(samples.frame_of(session).sum()),
         "documents": documents.count(session) if session.whole_documents else None,
         "invitation": invitations.link(request, session),

@@ -6,7 +6,7 @@ from evalhub.analysis import extensions
 from evalhub.analysis.comparison import Comparison
 from evalhub.analysis.difference_figures import DifferenceFigures
 from evalhub.analysis.differences import Differences
-from evalhub.analysis.leaderboard import build_leaderboard
+from evalhub.analysis.rankings import focus_of, systems_in_order
 from evalhub.analysis.selection import Selection
 from evalhub.analysis.top_examples import TopExamples
 from evalhub.analysis.translation import TranslationHelp
@@ -24,7 +24,7 @@ def _pair(request: HttpRequest, eval_set: EvalSet) -> list[str]:
     a, b = (request.GET.get(side, "").strip() for side in "ab")
     if not (a and b):
         selection = Selection(request.user, eval_set, request.GET)
-        ranked = [row.system for row in build_leaderboard(selection, all_measures=False).rows]
+        ranked = systems_in_order(selection, focus_of(selection, selection.get("metric")))
         others = (name for name in dict.fromkeys([*ranked, *selection.runs.names]) if name not in (a, b))
         a, b = a or next(others, ""), b or next(others, "")
     return [name for name in (a, b) if name]

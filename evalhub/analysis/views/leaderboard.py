@@ -42,6 +42,12 @@ def _heading(board: Leaderboard, label: str, first_sort: str, hint: str = "") ->
     return Heading(label, key, "descending", hint) if now.falling else Heading(label, f"-{key}", "ascending", hint)
 
 
+def _ties(request: HttpRequest, selection: Selection, board: Leaderboard, system: str) -> HttpResponse:
+    row = next((row for row in board.rows if row.system == system), None)
+    context = {"selection": selection, "row": row, "compare_metric": rankings.compare_metric(board.focus)}
+    return render(request, "analysis/parts/ties.html", context)
+
+
 @require_safe
 def leaderboard(request: HttpRequest, task: str, eval_set: str) -> HttpResponse:
     found = access.get_set(request.user, task, eval_set, without_gold=True)
@@ -53,6 +59,8 @@ def leaderboard(request: HttpRequest, task: str, eval_set: str) -> HttpResponse:
     if file_format:
         board.average.require()
         return table_file(f"{eval_set}-scores", file_format, board.table(brief=file_format == "latex"), board.chart())
+    if system := selection.get("ties"):
+        return _ties(request, selection, board, system)
     headings = [_heading(board, "System", "system")]
     headings += [
         _heading(board, measure.label, best_first(measure), _hint(board, measure)) for measure in board.measures

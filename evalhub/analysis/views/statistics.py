@@ -10,6 +10,7 @@ from evalhub.presentation.downloads import table_file
 from evalhub.scores.token_counts import NGRAMS_KEPT
 
 NGRAM_LIMITS = (10, 25, DEFAULT_NGRAMS, 100, NGRAMS_KEPT)
+SYSTEMS_SHOWN = 30
 
 
 def _respond(request: HttpRequest, name: str, page: SetStatistics | FrequentNgrams, **more: object) -> HttpResponse:
@@ -31,7 +32,7 @@ def _respond(request: HttpRequest, name: str, page: SetStatistics | FrequentNgra
 @require_safe
 def stats(request: HttpRequest, task: str, eval_set: str) -> HttpResponse:
     selection = Selection(request.user, access.get_set(request.user, task, eval_set), request.GET)
-    return _respond(request, "stats", SetStatistics(selection))
+    return _respond(request, "stats", SetStatistics(selection, None if selection.get("format") else SYSTEMS_SHOWN))
 
 
 @require_safe

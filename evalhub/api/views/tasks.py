@@ -29,6 +29,7 @@ from evalhub.importing.upload_files import files_of
 from evalhub.presentation.summary import covered, describe
 from scoring.data import Dataset
 from scoring.errors import InputError
+from scoring.natural_order import sorted_by_name
 
 
 class Tasks(View):
@@ -37,7 +38,7 @@ class Tasks(View):
     @extend_schema(operation_id="tasks_list", responses=serializer_class(many=True))
     def get(self, request: Request) -> Response:
         """The tasks that you may read."""
-        return self.paged(access.tasks_for(request.user))
+        return self.paged(sorted_by_name(access.tasks_for(request.user)))
 
     @extend_schema(request=serializers.NewTaskSerializer, responses={201: serializer_class})
     def post(self, request: Request) -> Response:
@@ -64,7 +65,7 @@ class Sets(View):
     @extend_schema(operation_id="sets_list", tags=["sets"], responses=serializer_class(many=True))
     def get(self, request: Request, task: str) -> Response:
         """The sets of a task."""
-        return self.paged(access.get_task(request.user, task).sets.live())
+        return self.paged(sorted_by_name(access.get_task(request.user, task).sets.live()))
 
     @extend_schema(
         tags=["sets"],
@@ -174,7 +175,7 @@ class Runs(View):
     def get(self, request: Request, **slugs: str) -> Response:
         """Every version of every system on a set."""
         runs = self.get_set().runs.live().with_publication().filter(access.seen_systems(request.user))
-        return self.paged(runs.select_related("system").order_by("system__name", "version"))
+        return self.paged(run_names.in_order(runs.select_related("system")))
 
     @extend_schema(
         request={"multipart/form-data": upload_serializer, "application/json": upload_serializers.ListedRunSerializer},

@@ -14,6 +14,7 @@ from evalhub.accounts.http import SignedInRequest, posted
 from evalhub.accounts.roles import LimitReached, Right
 from evalhub.benchmarks import access, publishing, submissions
 from evalhub.benchmarks.models import EvalSet
+from evalhub.benchmarks.run_names import in_order
 from evalhub.forms.advice import with_labels
 from evalhub.importing import services, uploads
 from evalhub.importing.forms import RunForm
@@ -41,13 +42,13 @@ def runs(request: SignedInRequest, task: str, eval_set: str) -> HttpResponse:
     if form.errors and by_script:
         return JsonResponse({"detail": form.refusal()}, status=refusal)
     seen = found.runs.live().with_publication().filter(access.seen_systems(request.user))
-    history = seen.select_related("system", "created_by").order_by("system__name", "-version")
+    history = in_order(seen.select_related("system", "created_by").defer("report"), newest_first=True)
     is_limited = submissions.rules_apply(request.user, found)
     context = {
         "eval_set": found,
         "form": form,
         "runs": history,
-        "system_names": sorted({run.system.name for run in history}),
+        "system_names": list(dict.fromkeys(run.system.name for run in history)),
         "allowance": submissions.allowance(request.user, found) if is_limited else None,
         "publishable": set(publishing.publishable(request.user, found.task)),
     }

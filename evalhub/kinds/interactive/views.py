@@ -8,6 +8,7 @@ from evalhub.benchmarks import access
 from evalhub.kinds.interactive.adaptation import Adaptation
 from evalhub.kinds.interactive.filters import LABELS
 from scoring.interactive.report import PERIODS
+from scoring.natural_order import in_natural_order
 
 
 @require_safe
@@ -21,7 +22,7 @@ def adaptation(request: HttpRequest, task: str, eval_set: str) -> HttpResponse:
     if file_format := selection.get("format"):
         return report.file(file_format)
     pickers = [
-        (name, label, selection.get(name), sorted({*values, *selection.getlist(name)}))
+        (name, label, selection.get(name), in_natural_order({*values, *selection.getlist(name)}))
         for name, label in LABELS.items()
         if not name.endswith("_date") and (len(values := report.index.values(name)) > 1 or selection.get(name))
     ]

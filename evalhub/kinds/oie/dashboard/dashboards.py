@@ -20,6 +20,7 @@ from evalhub.presentation.downloads import table_file
 from evalhub.presentation.radar import RadarChart
 from evalhub.presentation.tables import Cell, Column, Table
 from scoring.errors import InputError
+from scoring.natural_order import sorted_by_name
 
 
 class Dashboard:
@@ -84,7 +85,7 @@ class TaskDashboard:
         require_open_ie(task)
         self.task = task
         self.measure = scores.checked_measure(measure)
-        sets = [each for each in task.sets.live().defer("report") if not access.hides_gold(user, each)]
+        sets = [each for each in sorted_by_name(task.sets.live().defer("report")) if not access.hides_gold(user, each)]
         self.selections = [Selection(user, eval_set, QueryDict()) for eval_set in sets]
         self.sets = [SetScores(each, scores.strategy_grid(each, self.measure)) for each in self.selections]
         self.columns = list(dict.fromkeys(column for each in self.sets for column in each.grid.columns))
