@@ -60,8 +60,8 @@ def _weighs_otherwise(before: TaxonomyTree, after: TaxonomyTree) -> bool:
     """A class inherits weights, so moving it can change them. The first severity is that of a label without one."""
 
     def penalties(tree: TaxonomyTree) -> dict[tuple[int | None, int | None], float]:
-        classes = {None: [], **{each.pk: [slug] for slug, each in tree.classes.items()}}
-        severities = {None: "", **{each.pk: slug for slug, each in tree.severities.items()}}
+        classes: dict[int | None, list[str]] = {None: [], **{each.pk: [slug] for slug, each in tree.classes.items()}}
+        severities: dict[int | None, str] = {None: "", **{each.pk: slug for slug, each in tree.severities.items()}}
         return {
             (row, column): tree.penalty(classes[row], severities[column]) for row in classes for column in severities
         }

@@ -7,7 +7,6 @@ import io
 import os
 import re
 import shutil
-import signal
 import subprocess
 import sys
 import tempfile
@@ -58,7 +57,7 @@ def _demo() -> Iterator[tuple[str, str]]:
                     said += line
                 yield found[1], found[2]
             finally:
-                server.send_signal(signal.SIGINT)
+                server.terminate()
 
 
 def _take_the_others(page: Page) -> None:
@@ -75,7 +74,8 @@ def _take_the_others(page: Page) -> None:
     page.get_by_role("link", name="Rate too").click()
     page.get_by_role("button", name="Start rating").click()
     expect(page.locator("#item [data-text]").first).to_be_visible()
-    for key in ("ArrowRight", "m", "2"):
+    # The third word of the first item is "akzeptieren", for "accuse".
+    for key in ("ArrowRight", "ArrowRight", "ArrowRight", "m", "2"):
         page.keyboard.press(key)
     expect(page.locator("#saving")).to_have_text("Saved")
     _take(page, "labelling")
