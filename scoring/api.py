@@ -15,7 +15,7 @@ from scoring.errors import InputError
 from scoring.evaluation.data_frames import data_frame
 from scoring.evaluation.evaluate import evaluate_set
 from scoring.evaluation.unscored import causes_of, unscored_notes
-from scoring.execution.string_lists import as_examples, as_outputs, each_alone
+from scoring.execution.string_lists import as_examples, as_list, as_outputs, each_alone
 from scoring.metric import Gold, Metric, Need, Statistics
 
 if TYPE_CHECKING:
@@ -90,7 +90,7 @@ def score(
     for message in scorer.for_set(gold).warnings(gold):
         warnings.warn(message, stacklevel=2)
     with spending.permitted([scorer]):
-        (result,) = evaluate_set(gold, [scorer], {_SYSTEM: as_outputs(list(predictions))}, threads=threads)
+        (result,) = evaluate_set(gold, [scorer], {_SYSTEM: as_outputs(as_list(predictions))}, threads=threads)
     statistics = result.systems[_SYSTEM]
     for message in unscored_notes(scorer.label, causes_of(result.systems, ~statistics.covered)):
         warnings.warn(message, stacklevel=2)
@@ -136,7 +136,7 @@ def _per_prediction(given: Any, count: int, need: Need, *, is_needed: bool) -> S
             f"Give one list of {need} per prediction, not one list per {noun} file."
         )
     if set(map(type, given)) == {str}:
-        return each_alone(list(given))
+        return each_alone(as_list(given))
     if (keyed := next((each for each in given if isinstance(each, Mapping)), None)) is not None:
         raise InputError(
             f"{need.capitalize()} must be strings or lists of them, not dictionaries. Take one of {list(keyed)}."

@@ -3,7 +3,7 @@
 Making an object for each line would take a quarter of BLEU's time.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, TypeGuard, TypeVar
 
@@ -26,6 +26,11 @@ class _LazyList(Sequence[T], Generic[V, T]):
 
     def __iter__(self) -> Iterator[T]:
         return map(self.build, self.values)
+
+
+def as_list(texts: Iterable[str]) -> list[str]:
+    """A list stays as it is, since a copy would visit each of its strings twice."""
+    return texts if type(texts) is list else list(texts)
 
 
 def each_alone(texts: Sequence[str]) -> Sequence[tuple[str, ...]]:
@@ -61,4 +66,4 @@ def have_fact(examples: Sequence[Example], name: str) -> bool:
 
 
 def texts_of(outputs: Sequence[Output]) -> list[str]:
-    return list(outputs.values) if isinstance(outputs, _LazyList) else [output.text for output in outputs]
+    return as_list(outputs.values) if isinstance(outputs, _LazyList) else [output.text for output in outputs]

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Sequence, Sized
 from dataclasses import dataclass, field
-from itertools import chain, pairwise
+from itertools import chain
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from scoring.data import Example, Output, usable
-from scoring.execution.string_lists import lone_references, references_of, texts_of
+from scoring.execution.string_lists import as_list, lone_references, references_of, texts_of
 from scoring.execution.threads import map_in_threads
 from scoring.metric import Gold, Statistics
 
@@ -88,25 +88,24 @@ def count_rows(
 
 def _make_batches(gold: Gold) -> list[Batch]:
     texts, first_reference = _usable_references(gold.examples)
-    characters = np.diff(offsets_of(texts)[first_reference])
-    # Each example fills a share of a batch, and goes into the batch in which that share begins.
-    shares = np.maximum(characters / BATCH_CHARACTERS, 1 / BATCH_EXAMPLES)
-    starts = np.flatnonzero(np.diff(np.floor(shares.cumsum() - shares))) + 1
-    return [
-        Batch(
-            slice(start, stop),
-            texts[first_reference[start] : first_reference[stop]],
-            first_reference[start : stop + 1] - first_reference[start],
-        )
-        for start, stop in pairwise([0, *starts.tolist(), len(gold)])
-    ]
+    characters_before = offsets_of(texts)[first_reference]
+    made: list[Batch] = []
+    start = 0
+    while start < len(gold) or not made:
+        # The example that reaches the limit is the last one.
+        full = int(characters_before.searchsorted(characters_before[start] + BATCH_CHARACTERS))
+        stop = min(full, start + BATCH_EXAMPLES, len(gold))
+        own = first_reference[start : stop + 1]
+        made.append(Batch(slice(start, stop), texts[own[0] : own[-1]], own - own[0]))
+        start = stop
+    return made
 
 
 def _usable_references(examples: Sequence[Example]) -> tuple[list[str], NDArray[np.int64]]:
     """Those of all examples, and where each example's start."""
     lone = lone_references(examples)
     if lone is not None and not any(map(str.isspace, lone)):
-        return list(lone), np.arange(len(lone) + 1)
+        return as_list(lone), np.arange(len(lone) + 1)
     references = references_of(examples)
     texts = list(chain.from_iterable(references))
     if not all(references) or not all(texts) or any(map(str.isspace, texts)):

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import accumulate
 
 from scoring.data import Dataset, Settings
 from scoring.formats.scripts import reference_sample, script_language
@@ -82,8 +83,11 @@ def seems_english(gold: Gold) -> bool:
 
 
 def has_many_foreign_letters(gold: Gold) -> bool:
-    text = "".join(gold.derive(sampled_references))
-    text = text[:: len(text) // _SAMPLE_CHARACTERS + 1]
+    references = gold.derive(sampled_references)
+    *starts, size = accumulate(map(len, references), initial=0)
+    step = size // _SAMPLE_CHARACTERS + 1
+    # Evenly spaced characters of all the references, which would take longer to join.
+    text = "".join([own[-start % step :: step] for own, start in zip(references, starts, strict=True)])
     return sum(map(_is_foreign, _NOT_ASCII.findall(text))) > _MOST_FOREIGN_LETTERS * sum(map(str.isalpha, text))
 
 

@@ -82,6 +82,11 @@ def rows_for_mean(scores: NDArray[Any]) -> Floats:
     return np.column_stack([scores, np.ones(len(scores))])
 
 
+def by_columns(sums: Floats) -> Floats:
+    """The same array with each column in one piece of memory, since NumPy is slow along short rows."""
+    return np.moveaxis(np.moveaxis(sums, -1, 0).copy(), 0, -1) if sums.ndim > 1 else sums
+
+
 def quotient(sums: Floats) -> Floats:
     return ratio(sums[..., 0], sums[..., 1])
 

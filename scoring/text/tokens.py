@@ -63,10 +63,7 @@ class Words:
     lowercase: bool = False
 
     def __call__(self, lines: Sequence[str]) -> Spellings:
-        lines = self._prepare(_cased(lines, self.lowercase))
-        codes, offsets = _pack(lines)
-        if self.tokenizer == "13a":
-            _undo_markup(lines, codes, offsets)
+        codes, offsets = self._prepare(_cased(lines, self.lowercase))
         classes = character_classes("none" if self.tokenizer in mecab.EXTRAS else self.tokenizer)
         # Only 13a pads a line with spaces. Without them a final "2024." stays one word.
         edge = splitting.SPACE if self.tokenizer == "13a" else splitting.NOTHING
@@ -79,15 +76,17 @@ class Words:
         words = spaced.tobytes().decode("utf-8", "surrogatepass").split(" ")
         return [words[start:end] for start, end in pairwise(offsets.tolist())]
 
-    def _prepare(self, lines: Sequence[str]) -> Sequence[str]:
+    def _prepare(self, lines: Sequence[str]) -> tuple[Codes, Indices]:
         match self.tokenizer:
+            case "13a":
+                return _pack_without_markup(lines)
             case "zh":
-                return [line.strip() for line in lines]
+                lines = [line.strip() for line in lines]
             case "intl":
-                return [line.rstrip() for line in lines]
+                lines = [line.rstrip() for line in lines]
             case "ja-mecab" | "ko-mecab":
-                return [mecab.segment(line, self.tokenizer) for line in lines]
-        return lines
+                lines = [mecab.segment(line, self.tokenizer) for line in lines]
+        return _pack(lines)
 
 
 @dataclass(frozen=True)
@@ -113,9 +112,12 @@ class AsciiWords(Words):
         np.bitwise_or(words.letters, ord("a") - ord("A"), out=words.letters)
         return words
 
-    def _prepare(self, lines: Sequence[str]) -> Sequence[str]:
+    def _prepare(self, lines: Sequence[str]) -> tuple[Codes, Indices]:
         # `str.lower` is slow outside ASCII, where only a dotted I and the kelvin sign turn into letters from a to z.
-        return [line.lower() if "İ" in line or "\u212a" in line else line for line in lines]
+        codes, offsets = _pack(lines)
+        if splitting.lines_with(codes, offsets, *map(ord, "İ\u212a\u212a")).any():
+            return _pack(_cased(lines, lowercase=True))
+        return codes, offsets
 
 
 @dataclass(frozen=True)
@@ -226,14 +228,16 @@ def _cased(lines: Sequence[str], lowercase: bool) -> Sequence[str]:
     return [line.lower() for line in lines] if lowercase else lines
 
 
-def _undo_markup(lines: Sequence[str], codes: Codes, offsets: Indices) -> None:
-    """In `codes`. A line can only get shorter, and spaces fill the rest."""
-    for index in splitting.lines_with_markup(codes, offsets).nonzero()[0].tolist():
+def _pack_without_markup(lines: Sequence[str]) -> tuple[Codes, Indices]:
+    """Few lines have any, so those are rewritten after packing. They only get shorter, and spaces fill the rest."""
+    codes, offsets = _pack(lines)
+    for index in splitting.lines_with(codes, offsets, *b"&<\n").nonzero()[0].tolist():
         line = whole = lines[index].rstrip()
         for markup, plain in _MTEVAL_MARKUP:
             line = line.replace(markup, plain)
         if line != whole:
             codes[offsets[index] : offsets[index + 1]] = _code_points(line.ljust(len(lines[index])))
+    return codes, offsets
 
 
 def _pack(lines: Sequence[str]) -> tuple[Codes, Indices]:

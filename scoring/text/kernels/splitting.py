@@ -26,8 +26,6 @@ MARK = 4  # a word of its own, except inside a number
 DASH = 5  # a word of its own after a digit
 NOTHING = 6  # beyond the ends of a line
 
-_AMPERSAND, _LESS_THAN, _LINE_BREAK = b"&<\n"
-
 
 @kernel
 def find_words(codes: Codes, offsets: Indices, classes: Classes, edge: int) -> tuple[Letters, Indices, Indices]:
@@ -39,19 +37,26 @@ def find_words(codes: Codes, offsets: Indices, classes: Classes, edge: int) -> t
     word = 1
     for line in range(len(offsets) - 1):
         start, stop = offsets[line], offsets[line + 1]
-        in_word, paired = 0, False
-        for position in range(start, stop):
-            code = codes[np.uint64(position)]
-            current = classes[code]
-            bounds[np.uint64(word)] = size
-            if code < 0x80 and current <= SPACE:
+        position, in_word, paired = start, 0, False
+        while True:
+            # ASCII letters, digits and spaces have a loop of their own, since they are most of most texts.
+            while position < stop:
+                code = codes[np.uint64(position)]
+                current = np.int64(classes[code])
+                if (code >= 0x80) | (current > SPACE):
+                    break
                 # Where a word ends cannot be predicted. So a space is written too, to save a branch, but not counted.
-                letters[np.uint64(size)] = code
-                continues = 1 - (np.int64(current) >> 1)
-                word += in_word & ~continues
-                size += continues
-                in_word = continues
-                continue
+                letters[np.uint64(size)], bounds[np.uint64(word)] = code, size
+                is_space = current // SPACE
+                word += in_word & is_space
+                in_word = is_space ^ 1
+                size += in_word
+                position += 1
+            bounds[np.uint64(word)] = size
+            if position == stop:
+                break
+            code = codes[np.uint64(position)]
+            current = np.int64(classes[code])
             stands_apart = current >= SPACE
             if current > SYMBOL:
                 before = classes[codes[position - 1]] if position > start else edge
@@ -65,7 +70,7 @@ def find_words(codes: Codes, offsets: Indices, classes: Classes, edge: int) -> t
                 size = _spell(code, letters, size)
                 bounds[np.uint64(word)] = size
                 word += stands_apart
-        bounds[word] = size
+            position += 1
         word += in_word
         word_offsets[line + 1] = word - 1
     return letters[: size + PADDING].copy(), bounds[:word].copy(), word_offsets
@@ -89,14 +94,14 @@ def _spell(code: int, letters: Letters, size: int) -> int:
 
 
 @kernel
-def lines_with_markup(codes: Codes, offsets: Indices) -> Flags:
-    """Whether each line has a character that is part of all of mteval's markup."""
+def lines_with(codes: Codes, offsets: Indices, one: int, other: int, third: int) -> Flags:
+    """Whether each line has any of three code points."""
     found = np.empty(len(offsets) - 1, np.bool_)
     for line in range(len(found)):
         marks = False
         for position in range(np.uint64(offsets[line]), np.uint64(offsets[line + 1])):
             code = codes[position]
-            marks |= (code == _AMPERSAND) | (code == _LESS_THAN) | (code == _LINE_BREAK)
+            marks |= (code == np.uint32(one)) | (code == np.uint32(other)) | (code == np.uint32(third))
         found[line] = marks
     return found
 

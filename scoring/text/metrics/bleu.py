@@ -15,7 +15,7 @@ from scoring.registry import register_metric
 from scoring.text import options, small_counts
 from scoring.text.batches import Batch, count_rows
 from scoring.text.signature import sacrebleu_signature
-from scoring.text.token_metric import CasedTokenMetric
+from scoring.text.token_metric import CasedTokenMetric, by_columns
 
 SMOOTHING_METHODS = ("exp", "floor", "add-k", "none")
 DEFAULT_SMOOTH_VALUES = {"floor": 0.1, "add-k": 1.0}
@@ -79,9 +79,10 @@ class Bleu(CasedTokenMetric):
 
         hypotheses, references = batch.words(self.splitter, texts)
         matches = count_matches(*hypotheses, *references, batch.first_reference, self.max_ngram_order, True)
-        totals = np.maximum(hypotheses.lengths[:, None] - np.arange(self.max_ngram_order), 0)
-        closest = closest_lengths(batch, hypotheses.lengths, references.lengths)
-        return np.column_stack([hypotheses.lengths, closest, matches, totals]).astype(np.int32)
+        lengths = hypotheses.lengths
+        totals = np.maximum(lengths[:, None] - np.arange(self.max_ngram_order), 0)
+        closest = closest_lengths(batch, lengths, references.lengths)
+        return np.concatenate([lengths[:, None], closest[:, None], matches, totals], axis=1, dtype=np.int32)
 
     @property
     def _smooth_value(self) -> float:
@@ -89,10 +90,11 @@ class Bleu(CasedTokenMetric):
 
     def _score(self, sums: Floats, effective_order: bool) -> Floats:
         orders = self.max_ngram_order
+        sums = by_columns(sums)
         matches, totals = sums[..., 2 : 2 + orders], sums[..., 2 + orders :]
         precisions, present = self._precisions(matches, totals)
         counted = present if effective_order else np.ones_like(present)
-        logs = np.log(precisions, out=np.zeros_like(precisions), where=precisions > 0)
+        logs = np.log(np.where(precisions > 0, precisions, 1), order="C")
         mean = np.exp(ratio(logs.sum(axis=-1), counted.sum(axis=-1)))
         nonzero = matches.any(axis=-1) & ((precisions > 0) | ~counted).all(axis=-1)
         return np.where(nonzero, 100 * brevity_penalty(sums[..., 0], sums[..., 1]) * mean, 0.0)
@@ -105,7 +107,7 @@ class Bleu(CasedTokenMetric):
         elif self.smooth_method == "floor":
             matches = np.where(matches == 0, self._smooth_value, matches)
         elif self.smooth_method == "exp":
-            matches = np.where(matches == 0, 0.5 ** np.cumsum(matches == 0, axis=-1), matches)
+            matches = np.where(matches == 0, np.ldexp(1.0, -np.cumsum(matches == 0, axis=-1, dtype=np.int32)), matches)
         return ratio(matches, totals), totals > 0
 
 

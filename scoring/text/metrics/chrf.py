@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
 from typing import TYPE_CHECKING, Annotated
 
 import numpy as np
@@ -15,6 +16,7 @@ from scoring.registry import register_metric
 from scoring.text import options, small_counts
 from scoring.text.batches import Batch, count_rows
 from scoring.text.signature import sacrebleu_signature
+from scoring.text.token_metric import by_columns
 
 if TYPE_CHECKING:
     from scoring.text.tokens import Tokens
@@ -89,6 +91,7 @@ class Chrf(Metric):
 
     def _score(self, sums: Floats) -> Floats:
         # This also picks the best reference, where a last bit can break a tie: keep the order of operations.
+        sums = by_columns(sums)
         hypothesis, reference, matches = sums[..., 0::3], sums[..., 1::3], sums[..., 2::3]
         precision, recall = ratio(matches, hypothesis), ratio(matches, reference)
         if self.eps_smoothing:
@@ -107,7 +110,7 @@ class Chrf(Metric):
 
 def _sum_in_order(values: Floats) -> Floats:
     """Add from left to right, since `sum` would add in pairs and round differently."""
-    return values.cumsum(axis=-1)[..., -1]
+    return reduce(np.add, np.moveaxis(values, -1, 0))
 
 
 def _count(batch: Batch, hypotheses: "Tokens", references: "Tokens", orders: int) -> NDArray[np.int32]:
