@@ -11,13 +11,15 @@ from multiprocessing.connection import Connection
 from typing import Any
 from wsgiref.types import WSGIApplication, WSGIEnvironment
 
-from evalhub.serving.preparing import prepared
 from evalhub.wsgi import application
 
 logger = logging.getLogger("evalhub.serving.reader")
 
 
 def main() -> None:
+    # It needs the models, which are there only once `evalhub.wsgi` has been imported.
+    from evalhub.serving.preparing import prepared
+
     site = prepared(application)
     for number in sys.argv[1:]:
         threading.Thread(target=_serve, args=[site, Connection(int(number))]).start()
