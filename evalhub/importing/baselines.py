@@ -1,7 +1,6 @@
 """Runs an installed baseline on a stored set, and stores its outputs as a system of the same name."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import asdict
 from typing import Any
 
 from django.core.files.base import ContentFile
@@ -111,7 +110,7 @@ def _baseline(lease: queue.Lease) -> None:
         progress=lambda done, total: setattr(lease, "progress", done / total),
     )
     # The files of a failed job stay, so that it can be tried again.
-    if lease.end(Job.State.DONE, progress=1, result=[{**asdict(imported), "summary": imported.summary}]):
+    if lease.end(Job.State.DONE, progress=1, result=[imported.to_json()]):
         job_files.delete_own(lease.job)
 
 

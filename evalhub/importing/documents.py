@@ -24,4 +24,4 @@ def add_documents(
     changes = gold.import_gold(eval_set, given, user, replace_references=replace_references)
     if import_tags(eval_set, examples):
         changes.append("the tags have changed")
-    return ImportedSet(task.slug, eval_set.slug, eval_set.get_absolute_url(), eval_set.size, changes=changes)
+    return ImportedSet(task.slug, eval_set.slug, eval_set.size, changes=changes)

@@ -1,8 +1,10 @@
 """What an import did, in plain values that a job can store."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import Any
+
+from django.urls import reverse
 
 _WARNINGS_SHOWN = 8
 
@@ -30,13 +32,20 @@ class ImportedRun:
 class ImportedSet:
     task: str
     slug: str
-    url: str
     examples: int
     created: bool = False
     changes: list[str] = field(default_factory=list)
     runs: list[ImportedRun] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     report: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def url(self) -> str:
+        """Only when it is asked for, since a command would have to import every view to know it."""
+        return reverse("leaderboard", args=[self.task, self.slug])
+
+    def to_json(self) -> dict[str, Any]:
+        return {**asdict(self), "url": self.url, "summary": self.summary}
 
     @property
     def summary(self) -> str:

@@ -162,8 +162,7 @@ def import_runs(
     if access.hides_gold(user, eval_set):
         # A reader's counts and warnings may come from comparing the file with the hidden gold.
         published, warnings = [replace(run, report={}) for run in published], []
-    url = eval_set.get_absolute_url()
-    return ImportedSet(task.slug, eval_set.slug, url, eval_set.size, changes=changes, runs=published, warnings=warnings)
+    return ImportedSet(task.slug, eval_set.slug, eval_set.size, changes=changes, runs=published, warnings=warnings)
 
 
 def restore_version(*, eval_set: EvalSet, system: str, version: int, user: User) -> ImportedRun:
@@ -205,7 +204,7 @@ def _append(
     if hide_references:
         changes += _hide(eval_set, user)
     told = (changes, runs, batch.warnings + merged.warnings, merged.report)
-    return ImportedSet(task.slug, eval_set.slug, eval_set.get_absolute_url(), eval_set.size, False, *told)
+    return ImportedSet(task.slug, eval_set.slug, eval_set.size, False, *told)
 
 
 def _packed(systems: Sequence[SystemOutputs]) -> list[list[Packed]]:
@@ -282,4 +281,4 @@ def _publish_set(
             f"({', '.join(eval_set.reference_names)}). A manager can remove one under Settings."
         )
     told = (changes, published, dataset.warnings + warnings, without_lists(dataset.report))
-    return ImportedSet(task.slug, eval_set.slug, eval_set.get_absolute_url(), eval_set.size, created, *told)
+    return ImportedSet(task.slug, eval_set.slug, eval_set.size, created, *told)

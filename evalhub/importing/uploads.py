@@ -148,7 +148,7 @@ def _import(lease: queue.Lease) -> None:
             raise
         job_files.delete_own(lease.job)
         raise InputError("The disk is full. Make room, and upload the files again.") from error
-    if lease.end(Job.State.DONE, progress=1, result=[{**asdict(one), "summary": one.summary} for one in imported]):
+    if lease.end(Job.State.DONE, progress=1, result=[one.to_json() for one in imported]):
         job_files.delete_own(lease.job)
 
 
