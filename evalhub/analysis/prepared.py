@@ -16,6 +16,7 @@ from functools import cache
 from io import BytesIO
 from pathlib import Path
 from typing import Any, TypeVar
+from weakref import WeakKeyDictionary
 
 from django.db import DatabaseError
 from django.utils.crypto import salted_hmac
@@ -36,6 +37,7 @@ Values = dict[Hashable, Any]
 
 _SIGNATURE_BYTES = hashlib.sha256().digest_size
 _recorded: ContextVar[Values | None] = ContextVar("recorded", default=None)
+_looked_up: WeakKeyDictionary[Results, Values] = WeakKeyDictionary()
 
 
 def prepared(results: Results, key: Hashable, compute: Callable[[], T]) -> T:
@@ -71,7 +73,7 @@ def prepare_if_missing(results: Results) -> None:
     """For the next process, where no job was queued: after an upgrade, or when a system was archived or published."""
 
     def ask() -> None:
-        if not results.eval_set.prepared_views.filter(basis=basis).exists():
+        if not _stored(results) and not results.eval_set.prepared_views.filter(basis=basis).exists():
             preparing.start_preparing(results.eval_set)
 
     if can_be_prepared(results) and not results.pending:
@@ -113,6 +115,13 @@ class _Unpacked:
 
 
 def _stored(results: Results) -> Values:
+    """A page asks for many values, and looks them up with one query."""
+    if results not in _looked_up:
+        _looked_up[results] = _look_up(results)
+    return _looked_up[results]
+
+
+def _look_up(results: Results) -> Values:
     if not can_be_prepared(results):
         return {}
     basis = basis_of(results)
