@@ -19,12 +19,12 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 from django.db import connection
 
 # A request is long once it has had so much processor time.
-_QUICK_SECONDS = 0.1
+_QUICK_SECONDS = 0.25
 _TURN_SECONDS = 0.05
 # After such a pause, a long request has a turn, however many quick ones there are.
 _LONGEST_PAUSE = 0.15
 # One that has not given way for so long, as when it waits for another service, loses its turn.
-_LONGEST_TURN = 0.5
+_LONGEST_TURN = 2.0
 
 
 @dataclass(eq=False)
