@@ -25,9 +25,8 @@ class TopExamples:
         compared, results = self.comparison.measure, self.comparison.selection.results
         if self.comparison.outcome is None:
             return None
-        related = [
-            each for metric in results.metrics.values() if compared in metric.measures for each in metric.measures
-        ]
+        groups = (metric.measures for metric in results.metrics.values())
+        related = next((group for group in groups if compared.name in {each.name for each in group}), ())
         candidates = (each for each in (compared, *related, *results.headlines) if each.name in results.measures)
         return next(filter(self._scores_both, candidates), None)
 

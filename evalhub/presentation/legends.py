@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from django.utils.html import escape
+
 # More lines than these cannot be followed, and there are no more colours. The others wait in the legend.
 SHOWN_AT_FIRST = 8
 # Up to here, no two lines have the same shape and dashes, and no two marks the same shape and colour.
@@ -104,7 +106,8 @@ def figure_of(
     return {
         "data": traces,
         "layout": layout,
-        "legend": [asdict(key) for key in keys],
+        # All of a figure reaches the page's script, so no text in it may hold markup.
+        "legend": [{**asdict(key), "name": escape(key.name)} for key in keys],
         "shown": sum(key.shown for key in keys),
         "note": " ".join(filter(None, notes)),
     }
