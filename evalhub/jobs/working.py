@@ -77,7 +77,7 @@ def _processes_for(jobs: QuerySet[Job]) -> int:
     if sys.platform != "linux" or connection.in_atomic_block or health.living_workers().exists():
         return 1
     worthwhile = jobs.filter(state=Job.State.QUEUED).count() // _JOBS_PER_PROCESS
-    return min(worthwhile, available_threads(), settings.Q_CLUSTER["workers"])  # type: ignore[call-overload,no-any-return]
+    return min(worthwhile, available_threads(), settings.Q_CLUSTER["workers"])  # type: ignore[call-overload]
 
 
 def _help(jobs: QuerySet[Job], start: float, parent: int) -> None:
