@@ -18,10 +18,13 @@ from bench.wide_sets import write_wide_set
 
 NARROW, WIDE = 26, 260
 ROUNDS = 2
+# Above a certain size, a page finds and reads what the workers have prepared, however many systems there are.
+LOOKUPS = 2
 PAGES = {
     "leaderboard": "/tasks/n{0}/set/",
+    # Workers prepare the leaderboard of a set this wide, but no slice of it.
+    "tag slice": "/tasks/n{0}/set/?tag=social",
     "REST scores": "/api/v1/tasks/n{0}/sets/set/scores/",
-    "standings": "/tasks/n{0}/-/standings/",
 }
 
 
@@ -42,7 +45,7 @@ def run(data: Path) -> Iterator[Figure]:
             visits = [json.loads(python(__name__, address.format(n))) for _ in range(ROUNDS) for n in (NARROW, WIDE)]
             narrow, wide = visits[0::2], visits[1::2]
             click.echo(f"  {name}: {_size(narrow[0])} for {NARROW} systems, {_size(wide[0])} for {WIDE}")
-            if wide[0]["queries"] > narrow[0]["queries"]:
+            if wide[0]["queries"] > narrow[0]["queries"] + LOOKUPS:
                 raise click.ClickException("The queries grow with the systems.")
             # The narrow set's systems are the first of the wide one.
             same = narrow[0]["systems"].items() <= wide[0]["systems"].items()

@@ -1,10 +1,11 @@
 """Every pair of ranked systems: the difference of their scores, and whether it is significant."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from evalhub.presentation.standings import Standings
 from evalhub.presentation.tables import Cell, Column, Table, cluster_starts
+from scoring.stats.significance import Difference
 
 _READING = (
     "A cell is its row's score minus its column's, on the examples that both cover. A dagger marks p < 0.05 in a "
@@ -26,14 +27,22 @@ class Pair:
 @dataclass(frozen=True)
 class HeadToHead:
     standings: Standings
+    # The tests so far. Each serves its pair in both orders.
+    _tested: dict[tuple[str, str], Difference | None] = field(default_factory=dict, init=False, compare=False)
 
     @property
     def systems(self) -> list[str]:
         return list(self.standings.ranking.estimates)
 
+    def _difference(self, a: str, b: str) -> Difference | None:
+        if mirrored := self._tested.get((b, a)):
+            return mirrored.reversed()
+        found = self._tested[a, b] = self.standings.ranking.differences.get((a, b))
+        return found
+
     def pair(self, a: str, b: str) -> Pair:
         ranking = self.standings.ranking
-        found, decimals = ranking.differences.get((a, b)), ranking.measure.decimals
+        found, decimals = self._difference(a, b), ranking.measure.decimals
         if found is None:
             return Pair(a, b, Cell(), "")
         better = a if (a, b) in ranking.wins else b if (b, a) in ranking.wins else ""
