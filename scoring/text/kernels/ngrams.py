@@ -9,7 +9,7 @@ Each order takes one pass of a radix sort, which splits each group of equal n-gr
 is hashed, and no branch depends on the text, so a token costs the same in a line of any length and of any content.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numba.extending import register_jitable
@@ -94,7 +94,7 @@ def _longest(offsets: Indices) -> int:
 
 
 @register_jitable
-def _highest(tokens: Ids) -> int:
+def _highest(tokens: Ids) -> np.int64:
     highest = np.uint32(0)
     for position in range(len(tokens)):
         highest = max(highest, tokens[position])
@@ -155,7 +155,8 @@ def _sort_further(joined: Joined, sorting: Sorting, size: int, alphabet: int, or
         cursor, stock = cursors[symbol], stocks[symbol]
         positions[cursor], opens_group[cursor], cursors[symbol] = position, stock < floor, cursor + 1
         stock = max(stock, floor) + np.uint64(joined.steps[position])
-        stocks[symbol], is_missed = max(stock, floor), stock < floor
+        stocks[symbol] = max(stock, floor)
+        is_missed: Any = stock < floor
         if remembers:
             is_missed = missed[order, position] = is_missed & missed[order, position]
         misses += is_missed

@@ -4,6 +4,8 @@ Words are spelt in UTF-8, end to end. Word w is `letters[bounds[w]:bounds[w + 1]
 lines. `letters` ends with `PADDING` spare bytes, so that a word can be read eight bytes at a time.
 """
 
+from typing import Any
+
 import numpy as np
 from numba.extending import register_jitable
 from numpy.typing import NDArray
@@ -42,7 +44,7 @@ def find_words(codes: Codes, offsets: Indices, classes: Classes, edge: int) -> t
             # ASCII letters, digits and spaces have a loop of their own, since they are most of most texts.
             while position < stop:
                 code = codes[np.uint64(position)]
-                current = np.int64(classes[code])
+                current: Any = np.int64(classes[code])
                 if (code >= 0x80) | (current > SPACE):
                     break
                 # Where a word ends cannot be predicted. So a space is written too, to save a branch, but not counted.
@@ -142,7 +144,7 @@ def keep_words(letters: Letters, bounds: Indices, offsets: Indices, wanted: Flag
 @register_jitable(forceinline=True)
 def _holds(letters: Letters, start: int, end: int, wanted: Flags) -> bool:
     while start < end:
-        code = np.int64(letters[start])
+        code: Any = np.int64(letters[start])
         following = (code >= 0xC0) + (code >= 0xE0) + (code >= 0xF0)
         code &= 0x7F >> following
         for place in range(following):
