@@ -31,7 +31,7 @@ def count_differing(systems: Sequence[Sequence[NDArray[Any]]], mask: Mask, group
         prints = np.zeros((len(systems), len(cuts) - 1), dtype=np.uint64)
         involved = np.flatnonzero(is_open.any(axis=0) | is_open.any(axis=1))
         chosen, factors = positions[cuts[0] : cuts[-1]], np.empty(0, dtype=np.uint64)
-        for system in involved:
+        for system in involved.tolist():
             rows = np.hstack([matrix[chosen] for matrix in systems[system]], dtype=np.float64)
             if factors.shape != rows.shape:
                 factors = np.random.default_rng(SEED).integers(2**64, size=rows.shape, dtype=np.uint64) | np.uint64(1)
