@@ -39,7 +39,7 @@ class ExamplePages(Pages):
         asked = self.get_page_size(request) or self.page_size
         size = _size_that_fits(characters, min(asked, max(1, MOST_OUTPUTS // max(len(runs), 1))))
         self._lowered = size if size < min(asked, len(positions)) else None
-        places: list[int] = self.paginate_queryset(range(len(positions)), request) or []  # type: ignore[arg-type]
+        places: list[int] = self.paginate_queryset(range(len(positions)), request) or []
         return [int(positions[place]) for place in places]
 
     def get_page_size(self, request: Request) -> int | None:

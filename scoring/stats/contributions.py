@@ -49,5 +49,5 @@ def _of_rows(formula: Formula, a: Floats, b: Floats) -> Floats:
 
 
 def _as_leads(measure: Measure, amounts: Floats) -> Floats:
-    known = np.round(np.where(np.isfinite(amounts), amounts, 0), _DECIMALS)
+    known: Floats = np.where(np.isfinite(amounts), amounts, 0).round(_DECIMALS)
     return known if measure.higher_is_better else -known

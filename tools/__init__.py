@@ -1,0 +1,1 @@
+"""Scripts for working on EvalHub. None is part of the package."""
