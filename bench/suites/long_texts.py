@@ -5,6 +5,7 @@ WMT24's 998 paragraphs are compared with texts of 10 paragraphs each. A tenth of
 `repeated`. The first few long texts must score as they do with the standard tool.
 """
 
+import gc
 import math
 import warnings
 from collections.abc import Iterator
@@ -33,6 +34,13 @@ def run(data: Path) -> Iterator[Figure]:
     names = ("pred_GPT-4.txt", "ref_A.txt", "ref_B.txt")
     files = [lines_of((wmt_folder(data) / name).read_bytes()) for name in names]
     compile_kernels()
+    try:
+        yield from _figures(files)
+    finally:
+        gc.unfreeze()
+
+
+def _figures(files: list[list[str]]) -> Iterator[Figure]:
     for shape in ("joined", "two references", "repeated"):
         for paragraphs in (1, 10):
             shorter, longer = (_texts(files, shape, size, step=paragraphs) for size in (paragraphs, 10 * paragraphs))
@@ -50,6 +58,8 @@ def _texts(files: list[list[str]], shape: str, paragraphs: int, step: int) -> Te
 
 
 def _figure(metric: str, label: str, shorter: Texts, longer: Texts) -> Figure:
+    # Each timing starts with a collection, which would spend most of the run on the standard tools' modules.
+    gc.freeze()
     # Taking turns lets a busy spell on the machine slow both.
     rounds = [[cpu_seconds(partial(_evalhub, metric, *each))[0] for each in (shorter, longer)] for _ in range(ROUNDS)]
     few = longer[0][:CHECKED_EXAMPLES], longer[1][:CHECKED_EXAMPLES]
