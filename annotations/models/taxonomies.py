@@ -9,6 +9,7 @@ from evalhub.benchmarks.models import Task
 # As a filter's value it stands for every class.
 ANY_CLASS = "any"
 MAX_CLASSES = 1000
+MAX_SEVERITIES = 50
 MAX_DEPTH = 8
 # Of a name, and of a path of names in a file.
 MAX_NAME = 200

@@ -10,7 +10,7 @@ from annotations.rating.model_errors import sources_of
 from annotations.rating.protocols.base import SHOW_REFERENCE
 from annotations.rating.protocols.registry import get_protocol, protocol_of, protocols
 from annotations.sessions import documents, plans, services
-from annotations.taxonomies.queries import default_taxonomy, usable_taxonomies
+from annotations.taxonomies.queries import taxonomy_choices
 from evalhub.accounts.models import User
 from evalhub.accounts.services import get_user
 from evalhub.analysis.documents.index import has_documents
@@ -123,7 +123,7 @@ class SessionForm(forms.Form):
             "sample_documents": _USUAL_DOCUMENTS,
             "seed": services.new_seed(),
             "protocol": next(iter(protocols())),
-            "taxonomy": default_taxonomy(eval_set.task).slug,
+            "taxonomy": eval_set.task.get_kind().taxonomy,
             "overlap": 2,
             "invite": True,
             "blind": True,
@@ -136,7 +136,7 @@ class SessionForm(forms.Form):
         fields["tag"].choices = [("", everything), *((tag, f"Tag: {tag} ({n:,})") for tag, n in selection.tag_choices)]
         _offer_models(self, eval_set)
         self.offers_documents = has_documents(eval_set)
-        fields["taxonomy"].choices = list(usable_taxonomies(eval_set.task).values_list("slug", "name"))
+        fields["taxonomy"].choices = taxonomy_choices(eval_set.task)
         members = User.objects.filter(is_active=True, pk__in=eval_set.task.memberships.values("user"))
         fields["members"].queryset = (members | User.objects.filter(pk=selection.user.pk or 0)).order_by("username")
         for protocol in protocols().values():

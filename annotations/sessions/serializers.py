@@ -50,7 +50,7 @@ class NewSessionSerializer(serializers.Serializer):
     protocol = serializers.CharField(default="mqm", help_text=f"One of: {', '.join(protocols())}.")
     options = serializers.DictField(required=False, help_text="The protocol's switches, like `spans` and `reference`.")
     taxonomy = serializers.CharField(
-        required=False, help_text="Default: that of the task's kind, as the task has edited it."
+        required=False, help_text="Default: that of the task's kind. If the task has edited it, its copy is used."
     )
     guidelines = _guidelines()
     annotators = _names("User names. They become annotators of the task.")

@@ -9,8 +9,8 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import Q
 
-from annotations.models import AnnotationSession, ErrorClass, Taxonomy
-from annotations.models.taxonomies import ANY_CLASS
+from annotations.models import AnnotationSession, ErrorClass, Severity, Taxonomy
+from annotations.models.taxonomies import ANY_CLASS, MAX_SEVERITIES
 from annotations.rating.protocols.registry import protocol_of
 from annotations.sessions.results.scores import refresh_scores
 from annotations.taxonomies import rules
@@ -22,6 +22,7 @@ from evalhub.accounts.models import Visitor
 from evalhub.accounts.roles import Right
 from evalhub.benchmarks import access, history
 from evalhub.benchmarks.models import Task
+from scoring.human.weights import fold
 
 
 @dataclass
@@ -132,6 +133,39 @@ def put_before(*, task: Task, taxonomy: Taxonomy, slug: str, sibling: str, by: V
             each.order = order
         ErrorClass.objects.bulk_update(siblings, ["order"])
     return edit
+
+
+def save_severity(*, task: Task, taxonomy: Taxonomy, slug: str | None, by: Visitor, **fields: Any) -> Edit:
+    """Without `slug` it adds a severity. That comes last, since the first is the default."""
+    with _changing_own(task, taxonomy, by) as (tree, edit):
+        others = [each for each in tree.severities.values() if each.slug != slug]
+        row = tree.get_severity(slug or "") or Severity(
+            taxonomy=tree.taxonomy,
+            slug=free_slug(fields["name"], set(tree.severities)),
+            order=max((each.order for each in others), default=0) + 1,
+        )
+        for name, value in fields.items():
+            setattr(row, name, value)
+        row.full_clean()
+        if len(others) >= MAX_SEVERITIES:
+            raise ValidationError(f"A taxonomy has at most {MAX_SEVERITIES} severities.")
+        if fold(row.name) in {fold(each.name) for each in others}:
+            raise ValidationError(f"Another severity is named {row}.")
+        rules.check_hotkeys([*others, row])
+        row.save()
+        if slug is None and row.weight:
+            _keep_fixed_weights(tree, row)
+    return edit
+
+
+def _keep_fixed_weights(tree: TaxonomyTree, added: Severity) -> None:
+    """A class that costs the same at every severity, as a source issue costs 0, does so at a new one too."""
+    weighty = [slug for slug, each in tree.severities.items() if each.weight]
+    for each in tree.classes.values():
+        own = {each.weights.get(slug) for slug in weighty}
+        if len(own) == 1 and None not in own:
+            each.weights[added.slug] = own.pop()
+            each.save(update_fields=["weights"])
 
 
 def set_weights(*, task: Task, taxonomy: Taxonomy, weights: Mapping[str, float], by: Visitor) -> Edit:

@@ -4,10 +4,12 @@ from django import forms
 from django.http import QueryDict
 from django.utils.html import format_html
 
-from annotations.models import ErrorClass
+from annotations.models import ErrorClass, Severity
 from annotations.models.taxonomies import MAX_NAME
 from annotations.taxonomies.tree import TaxonomyTree
 from evalhub.forms.editing import EditingForm
+from scoring.human.formats.mqm_reader import CHECK, NO_ERROR
+from scoring.human.weights import fold
 
 # Those of the built-in taxonomies, which show on light and on dark pages.
 COLOURS = {
@@ -22,6 +24,19 @@ COLOURS = {
 }
 _WEIGHT = "weight_"
 _MAX_WEIGHT = 1_000_000
+
+
+class NameField(forms.CharField):
+    """A name that an exported file can hold, and gives back as it was."""
+
+    def __init__(self) -> None:
+        super().__init__(max_length=MAX_NAME, widget=forms.TextInput({"dir": "auto", "autofocus": True}))
+
+    def clean(self, value: Any) -> str:
+        name = " ".join(super().clean(value).split())
+        if fold(name) in (fold(NO_ERROR), fold(CHECK)):
+            raise forms.ValidationError("In MQM files, this name means that there is no error. Choose another.")
+        return name
 
 
 class WeightsForm(EditingForm, forms.Form):
@@ -49,7 +64,7 @@ class WeightsForm(EditingForm, forms.Form):
 class ClassForm(WeightsForm):
     """One class, with the weights that it has in place of the severities'."""
 
-    name = forms.CharField(max_length=MAX_NAME, widget=forms.TextInput({"dir": "auto", "autofocus": True}))
+    name = NameField()
     parent = forms.ChoiceField(label="Parent", required=False, help_text="It inherits that class's colour and weights.")
     description = forms.CharField(
         required=False,
@@ -103,7 +118,7 @@ class ClassForm(WeightsForm):
     def clean_name(self) -> str:
         if "/" in (name := self.cleaned_data["name"]) and "name" in self.changed_data:
             raise forms.ValidationError("In files, a slash separates a class from its parent. Leave it out.")
-        return " ".join(name.split())
+        return name
 
     def clean_hotkey(self) -> str:
         return self.cleaned_data["hotkey"].lower()
@@ -113,6 +128,28 @@ class ClassForm(WeightsForm):
         """As `editing.save_class` takes them."""
         changed = {name: self.cleaned_data[name] for name in self.changed_data if name in self.declared_fields}
         return {**changed, "weights": self.changed_weights}
+
+
+class SeverityForm(EditingForm, forms.Form):
+    """A stored severity's weight is changed beside the others', in `WeightsForm`."""
+
+    name = NameField()
+    hotkey = forms.RegexField(
+        r"^[0-9]$", label="Key", required=False, max_length=1, error_messages={"invalid": "Use a digit."}
+    )
+
+    def __init__(self, data: QueryDict | None, tree: TaxonomyTree, edited: Severity | None) -> None:
+        super().__init__(data, initial={"name": edited.name, "hotkey": edited.hotkey} if edited else {})
+        taken = {each.hotkey for each in tree.severities.values() if each != edited}
+        free = " ".join(key for key in "1234567890" if key not in taken)
+        self.fields["hotkey"].help_text = f"These digits are free: {free}" if free else "All digits are taken."
+        if not edited:
+            self.fields["weight"] = _weight_field("Weight", None)
+            self.fields["weight"].help_text = "What one such error adds to the MQM penalty."
+
+    @property
+    def changes(self) -> dict[str, Any]:
+        return {name: self.cleaned_data[name] for name in self.changed_data}
 
 
 def _weight_field(label: str, weight: float | None, *, required: bool = True) -> forms.Field:

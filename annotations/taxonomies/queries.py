@@ -22,10 +22,17 @@ def usable_taxonomies(task: Task) -> QuerySet[Taxonomy]:
 
 
 def get_taxonomy(task: Task, slug: str) -> Taxonomy:
+    """The slug of a shared one means the task's copy of it, if it has one."""
     known = {taxonomy.slug: taxonomy for taxonomy in usable_taxonomies(task)}
     if slug not in known:
         raise InputError(f"There is no taxonomy named {slug!r}. There are: {', '.join(known)}.")
-    return known[slug]
+    return as_edited_in(task, known[slug])
+
+
+def taxonomy_choices(task: Task) -> list[tuple[str, str]]:
+    """Slugs and names. A copy goes by its original's slug, so that a form that was drawn before it stays valid."""
+    offered = usable_taxonomies(task).exclude(copies__task=task).select_related("original")
+    return [((each.original or each).slug, each.name) for each in offered]
 
 
 def as_edited_in(task: Task, taxonomy: Taxonomy) -> Taxonomy:

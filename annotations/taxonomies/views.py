@@ -1,8 +1,10 @@
 """A manager's pages for the taxonomies of a task. `?of=SLUG` names one other than the task's default."""
 
+from collections.abc import Callable
 from typing import Any
 from urllib.parse import urlencode
 
+from django import forms
 from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.http import Http404, HttpRequest, HttpResponse
@@ -12,7 +14,7 @@ from django.urls import reverse
 
 from annotations.models import Taxonomy
 from annotations.taxonomies import editing, queries
-from annotations.taxonomies.forms import ClassForm, WeightsForm
+from annotations.taxonomies.forms import ClassForm, SeverityForm, WeightsForm
 from annotations.taxonomies.overview import class_rows
 from annotations.taxonomies.tree import TaxonomyTree
 from evalhub.accounts.http import posted
@@ -22,6 +24,10 @@ from evalhub.benchmarks.models import Task
 from scoring.errors import InputError
 
 _ROW_BUTTONS = ("retire", "restore", "up", "down")
+_ROW_EDITORS: dict[str, tuple[Any, Callable[..., editing.Edit]]] = {
+    "class": (ClassForm, editing.save_class),
+    "severity": (SeverityForm, editing.save_severity),
+}
 
 
 def taxonomy_page(request: HttpRequest, task: str) -> HttpResponse:
@@ -37,24 +43,26 @@ def taxonomy_page(request: HttpRequest, task: str) -> HttpResponse:
         except ValidationError as error:
             form.add_error(None, error.messages[0])
     context = {"rows": class_rows(tree), "taxonomies": queries.editable_taxonomies(found)}
-    return _render(request, "page", found, taxonomy, form, context)
+    return _render(request, "page", found, taxonomy, form, {**context, "severities": tree.severities.values()})
 
 
-def class_page(request: HttpRequest, task: str) -> HttpResponse:
-    """It edits the class `?slug=`, or adds one."""
+def row_page(request: HttpRequest, task: str, row: str) -> HttpResponse:
+    """It edits the class or severity `?slug=`, or adds one."""
     found, taxonomy = _get(request, task)
     tree, slug = TaxonomyTree(taxonomy), request.GET.get("slug")
-    if slug is not None and slug not in tree.classes:
-        raise Http404("There is no such class.")
-    edited = None if slug is None else tree.classes[slug]
-    form = ClassForm(posted(request), tree, edited)
+    form_class, save = _ROW_EDITORS[row]
+    rows = tree.classes if row == "class" else tree.severities
+    if slug is not None and slug not in rows:
+        raise Http404(f"There is no such {row}.")
+    edited = None if slug is None else rows[slug]
+    form = form_class(posted(request), tree, edited)
     if form.is_valid():
         try:
-            edit = editing.save_class(task=found, taxonomy=taxonomy, slug=slug, by=request.user, **form.changes)
+            edit = save(task=found, taxonomy=taxonomy, slug=slug, by=request.user, **form.changes)
             return _done(request, found, taxonomy, edit)
         except ValidationError as error:
             form.add_error(None, error.messages[0])
-    return _render(request, "class", found, taxonomy, form, {"edited": edited})
+    return _render(request, row, found, taxonomy, form, {"edited": edited, "row": row})
 
 
 def _get(request: HttpRequest, task: str) -> tuple[Task, Taxonomy]:
@@ -96,7 +104,7 @@ def _address(task: Task, taxonomy: Taxonomy, **more: str) -> str:
 
 
 def _render(
-    request: HttpRequest, name: str, task: Task, taxonomy: Taxonomy, form: WeightsForm, context: dict[str, Any]
+    request: HttpRequest, name: str, task: Task, taxonomy: Taxonomy, form: forms.Form, context: dict[str, Any]
 ) -> HttpResponse:
     weighed = editing.weighed_sessions(taxonomy, eval_set__task=task)
     context = {"task": task, "taxonomy": taxonomy, "form": form, "weighed": weighed, **context}

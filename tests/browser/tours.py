@@ -102,7 +102,7 @@ TOURS = {
             Stop("/upload/", then=partial(preview_table, "source,reference,prediction,note")),
             Stop("/upload/", then=partial(preview_table, "English,German,Ours,Theirs")),
             *stops("/tasks/crowded/", ". -/standings/ -/head-to-head/ -/settings/ -/history/"),
-            *stops("/tasks/crowded/", "-/taxonomy/ -/taxonomy/class/?slug=punctuation"),
+            *stops("/tasks/crowded/", "-/taxonomy/ -/taxonomy/class/?slug=punctuation -/taxonomy/severity/"),
         ],
     ),
     "translation": (

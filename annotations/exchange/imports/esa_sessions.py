@@ -86,7 +86,7 @@ class EsaWave(RatedSession):
         if not work:
             return list
         with transaction.atomic():
-            taxonomy = esa_taxonomy(first.taxonomy if first else None)
+            taxonomy = esa_taxonomy(eval_set.task, first.taxonomy if first else None)
             wave = hidden.sessions.create(taxonomy=taxonomy, created_by=user, closed_at=timezone.now(), **self.fields)
             wave.runs.set({runs[each.systems[0]] for each in work})
         writing.write_work(wave, work, self.rated, runs, writer)

@@ -6,25 +6,20 @@ from collections.abc import Iterable, Iterator
 from django.db import transaction
 
 from annotations.models import ErrorClass, Taxonomy
-from annotations.models.taxonomies import ANY_CLASS, MAX_CLASSES, MAX_DEPTH, MAX_NAME
-from annotations.taxonomies.slugs import free_slug
+from annotations.models.taxonomies import ANY_CLASS, MAX_CLASSES, MAX_DEPTH, MAX_NAME, MAX_SEVERITIES
+from annotations.taxonomies.queries import as_edited_in
+from annotations.taxonomies.slugs import class_key, free_slug
 from annotations.taxonomies.tree import TaxonomyTree
 from annotations.taxonomies.weights import MAJOR
-from evalhub.benchmarks.models import EvalSet
+from evalhub.benchmarks.models import EvalSet, Task
 from scoring.errors import InputError
 from scoring.human.formats.appraise import ESA_SEVERITIES
 from scoring.human.ratings import ErrorSpan
 from scoring.human.weights import CLASS_WEIGHTS, MQM_WEIGHTS, fold, is_weight, stated_weight
 
 SLUG_PREFIX = "imported-"
-
-MAX_SEVERITIES = 50
+_ESA_SLUG = f"{SLUG_PREFIX}esa"
 _NO_SEVERITY = "unrated"
-
-
-def class_key(path: str) -> str:
-    """Equal for two spellings of a class. Files write "Non-translation!" with and without its mark."""
-    return fold(path.replace("!", ""))
 
 
 def severity_key(name: str) -> str:
@@ -80,10 +75,11 @@ def severity_slugs(tree: TaxonomyTree) -> dict[str, str]:
 
 @transaction.atomic
 def taxonomy_for(needs: TaxonomyNeeds, eval_set: EvalSet) -> Taxonomy:
-    """The built-in MQM taxonomy where it will do; else a copy with the file's further classes, and its weights."""
+    """The task's MQM taxonomy where it will do; else the built-in one with the file's further classes and weights."""
     standard = TaxonomyTree(Taxonomy.objects.get(slug="mqm"))
-    if needs.met_by(standard):
-        return standard.taxonomy
+    usual = as_edited_in(eval_set.task, standard.taxonomy)
+    if needs.met_by(TaxonomyTree(usual)):
+        return usual
     taxonomy = Taxonomy.objects.create(
         slug=f"{SLUG_PREFIX}{uuid.uuid4().hex[:8]}",
         name=f"MQM as in {eval_set.name}"[:MAX_NAME],
@@ -95,10 +91,10 @@ def taxonomy_for(needs: TaxonomyNeeds, eval_set: EvalSet) -> Taxonomy:
     return taxonomy
 
 
-def esa_taxonomy(own: Taxonomy | None) -> Taxonomy:
+def esa_taxonomy(task: Task, own: Taxonomy | None) -> Taxonomy:
     """A session's `own`, or else the one that all such sessions share, with each severity that an export may have."""
     described = {"name": "ESA", "description": "The severities of spans from Appraise, which have no classes."}
-    taxonomy = own or Taxonomy.objects.get_or_create(slug=f"{SLUG_PREFIX}esa", defaults=described)[0]
+    taxonomy = own or as_edited_in(task, Taxonomy.objects.get_or_create(slug=_ESA_SLUG, defaults=described)[0])
     for order, slug in enumerate(ESA_SEVERITIES, 1):
         weight = MQM_WEIGHTS.of_class("", slug)
         values = {"name": slug.capitalize(), "weight": weight, "order": order, "hotkey": str(order) if weight else ""}

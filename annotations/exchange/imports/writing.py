@@ -9,7 +9,7 @@ from django.db import connection, models, transaction
 from django.utils import timezone
 
 from annotations.exchange.imports.assignments import ImportedAssignment
-from annotations.exchange.imports.taxonomies import SLUG_PREFIX, class_key, class_slugs, severity_key, severity_slugs
+from annotations.exchange.imports.taxonomies import SLUG_PREFIX, class_slugs, severity_key, severity_slugs
 from annotations.labels.targets import place_of_span
 from annotations.models import (
     AnnotationSession,
@@ -23,6 +23,7 @@ from annotations.models import (
     Taxonomy,
 )
 from annotations.sessions.results.judgements import UNANCHORED
+from annotations.taxonomies.slugs import class_key
 from annotations.taxonomies.tree import TaxonomyTree
 from evalhub.benchmarks.models import EvalSet, Run
 from evalhub.importing.bulk import BulkWriter

@@ -2,12 +2,13 @@
 
 import pytest
 
+from annotations.exchange.imports.taxonomies import TaxonomyNeeds, taxonomy_for
 from annotations.labels.services import Draft, add_label
 from annotations.labels.targets import Place
 from annotations.models import AnnotationSession, Assignment, ErrorLabel, Taxonomy
 from annotations.rating.suggestions import _classes
 from annotations.sessions.services import create_session
-from annotations.taxonomies.queries import default_taxonomy
+from annotations.taxonomies.queries import default_taxonomy, taxonomy_choices
 from annotations.taxonomies.tree import TaxonomyTree
 from evalhub.benchmarks import tasks
 from scoring.errors import InputError
@@ -102,7 +103,30 @@ def test_new_sessions_and_sets_get_the_copy(numbered, tab, task, api):
     tab("").press("Add the class", name="Tone")
     label = {"system": "Quokka", "example": 0, "start": 0, "end": 1, "classes": ["tone"]}
     assert api("viewer").post("/api/v1/tasks/mt/sets/numbered/labels/", label, format="json").status_code == 201
-    assert create_session(eval_set=numbered, creator=None, name="Next").taxonomy.task == task
+    for slug in ("", "mqm", "mqm_mt"):
+        assert create_session(eval_set=numbered, creator=None, name="Next", taxonomy=slug).taxonomy.task == task
+    assert taxonomy_choices(task)[1] == ("mqm", "MQM for mt") and len(taxonomy_choices(task)) == 4
+
+
+def test_a_new_severity_is_scored_and_survives_an_export(start, tab, task, api):
+    study = start(blind=False)
+    Tab(tab().client, f"{PAGE}severity/").press("Add the severity", name="Blocker", hotkey="9", weight="40")
+    Tab(tab().client, f"{PAGE}severity/?slug=blocker").press("Save", name="Fatal")
+    assert "Another severity" in Tab(tab().client, f"{PAGE}severity/?slug=minor").press("Save", name="fatal").text
+    work(study.first, lambda rater, item: mark(rater, item, classes=["grammar"], severity="blocker"))
+
+    again = imported(api("admin"), export(study.lead, study.id, "mqm"))
+    assert set(column(report(api("admin"), again), "mqm").values()) == {40}
+    weights = [tree(task).penalty([slug], "blocker") for slug in ("punctuation", "source_issue", "non_translation")]
+    assert weights == [40, 0, 25]
+
+
+@pytest.mark.parametrize(("weight", "slug"), [("5", "mqm_mt"), ("10", "imported-")])
+def test_an_import_takes_the_copy_unless_that_would_change_its_scores(tab, task, weight, slug, numbered):
+    tab().press(WEIGHTS, weight_neutral="0.5", weight_major=weight)
+    needs = TaxonomyNeeds([ErrorSpan(("Fluency/Grammar",), "major")], "ratings.tsv")
+    taxonomy = taxonomy_for(needs, numbered)
+    assert (taxonomy.slug[: len(slug)], taxonomy.task) == (slug, task)
 
 
 def test_rules_still_suggest_a_renamed_class_and_not_a_retired_one(tab, task):
@@ -159,7 +183,9 @@ def test_a_retired_class_gives_up_its_key(tab, task):
 @pytest.mark.parametrize(
     ("slug", "entered", "message"),
     [
-        ("grammar", {"name": "spelling"}, "Two classes with the same parent"),
+        ("grammar", {"name": "spelling!"}, "Two classes with the same parent"),
+        ("grammar", {"name": "x" * 195}, "over 200 characters"),
+        ("style", {"name": "No error"}, "means that there is no error"),
         ("grammar", {"name": "Either/or"}, "a slash separates"),
         ("grammar", {"hotkey": "m"}, "by Mistranslation and Grammar"),
         ("grammar", {"weight_minor": "-1"}, "greater than or equal to 0"),

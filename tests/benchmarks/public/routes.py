@@ -51,7 +51,7 @@ AUDIENCES = {
         *under("jobs/<job_id>/", ". cancel/ dismiss/ retry/"),
         *under("tasks/<task>/-/", "settings/ history/ members/ members/<membership_id>/remove/"),
         REST_TASK + "history/",
-        *under("tasks/<task>/-/", "taxonomy/ taxonomy/class/"),
+        *under("tasks/<task>/-/", "taxonomy/ taxonomy/class/ taxonomy/severity/"),
         "tasks/<task>/-/export/",
         REST_TASK + "export/",
         *under(SET, "settings/ runs/baseline/ compare/ stats/ ngrams/ versions/ tags/save/ tags/delete/ labels/"),
