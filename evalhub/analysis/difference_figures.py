@@ -103,7 +103,7 @@ class DifferenceFigures:
             for band in self.found.bands
         ]
         note = (
-            "F1 of the words that the set's first references hold so often. "
+            "Each row gives the F1 on the words that occur that many times in the set's first references. "
             "“Ahead” counts the examples in which a system has more of them right."
         )
         return Listing("words", "Word accuracy by frequency", Table(columns, rows, [note]), note)

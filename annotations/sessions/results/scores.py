@@ -76,6 +76,8 @@ def _store(lease: queue.Lease) -> None:
         return
     ratings, metric, eval_set = SessionRatings(session), human_metric(session), session.eval_set
     stamp = ratings.stamp()
+    if protocol_of(session).weighs_errors and session.taxonomy.original_id:
+        metric = replace(metric, weights=session.taxonomy.slug)
     models = ModelScores(session, metric)
     metric = replace(metric, swayed=Swaying.of(session).ratings)
     signature = f"{metric.signature(Gold([]))}|adjudicated:{len(ratings.adjudications)}|session:{session.name}"

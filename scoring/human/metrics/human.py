@@ -29,6 +29,8 @@ class Human(Metric):
     decimals: int = 2
     # On how many of its ratings people were shown a model's suggestions, which sway them.
     swayed: int = 0
+    # The taxonomy that weighs its errors, if that is a task's own edition.
+    weights: str = ""
 
     @property
     def measures(self) -> tuple[Measure, ...]:
@@ -39,9 +41,12 @@ class Human(Metric):
         raise InputError("Human scores come from ratings and cannot be computed from outputs.")
 
     def signature(self, gold: Gold) -> str:
-        better = "higher" if self.higher_is_better else "lower"
         swayed = f"|model-suggestions:{self.swayed}" if self.swayed else ""
-        return f"human:{self.measure}|mean:raters,items|better:{better}{swayed}"
+        return f"human:{self.measure}|mean:raters,items|{self._scale()}{swayed}"
+
+    def _scale(self) -> str:
+        better = "higher" if self.higher_is_better else "lower"
+        return f"better:{better}|weights:{self.weights}" if self.weights else f"better:{better}"
 
 
 # Ratings from Appraise have this name on every set, so that sets can be averaged.

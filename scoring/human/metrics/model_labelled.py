@@ -27,8 +27,9 @@ class ModelLabelled(Human):
             title=f"{human.title.replace('Human score', 'Score', 1)} · {model}, {MODEL_LABELLED}",
             higher_is_better=human.higher_is_better,
             decimals=human.decimals,
+            weights=human.weights,
             model=model,
         )
 
     def signature(self, gold: Gold) -> str:
-        return f"{MODEL_LABELLED}|model:{self.model}|mean:items|better:{'higher' if self.higher_is_better else 'lower'}"
+        return f"{MODEL_LABELLED}|model:{self.model}|mean:items|{self._scale()}"

@@ -59,6 +59,7 @@ def test_a_weight_rescores_this_task_and_no_other(rated, tab, api, run_jobs):
     run_jobs()
 
     assert leaderboard(api) == column(report(rated.lead, rated.id), "mqm") == {"Quokka": 0, "Narwhal": 1, "Axolotl": 15}
+    assert "|weights:mqm_mt|" in api("manager").get("/api/v1/tasks/mt/sets/numbered/scores/").text
     assert column(report(api("admin"), elsewhere), "mqm")["Axolotl"] == 7.5
     assert api("anonymous").get("/api/v1/taxonomies/mqm/").json() == built_in
 
