@@ -38,11 +38,9 @@ class Average:
         """Empty where the scores are plain."""
         return () if self.problem else tuple(self.asked)
 
-    @cached_property
+    @property
     def bootstrap(self) -> Bootstrap:
-        selection = self.selection
-        masks = [selection.tags.mask(tag) for tag in self.tags]
-        return selection.resampling.bootstrap(selection.mask, masks) if masks else selection.bootstrap
+        return self.selection.bootstrap_over(self.tags)
 
     @property
     def note(self) -> str:

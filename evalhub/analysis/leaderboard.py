@@ -34,6 +34,8 @@ from scoring.stats.rankings import Standing
 from scoring.stats.significance import Part
 
 _MOST_TIES_LISTED = 500
+# A row names its ties outright if they are so few, and have so few characters in all.
+_FEW_TIES, _FEW_CHARACTERS = 3, 60
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,11 @@ class Row:
     @property
     def is_partial(self) -> bool:
         return self.covered is not None
+
+    @property
+    def has_few_ties(self) -> bool:
+        ties = self.rank.tied_with
+        return len(ties) <= _FEW_TIES and sum(map(len, ties)) <= _FEW_CHARACTERS
 
 
 @dataclass(frozen=True)
@@ -194,10 +201,14 @@ def best_first(measure: Measure) -> str:
 
 def baseline_of(selection: Selection) -> str:
     """The system that `against` names, while it is shown. Its p-values would tell too much of hidden gold."""
-    baseline = "" if selection.hides_gold else selection.get("against")
-    if baseline and baseline not in (*selection.names, *selection.results.runs):
-        raise InputError(f"There is no system {baseline!r} to test against.")
-    return baseline if baseline in selection.results.runs else ""
+    asked, shown = "" if selection.hides_gold else selection.get("against"), selection.results.runs
+    if not asked or asked in shown:
+        return asked
+    if not selection.runs.has(asked):
+        raise InputError(f"There is no system {asked!r} to test against.")
+    # A newest version has two names, with and without its number.
+    baseline = selection.run_named(asked)
+    return next((name for name, run in shown.items() if run == baseline), "")
 
 
 def slice_cells(

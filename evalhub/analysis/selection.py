@@ -94,6 +94,7 @@ class Selection:
         self.query = self.get("q").strip()
         self.mask = self._build_mask()
         self.count = int(self.mask.sum())
+        self._bootstraps: dict[tuple[str, ...], Bootstrap] = {}
 
     def showing(self, systems: Sequence[str]) -> "Selection":
         """The same slice with the results of only these systems. Its links still carry the visitor's own choice."""
@@ -225,9 +226,15 @@ class Selection:
         key = ("resampling", self.eval_set.stamp, asked := self.get("resample"))
         return prepared(self.results, key, lambda: load_resampling(self.eval_set, asked))
 
-    @cached_property
+    @property
     def bootstrap(self) -> Bootstrap:
-        return self.resampling.bootstrap(self.mask)
+        return self.bootstrap_over(())
+
+    def bootstrap_over(self, tags: tuple[str, ...]) -> Bootstrap:
+        """For the mean over `tags`. It keeps its resamples, so all parts of a page share one."""
+        if tags not in self._bootstraps:
+            self._bootstraps[tags] = self.resampling.bootstrap(self.mask, [*map(self.tags.mask, tags)])
+        return self._bootstraps[tags]
 
     @property
     def shortage(self) -> str:

@@ -13,8 +13,9 @@ from evalhub.presentation.tables import Cell, Column, Table, lack_intervals
 from scoring.metric import Measure
 
 TAGS_SHOWN = 60
-# Each system takes a column.
 SYSTEMS_SHOWN = 30
+# More systems than these do not fit side by side on a laptop.
+_MOST_ABREAST = 8
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,11 @@ class TagScores:
     resampled_by: str
     # Why some scores have no interval, if some have none.
     minimum: str
+
+    @property
+    def has_system_rows(self) -> bool:
+        """On the page, many systems trade places with fewer tags."""
+        return len(self.systems) > max(_MOST_ABREAST, len(self.rows))
 
     def without_machine_tags(self) -> "TagScores":
         """An export leaves the machine's tags out, unless the set has no others."""

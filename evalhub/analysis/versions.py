@@ -1,5 +1,6 @@
 """How systems have changed: the scores of every version, on the selected slice."""
 
+import math
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
 
@@ -17,6 +18,7 @@ from evalhub.benchmarks import access
 from evalhub.benchmarks.caching import cached
 from evalhub.benchmarks.models import EvalSet, Run, Score
 from evalhub.presentation.history import HistoryChart, Point
+from evalhub.presentation.legends import SHOWN_AT_FIRST
 from evalhub.presentation.scores import axis_title, score_cells
 from evalhub.presentation.tables import Cell, Column, Table, mark_extremes, split_rows
 from evalhub.scores.matrices import load_together
@@ -224,6 +226,13 @@ class History:
     def undrawn(self) -> int:
         return sum(self._place(each.run) is None for each in self.versions) - len(self._levels)
 
+    def _interest(self, curve: Curve) -> tuple[bool, float]:
+        """A chart starts with its first lines only. Those are the ones with several points, and of these the best."""
+        cells = [each.cells[self.focus.name] for each in curve.versions if self._place(each.run) is not None]
+        sign = -1 if self.focus.higher_is_better else 1
+        scores = [sign * cell.value for cell in cells if cell.value is not None and not cell.partial]
+        return len(cells) < 2, min(scores, default=math.inf)
+
     def chart(self) -> HistoryChart:
         def cell(version: Version) -> Cell:
             return replace(version.cells[self.focus.name], href=self._selection.url("examples", systems=version.name))
@@ -233,7 +242,7 @@ class History:
             return Point(place, label, cell(version))
 
         lines = []
-        for curve in self.curves:
+        for curve in sorted(self.curves, key=self._interest) if len(self.curves) > SHOWN_AT_FIRST else self.curves:
             points = [point(each, place) for each in curve.versions if (place := self._place(each.run)) is not None]
             if points:
                 lines.append((curve.name, sorted(points, key=lambda each: each.x)))

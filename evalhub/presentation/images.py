@@ -49,10 +49,13 @@ def _as_rows(figure: "Figure", chart: IntervalChart) -> str:
 
 
 def _as_panels(figure: "Figure", chart: IntervalChart) -> str:
-    """Too many series for a legend: a panel for each category, in which each series has a row with its name."""
+    """Too many series for a legend: a panel for each category, in which each series has a row with its name.
+
+    Each panel has its own scale, or the extremes of one tiny tag would squeeze the intervals of all others.
+    """
     titles, names = chart.categories[:_MOST_PANELS], [series.name for series in chart.series]
     abreast = min(max(len(titles), 1), _PANELS_ABREAST)
-    grid = figure.subplots(max(math.ceil(len(titles) / abreast), 1), abreast, sharex=True, sharey=True, squeeze=False)
+    grid = figure.subplots(max(math.ceil(len(titles) / abreast), 1), abreast, sharey=True, squeeze=False)
     row_height = 0.0
     for at, axes in enumerate(grid.flat):
         if at >= len(titles):
@@ -62,7 +65,6 @@ def _as_panels(figure: "Figure", chart: IntervalChart) -> str:
         _dots(axes, rows.series[0], Look(0), 0)
         row_height = _name_rows(axes, rows)
         axes.set_title(_plain(titles[at], _TITLE_WIDTH), fontsize="medium")
-        axes.tick_params(labelbottom=True)
     figure.supxlabel(_plain(chart.value_title, 70), fontsize="medium")
     figure.set_size_inches(4 + 2 * abreast, 0.6 + len(grid) * (0.8 + row_height * min(len(names), MOST_ROWS)))
     notes = left_out(MOST_ROWS, len(names), "systems"), left_out(len(titles), len(chart.categories), "panels")

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from scoring.metric import Measure, Statistics
-from scoring.natural_order import natural_key
+from scoring.natural_order import in_natural_order, natural_key
 from scoring.stats.bootstrap import Bootstrap, Estimate
 from scoring.stats.pair_tests import PairTests
 from scoring.stats.significance import MeanScores, Part
@@ -44,7 +44,8 @@ class Ranking:
         estimates = {system: estimate for system in order if (estimate := mean.estimate(system))}
         tests = PairTests.of(mean)
         wins = tests.significant & ((tests.deltas > 0) == measure.higher_is_better)
-        ties, systems = tests.tested & ~tests.significant, np.array(list(tests.places), dtype=object)
+        systems = np.array(in_natural_order(tests.places), dtype=object)
+        ties = (tests.tested & ~tests.significant)[:, [tests.places[system] for system in systems]]
         standings = {
             system: Standing(1 + int(wins[:, at].sum()), len(order) - int(wins[at].sum()), tuple(systems[ties[at]]))
             for system, at in tests.places.items()

@@ -8,7 +8,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from evalhub.analysis import leaderboard, tag_scores
+from evalhub.analysis import leaderboard, tag_scores, versions
 from evalhub.benchmarks import caching, tasks
 from evalhub.importing.services import import_datasets
 from scoring.data import Dataset, Example, Output, SystemOutputs
@@ -107,6 +107,34 @@ def test_exports_carry_ranks_ties_and_versions_after_their_other_columns(viewer)
     assert "% able is tied with b&b_50%.\n" in export("format=latex")
     assert "\nable (v2) &" in export("format=latex&ranks=false")
     assert "\n1--2 & able@2 &" in export("format=latex&systems=able@2,able@1")
+
+
+@pytest.mark.parametrize(
+    ("query", "tested"),
+    [
+        ("against=able@2", {"b&b_50%", "poor"}),
+        ("against=able&systems=able@2,able@1", {"able@1"}),
+        ("against=able@1", set()),
+    ],
+)
+def test_a_baseline_is_found_by_either_name_of_its_version(viewer, query, tested):
+    systems = viewer.get(f"/api/v1/tasks/mt/sets/south/scores/?{query}").json()["systems"]
+    assert {name for name, own in systems.items() if "p_value" in own["wer"]} == tested
+
+
+def test_many_systems_take_the_rows_by_tag_and_those_with_versions_lead_their_chart(
+    task, run_jobs, signed_in, monkeypatch
+):
+    monkeypatch.setattr(tag_scores, "_MOST_ABREAST", 2)
+    monkeypatch.setattr(versions, "SHOWN_AT_FIRST", 2)
+    add_runs(task, [1, 3, 5])
+    add_runs(task, [3], " and more")
+    run_jobs()
+    viewer = signed_in("viewer")
+    by_tag = viewer.get(PAGE + "?index=0").text.partition('id="tag-scores"')[2].partition("</table>")[0]
+    assert re.findall(r'<th scope="row"><bdi>(.*?)<', by_tag) == ["run-1", "run-5", "run-3"]
+    lines = viewer.get(PAGE + "versions/").context["history"].chart().lines
+    assert [name for name, _ in lines] == ["run-3", "run-1", "run-5"]
 
 
 def test_a_wide_leaderboard_fetches_ties_and_shows_tags_for_its_first_systems(store, signed_in, monkeypatch):
