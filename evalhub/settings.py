@@ -102,7 +102,7 @@ MIDDLEWARE = [
     "django_htmx.middleware.HtmxMiddleware",
     "evalhub.accounts.middleware.RefusalMiddleware",
     "axes.middleware.AxesMiddleware",
-    "evalhub.serving.large_sets.LargeSetMiddleware",
+    "evalhub.serving.routing.RoutingMiddleware",
 ]
 
 ROOT_URLCONF = "evalhub.urls"

@@ -144,6 +144,8 @@ def _before_query(execute: Callable[..., Any], *query: Any) -> Any:
 class _Body:
     """Between two pieces it is out of the line, so a slow reader delays nobody."""
 
+    streaming = True
+
     def __init__(self, response: Any, request: _Request) -> None:
         self._pieces, self._request, self.close = iter(response), request, response.close
 

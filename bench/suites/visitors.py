@@ -1,4 +1,4 @@
-"""Eight anonymous visitors ask for heavy pages of 260 systems: other pages and saves, then and on the idle site.
+"""Eight anonymous visitors ask for heavy pages of 3 or 260 systems: other pages and saves, then and on the idle site.
 
 Each visitor asks for one page after another, with a new search each time, so that no cache helps. The site is plain
 `evalhub serve`. Times are medians, and the 90th percentiles are printed beside them.
@@ -26,7 +26,8 @@ from bench.figures import Figure
 from bench.wide_sets import write_wide_set
 from tests.fixtures.server import Installation, Site
 
-SYSTEMS, SMALL_EXAMPLES = 260, 50
+# The wide set is always read by the reader process, and the ordinary one only for a crowd.
+WIDTHS, SMALL_EXAMPLES = (3, 260), 50
 IDLE_SECONDS, BUSY_SECONDS = 8, 20
 SLOWER_AT_MOST = 3
 
@@ -42,7 +43,7 @@ HEAVY = {
     "n-grams": _PAGE + "ngrams/?q={}",
 }
 # It shares a process with the heavy pages, so it is shown without a target.
-CHEAP_VIEW = "one system's examples in the wide set"
+CHEAP_VIEW = "one system's examples in the crowded set"
 
 _PASSWORD = "a password for this run"
 _ACCOUNT = f"""
@@ -54,18 +55,23 @@ Action = Callable[[], requests.Response]
 
 
 def run(data: Path) -> Iterator[Figure]:
+    for systems in WIDTHS:
+        yield from _with_systems(data, systems)
+
+
+def _with_systems(data: Path, systems: int) -> Iterator[Figure]:
     with TemporaryDirectory(prefix="evalhub-bench-") as scratch:
         folder = Path(scratch)
-        wide = write_wide_set(data, folder / "wide", SYSTEMS)
+        wide = write_wide_set(data, folder / "wide", systems)
         installation = Installation(folder / "home", [str(Path(sys.executable).with_name("evalhub"))])
         for task, files in (("mt", wide), ("notes", _small_copy(wide, folder / "small"))):
             installation.run("import", files, "--task", task, "--metrics", "bleu,chrf", "--public", "--wait")
         token = installation.shell(_ACCOUNT).strip()
         with installation.serve() as site:
-            yield from measure(site, token, _searches(wide))
+            yield from measure(site, token, _searches(wide), systems)
 
 
-def measure(site: Site, token: str, searches: list[str]) -> Iterator[Figure]:
+def measure(site: Site, token: str, searches: list[str], systems: int) -> Iterator[Figure]:
     actions = _actions(site, token)
     failures: list[str] = []
     _times(actions, 0, failures)
@@ -86,7 +92,7 @@ def measure(site: Site, token: str, searches: list[str]) -> Iterator[Figure]:
         )
     for name in [name for name in actions if name != CHEAP_VIEW]:
         seconds, idle_seconds = float(np.median(busy[name])), float(np.median(idle[name]))
-        yield Figure(name, seconds, "idle", idle_seconds, 1 / SLOWER_AT_MOST, not failures)
+        yield Figure(f"{name}, {systems} systems", seconds, "idle", idle_seconds, 1 / SLOWER_AT_MOST, not failures)
 
 
 def _small_copy(wide: Path, folder: Path) -> Path:

@@ -8,9 +8,11 @@ from contextlib import contextmanager
 from typing import Any
 
 from django.conf import settings
+from django.db import connection
 from waitress import wasyncore
 from waitress.channel import HTTPChannel
 from waitress.server import create_server
+from waitress.task import ThreadedTaskDispatcher
 
 from evalhub.serving.hand_over import HandOver
 from evalhub.serving.preparing import prepared
@@ -30,12 +32,45 @@ _GRACE_SECONDS = 0.5
 _UNREAD_BYTES = 2**30
 
 
+class _Threads(ThreadedTaskDispatcher):
+    """They come and go with the requests that wait for the reader process."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._count, self._has_stopped, self._counting = 0, False, threading.Lock()
+
+    def add(self, count: int) -> None:
+        with self._counting:
+            self._count += count
+            self.set_thread_count(0 if self._has_stopped else self._count)
+
+    @contextmanager
+    def one_more(self) -> Iterator[None]:
+        self.add(1)
+        try:
+            yield
+        finally:
+            self.add(-1)
+
+    def stop(self) -> None:
+        with self._counting:
+            self._has_stopped = True
+        self.shutdown()
+
+    def handler_thread(self, thread_no: int) -> None:
+        try:
+            super().handler_thread(thread_no)
+        finally:
+            # It would stay open until a full garbage collection, and PostgreSQL allows only so many.
+            connection.close()
+
+
 class WebServer:
     def __init__(self, host: str, port: int) -> None:
         self._sockets: dict[int, Any] = {}
         self._limit = min(_MAX_CONNECTIONS, _allow_open_files(_OPEN_FILES) // _FILES_PER_CONNECTION)
         self._reader = Reader()
-        self._thread_count, self._counting = _THREADS, threading.Lock()
+        self._threads = _Threads()
         # From anyone else, waitress drops these headers: they could fake the address that logins are throttled by.
         proxy: dict[str, Any] = {
             "trusted_proxy": settings.TRUSTED_PROXY,
@@ -43,11 +78,11 @@ class WebServer:
         }
         try:
             server: Any = create_server(
-                HandOver(prepared(application), self._reader, self._spare_thread),
+                HandOver(prepared(application), self._reader, self._threads.one_more),
                 map=self._sockets,
                 host=host,
                 port=port,
-                threads=_THREADS,
+                _dispatcher=self._threads,
                 connection_limit=self._limit,
                 outbuf_high_watermark=_UNREAD_BYTES,
                 max_request_body_size=settings.MAX_UPLOAD_BYTES,
@@ -56,7 +91,7 @@ class WebServer:
         except (OSError, ValueError) as error:
             advice = "Choose another --host or --port."
             raise InputError(f"Cannot listen on {host}, port {port}: {error}. {advice}") from error
-        self._threads = server.task_dispatcher
+        self._threads.add(_THREADS)
         # A name with several addresses, such as localhost, gets a server with several sockets.
         self.port = server.effective_listen[0][1] if hasattr(server, "effective_listen") else server.effective_port
 
@@ -72,24 +107,7 @@ class WebServer:
                 self._close_longest_silent(_GRACE_SECONDS if len(self._sockets) >= self._limit else _SILENT_SECONDS)
         finally:
             self._reader.stop()
-            with self._counting:
-                self._thread_count = 0
-            self._threads.shutdown()
-
-    @contextmanager
-    def _spare_thread(self) -> Iterator[None]:
-        self._add_threads(1)
-        try:
-            yield
-        finally:
-            self._add_threads(-1)
-
-    def _add_threads(self, count: int) -> None:
-        with self._counting:
-            # It has none once it is stopping.
-            if self._thread_count:
-                self._thread_count += count
-                self._threads.set_thread_count(self._thread_count)
+            self._threads.stop()
 
     def _close_longest_silent(self, patience: float) -> None:
         """Waitress would wait two minutes even at its limit, and for ever for one that has stopped reading."""

@@ -1,1 +1,1 @@
-"""How answers reach many visitors: compression, static files, and the process that reads large sets."""
+"""How answers reach many visitors: compression, static files, and the reader process for large sets and crowds."""

@@ -1,7 +1,7 @@
-"""The application that `evalhub serve` runs: the site, which hands requests for large sets to the reader process."""
+"""The application that `evalhub serve` runs: the site, which hands some of its requests to the reader process."""
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, closing
+from contextlib import AbstractContextManager, ExitStack, closing
 from dataclasses import dataclass
 from typing import Any
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
@@ -11,8 +11,8 @@ from django.http import HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from waitress.channel import ClientDisconnected
 
-from evalhub.serving.large_sets import FOR_READER
 from evalhub.serving.reader import Reader, Unavailable
+from evalhub.serving.routing import VISIT, Visit
 
 _RETRY_SECONDS = 10
 
@@ -25,20 +25,22 @@ class HandOver:
     spare_thread: Callable[[], AbstractContextManager[None]]
 
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-        own, head = {**environ, FOR_READER: False}, []
-        body: Any = self.site(own, lambda *given: head.extend(given))  # type: ignore[arg-type]
-        if not own[FOR_READER]:
+        visit, head = Visit(), []
+        with ExitStack() as ending:
+            ending.callback(visit.end)
+            body: Any = self.site({**environ, VISIT: visit}, lambda *given: head.extend(given))  # type: ignore[arg-type]
+            if visit.for_reader:
+                body.close()
+                # Otherwise each waiting request would hold one of PostgreSQL's few connections.
+                connection.close()
+                return _Stream(self._from_reader(visit, environ, start_response), ending.pop_all())
             start_response(*head)
-            return body
-        body.close()
-        # Otherwise each waiting request would hold one of PostgreSQL's few connections.
-        connection.close()
-        return self._from_reader(environ, start_response)
+            return _Stream(body, ending.pop_all()) if getattr(body, "streaming", False) else body
 
-    def _from_reader(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterator[bytes]:
+    def _from_reader(self, visit: Visit, environ: WSGIEnvironment, start_response: StartResponse) -> Iterator[bytes]:
         has_begun = False
         try:
-            with self.spare_thread(), closing(self.reader.answer(environ)) as answer:
+            with self.spare_thread(), closing(self.reader.answer(environ, signed_in=visit.signed_in)) as answer:
                 start_response(*next(answer))
                 has_begun = True
                 yield from answer
@@ -49,6 +51,17 @@ class HandOver:
             response = _busy(environ["PATH_INFO"], f"{error} Try again in {_RETRY_SECONDS} seconds.")
             start_response("503 Service Unavailable", list(response.items()))
             yield response.content
+
+
+class _Stream:
+    """Its visit lasts until the server closes it."""
+
+    def __init__(self, body: Any, ending: ExitStack) -> None:
+        ending.callback(body.close)
+        self._body, self.close = body, ending.close
+
+    def __iter__(self) -> Iterator[bytes]:
+        return iter(self._body)
 
 
 def _busy(path: str, cause: str) -> HttpResponse:

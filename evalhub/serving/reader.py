@@ -1,4 +1,4 @@
-"""The server's side of the reader process, which answers for large sets so that they cannot slow the rest of the site.
+"""The server's side of the reader process, which keeps large sets and crowds from slowing the rest of the site.
 
 The two processes are joined by a fixed number of pipes. A request borrows one and sends its WSGI environment. It gets
 the status and the headers, and then asks for one piece of the body after another.
@@ -9,7 +9,7 @@ import subprocess
 import sys
 import threading
 from collections.abc import Generator, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from multiprocessing import Pipe
 from multiprocessing.connection import Connection
 from queue import Queue
@@ -18,13 +18,16 @@ from wsgiref.types import WSGIEnvironment
 
 from django.db import DatabaseError, connection
 
-from evalhub.serving.large_sets import has_large_task
+from evalhub.serving.routing import has_large_task
 
 logger = logging.getLogger(__name__)
 
 # So many requests are worked on at once, which bounds the memory. Further ones wait, in the order of their arrival.
 _PIPES = 16
-MOST_REQUESTS = 128
+# Anonymous visitors never hold all of them, so somebody who has signed in does not wait behind a crowd.
+_ANONYMOUS_PIPES = 12
+# At work or waiting: so many of anonymous visitors, and as many of those who have signed in.
+_MOST_REQUESTS = 128
 _LOOK_SECONDS = 2
 
 
@@ -33,12 +36,13 @@ class Unavailable(Exception):
 
 
 class Reader:
-    """Its process starts when the site has a large set, and is replaced if it dies."""
+    """Its process starts when the site has a large set or its first crowd, and is replaced if it dies."""
 
     def __init__(self) -> None:
         self._process: _Process | None = None
         self._lock = threading.Lock()
-        self._places = threading.Semaphore(MOST_REQUESTS)
+        self._places = {signed_in: threading.Semaphore(_MOST_REQUESTS) for signed_in in (False, True)}
+        self._anonymous_pipes = threading.Semaphore(_ANONYMOUS_PIPES)
         self._stopping = threading.Event()
 
     def start(self) -> None:
@@ -54,18 +58,18 @@ class Reader:
             if self._process:
                 self._process.kill()
 
-    def answer(self, environ: WSGIEnvironment) -> Generator[Any, None, None]:
+    def answer(self, environ: WSGIEnvironment, *, signed_in: bool) -> Generator[Any, None, None]:
         """First the status with the headers, and then the pieces of the body."""
-        if not self._places.acquire(blocking=False):
-            raise Unavailable(f"{MOST_REQUESTS} requests for large sets are waiting already.")
+        if not self._places[signed_in].acquire(blocking=False):
+            raise Unavailable("Too many requests are waiting.")
         try:
-            with self._running().borrow_pipe() as pipe:
+            with nullcontext() if signed_in else self._anonymous_pipes, self._running().borrow_pipe() as pipe:
                 pipe.send({name: value for name, value in environ.items() if isinstance(value, str)})
                 yield from _parts(pipe)
         except (EOFError, OSError) as error:
-            raise Unavailable("The server was interrupted while it read this set.") from error
+            raise Unavailable("The server was interrupted while it answered.") from error
         finally:
-            self._places.release()
+            self._places[signed_in].release()
 
     def _wait_for_large_set(self) -> None:
         while not self._stopping.wait(_LOOK_SECONDS) and not self._process:
@@ -79,7 +83,7 @@ class Reader:
             if self._stopping.is_set():
                 raise Unavailable("The server is stopping.")
             if self._process and self._process.has_ended():
-                logger.warning("The process that reads large sets has stopped; restarting it.")
+                logger.warning("The reader process has stopped; restarting it.")
                 self._process = None
             self._process = self._process or _Process()
             return self._process

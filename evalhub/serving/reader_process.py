@@ -34,7 +34,7 @@ def _serve(site: WSGIApplication, pipe: Connection) -> None:
                 else:
                     pipe.send("ready")
     except Exception:
-        logger.exception("The process that reads large sets has failed.")
+        logger.exception("The reader process has failed.")
     finally:
         # It only reads, so nothing is left half done.
         os._exit(0)

@@ -1,6 +1,7 @@
 """Connections that are held open keep nobody out."""
 
 import socket
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from types import SimpleNamespace
@@ -84,3 +85,13 @@ def test_a_reader_who_stops_in_a_large_answer_holds_no_thread(monkeypatch):
         server.run()
     wasyncore.close_all(server._sockets)
     asking.result()
+
+
+def test_thread_that_is_no_longer_needed_closes_its_database_connection(monkeypatch):
+    closed = threading.Event()
+    monkeypatch.setattr(web_server, "connection", SimpleNamespace(close=closed.set))
+
+    with web_server._Threads().one_more():
+        assert not closed.is_set()
+
+    assert closed.wait(10)

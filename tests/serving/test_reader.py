@@ -8,7 +8,7 @@ import requests
 
 from tests.fixtures.server import wait_until
 
-pytestmark = pytest.mark.only_on("sqlite")
+pytestmark = pytest.mark.database(exhaustive=True)
 
 EXAMPLES = 10_000
 EXPORT = "/api/v1/tasks/t/sets/large/examples/?format=jsonl"
