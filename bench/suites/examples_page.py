@@ -34,7 +34,7 @@ def run(data: Path) -> Iterator[Figure]:
         with installation.serve("--no-workers") as site:
             for name, (query, most_bytes) in PAGES.items():
                 yield _page(site.url, name, query, most_bytes)
-            _check_rest(f"{site.url}/api/v1/tasks/wide/sets/n{WIDE}/examples/?page_size=1000")
+            _check_rest(f"{site.url}/api/v1/tasks/wide/sets/n{WIDE}/examples/?page_size=max")
 
 
 def _get(url: str) -> bytes:

@@ -17,7 +17,7 @@ from evalhub.presentation.charts import Histogram
 from evalhub.presentation.excerpts import excerpt, paired_excerpts
 from evalhub.presentation.tables import Cell, Column, Table, mark_extremes
 from scoring.data import CHOICES, Span
-from scoring.formats.messages import turns_of
+from scoring.formats.messages import TURNS
 from scoring.metric import Floats, Mask, Measure
 from scoring.stats.bootstrap import Bootstrap
 from scoring.stats.significance import Difference, advantages, compare
@@ -82,12 +82,16 @@ class Diff:
 
     @cached_property
     def shown(self) -> ExampleRow:
-        """`row` with excerpts of very long texts. A conversation stays whole, since its turns are places in it."""
+        """`row` with excerpts of very long texts."""
         row = self.row
         texts = paired_excerpts(*(output.prediction.text for output in row.outputs))
+        sources = [(name, excerpt(text)) for name, text in row.sources]
+        # The turns of a conversation are places in its whole text. An excerpt still has the speakers' names.
+        facts = {name: fact for name, fact in row.example.facts.items() if name != TURNS or sources == row.sources}
         return replace(
             row,
-            sources=row.sources if turns_of(row.example) else [(name, excerpt(text)) for name, text in row.sources],
+            example=replace(row.example, facts=facts),
+            sources=sources,
             references=[(name, excerpt(text)) for name, text in row.references],
             outputs=[_with_text(output, text) for output, text in zip(row.outputs, texts, strict=True)],
         )

@@ -129,7 +129,8 @@ class SystemPage:
     @classmethod
     def of(cls, selection: Selection) -> "SystemPage":
         first = _number(selection, FIRST_SYSTEM, "first system")
-        start = None if selection.chosen_systems else starting_systems(selection, held_page.kept_systems(selection))
+        kept = held_page.kept_systems(selection) if first is None else []
+        start = None if selection.chosen_systems else starting_systems(selection, kept)
         every = selection.chosen_systems
         if start:
             every = list(dict.fromkeys([*start.systems, *best_first(selection.results)]))

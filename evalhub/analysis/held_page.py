@@ -26,8 +26,10 @@ def kept_positions(selection: Selection) -> list[int]:
 
 
 def kept_systems(selection: Selection) -> list[str]:
-    kept, runs = _numbers(selection, "run"), selection.runs
-    return [run.system.name for run in (*runs.newest.values(), *runs.earlier.values()) if run.pk in kept]
+    """In the order in which the page shows them."""
+    runs = selection.runs
+    names = {run.pk: run.system.name for run in (*runs.newest.values(), *runs.earlier.values())}
+    return [names[key] for key in _numbers(selection, "run") if key in names]
 
 
 def with_kept_versions(selection: Selection, systems: list[str]) -> list[str]:

@@ -1,4 +1,4 @@
-"""The order of a slice's examples, from the `sort`, `against` and `seed` parameters."""
+"""The order of a slice's examples, from the `sort`, `against`, `gap` and `seed` parameters."""
 
 import unicodedata
 from collections.abc import Callable
@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from evalhub.analysis.averages import Average
+from evalhub.analysis.leads import leads
 from evalhub.analysis.results import Results
 from evalhub.analysis.selection import Selection
 from evalhub.analysis.sort_keys import SortKey
@@ -38,6 +40,7 @@ _BY_TEXT: dict[str, tuple[str, Callable[[list[str]], Floats]]] = {
     "reference": ("references", alphabetical_ranks),
 }
 PLAIN_SORTS = ("index", *_BY_TEXT, "random")
+GAPS = ("sentence", "corpus")
 
 
 @dataclass(frozen=True)
@@ -117,7 +120,12 @@ def _text_values(eval_set: EvalSet, key: str) -> Floats:
 
 def _scores(selection: Selection, sort: Sort) -> Floats:
     """One system's sentence scores, or without a name the mean of the chosen systems."""
-    measure = sort.results.measure(sort.key)
+    measure, gap = sort.results.measure(sort.key), selection.get("gap")
+    if gap not in ("", *GAPS):
+        raise InputError(f"The gap must be {' or '.join(GAPS)}, not {gap!r}.")
+    if gap == "corpus" and sort.system and sort.against:
+        amounts = leads(Average(selection), sort.results, measure, (sort.system, sort.against))
+        return amounts if measure.higher_is_better else -amounts
     values = _mean_scores(sort.results, measure, [sort.system] if sort.system else list(selection.results.runs))
     return values - _mean_scores(sort.results, measure, [sort.against]) if sort.against else values
 

@@ -23,6 +23,8 @@ class Start:
     named: list[str]
     # The label of the score that the others are the best by. Empty if there is none yet.
     ranked_by: str
+    # Whether they were kept from an earlier drawing of the page, and others would be chosen now.
+    is_outdated: bool = False
 
 
 def starting_systems(selection: Selection, kept: Sequence[str] = ()) -> Start:
@@ -30,10 +32,11 @@ def starting_systems(selection: Selection, kept: Sequence[str] = ()) -> Start:
     results, named = selection.results, list(dict.fromkeys(_named(selection)))
     if len(results.runs) <= ALL_UP_TO:
         return Start(list(dict.fromkeys([*results.runs, *named])), named, "")
-    systems = list(dict.fromkeys([*named, *(name for name in best_first(results) if not kept or name in kept)]))
+    best, count = best_first(results), max(FEW, len(named))
+    fresh, systems = (list(dict.fromkeys([*named, *first, *best]))[:count] for first in ((), kept))
     measure = results.measure()
     is_ranked = any(results.score(name, measure) for name in results.runs)
-    return Start(systems[: max(FEW, len(named))], named, measure.label if is_ranked else "")
+    return Start(systems, named, measure.label if is_ranked else "", is_outdated=set(systems) != set(fresh))
 
 
 def best_first(results: Results) -> list[str]:

@@ -4,15 +4,11 @@ import math
 from dataclasses import dataclass, replace
 
 import numpy as np
-from django.db.models import Sum
-from django.db.models.functions import Length
 from django.utils.functional import cached_property
 
 from evalhub.analysis.comparison import Comparison, Diff
-from evalhub.benchmarks.caching import cached
-from evalhub.benchmarks.models import Prediction
-from scoring.metric import Floats, Measure, Statistics
-from scoring.stats.contributions import contributions, estimated_contributions
+from evalhub.analysis.leads import are_estimates, leads
+from scoring.metric import Floats, Measure
 
 
 @dataclass(frozen=True)
@@ -30,9 +26,12 @@ class TopExamples:
         candidates = (each for each in (compared, *related, *results.headlines) if each.name in results.measures)
         return next(filter(self._scores_both, candidates), None)
 
+    @property
+    def _pair(self) -> tuple[str, str]:
+        return self.comparison.a, self.comparison.b
+
     def _scores_both(self, measure: Measure) -> bool:
-        results, pair = self.comparison.selection.results, (self.comparison.a, self.comparison.b)
-        scores = (results.sentence_scores(system, measure) for system in pair)
+        scores = (self.comparison.selection.results.sentence_scores(system, measure) for system in self._pair)
         return all(own is not None and np.isfinite(own[self.comparison.shared]).any() for own in scores)
 
     @property
@@ -41,35 +40,14 @@ class TopExamples:
 
     @property
     def is_estimate(self) -> bool:
-        return self.measure is not None and not all(map(self.measure.adds_up, self._matrices(self.measure)))
-
-    def _matrices(self, measure: Measure) -> tuple[Statistics, Statistics]:
-        systems = self.comparison.selection.results.statistics(measure)
-        return systems[self.comparison.a], systems[self.comparison.b]
-
-    def _lengths(self) -> Floats:
-        """Of both outputs together, in characters."""
-        selection = self.comparison.selection
-        runs = [selection.runs.get(system) for system in (self.comparison.a, self.comparison.b)]
-
-        def count() -> Floats:
-            lengths = np.zeros(selection.eval_set.size)
-            stored = Prediction.objects.filter(run__in=runs, position__lt=len(lengths))
-            found = dict(stored.values_list("position").annotate(length=Sum(Length("text"))))
-            lengths[list(found)] = list(found.values())
-            return lengths
-
-        return cached(("output lengths", selection.stamp), count)
+        return self.measure is not None and are_estimates(self.comparison.selection.results, self.measure, self._pair)
 
     @cached_property
     def amounts(self) -> Floats:
         """Per example, what it adds to a's lead."""
         if self.measure is None:
             return np.zeros(0)
-        bootstrap, (a, b) = self.comparison.average.bootstrap, self._matrices(self.measure)
-        if self.is_estimate:
-            return estimated_contributions(bootstrap, self.measure, a, b, self._lengths())
-        return contributions(bootstrap, self.measure, a, b)
+        return leads(self.comparison.average, self.comparison.selection.results, self.measure, self._pair)
 
     def diffs(self, *, for_a: bool, count: int) -> list[Diff]:
         lead = self.amounts if for_a else -self.amounts

@@ -10,7 +10,7 @@ from itertools import count, takewhile
 from pathlib import Path
 from typing import Any
 
-from evalhub.client.addresses import LARGEST_PAGE, find_set, set_path
+from evalhub.client.addresses import find_set, set_path
 from evalhub.client.errors import ClientError, NotScored, Refused
 from evalhub.client.scores import Scores
 from evalhub.client.transport import Transport
@@ -20,6 +20,7 @@ WAIT_SECONDS = 600
 _LONGEST_POLL_SECONDS = 2.0
 # A worker may be just starting.
 _WORKER_START_SECONDS = 15
+_FEW_EXAMPLES = 200
 _JSON = {"Content-Type": "application/json"}
 
 
@@ -140,12 +141,14 @@ class Client:
         self, task: str, set: str, systems: str | Sequence[str] = (), *, limit: int | None = None, **params: Any
     ) -> list[dict[str, Any]]:
         """With their sources, references, outputs and sentence scores. `params` are such as `tag` and `sort`."""
-        size = LARGEST_PAGE if limit is None else min(max(limit, 1), LARGEST_PAGE)
+        # The server chooses the size, since it refuses one that is too large for many systems or long texts.
+        size: int | str | None = None if limit is not None and limit <= _FEW_EXAMPLES else "max"
         found: list[dict[str, Any]] = []
         for page in count(1):
             asked = {"systems": systems, **params, "page": page, "page_size": size}
             answer = self._request("GET", task, set, "examples/", params=asked)
             found += answer["results"]
+            size = len(answer["results"])
             if not answer["next"] or (limit is not None and len(found) >= limit):
                 break
         return found[:limit]

@@ -1,5 +1,7 @@
 """A page of examples is bounded, and whatever it leaves out can be reached from it."""
 
+import json
+import math
 import re
 from html import unescape
 
@@ -9,6 +11,7 @@ from django.test.utils import CaptureQueriesContext
 
 from evalhub.analysis import example_pages
 from evalhub.api import example_pages as rest_pages
+from evalhub.benchmarks.models import Run
 from tests.fixtures.files import GOOD, REFERENCES, flat_set
 from tests.fixtures.many_systems import graded_set
 
@@ -54,6 +57,22 @@ def test_many_systems_start_with_the_best_few_which_are_no_choice(graded, signed
     assert "Showing 6 of 10 systems" in html
     assert link(html, "Leaderboard") == "/tasks/mt/graded/"
     assert not re.search(r'href="[^"]*systems=', html)
+
+
+def test_the_first_few_stay_while_scores_arrive(store, run_jobs, signed_in):
+    store(graded_set(len(SYSTEMS), 2), metrics=["chrf"], score=False)
+    client = signed_in("viewer")
+    before = client.get(PAGE).text
+    run_jobs()
+    polled = client.get(PAGE, headers=json.loads(re.search(r"id=\"scoring\".*?hx-headers='(.*?)'", before)[1])).text
+    assert systems_on(before) == systems_on(polled) == SYSTEMS[:6]
+    assert link(polled, "Show the best by") == PAGE
+
+
+def test_a_later_page_of_systems_is_redrawn_with_the_same_ones(graded, signed_in):
+    kept = " ".join(f"run-{run.pk}" for run in Run.objects.filter(system__name__in=SYSTEMS[:2]))
+    html = signed_in("viewer").get(PAGE, {"first_system": 9}, headers={"X-Keep": kept}).text
+    assert systems_on(html) == ["run-2", "run-1"]
 
 
 @pytest.mark.parametrize("query", ["sort=chrf:RUN-1", "q=w&in=output.run-1", "score=chrf:run-1:0..101"])
@@ -105,19 +124,24 @@ def test_long_texts_stay_under_a_megabyte(store, signed_in):
 
 @pytest.mark.database
 @pytest.mark.parametrize(("limit", "value"), [("MOST_OUTPUTS", 35), ("MOST_CHARACTERS", 2000), ("MOST_CHARACTERS", 1)])
-def test_rest_shortens_its_pages_and_drops_nothing(graded, api, monkeypatch, limit, value):
+def test_rest_refuses_a_size_that_does_not_fit_and_drops_nothing(graded, api, monkeypatch, limit, value):
     client = api("viewer")
-    whole = client.get(REST).json()
-    assert set(whole) == {"count", "next", "previous", "results"}
+    whole = client.get(REST, {"page_size": 1000}).json()["results"]
+    assert [row["index"] for row in whole] == list(EXAMPLES)
     monkeypatch.setattr(rest_pages, limit, value)
 
-    pages = [client.get(REST, {"page_size": 1000}).json()]
-    while pages[-1]["next"]:
-        pages.append(client.get(pages[-1]["next"]).json())
+    refusal = client.get(REST, {"page_size": 1000})
+    assert refusal.status_code == 400
+    size = int(re.search(r"page_size=(\d+)", refusal.json()["detail"])[1])
+    numbers = range(1, math.ceil(len(EXAMPLES) / size) + 1)
+    counted = [client.get(REST, {"page_size": size, "page": number}).json() for number in numbers]
+    assert [row for page in counted for row in page["results"]] == whole
 
-    assert pages[0]["page_size"] == len(pages[0]["results"]) < len(EXAMPLES)
-    assert [row for page in pages for row in page["results"]] == whole["results"]
-    assert client.get(REST, {"page_size": 1000, "page": 2}).json()["results"] == pages[1]["results"]
+    for query in ({}, {"page_size": "max"}):
+        pages = [client.get(REST, query).json()]
+        while pages[-1]["next"]:
+            pages.append(client.get(pages[-1]["next"]).json())
+        assert len(pages) > 1 and [row for page in pages for row in page["results"]] == whole
 
 
 def selected(html, control):

@@ -2,10 +2,12 @@
 
 import pytest
 
+from evalhub.analysis import extensions
 from evalhub.importing.services import import_datasets
 from evalhub.presentation.excerpts import LONGEST, paired_excerpts
 from scoring import register_scorer, registry
 from scoring.data import Dataset, Example, Output, SystemOutputs
+from scoring.formats.messages import TURNS
 from scoring.plugins import tables
 
 PAGE = "/tasks/mt/pair/compare/?a=a&b=b"
@@ -13,8 +15,8 @@ PAGE = "/tasks/mt/pair/compare/?a=a&b=b"
 
 @pytest.fixture
 def compared(task, run_jobs, signed_in):
-    def page(references, a, b, metric="wer"):
-        examples = [Example(("source",), (reference,)) for reference in references]
+    def page(references, a, b, metric="wer", source="source", **facts):
+        examples = [Example((source,), (reference,), facts=facts) for reference in references]
         systems = [SystemOutputs(name, [*map(Output, texts)]) for name, texts in (("a", a), ("b", b))]
         dataset = Dataset("pair", "generation", examples, systems, ("en",), ("A",), metrics=tuple({"wer", metric}))
         import_datasets(task=task, datasets=[dataset], user=None)
@@ -33,13 +35,27 @@ def test_a_long_line_outranks_one_wrong_word_and_shows_its_amount(compared):
     assert "<strong>30.00</strong> WER" in page.text and "each moves the difference in WER: the lead" in page.text
     assert "shortened" not in page.text
 
+    # By sentence score the line of one word, which is all wrong, would come first.
+    listed = page.client.get(f"/api/v1/tasks/mt/sets/pair/examples/{page.context['sides'][0]['query']}").json()
+    assert [row["index"] for row in listed["results"]] == [1, 0, 2]
+
 
 def test_a_very_long_line_is_shortened_around_its_first_difference(compared):
     words = "word " * 5000
-    page = compared([f"{words}right {words}"], [f"{words}right {words}"], [f"{words}mistaken {words}"])
+    chat, right = f"User: {words}{words}", f"{words}right {words}"
+    page = compared([right], [right], [f"{words}mistaken {words}"], source=chat, **{TURNS: [["user", 6, len(chat)]]})
 
     assert '<span class="is-changed">mistaken</span>' in page.text and "See the whole example" in page.text
-    assert page.text.count("word ") <= 3 * LONGEST / len("word ") + 100
+    assert page.text.count("word ") <= 4 * LONGEST / len("word ") + 100
+
+
+def test_a_kind_that_draws_its_own_examples_links_to_a_very_long_one(compared, monkeypatch):
+    monkeypatch.setattr(extensions, "example_view", lambda kind: extensions.ExampleView(word_diffs=False))
+    long = "word " * LONGEST
+    page = compared([long, "short line"], [long, "short line"], ["", "short slip"])
+
+    assert page.text.count("word") < 100 and ">slip<" in page.text
+    assert page.text.count('?systems=a&amp;systems=b&amp;index=0">See the whole example') == 1
 
 
 def test_excerpts_keep_the_end_and_leave_shorter_texts_whole():

@@ -30,13 +30,15 @@ def _pair(request: HttpRequest, eval_set: EvalSet) -> list[str]:
     return [name for name in (a, b) if name]
 
 
-def _query_of_lead(comparison: Comparison, system: str, other: str) -> str:
-    """Opens the examples on which `system` is better."""
-    selection, measure = comparison.selection, comparison.measure
+def _query_of_lead(top: TopExamples, system: str, other: str) -> str:
+    """Opens the examples on which `system` is better, in the order in which this page begins them."""
+    comparison, measure = top.comparison, top.measure or top.comparison.measure
     if table := comparison.right_and_wrong:
-        return selection.slice_query(**table.only_right(system))
+        return comparison.selection.slice_query(**table.only_right(system))
     sort = f"{'-' if measure.higher_is_better else ''}{measure.name}:{system}"
-    return selection.slice_query(systems=[comparison.a, comparison.b], sort=sort, against=other)
+    return comparison.selection.slice_query(
+        systems=[comparison.a, comparison.b], sort=sort, against=other, gap="corpus"
+    )
 
 
 @require_safe
@@ -58,7 +60,7 @@ def compare(request: HttpRequest, task: str, eval_set: str) -> HttpResponse:
         {
             "system": system,
             "diffs": top.diffs(for_a=for_a, count=DIFFS_SHOWN),
-            "query": _query_of_lead(comparison, system, other),
+            "query": _query_of_lead(top, system, other),
         }
         for for_a, system, other in ((True, comparison.a, comparison.b), (False, comparison.b, comparison.a))
     ]

@@ -115,7 +115,9 @@ def examples(request: HttpRequest, task: str, eval_set: str) -> HttpResponseBase
         "page_with_more_systems": page.with_systems(systems.at_a_time),
         "found_elsewhere": _found_elsewhere(selection, drawn),
         "held": bool(kept),
-        "outdated": bool(kept) and (not is_same_list or names != systems.names),
+        "outdated": (bool(kept) and not is_same_list) or names != systems.names,
+        # The best few would change under the reader as the scores arrive.
+        "kept_runs": results.runs.values() if systems.start and systems.next else (),
         "has_newer_version": names != systems.names,
         "unscored": count_unscored(selection),
         "plain_sorts": _plain_sorts(selection),

@@ -13,7 +13,7 @@ from evalhub.accounts.roles import Right
 from evalhub.analysis import examples, sources
 from evalhub.analysis.comparison import Comparison
 from evalhub.analysis.leaderboard import build_leaderboard, find_disagreements
-from evalhub.analysis.ordering import PLAIN_SORTS, ordered_positions
+from evalhub.analysis.ordering import GAPS, PLAIN_SORTS, ordered_positions
 from evalhub.analysis.selection import Selection
 from evalhub.analysis.tag_scores import build_tag_scores
 from evalhub.analysis.unscored import count_unscored
@@ -170,6 +170,9 @@ class Examples(SliceView):
             LATEST,
             OpenApiParameter("sort", description=f"`METRIC:SYSTEM`, `METRIC`, {', '.join(PLAIN_SORTS)}; `-` reverses."),
             OpenApiParameter("against", description="Sort by the gap: this system's score is subtracted."),
+            OpenApiParameter(
+                "gap", enum=GAPS, description="`corpus` sorts by how far an example moves the difference."
+            ),
             OpenApiParameter("seed", int, description="For `sort=random`."),
             formats("json", *examples.FORMATS),
         ],

@@ -49,6 +49,8 @@ def tuple_choices(selection: Selection) -> dict[str, Any]:
     return {
         "strategy": strategy,
         "strategies": {name: metrics[name] for name in strategies_of(selection.eval_set)},
+        # The examples page may show only a few of them.
+        "systems": selection.chosen_systems or list(selection.runs.newest),
         "can_filter": strategy in selection.eval_set.metrics and selection.results.runs,
         "outcomes": filters.OUTCOMES,
         "classes": CLASSES if strategy in STRATEGIES else (),
