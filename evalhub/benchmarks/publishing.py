@@ -1,5 +1,7 @@
 """Where a system is shown. One switch serves all open sets, and each set with hidden references has its own."""
 
+from collections.abc import Iterable
+
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.db.models import QuerySet
@@ -23,8 +25,8 @@ def owns_systems(user: Visitor, eval_set: EvalSet) -> bool:
     return isinstance(user, User) and eval_set.runs.live().filter(system__owner=user).exists()
 
 
-def is_published(run: Run) -> bool:
-    return Run.objects.with_publication().filter(pk=run.pk).values_list("published", flat=True).get()
+def published_runs(eval_set: EvalSet) -> set[int]:
+    return set(eval_set.runs.with_publication().filter(published=True).values_list("pk", flat=True))
 
 
 def sets_of(system: System, *, published: bool) -> list[str]:
@@ -33,14 +35,13 @@ def sets_of(system: System, *, published: bool) -> list[str]:
     return in_natural_order(set(runs.values_list("eval_set__slug", flat=True)))
 
 
-def admit(run: Run) -> None:
-    """Call it in the transaction that gives `run` its version. On a hidden set, a submitter's system starts private."""
-    if run.version != 1:
+def admit(eval_set: EvalSet, runs: Iterable[Run]) -> None:
+    """Call it in the transaction that numbers `runs`. On a hidden set, a submitter's system starts private."""
+    if not EvalSet.objects.filter(pk=eval_set.pk, hidden_references=True).exists():
         return
-    system = System.objects.get(pk=run.system_id)
-    if system.owner_id and EvalSet.objects.filter(pk=run.eval_set_id, hidden_references=True).exists():
+    for system in System.objects.filter(pk__in=[run.system_id for run in runs if run.version == 1]).exclude(owner=None):
         private = {"published": False, "withdrawn": system.withdrawn}
-        system.publications.get_or_create(eval_set_id=run.eval_set_id, defaults=private)
+        system.publications.get_or_create(eval_set_id=eval_set.pk, defaults=private)
 
 
 @transaction.atomic

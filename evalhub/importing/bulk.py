@@ -3,7 +3,7 @@
 import json
 import time
 from collections.abc import Callable, Iterable, Sequence
-from itertools import islice
+from itertools import islice, product
 from typing import Any
 
 from django.db import connection, models, transaction
@@ -50,17 +50,13 @@ class BulkWriter:
     def insert(self, model: type[models.Model], names: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
         by_name = {field.name: field for field in model._meta.fields}
         columns = [str(by_name[name].column) for name in names]
-        is_json = [isinstance(by_name[name], models.JSONField) for name in names]
+        json_places = [at for at, name in enumerate(names) if isinstance(by_name[name], models.JSONField)]
         as_json = connection.ops.adapt_json_value
-        prepared = (
-            [
-                as_json(value, _Encoder) if dump and value is not None else value
-                for value, dump in zip(row, is_json, strict=True)
-            ]
-            for row in rows
-        )
-        before = self._written
-        while chunk := list(islice(prepared, CHUNK_ROWS)):
+        remaining, before = map(list, rows), self._written
+        while chunk := list(islice(remaining, CHUNK_ROWS)):
+            for row, at in product(chunk, json_places):
+                if row[at] is not None:
+                    row[at] = as_json(row[at], _Encoder)
             require_room(chunk)
             started = time.monotonic()
             with transaction.atomic():

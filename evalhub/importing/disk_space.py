@@ -13,6 +13,7 @@ from django.db import connection
 from evalhub.benchmarks.models import Example, Prediction
 
 _RESERVE_BYTES = 4 * 2**20
+_PLENTY_BYTES = 16 * 2**30
 _BYTES_PER_ROW = 100
 _PAGES_AT_ONCE = 1000
 _PAUSE_SECONDS = 0.1
@@ -21,6 +22,9 @@ _PAUSE_SECONDS = 0.1
 def require_room(rows: Sequence[Sequence[Any]]) -> None:
     """SQLite needs room even to delete, so an import must stop while there is still enough to undo it."""
     if connection.vendor != "sqlite" or connection.in_atomic_block:
+        return
+    # Measuring the rows takes time, and no chunk comes near this.
+    if _room() > _PLENTY_BYTES:
         return
     size = _BYTES_PER_ROW * len(rows) + sum(len(each.encode()) for row in rows for each in row if isinstance(each, str))
     # Rows go into the write-ahead log, then into the database, and their deletion into the log again.

@@ -6,6 +6,8 @@ from typing import Any
 
 from django.urls import reverse
 
+from scoring.natural_order import natural_key
+
 _WARNINGS_SHOWN = 8
 
 
@@ -49,13 +51,14 @@ class ImportedSet:
 
     @property
     def summary(self) -> str:
-        news = [f"{self.examples:,} examples"] if self.created else []
+        news = [f"{self.examples:,} example{'' if self.examples == 1 else 's'}"] if self.created else []
         news += self.changes
-        if added := [run.system for run in self.runs if run.created and run.version == 1]:
+        runs = sorted(self.runs, key=lambda run: natural_key(run.system))
+        if added := [run.system for run in runs if run.created and run.version == 1]:
             news.append(f"added {', '.join(added)}")
-        news += [f"{run.system} is now version {run.version}" for run in self.runs if run.created and run.version > 1]
-        repeated = "".join(f" {run.repetition}." for run in self.runs if run.repetition)
-        reports = [(self.report.get("file", "gold"), self.report), *((run.system, run.report) for run in self.runs)]
+        news += [f"{run.system} is now version {run.version}" for run in runs if run.created and run.version > 1]
+        repeated = "".join(f" {run.repetition}." for run in runs if run.repetition)
+        reports = [(self.report.get("file", "gold"), self.report), *((run.system, run.report) for run in runs)]
         read = "".join(f"\n{name}: {report['summary']}." for name, report in reports if "summary" in report)
         return f"{self.slug}: {'; '.join(news) or 'nothing has changed'}.{repeated}{read}"
 

@@ -27,7 +27,7 @@ from evalhub.importing.score_targets import find_targets, is_only_scores
 from evalhub.importing.set_settings import add_metrics, import_settings
 from evalhub.importing.staging import Stage
 from evalhub.importing.stored_names import with_stored_system_names
-from evalhub.importing.versions import newest_run, publish_run, record_sending, stage_run
+from evalhub.importing.versions import newest_run, publish_runs, record_sending, stage_run
 from evalhub.scores import scheduling
 from scoring.data import Dataset, OutsideScore, SystemOutputs
 from scoring.errors import InputError
@@ -148,7 +148,7 @@ def import_runs(
             eval_set.refresh_from_db()
             if submitter:
                 submissions.require_allowance(submitter, eval_set, sum(run.version is None for run in runs))
-            published = [publish_run(run, own, back_to=back_to) for run, own in zip(runs, systems, strict=True)]
+            published = publish_runs(eval_set, runs, systems, back_to=back_to)
             for sent, own in zip(published, systems, strict=True):
                 if not (sent.created or is_only_scores(own)):
                     record_sending(eval_set, sent)
@@ -266,7 +266,7 @@ def _publish_set(
     eval_set.ready = True
     eval_set.description = eval_set.description or dataset.description
     eval_set.save()
-    published = [publish_run(run, own) for run, own in zip(runs, dataset.systems, strict=True)]
+    published = publish_runs(eval_set, runs, dataset.systems)
     changes += outside_scores.publish_scores(eval_set, _scored(eval_set, published, scores), user)
     if publish_ratings and not all(run.version for run in runs):
         raise _SetAppeared

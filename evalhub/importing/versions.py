@@ -4,6 +4,8 @@ Outputs that a version already has make another only by going back, or with othe
 give the same outputs.
 """
 
+from collections.abc import Sequence
+
 from evalhub.benchmarks import publishing
 from evalhub.benchmarks.models import EvalSet, Run
 from evalhub.importing.digests import outputs_digest
@@ -22,27 +24,40 @@ def newest_run(eval_set: EvalSet, system: str, **matching: object) -> Run | None
 def stage_run(stage: Stage, eval_set: EvalSet, outputs: SystemOutputs, *, back_to: Run | None = None) -> Run:
     """The stored version with these outputs, or else a staged run."""
     digest = outputs_digest(outputs.outputs)
-    run = _holding(eval_set, outputs, digest, back_to) or stage.add_run(eval_set, outputs, digest)
-    # `publish_run` saves it, so that a stored version changes only if the import succeeds.
+    stored = _holding(eval_set, outputs, digest, back_to) if eval_set.ready else None
+    run = stored or stage.add_run(eval_set, outputs, digest)
+    # `publish_runs` saves it, so that a stored version changes only if the import succeeds.
     run.reference = outputs.reference or run.reference
     return run
 
 
-def publish_run(run: Run, outputs: SystemOutputs, *, back_to: Run | None = None) -> ImportedRun:
+def publish_runs(
+    eval_set: EvalSet, runs: Sequence[Run], systems: Sequence[SystemOutputs], *, back_to: Run | None = None
+) -> list[ImportedRun]:
     """Call it with the task locked."""
-    system, report = run.system.name, without_lists(run.report)
-    holding = run if run.version else _holding(run.eval_set, outputs, run.digest, back_to)
-    newest = ((found := newest_run(run.eval_set, system)) and found.version) or 0
-    if run.reference:
-        mark_as_reference(holding or run, run.reference)
-    elif found and found.reference and not holding:
-        mark_if_reference(run, found.reference)
-    if holding and holding.version:
-        return ImportedRun(system, holding.version, newest, False, report, publishing.is_published(holding))
-    run.version = newest + 1
-    run.save(update_fields=["version"])
-    publishing.admit(run)
-    return ImportedRun(system, run.version, run.version, True, report, publishing.is_published(run))
+    known = set(eval_set.runs.live().values_list("system", flat=True))
+    numbered, found = [], []
+    for run, outputs in zip(runs, systems, strict=True):
+        is_known = run.system_id in known
+        known.add(run.system_id)
+        newest = newest_run(eval_set, run.system.name) if is_known else None
+        holding = run if run.version else _holding(run.eval_set, outputs, run.digest, back_to) if is_known else None
+        if run.reference:
+            mark_as_reference(holding or run, run.reference)
+        elif newest and newest.reference and not holding:
+            mark_if_reference(run, newest.reference)
+        version = (newest and newest.version) or 0
+        if not holding:
+            run.version = version = version + 1
+            run.save(update_fields=["version"])
+            numbered.append(run)
+        found.append((run, holding or run, version, not holding))
+    publishing.admit(eval_set, numbered)
+    published = publishing.published_runs(eval_set)
+    return [
+        ImportedRun(run.system.name, own.version or 0, last, is_new, without_lists(run.report), own.pk in published)
+        for run, own, last, is_new in found
+    ]
 
 
 def record_sending(eval_set: EvalSet, sent: ImportedRun) -> None:

@@ -38,10 +38,13 @@ class LeaseLost(Exception):
 
 
 class Lease:
-    """The right to finish one attempt of a job. A handler sets `progress`, from 0 to 1, as it goes."""
+    """The right to finish one attempt of a job. A handler sets `progress`, from 0 to 1, as it goes.
 
-    def __init__(self, job: Job) -> None:
-        self.job = job
+    Quick jobs may share a lease for their first attempt. They then finish together or not at all.
+    """
+
+    def __init__(self, *jobs: Job) -> None:
+        self.job, self.jobs = jobs[0], jobs
         self._progress = 0.0
         self._is_lost = False
         self.is_finished = False
@@ -60,7 +63,8 @@ class Lease:
         self._progress = share
 
     def _held(self) -> QuerySet[Job]:
-        return Job.objects.filter(pk=self.job.pk, attempt=self.job.attempt, state=Job.State.RUNNING)
+        own = Job.objects.filter(pk__in=[job.pk for job in self.jobs])
+        return own.filter(attempt=self.job.attempt, state=Job.State.RUNNING)
 
     @contextmanager
     def finishing(self, result: Any = None) -> Iterator[None]:
@@ -72,11 +76,18 @@ class Lease:
         self.is_finished = True
 
     def end(self, state: str, **columns: Any) -> bool:
-        return bool(self._held().update(state=state, finished_at=timezone.now(), **columns))
+        return self._held().update(state=state, finished_at=timezone.now(), **columns) == len(self.jobs)
 
     def fail(self, reason: str) -> None:
-        self.end(Job.State.FAILED, reason=reason)
-        forget_obsolete(Job.objects.filter(pk=self.job.pk))
+        """Jobs that share a lease are handed back instead, and each then shows alone whether it is at fault."""
+        if len(self.jobs) > 1:
+            self.hand_back()
+        else:
+            self.end(Job.State.FAILED, reason=reason)
+            forget_obsolete(Job.objects.filter(pk=self.job.pk))
+
+    def hand_back(self) -> None:
+        requeue(self._held())
 
     def renew(self) -> None:
         self._is_lost = not self._held().update(heartbeat=timezone.now(), progress=self.progress)
@@ -112,6 +123,8 @@ class JobHandler:
     can_be_retried: bool = True
     # Whether it writes scores of several runs. The set's pages then say when it has failed.
     scores_whole_set: bool = False
+    # How many jobs like this one, of its set, `run` takes under one lease. With more than one, it uses `finishing`.
+    at_once: Callable[[Job], int] = lambda job: 1
 
 
 def handlers() -> dict[str, JobHandler]:
@@ -220,17 +233,24 @@ def worker_name(pid: int | None = None) -> str:
     return os.environ.get(WORKER_NAME_VARIABLE) or f"{socket.gethostname()}:{pid or os.getpid()}"
 
 
-def claim(job_id: int) -> Lease | None:
+def claim(*job_ids: int) -> Lease | None:
+    """Of several jobs, it takes only those that nobody has tried yet."""
+    waiting = Job.objects.filter(pk__in=job_ids, state=Job.State.QUEUED)
+    if len(job_ids) > 1:
+        waiting = waiting.filter(attempt=0)
     with transaction.atomic():
-        claimed = Job.objects.filter(pk=job_id, state=Job.State.QUEUED).update(
+        if not (locked := list(waiting.select_for_update().order_by("pk").values_list("pk", flat=True))):
+            return None
+        claimed = Job.objects.filter(pk__in=locked)
+        claimed.update(
             state=Job.State.RUNNING, attempt=F("attempt") + 1, heartbeat=timezone.now(), worker=worker_name()
         )
-        return Lease(Job.objects.get(pk=job_id)) if claimed else None
+        return Lease(*claimed.order_by("pk"))
 
 
-def execute(job_id: int) -> bool:
-    """What a worker does with a message. It returns whether the job was still waiting."""
-    lease = claim(job_id)
+def execute(job_id: int, *sharing: int) -> bool:
+    """What a worker does with a message. It returns whether the job, or one `sharing` its lease, was still waiting."""
+    lease = claim(job_id, *sharing)
     if lease is None:
         return False
     try:
@@ -238,6 +258,7 @@ def execute(job_id: int) -> bool:
             handlers()[lease.job.action].run(lease)
     except LeaseLost:
         logger.warning("Job %s was taken away before it finished; its result is dropped.", job_id)
+        lease.hand_back()
     except InputError as error:
         lease.fail(str(error))
     except TimeoutException:

@@ -7,6 +7,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from itertools import groupby
 
 from django.conf import settings
 from django.db import OperationalError, connection, connections
@@ -28,10 +29,10 @@ def work_through(jobs: QuerySet[Job], report: Callable[[int], None]) -> None:
         while remaining := jobs.filter(state__in=[Job.State.QUEUED, Job.State.RUNNING]).count():
             report(remaining)
             waiting = _waiting(jobs)
-            for done, job_id in enumerate(waiting, 1):
-                if not queue.execute(job_id):
+            for job_ids in waiting:
+                if not queue.execute(*job_ids):
                     break
-                report(max(remaining - done, 0))
+                report(remaining := max(remaining - len(job_ids), 0))
             if not waiting:
                 time.sleep(pause)
                 pause = min(2 * pause, _LONGEST_PAUSE)
@@ -40,9 +41,21 @@ def work_through(jobs: QuerySet[Job], report: Callable[[int], None]) -> None:
         recovery.release(queue.worker_name())
 
 
-def _waiting(jobs: QuerySet[Job]) -> list[int]:
+def _waiting(jobs: QuerySet[Job]) -> list[list[int]]:
+    """The ids for each lease. Quick jobs share one, since claiming and finishing one takes longer than its work."""
+    handlers, leases = queue.handlers(), []
     neural_last = Case(When(queue=queue.NEURAL, then=1), default=0)
-    return list(jobs.filter(state=Job.State.QUEUED).order_by(neural_last, "pk").values_list("pk", flat=True))
+    queued = jobs.filter(state=Job.State.QUEUED).order_by(neural_last, "pk").prefetch_related("eval_set")
+
+    def likeness(job: Job) -> tuple[int, str, int | None]:
+        is_new = job.attempt == 0 and job.action in handlers
+        return handlers[job.action].at_once(job) if is_new else 1, job.action, job.eval_set_id
+
+    for (at_once, *_), alike in groupby(queued, likeness):
+        # A run's jobs stay together, so that its outputs are loaded once.
+        ids = [job.pk for job in (sorted(alike, key=lambda job: job.run_id or 0) if at_once > 1 else alike)]
+        leases += [ids[start : start + at_once] for start in range(0, len(ids), at_once)]
+    return leases
 
 
 @contextmanager
@@ -89,6 +102,6 @@ def _help(jobs: QuerySet[Job], start: float, parent: int) -> None:
     # The command meets the same failure, and reports it.
     with suppress(OperationalError):
         while os.getppid() == parent and (waiting := _waiting(jobs)):
-            for job_id in waiting[int(start * len(waiting)) :]:
-                if os.getppid() != parent or not queue.execute(job_id):
+            for job_ids in waiting[int(start * len(waiting)) :]:
+                if os.getppid() != parent or not queue.execute(*job_ids):
                     break

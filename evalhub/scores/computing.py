@@ -1,5 +1,8 @@
 """The worker's side of scoring: it computes the score of one run under one metric, and stores it."""
 
+from collections.abc import Callable, Sequence
+from functools import lru_cache, partial
+
 from django.conf import settings
 
 from evalhub.benchmarks.models import EvalSet, Job, Run
@@ -7,61 +10,81 @@ from evalhub.jobs import queue
 from evalhub.scores import matrices, preparing, reasons, scheduling, shards, storing
 from evalhub.scores.scored_texts import run_form, scored_outputs, scored_set
 from scoring import registry
+from scoring.data import Output
 from scoring.evaluation.evaluate import evaluate_set
-from scoring.evaluation.unicode_forms import OneForm
-from scoring.metric import Gold, Metric, Statistics
+from scoring.metric import Gold, Metric
 
 FIRST_REVISION = EvalSet._meta.get_field("revision").default
+# The most jobs and outputs under one lease. That is under a second's work, and leaves some for other processes.
+_JOBS_AT_ONCE, _OUTPUTS_AT_ONCE = 32, 50_000
 
 
 def _score(lease: queue.Lease) -> None:
     job = lease.job
     may_have_shards = job.attempt > 1
     try:
-        if wanted := _still_wanted(job, job.key):
-            may_have_shards |= wanted[0].eval_set.size > settings.SHARD_EXAMPLES
-            _compute_and_store(lease, *wanted)
+        wanted = _still_wanted(lease.jobs)
+        may_have_shards |= any(run.eval_set.size > settings.SHARD_EXAMPLES for run, _ in wanted)
+        _compute_and_store(lease, wanted)
     finally:
         # A later attempt of this job may be using the shards.
         if may_have_shards and not Job.objects.filter(pk=job.pk, attempt__gt=job.attempt).exists():
             shards.discard(job)
 
 
+def _at_once(job: Job) -> int:
+    """A metric that can do without its kernels, as BLEU and chrF can, takes milliseconds with them."""
+    metric, size = registry.metrics().get(job.params["metric"]), job.eval_set.size if job.eval_set else 0
+    if not (metric and metric.counts_small_jobs and 0 < size <= settings.SHARD_EXAMPLES):
+        return 1
+    return max(1, min(_JOBS_AT_ONCE, _OUTPUTS_AT_ONCE // size))
+
+
 def _score_shard(lease: queue.Lease) -> None:
-    if wanted := _still_wanted(lease.job, lease.job.params["key"]):
-        run, metric = wanted
+    for run, metric in _still_wanted(lease.jobs):
         shards.score_part(lease, run, metric, scored_set(run.eval_set))
 
 
-def _still_wanted(job: Job, key: str) -> tuple[Run, Metric] | None:
-    """The job's run and metric, or `None` if the gold or the options have changed. That change queued its own job."""
-    run = Run.objects.select_related("eval_set", "system").get(jobs=job)
-    metric = registry.create_metric(job.params["metric"], run.eval_set.settings)
-    return (run, metric) if scheduling.is_wanted(run, metric, run.eval_set, key) else None
+def _still_wanted(jobs: Sequence[Job]) -> list[tuple[Run, Metric]]:
+    """Each job's run and metric, run by run, unless the gold or the options have changed. That queued its own job."""
+    eval_set = EvalSet.objects.get(jobs=jobs[0])
+    wanted = []
+    for run in eval_set.runs.filter(pk__in=[job.run_id for job in jobs]).select_related("system"):
+        for job in (job for job in jobs if job.run_id == run.pk):
+            metric = registry.create_metric(job.params["metric"], eval_set.settings)
+            # A shard names the key of the whole.
+            if scheduling.is_wanted(run, metric, eval_set, job.params.get("key", job.key)):
+                wanted.append((run, metric))
+    return wanted
 
 
-def _compute_and_store(lease: queue.Lease, run: Run, named: Metric) -> None:
-    scored, prepared = scored_set(run.eval_set), _update_earlier_score(run, named)
-    if prepared is None:
-        statistics = _score_all_examples(lease, run, named.for_set(scored.gold), scored)
-        if statistics is None:
-            return
-        prepared = storing.prepare(run, named, statistics)
+def _compute_and_store(lease: queue.Lease, wanted: Sequence[tuple[Run, Metric]]) -> None:
+    outputs_of = lru_cache(maxsize=1)(lambda run: scored_outputs(scored_set(run.eval_set), run))
+    computed = (_compute(lease, run, named, partial(outputs_of, run)) for run, named in wanted)
+    prepared = [each for each in computed if each]
     with lease.finishing():
-        storing.store(prepared)
-        lease.sequel = preparing.start_preparing(run.eval_set)
+        if prepared:
+            storing.store(*prepared)
+            lease.sequel = preparing.start_preparing(prepared[0].run.eval_set)
 
 
-def _score_all_examples(lease: queue.Lease, run: Run, metric: Metric, scored: OneForm) -> Statistics | None:
-    if shards.are_worthwhile(metric, scored.gold):
-        return shards.evaluate(lease, metric, scored.gold)
+def _compute(
+    lease: queue.Lease, run: Run, named: Metric, outputs: Callable[[], Sequence[Output | None]]
+) -> storing.Prepared | None:
+    """`None` if the gold or the options changed while its shards were scored."""
+    if updated := _update_earlier_score(run, named):
+        return updated
+    gold = scored_set(run.eval_set).gold
+    metric = named.for_set(gold)
+    if shards.are_worthwhile(metric, gold):
+        statistics = shards.evaluate(lease, metric, gold)
+        return None if statistics is None else storing.prepare(run, named, statistics)
 
     def note_progress(_metric: Metric, _system: str, share: float) -> None:
         lease.progress = share
 
-    outputs = scored_outputs(scored, run)
-    (result,) = evaluate_set(scored.gold, [metric], {"run": outputs}, unicode_form="", on_progress=note_progress)
-    return result.systems["run"]
+    (result,) = evaluate_set(gold, [metric], {"run": outputs()}, unicode_form="", on_progress=note_progress)
+    return storing.prepare(run, named, result.systems["run"])
 
 
 def _update_earlier_score(run: Run, named: Metric) -> storing.Prepared | None:
@@ -102,6 +125,6 @@ def _queue_missing(lease: queue.Lease) -> None:
 
 JOB_HANDLERS = [
     queue.JobHandler(shards.ACTION, _score_shard),
-    queue.JobHandler(scheduling.ACTION, _score, scheduling.is_obsolete),
+    queue.JobHandler(scheduling.ACTION, _score, scheduling.is_obsolete, at_once=_at_once),
     queue.JobHandler("queue-scores", _queue_missing),
 ]

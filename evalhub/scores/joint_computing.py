@@ -26,9 +26,7 @@ def _score(lease: queue.Lease) -> None:
         if not _wanted_metric(job, now):
             return
         remaining = set(now.runs.live().values_list("pk", flat=True))
-        for each in prepared:
-            if each.run.pk in remaining:
-                storing.store(each)
+        storing.store(*(each for each in prepared if each.run.pk in remaining))
         if not job.params["again"] and _runs_for(job, now, metric):
             joint_jobs.enqueue(eval_set=now, metric=metric)
         queue.forget_obsolete(now.jobs.filter(action=joint_jobs.ACTION))

@@ -52,14 +52,26 @@ def prepare(
 
 
 @transaction.atomic
-def store(prepared: Prepared) -> Score | None:
-    """Call it inside `lease.finishing()`. Nothing is stored if the gold or the options have changed meanwhile."""
-    run = prepared.run
-    now = EvalSet.objects.select_for_update().get(pk=run.eval_set_id)
-    run.refresh_from_db(fields=["reference"])
-    if not scheduling.is_wanted(run, registry.create_metric(prepared.name, now.settings), now, prepared.key):
-        return None
-    score, is_new = Score.objects.update_or_create(run=run, name=prepared.name, defaults=prepared.columns)
-    if prepared.remarks or not is_new:
-        reasons.replace_remarks(score, prepared.remarks)
-    return score
+def store(*prepared: Prepared) -> list[Score]:
+    """For scores of one set, inside `lease.finishing()`. One whose run, gold or options have changed is left out."""
+    if not prepared:
+        return []
+    now = EvalSet.objects.select_for_update().get(pk=prepared[0].run.eval_set_id)
+    runs = now.runs.only("eval_set", "reference").in_bulk({each.run.pk for each in prepared})
+    earlier = set(Score.objects.filter(run__in=runs).values_list("run", "name"))
+    replaced, new = [], []
+    for each in prepared:
+        run = runs.get(each.run.pk)
+        if not (run and scheduling.is_wanted(run, registry.create_metric(each.name, now.settings), now, each.key)):
+            continue
+        if (run.pk, each.name) in earlier:
+            score, _ = Score.objects.update_or_create(run=run, name=each.name, defaults=each.columns)
+            reasons.replace_remarks(score, each.remarks)
+            replaced.append(score)
+        else:
+            new.append((Score(run=run, name=each.name, **each.columns), each.remarks))
+    created = Score.objects.bulk_create(score for score, _ in new)
+    for score, remarks in new:
+        if remarks:
+            reasons.replace_remarks(score, remarks)
+    return [*replaced, *created]

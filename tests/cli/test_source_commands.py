@@ -48,7 +48,7 @@ def test_among_several_sets_a_warning_names_its_own(tmp_path):
 
 def test_logs_make_a_set_and_later_ones_join_it(run):
     logs = dict.fromkeys(["a.log", "b.log", "c.log"], LOG.replace("ry\n", "ry .\n"))
-    assert run(import_, "--pred a.log --pred b.log --task mt", logs) == "mt/a: 1 examples; added a, b.\n"
+    assert run(import_, "--pred a.log --pred b.log --task mt", logs) == "mt/a: 1 example; added a, b.\n"
     assert run(import_, "--pred c.log --task mt", {}) == "mt/a: added c.\n"
     assert EvalSet.objects.get().tokenize == "none"
 
