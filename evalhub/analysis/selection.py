@@ -137,7 +137,9 @@ class Selection:
         for tag in self._chosen_tags:
             if tag not in self.tags.positions:
                 known = ", ".join(list(self.tags.positions)[:30]) or "none"
-                raise InputError(f"This set has no tag named {tag!r}. It has: {known}.")
+                is_early = self.eval_set.jobs.unfinished().filter(action__in=["count", "tag"], run=None).exists()
+                later = " Its machine tags are still waiting for a worker." if is_early else ""
+                raise InputError(f"This set has no tag named {tag!r}. It has: {known}.{later}")
             mask &= self.tags.mask(tag)
         if indexes := self.getlist("index"):
             mask &= self._index_mask(indexes)

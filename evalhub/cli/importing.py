@@ -216,7 +216,8 @@ def wait_for_scores(task: "Task", slugs: list[str], *, may_fork: bool = False) -
     from scoring.execution.progress import listening
 
     jobs = task.jobs.filter(eval_set__slug__in=slugs)
-    jobs = jobs.exclude(slow_jobs(jobs) | jobs_for_others())
+    slow = slow_jobs(jobs)
+    left_over, jobs = jobs.filter(slow).unfinished(), jobs.exclude(slow | jobs_for_others())
     # A large set is scored in threads, so that it is in memory only once.
     small = jobs.filter(eval_set__size__lte=LARGE_SET).exclude(action__in=ACTIONS)
     with helped_with(small if may_fork else jobs.none()), Console(stderr=True).status("Scoring") as status:
@@ -228,6 +229,12 @@ def wait_for_scores(task: "Task", slugs: list[str], *, may_fork: bool = False) -
 
         with listening(lambda share: status.update(f"{line}, the next at {share:.0%}")):
             work_through(jobs, count_down)
+    if left_over.exists():
+        click.echo(
+            "The statistics, n-grams and machine tags of so large an import are left to the workers. "
+            "They appear while `evalhub serve` or `evalhub worker` runs.",
+            err=True,
+        )
     failures = []
     for eval_set in task.sets.live().filter(slug__in=slugs):
         results = Results(eval_set, Runs.of(eval_set).newest)

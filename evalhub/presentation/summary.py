@@ -8,6 +8,7 @@ from pathlib import PurePath
 from scoring import registry
 from scoring.data import DEFAULT_KIND, Dataset, OutsideScore, SystemOutputs
 from scoring.formats.normalizer_names import named_normalizer
+from scoring.natural_order import in_natural_order
 from scoring.text.detection import splitting_of
 from scoring.text.logs.records import SCORED
 
@@ -57,7 +58,7 @@ class Summary:
         return [
             (self.sources, "source"),
             (self.references, "reference"),
-            (list(self.systems), "system"),
+            (in_natural_order(self.systems), "system"),
             (self.scores, "outside score"),
         ]
 

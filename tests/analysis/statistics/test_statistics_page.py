@@ -116,12 +116,14 @@ def test_no_page_tokenises_and_the_page_fills_in(store, signed_in, viewer, run_j
 @pytest.mark.parametrize(("limit", "size"), [("LARGE_SET", 4), ("MANY_OUTPUTS", 8), ("MANY_RUNS", 2)])
 @pytest.mark.parametrize(("excess", "counted"), [(0, 4), (1, 0)])
 def test_waiting_for_scores_leaves_the_counts_of_a_large_import_to_workers(
-    store, task, viewer, monkeypatch, limit, size, excess, counted
+    store, task, viewer, monkeypatch, capsys, limit, size, excess, counted
 ):
     monkeypatch.setattr(token_counts, limit, size - excess)
     store(flat_set(), score=False)
     wait_for_scores(task, ["ferry"])
     assert (get(viewer, "scores/")["pending"], CountedText.objects.count()) == (0, counted)
+    assert ("left to the workers" in capsys.readouterr().err) == bool(excess)
+    assert ("waiting for a worker" in viewer.get(f"{SET}scores/?tag=lang:xx").text) == bool(excess)
 
 
 def test_new_references_and_a_new_tokeniser_are_counted_again(eval_set, store, viewer, run_jobs):
