@@ -1,7 +1,11 @@
-"""The whole `evalhub score` command by the clock, on one system's 998 paragraphs, beside the `sacrebleu` command."""
+"""The whole `evalhub score` command by the clock, on one system's 998 paragraphs, beside the `sacrebleu` command.
+
+Each runs once before it is timed and may write its bytecode, so that both start as they do after `pip install`.
+"""
 
 import json
 import math
+import os
 import shutil
 import subprocess
 import sys
@@ -38,6 +42,7 @@ def run(data: Path) -> Iterator[Figure]:
 
 
 def _have_same_scores(ours: Sequence[str], theirs: Sequence[str], metrics: Sequence[str]) -> bool:
+    _output_of(ours)
     (found,) = json.loads(_output_of([*ours, "--json"]))[0]["systems"].values()
     expected = json.loads(_output_of(theirs))
     pairs = zip(metrics, expected if isinstance(expected, list) else [expected], strict=True)
@@ -46,4 +51,5 @@ def _have_same_scores(ours: Sequence[str], theirs: Sequence[str], metrics: Seque
 
 def _output_of(command: Sequence[str]) -> str:
     program = str(Path(sys.executable).parent / command[0])
-    return subprocess.run([program, *command[1:]], capture_output=True, check=True, text=True).stdout
+    variables = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}
+    return subprocess.run([program, *command[1:]], env=variables, capture_output=True, check=True, text=True).stdout

@@ -1,12 +1,10 @@
 """What `evalhub score` prints, other than JSON."""
 
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 import click
-from tabulate import SEPARATING_LINE, tabulate
 
-from evalhub.presentation.latex import to_latex
 from evalhub.presentation.ranks import autorank_cells, ranks_of
 from evalhub.presentation.scores import baseline_note, covered_in, mark_rivals
 from evalhub.presentation.tables import (
@@ -55,6 +53,8 @@ def print_report(report: RankedReport, by_tag: Mapping[str, RankedReport], file_
             click.secho(f"tests: {report.resampling.signature}", dim=True)
         click.echo()
     else:
+        from evalhub.presentation.latex import to_latex
+
         write = to_csv if file_format == "csv" else to_latex
         click.echo(write(_table(report, by_tag)), nl=False)
 
@@ -195,11 +195,24 @@ def _print_rows(report: RankedReport, systems: Sequence[str]) -> None:
 
 
 def plain_table(
-    headers: Sequence[str], rows: Sequence[list[str]], alignment: Sequence[str], rules: Container[int]
+    headers: Sequence[str], rows: Sequence[list[str]], alignment: Sequence[str], rules: Collection[int]
 ) -> str:
     """With a line above each row of `rules`."""
+    if not rules and all(cell.isascii() and cell.isprintable() for row in (headers, *rows) for cell in row):
+        return _ascii_table(headers, rows, alignment)
+    from tabulate import SEPARATING_LINE, tabulate
+
     lines = [line for at, row in enumerate(rows) for line in ([SEPARATING_LINE, row] if at in rules else [row])]
     return tabulate(lines, headers, disable_numparse=True, colalign=alignment) + "\n"
+
+
+def _ascii_table(headers: Sequence[str], rows: Sequence[list[str]], alignment: Sequence[str]) -> str:
+    """As tabulate lays it out. Loading its tables of characters' widths would be a twentieth of a small job."""
+    rows = [[cell.strip() for cell in row] for row in rows]
+    widths = [max([len(header) + 2, *(len(row[at]) for row in rows)]) for at, header in enumerate(headers)]
+    pads = [str.ljust if side == "left" else str.rjust for side in alignment]
+    lines = (zip(pads, row, widths, strict=True) for row in (headers, ["-" * width for width in widths], *rows))
+    return "".join("  ".join(pad(cell, width) for pad, cell, width in line).rstrip() + "\n" for line in lines)
 
 
 def _examples(count: int) -> str:

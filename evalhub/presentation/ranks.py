@@ -2,15 +2,18 @@
 
 from collections.abc import Collection
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from evalhub.presentation.scores import mark_rivals
 from evalhub.presentation.tables import Cell, Rank
 from scoring.stats.autorank import AUTORANK, AutoRank
-from scoring.stats.rankings import Ranking
 from scoring.stats.significance import MeanScores
 
+if TYPE_CHECKING:
+    from scoring.stats.rankings import Ranking
 
-def ranks_of(ranking: Ranking) -> dict[str, Rank]:
+
+def ranks_of(ranking: "Ranking") -> dict[str, Rank]:
     """Best first."""
     return {
         system: Rank(own.best_rank, own.worst_rank, ranking.clusters[system], own.tied_with) if own else Rank()
@@ -19,7 +22,7 @@ def ranks_of(ranking: Ranking) -> dict[str, Rank]:
     }
 
 
-def ranked_cells(ranking: Ranking) -> dict[str, Cell]:
+def ranked_cells(ranking: "Ranking") -> dict[str, Cell]:
     """With the best, the worst, and the ties with the best marked."""
     measure, leader = ranking.measure, ranking.standings.get(next(iter(ranking.estimates), ""))
     cells = {name: Cell(own.score, own.low, own.high, measure.decimals) for name, own in ranking.estimates.items()}

@@ -3,9 +3,8 @@
 from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
-from scoring.correction.edits import Edit, flag_edits, space_edits, word_edits
 from scoring.correction.formats.kind_files import CorrectionFiles
 from scoring.correction.lines import TASKS, make_example
 from scoring.correction.spelling import match
@@ -14,6 +13,9 @@ from scoring.data import Example, Output, Settings
 from scoring.human.ratings import SOURCE, TARGET, ErrorSpan, Suggestion
 from scoring.kinds import Kind
 from scoring.registry import register_kind
+
+if TYPE_CHECKING:
+    from scoring.correction.edits import Edit
 
 # No single character has this many code points.
 _NEARBY = 100
@@ -29,13 +31,13 @@ class Correction(Kind):
     def default_metrics(self, examples: Sequence[Example]) -> tuple[str, ...]:
         return self.metrics if any(example.references for example in examples) else ()
 
-    def align(self, example: Example, output: Output, settings: Settings) -> list[Edit]:
+    def align(self, example: Example, output: Output, settings: Settings) -> "list[Edit]":
         return self.edits(example, output) if example.references else []
 
     @abstractmethod
-    def edits(self, example: Example, output: Output) -> list[Edit]: ...
+    def edits(self, example: Example, output: Output) -> "list[Edit]": ...
 
-    def input_errors(self, source: str, gold: str | None) -> list[Edit]:
+    def input_errors(self, source: str, gold: str | None) -> "list[Edit]":
         """The errors of the input, which are those that a system would miss if it changed nothing."""
         return self.align(make_example(self.name, source, gold), Output(self.idle_output(source)), Settings())
 
@@ -47,7 +49,7 @@ class Correction(Kind):
         found = (self._suggestion(edit, text) for edit in self.align(example, output, settings) if edit.error_class)
         return list({suggestion.key: suggestion for suggestion in found}.values())
 
-    def _suggestion(self, edit: Edit, text: str) -> Suggestion:
+    def _suggestion(self, edit: "Edit", text: str) -> Suggestion:
         start, end = edit.start, edit.end
         if edit.of_space:
             # A label needs something to underline, so it takes in the characters on both sides.
@@ -70,7 +72,9 @@ class WhitespaceCorrection(Correction):
         "wsc_wordsegment": "scoring.correction.baselines.wordsegment:WordSegment",
     }
 
-    def edits(self, example: Example, output: Output) -> list[Edit]:
+    def edits(self, example: Example, output: Output) -> "list[Edit]":
+        from scoring.correction.edits import space_edits
+
         return space_edits(example, output)
 
 
@@ -91,7 +95,9 @@ class SpellingCorrection(Correction):
         "sec_neuspell_bert": "scoring.correction.baselines.neuspell:NeuSpellBert",
     }
 
-    def edits(self, example: Example, output: Output) -> list[Edit]:
+    def edits(self, example: Example, output: Output) -> "list[Edit]":
+        from scoring.correction.edits import word_edits
+
         return word_edits(example, output)
 
     def compile_kernels(self) -> None:
@@ -111,7 +117,9 @@ class WordDetection(Correction):
         "sedw_from_sec": "scoring.correction.baselines.detectors:SedwFromCorrector",
     }
 
-    def edits(self, example: Example, output: Output) -> list[Edit]:
+    def edits(self, example: Example, output: Output) -> "list[Edit]":
+        from scoring.correction.edits import flag_edits
+
         return flag_edits(example, output, per_word=True)
 
     def idle_output(self, source: str) -> str:
@@ -131,7 +139,9 @@ class SequenceDetection(Correction):
         "seds_from_sec": "scoring.correction.baselines.detectors:SedsFromCorrector",
     }
 
-    def edits(self, example: Example, output: Output) -> list[Edit]:
+    def edits(self, example: Example, output: Output) -> "list[Edit]":
+        from scoring.correction.edits import flag_edits
+
         return flag_edits(example, output, per_word=False)
 
     def idle_output(self, source: str) -> str:

@@ -1,27 +1,28 @@
 """Text as every correction metric sees it. A character is a grapheme cluster."""
 
+import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Literal
 
-import regex
+from scoring.unicode_patterns import compiled
 
 Form = Literal["NFC", "NFD", "NFKC", "NFKD"]
 Bounds = tuple[int, int]
 
-_CLUSTER = regex.compile(r"\X")
-_OUTER_SPACE = regex.compile(r"\A\p{White_Space}+|\p{White_Space}+\Z")
-_MAY_JOIN = regex.compile(r"[^\p{GCB=Other}\p{GCB=LV}\p{GCB=LVT}]")
+_CLUSTER = r"\X"
+_OUTER_SPACE = r"\A\p{White_Space}+|\p{White_Space}+\Z"
+_MAY_JOIN = r"[^\p{GCB=Other}\p{GCB=LV}\p{GCB=LVT}]"
 
 
 def _is_plain(text: str) -> bool:
     """Whether each code point is a character, and `str.split` finds exactly the spaces."""
-    return text.isprintable() if text.isascii() else not _MAY_JOIN.search(text)
+    return text.isprintable() if text.isascii() else not compiled(_MAY_JOIN).search(text)
 
 
 def characters(text: str) -> Sequence[str]:
-    return text if _is_plain(text) else _CLUSTER.findall(text)
+    return text if _is_plain(text) else compiled(_CLUSTER).findall(text)
 
 
 def clean(text: str) -> str:
@@ -50,7 +51,7 @@ def words(text: str) -> list[str]:
 
 
 def word_bounds(text: str) -> list[Bounds]:
-    return [match.span() for match in regex.finditer(r"[^ ]+", text)]
+    return [match.span() for match in re.finditer(r"[^ ]+", text)]
 
 
 def input_words(text: str) -> list[Bounds]:
@@ -73,8 +74,8 @@ def origins(text: str, lowercase: bool = False) -> list[Bounds]:
 
 def _cleaned(text: str) -> Iterator[tuple[str, Bounds]]:
     last_end = None
-    for match in _CLUSTER.finditer(text):
-        if trimmed := _OUTER_SPACE.sub("", match[0]):
+    for match in compiled(_CLUSTER).finditer(text):
+        if trimmed := compiled(_OUTER_SPACE).sub("", match[0]):
             if last_end is not None and last_end < match.start():
                 yield " ", (last_end, match.start())
             yield trimmed, match.span()

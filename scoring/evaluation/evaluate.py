@@ -8,7 +8,6 @@ import numpy as np
 
 from scoring.data import Output
 from scoring.errors import InputError
-from scoring.evaluation.remarks import located_in
 from scoring.evaluation.unicode_forms import form_to_convert_to, in_one_form, output_form
 from scoring.execution import progress, small_jobs
 from scoring.execution.threads import available_threads
@@ -110,6 +109,8 @@ def evaluate_set(
 
 def _with_offsets_in(given: Sequence[Output | None], scored: Sequence[Output | None], matrix: Statistics) -> Statistics:
     """For outputs that were scored in another Unicode form than they came in."""
+    from scoring.evaluation.remarks import located_in
+
     remarks = {
         at: located_in(remark, (given[at] or Output()).text, (scored[at] or Output()).text)
         for at, remark in matrix.remarks.items()

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, fields
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from scoring.errors import InputError
 from scoring.evaluation.report import SetReport
@@ -12,8 +12,10 @@ from scoring.metric import Measure
 from scoring.natural_order import in_natural_order
 from scoring.outside.metrics.outside import Outside
 from scoring.stats.autorank import ALL, AUTORANK, AutoRank, choose_measures, find_name
-from scoring.stats.rankings import Ranking
 from scoring.stats.significance import Part
+
+if TYPE_CHECKING:
+    from scoring.stats.rankings import Ranking
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,7 +50,9 @@ class RankedReport(SetReport):
         return Part(self.bootstrap, measure, systems)
 
     @cached_property
-    def tested(self) -> Ranking:
+    def tested(self) -> "Ranking":
+        from scoring.stats.rankings import Ranking
+
         return Ranking.of(self.focus, [self.part(self.focus)])
 
     @cached_property

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from scoring.errors import InputError
 from scoring.human.formats.records import RatedDataset
-from scoring.human.formats.sessions import by_session
 from scoring.human.metrics.human import Human, human_statistics
 from scoring.human.metrics.model_labelled import ModelLabelled
 from scoring.human.model_labelled import by_model, kept_suggesters
@@ -19,6 +18,8 @@ def human_scores(dataset: RatedDataset) -> dict[Human, dict[str, Statistics]]:
 
     Labels from an examples page are no sample.
     """
+    from scoring.human.formats.sessions import by_session
+
     scores: dict[Human, dict[str, Statistics]] = {}
     taken = set()
     for session, ratings in by_session(dataset.rated.ratings, dataset.file):

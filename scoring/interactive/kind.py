@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-import regex
-
 from scoring.data import Example, Output, Settings
 from scoring.human.ratings import TARGET, ErrorSpan, Suggestion
 from scoring.interactive.events import Word, words_of
@@ -11,8 +9,7 @@ from scoring.interactive.formats.kind_files import EventLogFiles
 from scoring.interactive.segments import KIND
 from scoring.kinds import Kind
 from scoring.registry import register_kind
-
-_PUNCTUATION = regex.compile(r"\p{P}")
+from scoring.unicode_patterns import compiled
 
 
 @register_kind
@@ -44,4 +41,5 @@ def _cause(word: Word) -> str:
         return ""
     if word.offered.casefold() == word.typed.casefold():
         return "spelling"
-    return "punctuation" if _PUNCTUATION.sub("", word.offered) == _PUNCTUATION.sub("", word.typed) else ""
+    offered, typed = (compiled(r"\p{P}").sub("", text) for text in (word.offered, word.typed))
+    return "punctuation" if offered == typed else ""

@@ -6,7 +6,7 @@ import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
-import regex
+from scoring.unicode_patterns import compiled
 
 Words = tuple[str, ...]
 
@@ -18,13 +18,13 @@ STOP = frozenset(_STOP.split())
 _ESCAPES = ("-LRB-", "-RRB-", "-LSB-", "-RSB-", "-LCB-", "-RCB-")
 _ESCAPE = re.compile("|".join(_ESCAPES), re.IGNORECASE | re.ASCII)
 _LETTER = r"[\p{L}\p{N}\p{M}]"
-_TOKEN = regex.compile(
+_TOKEN = (
     rf"(?<!{_LETTER})[cC][aA][nN](?=[nN][oO][tT](?!{_LETTER}))"
     rf"|{_LETTER}+?(?=[nN]['’][tT](?!{_LETTER}))"
     rf"|{_LETTER}+|[%\p{{Sc}}]"
 )
-_SPACE = regex.compile(r"\p{Zs}")
-_PUNCTUATION = regex.compile(rf"[{regex.escape(string.punctuation)}\p{{P}}]")
+_SPACE = r"\p{Zs}"
+_PUNCTUATION = rf"[{re.escape(string.punctuation)}\p{{P}}]"
 
 
 class Token(NamedTuple):
@@ -34,24 +34,24 @@ class Token(NamedTuple):
 
 
 def tokenize(text: str) -> list[Token]:
-    return [Token(_fold(match[0]), *match.span()) for match in _TOKEN.finditer(_blank_escapes(text))]
+    return [Token(_fold(match[0]), *match.span()) for match in compiled(_TOKEN).finditer(_blank_escapes(text))]
 
 
 @lru_cache(maxsize=2**15)
 def words(text: str) -> Words:
     """The values of `tokenize(text)`."""
     if text.isascii():
-        return tuple(_TOKEN.findall(_blank_escapes(text).lower()))
+        return tuple(compiled(_TOKEN).findall(_blank_escapes(text).lower()))
     return tuple(token.value for token in tokenize(text))
 
 
 def has_word(text: str) -> bool:
-    return text[:1].isalnum() or _TOKEN.search(_blank_escapes(text)) is not None
+    return text[:1].isalnum() or compiled(_TOKEN).search(_blank_escapes(text)) is not None
 
 
 def plain_spaces(text: str) -> str:
     """Replace each no-break, thin or other space with U+0020."""
-    return text if text.isascii() else _SPACE.sub(" ", text)
+    return text if text.isascii() else compiled(_SPACE).sub(" ", text)
 
 
 def plain(text: str) -> str:
@@ -64,7 +64,7 @@ def benchmark_key(sentence: str) -> str:
     key = plain(sentence).replace(" ", "")
     for escape in _ESCAPES:
         key = key.replace(escape, "")
-    return _PUNCTUATION.sub("", key)
+    return compiled(_PUNCTUATION).sub("", key)
 
 
 def _blank_escapes(text: str) -> str:

@@ -14,7 +14,6 @@ from scoring.formats.inputs import ReadOptions
 from scoring.formats.layouts import file_role
 from scoring.formats.rows import TABLE_SUFFIXES
 from scoring.human.joining.esa import find_exports
-from scoring.human.joining.esa_scores import with_esa_scores
 from scoring.outside import score_files
 from scoring.outside.files import as_set, holds_only_scores
 from scoring.outside.known_outputs import SAYS_SCORES, UnplacedScores
@@ -27,6 +26,8 @@ _Files = dict[PurePosixPath, InputFile]
 
 def read_tree_with_scores(tree: Tree, options: ReadOptions, *, is_growing: bool = False) -> list[Dataset]:
     """Appraise's exports go to the sets of their language pairs, wherever they lie."""
+    from scoring.human.joining.esa_scores import with_esa_scores
+
     exports = find_exports(tree, options)
     if not (exports and names_a_set(tree.without(exports))):
         return _read_with_loose_files(tree, options, is_growing=is_growing)

@@ -14,7 +14,6 @@ from scoring.formats.inputs import ReadOptions
 from scoring.formats.names import first_spellings, name_key, spelt_as
 from scoring.formats.stated_columns import Stated
 from scoring.human.joining.esa import is_export
-from scoring.human.joining.esa_scores import with_esa_scores
 from scoring.outside import score_files
 from scoring.outside.checks import are_empty, checked_for
 from scoring.outside.files import Scores, as_set, read_scores, table_format_of
@@ -33,6 +32,8 @@ def sets_with_scores(
     datasets: Sequence[Dataset], files: Sequence[InputFile], options: ReadOptions, system: str, name: str
 ) -> list[Dataset]:
     """Among several sets, a file is for the one that starts its name or is its folder, as in WMT's layout."""
+    from scoring.human.joining.esa_scores import with_esa_scores
+
     exports = [file for file in files if is_export(file, options)]
     datasets, files = with_esa_scores(datasets, exports, options), [file for file in files if file not in exports]
     by_name = {dataset.name: dataset for dataset in datasets}

@@ -3,7 +3,7 @@
 import importlib
 import re
 from collections.abc import Container
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -16,7 +16,6 @@ F = TypeVar("F", bound=type[Format])
 K = TypeVar("K", bound=type[Kind])
 
 _BUILT_IN = re.compile(r"scoring\.(\w+\.kind|\w+\.metrics\.\w+|(\w+\.)?formats\.\w+)")
-_METRIC_FILES = "*/metrics/*.py"
 
 # Built-in metrics whose names were free in an earlier release. A user's metric of such a name takes their place.
 GIVING_WAY = frozenset({"comet", "exact_match", "judge", "mrr@10", "rouge_lsum", "token_f1"})
@@ -45,9 +44,9 @@ def register_format(file_format: F) -> F:
     if not all(suffix.startswith(".") and suffix == suffix.lower() for suffix in getattr(file_format, "suffixes", ())):
         raise ValueError(f'The suffixes of {file_format.__name__} must be a tuple such as (".xml",).')
     added = file_format()
-    for other in formats:
+    for other in (each for each in formats if each.name == added.name):
         shares_role = any(added.holds(role) and other.holds(role) for role in Role)
-        if other.name == added.name and shares_role and set(other.kinds) & set(added.kinds):
+        if shares_role and set(other.kinds) & set(added.kinds):
             raise ValueError(f"A format named {added.name!r} is already registered.")
     formats.append(added)
     return file_format
@@ -90,22 +89,21 @@ def load_built_in_kinds() -> None:
 
 @cache
 def load_built_in_metrics() -> None:
-    for module in _modules(_METRIC_FILES):
+    for module in _modules("*/metrics/*.py"):
         importlib.import_module(module)
 
 
 def load_module_of_metric(name: str) -> None:
     """Most metrics are in a module of their own name, so a command that needs one need not load the others."""
-    if name not in metrics:
-        for module in _modules(_METRIC_FILES):
-            if module.endswith(f".metrics.{name}"):
-                importlib.import_module(module)
+    if name not in metrics and re.fullmatch("[a-z0-9_]{1,40}", name):
+        for module in _modules(f"*/metrics/{name}.py"):
+            importlib.import_module(module)
 
 
-@cache
+@lru_cache
 def _modules(*patterns: str) -> list[str]:
+    """Those that register something. Their helpers are loaded by whatever needs them."""
     root = Path(__file__).parents[1]
-    paths = sorted(path.relative_to(root).with_suffix("") for pattern in patterns for path in root.glob(pattern))
-    return [
-        ".".join(("scoring", *path.parts)) for path in paths if path.name.isidentifier() and path.name != "__init__"
-    ]
+    paths = [path for pattern in patterns for path in root.glob(pattern) if path.stem.isidentifier()]
+    names = sorted(path.relative_to(root).parts for path in paths if b"register_" in path.read_bytes())
+    return [".".join(("scoring", *parts)).removesuffix(".py") for parts in names]

@@ -1,8 +1,12 @@
 """A ranking set always has all of its metrics, because a system can win one of them by losing another."""
 
+from typing import TYPE_CHECKING
+
 from scoring.evaluation.metric_choice import Matrices, MetricChoice
 from scoring.stats.bootstrap import Bootstrap
-from scoring.stats.disagreement import Disagreement, disagreements
+
+if TYPE_CHECKING:
+    from scoring.stats.disagreement import Disagreement
 
 # Among many systems, dozens of pairs swap places. The largest swaps come first.
 _PAIRS_NAMED = 3
@@ -16,7 +20,9 @@ class AllMetricsTogether(MetricChoice):
     def complete(self, named: tuple[str, ...], defaults: tuple[str, ...]) -> tuple[str, ...]:
         return tuple(dict.fromkeys([*named, *defaults]))
 
-    def disagreements(self, bootstrap: Bootstrap, matrices: Matrices) -> list[Disagreement]:
+    def disagreements(self, bootstrap: Bootstrap, matrices: Matrices) -> "list[Disagreement]":
+        from scoring.stats.disagreement import disagreements
+
         return disagreements(bootstrap, matrices, every=True)
 
     def warnings(self, bootstrap: Bootstrap, matrices: Matrices) -> list[str]:

@@ -11,7 +11,6 @@ from scoring.formats.scripts import reference_sample, script_language
 from scoring.formats.tokenizer_names import SPLIT_AT_SPACES, choose_tokenizer
 from scoring.metric import Gold
 from scoring.text import mecab
-from scoring.text.languages import Languages, likeliest_language, main_language
 
 # English with loanwords, names and quotations stays below this share of letters outside a-z.
 _MOST_FOREIGN_LETTERS = 0.12
@@ -54,6 +53,8 @@ def sampled_references(gold: Gold) -> list[str]:
 
 def reference_language(gold: Gold) -> str:
     """The language in any script; empty if it is unclear or mixed. It may load a model, so use `gold.derive`."""
+    from scoring.text.languages import Languages, main_language
+
     # The identifier does not know text in capitals, in which transcripts are often written.
     references = [text.lower() if text.isupper() else text for text in gold.derive(sampled_references)]
     lang = script_language(references) or main_language(references)
@@ -63,6 +64,8 @@ def reference_language(gold: Gold) -> str:
 
 def seems_english(gold: Gold) -> bool:
     """Whether the references' letters are all from a to z, or they are English with a few others."""
+    from scoring.text.languages import likeliest_language
+
     references = gold.derive(sampled_references)
     if not any(
         _is_foreign(found[0]) for text in references if not text.isascii() for found in _NOT_ASCII.finditer(text)

@@ -8,7 +8,7 @@ import string
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import chain
+from itertools import chain, count
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -35,9 +35,9 @@ _CHINESE = (
 
 
 class _Tokens(NamedTuple):
-    """The tokens of all lines, end to end, and how many each line has. Equal tokens have equal ids."""
+    """The words or characters of all lines, end to end, and how many each line has."""
 
-    ids: Integers
+    items: list[str] | str
     lengths: Integers
 
 
@@ -70,6 +70,15 @@ def _totals(tokens: _Tokens, orders: int) -> Integers:
     return np.maximum(tokens.lengths[:, None] - np.arange(orders), 0)
 
 
+def _numbered(hypotheses: _Tokens, references: _Tokens) -> Integers:
+    """A character has its code point, and a word the place where it first occurs."""
+    if isinstance(hypotheses.items, str):
+        encoded = f"{hypotheses.items}{references.items}".encode("utf-32-le", "surrogatepass")
+        return np.frombuffer(encoded, np.uint32).astype(np.int64)
+    places: dict[str, int] = {}
+    return np.fromiter(map(places.setdefault, chain(hypotheses.items, references.items), count()), np.int64)
+
+
 def _matches(batch: Batch, hypotheses: _Tokens, references: _Tokens, orders: int, *, pooled: bool) -> Integers:
     """Clipped matches per order: a row per reference or, if `pooled`, per example, clipped by the highest count."""
     examples = np.arange(len(hypotheses.lengths))
@@ -77,12 +86,13 @@ def _matches(batch: Batch, hypotheses: _Tokens, references: _Tokens, orders: int
     lengths = np.concatenate([hypotheses.lengths, references.lengths])
     example_of = np.concatenate([examples, batch.per_reference(examples)])
     line_ends, line_of = lengths.cumsum(), np.arange(len(lengths)).repeat(lengths)
-    vocabulary, tokens = np.unique(np.concatenate([hypotheses.ids, references.ids]), return_inverse=True)
+    tokens = _numbered(hypotheses, references)
+    vocabulary = tokens.max(initial=0) + 1
     matches = np.zeros((len(lengths), orders), np.int64)
     # An n-gram is numbered by its prefix and its last token. The empty prefix is the example, so none spans two.
     last, prefixes = np.arange(len(tokens)), example_of[line_of]
     for order in range(orders):
-        distinct, ngrams = np.unique(prefixes * len(vocabulary) + tokens[last], return_inverse=True)
+        distinct, ngrams = np.unique(prefixes * vocabulary + tokens[last], return_inverse=True)
         lines = line_of[last]
         is_hypothesis = lines < len(examples)
         demand = np.bincount(ngrams[is_hypothesis], minlength=len(distinct))
@@ -110,14 +120,11 @@ class _Splitter:
     def __call__(self, lines: Sequence[str]) -> _Tokens:
         if self.lowercase:
             lines = [line.lower() for line in lines]
-        split: Sequence[Sequence[str]]
         if self.rules in ("char", "everything"):
-            split = ["".join(line.split()) for line in lines] if self.rules == "char" else lines
-            ids = np.frombuffer("".join(split).encode("utf-32-le", "surrogatepass"), np.uint32).astype(np.int64)
-        else:
-            split = [_words(line, self.rules) for line in lines]
-            ids = np.fromiter(map(hash, chain.from_iterable(split)), np.int64)
-        return _Tokens(ids, np.fromiter(map(len, split), np.int64))
+            texts = ["".join(line.split()) for line in lines] if self.rules == "char" else lines
+            return _Tokens("".join(texts), np.fromiter(map(len, texts), np.int64))
+        split = [_words(line, self.rules) for line in lines]
+        return _Tokens(list(chain.from_iterable(split)), np.fromiter(map(len, split), np.int64))
 
 
 def _words(line: str, rules: str) -> list[str]:

@@ -16,7 +16,6 @@ from scoring.formats.scripts import reference_sample
 from scoring.formats.tokenizer_names import is_english, language_code
 from scoring.text.formats.manifests import Manifest
 from scoring.text.formats.transcripts import Kaldi, Trn
-from scoring.text.languages import may_be_english
 
 SPEECH_METRICS = ("wer", "cer")
 
@@ -46,6 +45,7 @@ def _is_translation(dataset: Dataset) -> bool:
 
 
 def _normalizer_for(dataset: Dataset) -> str:
+    from scoring.text.languages import may_be_english
     from scoring.text.normalizers import basic_misreads
 
     if any(dataset.settings.options.get(name, {}).get("lowercase") is False for name in ERROR_RATES):

@@ -39,7 +39,9 @@ def drawn(outputs):
 
 
 def test_the_example_notebook_runs_without_a_warning(outputs):
-    assert [output.text for output in outputs if output.get("name") == "stderr"] == []
+    said = [line for output in outputs if output.get("name") == "stderr" for line in output.text.splitlines()]
+    # The first use after installing explains its wait, which is no warning.
+    assert [line for line in said if not line.startswith("Compiling the metrics for this machine")] == []
     assert len(drawn(outputs)) == 7
 
 

@@ -7,12 +7,15 @@ import sys
 from pathlib import Path
 
 import pytest
+from tabulate import tabulate
 
+from evalhub.cli.score_tables import plain_table
 from scoring import registry
 from scoring.execution import small_jobs
 
 ROOT = Path(__file__).parents[2]
 HEAVY = {"django", "langcodes", "lxml", "numba", "py3langid", "pyarrow", "pydantic", "rapidfuzz", "rich", "sacrebleu"}
+HEAVY |= {"regex", "tabulate", "wcwidth"}
 REPORT = f"import atexit, sys; atexit.register(lambda: print(sorted({HEAVY} & sys.modules.keys()), file=sys.stderr))\n"
 
 
@@ -39,6 +42,17 @@ def test_a_small_job_loads_no_heavy_library(door, tmp_path):
         assert [each["systems"]["ours"] for each in json.loads(done.stdout)] == [{"bleu": 100, "chrf": 100}] * 2
     else:
         assert done.stdout.count("100.00") == 2
+
+
+@pytest.mark.parametrize("names", [["a", "run 10, a long name"], [" a ", ""], ["系统", "é"], ["a\nb", "c"]])
+@pytest.mark.parametrize("side", ["left", "right"])
+def test_a_table_is_laid_out_as_tabulate_does_it(names, side):
+    headers, alignment = ["System", "BLEU", "Mean characters"], ["left", side, side]
+    rows = [[names[0], "33.15 [31.02, 35.40]", "-"], [names[1], "1.00", ""]]
+
+    expected = tabulate(rows, headers, disable_numparse=True, colalign=alignment)
+
+    assert plain_table(headers, rows, alignment, ()) == expected + "\n"
 
 
 def test_scoring_once_from_python_loads_no_heavy_library_and_leaves_the_threads_alone():

@@ -6,7 +6,6 @@ from typing import Any
 from scoring.errors import InputError
 from scoring.formats import limits
 from scoring.formats.files import InputFile
-from scoring.human.formats.sessions import SESSION
 from scoring.human.formats.set_description import SetDescription
 from scoring.human.ratings import ErrorSpan
 from scoring.human.weights import CLASS_WEIGHTS, SEVERITIES, SEVERITY_WEIGHT, fold, is_weight
@@ -41,6 +40,8 @@ class Row:
 
     @property
     def is_our_export(self) -> bool:
+        from scoring.human.formats.sessions import SESSION
+
         return SESSION in self.details
 
 

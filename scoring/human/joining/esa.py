@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import PurePath, PurePosixPath
+from typing import TYPE_CHECKING
 
 from scoring.data import SystemOutputs
 from scoring.errors import InputError
@@ -14,10 +15,11 @@ from scoring.formats.names import first_spellings, name_key
 from scoring.formats.rows import TABLE_SUFFIXES
 from scoring.human.formats.appraise import EsaRow, is_appraise_export, read_appraise
 from scoring.human.formats.records import RatedSet
-from scoring.human.joining.esa_sets import set_for
 from scoring.human.joining.esa_spans import fits, placed
-from scoring.human.joining.sets import Account, KnownSet, Version, listed
 from scoring.human.ratings import ENDED, Item, Rating
+
+if TYPE_CHECKING:
+    from scoring.human.joining.sets import Account, KnownSet, Version
 
 # With more of a system's spans beyond the ends of its outputs, those are not the outputs that were rated.
 _MOST_STRAY_SPANS = 0.02
@@ -44,13 +46,16 @@ def find_exports(tree: Tree, options: ReadOptions) -> dict[PurePosixPath, InputF
 
 def join_esa(
     files: Sequence[InputFile],
-    sets: Sequence[KnownSet],
+    sets: "Sequence[KnownSet]",
     options: ReadOptions,
     *,
     named: bool = False,
     must_fit: bool = True,
-) -> tuple[list[RatedSet], Account]:
+) -> "tuple[list[RatedSet], Account]":
     """Several files count as one. `named` says that the user has chosen the only one of `sets`."""
+    from scoring.human.joining.esa_sets import set_for
+    from scoring.human.joining.sets import Account, KnownSet, listed
+
     account = Account(", ".join(PurePath(file.name).name for file in files), "rows")
     pairs: dict[tuple[str, str], list[EsaRow]] = defaultdict(list)
     for row in (row for file in files for row in read_appraise(file, options.encoding)):
@@ -80,7 +85,7 @@ def join_esa(
     return joined, account
 
 
-def _join(rows: Sequence[EsaRow], known: KnownSet, account: Account) -> RatedSet:
+def _join(rows: Sequence[EsaRow], known: "KnownSet", account: "Account") -> RatedSet:
     raters, spellings = (first_spellings(getattr(row, name) for row in rows) for name in ("rater", "system"))
     by_system = defaultdict(list)
     for row in rows:
@@ -108,7 +113,7 @@ def _join(rows: Sequence[EsaRow], known: KnownSet, account: Account) -> RatedSet
     return known.rated(systems, sorted(ratings, key=lambda rating: (rating.item, rating.rater)))
 
 
-def _latest(rows: Sequence[EsaRow], account: Account) -> Iterable[EsaRow]:
+def _latest(rows: Sequence[EsaRow], account: "Account") -> Iterable[EsaRow]:
     """Each rater's last word on each line. Of two rows that end at one time, the later in the file counts."""
     latest = {(name_key(row.rater), row.position): row for row in sorted(rows, key=lambda row: row.ended)}
     if replaced := len(rows) - len(latest):
@@ -117,9 +122,11 @@ def _latest(rows: Sequence[EsaRow], account: Account) -> Iterable[EsaRow]:
 
 
 def _rated_version(
-    rows: Sequence[EsaRow], versions: Iterable[Version], known: KnownSet, account: Account
-) -> Version | None:
+    rows: Sequence[EsaRow], versions: "Iterable[Version]", known: "KnownSet", account: "Account"
+) -> "Version | None":
     """The file has no texts, so a version can be told only by having the rated lines and room for their spans."""
+    from scoring.human.joining.sets import Version
+
     best: tuple[tuple[int, int], Version, list[EsaRow]] | None = None
     for version in versions:
         stray = _with_stray_spans(rows, version.system)

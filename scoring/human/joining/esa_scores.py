@@ -11,7 +11,6 @@ from scoring.formats.inputs import Additions, ReadOptions
 from scoring.human.formats.reading import Appraise
 from scoring.human.formats.records import RatedDataset, RatedSet
 from scoring.human.joining.esa import join_esa
-from scoring.human.joining.sets import KnownSet
 from scoring.human.metrics.human import ESA
 from scoring.human.scores import given_score, item_scores
 
@@ -37,6 +36,8 @@ def with_esa_scores(
     datasets: Sequence[Dataset], exports: Sequence[InputFile], options: ReadOptions, *, must_fit: bool = True
 ) -> list[Dataset]:
     """A reference that was rated becomes a system. The last set tells what became of the rows."""
+    from scoring.human.joining.sets import KnownSet
+
     read = {PurePath(name).name for each in datasets for name, label in each.formats.items() if label == Appraise.label}
     if not (further := [file for file in exports if PurePath(file.name).name not in read]):
         return list(datasets)

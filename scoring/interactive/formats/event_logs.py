@@ -12,7 +12,6 @@ from scoring.formats.files import InputFile
 from scoring.formats.inputs import ReadOptions
 from scoring.interactive.events import DEFAULT_BACKEND, VARIANTS, Event, nfc
 from scoring.interactive.formats.dates import Dates
-from scoring.interactive.lost_spaces import keeps_spaces, mending_note, restore_spaces
 from scoring.interactive.segments import KIND, Segment, count_events, event_report, to_dataset
 from scoring.media import content_type
 from scoring.registry import register_format
@@ -58,6 +57,8 @@ def shows_events(file: InputFile, encoding: str) -> bool:
 
 def read_logs(name: str, files: Iterable[InputFile], encoding: str = "") -> Dataset:
     """Files may overlap, as batches do: an event that two of them hold counts once."""
+    from scoring.interactive.lost_spaces import keeps_spaces, mending_note, restore_spaces
+
     segments: dict[tuple[str, str, str], Segment] = {}
     sizes = [(file.name, _read(file, encoding, segments)) for file in files]
     read = sum(size for _, size in sizes)

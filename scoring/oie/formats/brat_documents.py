@@ -12,7 +12,6 @@ from scoring.formats.base import Claim
 from scoring.formats.files import InputFile, Tree
 from scoring.formats.inputs import ReadOptions
 from scoring.oie.formats.base import TupleFormat
-from scoring.oie.formats.brat_reader import read_brat
 from scoring.oie.formats.records import Lines, Record
 from scoring.registry import register_format
 
@@ -61,6 +60,8 @@ def unzipped(files: Iterable[InputFile]) -> list[InputFile]:
 
 def read_documents(files: Sequence[InputFile], encoding: str, known_text: str = "") -> Iterator[Record]:
     """A system's `.ann` may come alone; its text is then the set's sentences, one per line."""
+    from scoring.oie.formats.brat_reader import read_brat
+
     if not has_annotations(files):
         raise InputError("has no .ann file with it. Give brat's .txt and .ann, or a zip of them.", file=files[0].name)
     texts = {document_of(file): file for file in files if file.suffix == ".txt"}

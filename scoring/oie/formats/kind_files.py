@@ -10,16 +10,20 @@ from scoring.formats.files import InputFile, Tree
 from scoring.formats.inputs import FileRole, ReadOptions, SetFiles
 from scoring.formats.kind_files import KindFiles
 from scoring.formats.output_lists import as_file
-from scoring.oie.formats import folders, reading
+from scoring.oie.formats import reading
 
 
 class OpenIeFiles(KindFiles):
     layout_help = "Open IE needs gold.tsv and systems/NAME.txt."
 
     def find_sets(self, tree: Tree, options: ReadOptions) -> list[Dataset]:
+        from scoring.oie.formats import folders
+
         return folders.find_sets(tree, options)
 
     def role_of(self, path: PurePosixPath) -> FileRole | None:
+        from scoring.oie.formats import folders
+
         return folders.file_role(path)
 
     def by_system(self, files: Sequence[InputFile], set_name: str) -> dict[str, InputFile]:

@@ -13,7 +13,6 @@ from scoring.formats.brat import one_line
 from scoring.formats.claims import choose_format
 from scoring.formats.files import InputFile
 from scoring.formats.inputs import ReadOptions, SetFiles
-from scoring.oie.formats.assembly import GoldBuilder, build_outputs
 from scoring.oie.formats.base import KIND, Records, TupleFormat, tuple_formats
 from scoring.oie.formats.brat_documents import Brat, document_of, has_annotations, read_documents, unzipped
 from scoring.oie.formats.gold import Sentences
@@ -30,6 +29,8 @@ class OfAnotherSet(InputError):
 
 def read_set(files: SetFiles, options: ReadOptions, *, keep_bare_sentences: bool = True) -> Dataset:
     """Several gold files make one set. `files.sources` lists sentences, with or without gold."""
+    from scoring.oie.formats.assembly import GoldBuilder
+
     if files.tags:
         raise InputError("An Open IE set takes no tag files. Give tags in the gold, in EvalHub's JSONL format.")
     options = replace(options, kind=KIND)
@@ -75,6 +76,8 @@ def read_outputs(
     name: str, files: Sequence[InputFile], examples: Sequence[Example], options: ReadOptions
 ) -> SystemOutputs:
     """One system from its file, or from the files of its brat documents."""
+    from scoring.oie.formats.assembly import build_outputs
+
     members = unzipped(files)
     if len(members) != 1 and not has_annotations(members):
         raise InputError("should hold one system's file, or brat's .txt and .ann pairs.", file=files[0].name)

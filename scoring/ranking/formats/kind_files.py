@@ -7,7 +7,7 @@ from scoring.data import Dataset, Example, SystemOutputs
 from scoring.formats.files import InputFile, Tree
 from scoring.formats.inputs import ReadOptions, SetFiles
 from scoring.formats.kind_files import KindFiles
-from scoring.ranking.formats import folders, lists, reading, visdial
+from scoring.ranking.formats import lists, reading, visdial
 
 
 class RankingFiles(KindFiles):
@@ -15,6 +15,8 @@ class RankingFiles(KindFiles):
     takes_dense = True
 
     def find_sets(self, tree: Tree, options: ReadOptions) -> list[Dataset]:
+        from scoring.ranking.formats import folders
+
         return folders.find_sets(tree, options)
 
     def read_set(self, files: SetFiles, options: ReadOptions) -> Dataset:

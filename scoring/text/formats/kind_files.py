@@ -21,11 +21,9 @@ from scoring.formats.missed_references import is_named_like_references, reads_li
 from scoring.formats.output_lists import checked_texts
 from scoring.media import content_type
 from scoring.text.formats import reading
-from scoring.text.formats.speech_folders import find_speech_sets
 from scoring.text.formats.whole_sets import find_whole_sets
 from scoring.text.logs.reading import by_format, log_paths, read_logs, read_named_logs
 from scoring.text.replies.folders import with_replies_beside
-from scoring.text.wmt.paths import find_layout, is_in_layout
 
 
 class GenerationFiles(KindFiles):
@@ -37,6 +35,9 @@ class GenerationFiles(KindFiles):
     )
 
     def find_sets(self, tree: Tree, options: ReadOptions) -> list[Dataset]:
+        from scoring.text.formats.speech_folders import find_speech_sets
+        from scoring.text.wmt.paths import find_layout
+
         layout = find_layout(tree)
         tree = tree.without(layout.paths)
         logs, with_logs = log_paths(tree, options.encoding), tree
@@ -75,9 +76,13 @@ class GenerationFiles(KindFiles):
         return [*read_named_logs(files, options)]
 
     def own_paths(self, tree: Tree) -> set[PurePosixPath]:
+        from scoring.text.wmt.paths import find_layout
+
         return find_layout(tree).paths | log_paths(tree).keys()
 
     def role_of(self, path: PurePosixPath) -> FileRole | None:
+        from scoring.text.wmt.paths import is_in_layout
+
         if is_in_layout(path):
             return None
         return FileRole() if names_documents(path) else file_role(path)

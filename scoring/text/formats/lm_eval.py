@@ -2,19 +2,16 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from scoring.formats.files import InputFile
 from scoring.formats.inputs import ReadOptions
 from scoring.registry import register_format
 from scoring.text.logs.base import LogFormat
-from scoring.text.logs.lm_eval.files import companions, is_results, is_samples, model_of, place_samples, time_of
-from scoring.text.logs.lm_eval.groups import group_logs
-from scoring.text.logs.lm_eval.lines import lines_in, read_documents
-from scoring.text.logs.lm_eval.reports import Report
-from scoring.text.logs.lm_eval.samples import read_samples
-from scoring.text.logs.lm_eval.scores import Logged, with_scores
 from scoring.text.logs.records import TEMPLATED, Log, Sample
+
+if TYPE_CHECKING:
+    from scoring.text.logs.lm_eval.reports import Report
 
 _NO_SAMPLES = (
     "has the totals of lm-evaluation-harness, but none of the run's samples files is with it. Give the model's whole "
@@ -33,9 +30,13 @@ class LmEval(LogFormat):
     suffixes = (".json", ".jsonl")
 
     def recognises(self, file: InputFile, options: ReadOptions) -> bool:
+        from scoring.text.logs.lm_eval.files import is_results, is_samples
+
         return is_results(file, options.encoding) or is_samples(file, options.encoding)
 
     def with_companions(self, files: Sequence[InputFile], options: ReadOptions) -> Sequence[InputFile]:
+        from scoring.text.logs.lm_eval.files import companions, is_results
+
         found = {file.name: file for file in files}
         for file in files:
             beside = companions(file, options.encoding)
@@ -45,6 +46,11 @@ class LmEval(LogFormat):
         return list(found.values())
 
     def read_logs(self, files: Sequence[InputFile], options: ReadOptions) -> Iterator[Log]:
+        from scoring.text.logs.lm_eval.files import is_results, model_of, place_samples
+        from scoring.text.logs.lm_eval.groups import group_logs
+        from scoring.text.logs.lm_eval.lines import lines_in
+        from scoring.text.logs.lm_eval.reports import Report
+
         reports = [Report.read(file, options.encoding) for file in files if is_results(file, options.encoding)]
         runs = {report.file: self._logs_within(report) for report in reports}
         for file in (file for file in files if file.name not in runs):
@@ -67,14 +73,19 @@ class LmEval(LogFormat):
             if not logs:
                 yield Log("", report.model, report.file, self.label, [], warnings=[f"{report.file}: {_NO_SAMPLES}"])
 
-    def _logs_within(self, report: Report) -> dict[str, Log]:
+    def _logs_within(self, report: "Report") -> dict[str, Log]:
         """What the harness returns in Python has the samples in it."""
         within = {task: own for task, own in report.part("samples").items() if isinstance(own, list)}
         return {
             task: self._log(task, report.file, ((None, each) for each in own), report) for task, own in within.items()
         }
 
-    def _log(self, task: str, file: str, lines: Iterable[tuple[int | None, Any]], report: Report) -> Log:
+    def _log(self, task: str, file: str, lines: Iterable[tuple[int | None, Any]], report: "Report") -> Log:
+        from scoring.text.logs.lm_eval.files import time_of
+        from scoring.text.logs.lm_eval.lines import read_documents
+        from scoring.text.logs.lm_eval.samples import read_samples
+        from scoring.text.logs.lm_eval.scores import Logged, with_scores
+
         documents = read_documents(lines, report.filters(task), file)
         read = read_samples(documents, report.part("configs", task)) if documents else []
         size = max(report.size(task) or 0, len(documents))

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from scoring.data import Dataset, Example, Settings, SystemOutputs
 from scoring.errors import InputError
@@ -12,8 +13,10 @@ from scoring.formats.base import Claim, FileFormat
 from scoring.formats.files import InputFile
 from scoring.formats.inputs import ReadOptions, SetFiles
 from scoring.registry import register_format
-from scoring.text.formats.tmx_units import Units, Variant, language_key
 from scoring.version import __version__
+
+if TYPE_CHECKING:
+    from scoring.text.formats.tmx_units import Variant
 
 # XML 1.0 has no way to write these, not even as character references.
 NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -39,7 +42,7 @@ def _covers(wanted: str, tag: str) -> bool:
     return f"{tag}-".startswith(f"{wanted}-")
 
 
-def _take(unit: list[Variant], wanted: str) -> str:
+def _take(unit: "list[Variant]", wanted: str) -> str:
     """Remove the variant that suits `wanted` from `unit`, so that it is not paired with itself, and return its text."""
     suiting = [each for each in unit if each.lang == wanted] or [each for each in unit if _covers(wanted, each.lang)]
     if not suiting:
@@ -50,6 +53,8 @@ def _take(unit: list[Variant], wanted: str) -> str:
 
 def _languages(file: InputFile) -> tuple[str, list[str]]:
     """The header's source language, and those of the units, the commonest first."""
+    from scoring.text.formats.tmx_units import Units
+
     units = Units(file)
     counts: Counter[str] = Counter()
     for unit in units:
@@ -68,6 +73,8 @@ def _listed(tags: list[str]) -> str:
 
 def _direction(file: InputFile, source_lang: str, lang: str) -> tuple[str, str]:
     """Fills in what the user left open, where the file leaves no doubt."""
+    from scoring.text.formats.tmx_units import language_key
+
     srclang, tags = _languages(file)
 
     def only_other(known: str) -> str:
@@ -90,6 +97,8 @@ def _direction(file: InputFile, source_lang: str, lang: str) -> tuple[str, str]:
 
 def read_memory(file: InputFile, source_lang: str = "", lang: str = "") -> Memory:
     """Read a memory, even one without pairs. `read_pairs` refuses such a memory."""
+    from scoring.text.formats.tmx_units import Units, language_key
+
     source_lang, lang = source_lang.strip(), lang.strip()
     if not (source_lang and lang):
         source_lang, lang = _direction(file, source_lang, lang)
@@ -135,6 +144,8 @@ class Tmx(FileFormat):
         return Claim.SURELY if is_memory(file) else Claim.NOT
 
     def read_set(self, files: SetFiles, options: ReadOptions) -> Dataset:
+        from scoring.text.formats.tmx_units import language_key
+
         (file,) = files.gold.values()
         warnings: list[str] = []
         memory = read_pairs(file, options.source_lang, options.lang, warnings)
