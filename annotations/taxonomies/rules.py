@@ -22,7 +22,7 @@ def check_tree(classes: Sequence[ErrorClass]) -> None:
     if len(classes) > MAX_CLASSES:
         raise ValidationError(f"A taxonomy has at most {MAX_CLASSES:,} classes.")
     _check_names(classes)
-    stored = {each.pk: each for each in classes if each.pk}
+    stored: dict[int | None, ErrorClass] = {each.pk: each for each in classes if each.pk}
     for error_class in classes:
         seen, above, path = {error_class.pk}, error_class.parent_id, error_class.name
         while above is not None:
