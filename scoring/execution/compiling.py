@@ -17,15 +17,15 @@ _NOT_KEPT = "To keep them for the next time, set NUMBA_CACHE_DIR to a writable f
 _is_kept: dict[Callable[..., Any], bool] = {}
 
 
-def kernel(function: Callable[..., Any]) -> Any:
-    """It is compiled on first use, and releases the GIL.
+def kernel(function: Callable[..., Any], *, releases_gil: bool = True) -> Any:
+    """It is compiled on first use.
 
     Where the package is read-only, numba keeps it in the user's cache folder. It refuses where that is read-only too.
     """
     try:
-        compiled, _is_kept[function] = njit(function, nogil=True, cache=True), True
+        compiled, _is_kept[function] = njit(function, nogil=releases_gil, cache=True), True
     except RuntimeError:
-        compiled, _is_kept[function] = njit(function, nogil=True), False
+        compiled, _is_kept[function] = njit(function, nogil=releases_gil), False
     return compiled
 
 

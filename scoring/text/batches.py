@@ -79,11 +79,9 @@ def count_rows(
     """Join what `rows_of` makes of each batch and its hypotheses."""
     if len(outputs) != len(gold):
         raise ValueError(f"There are {len(outputs)} outputs for {len(gold)} examples.")
-
-    def work(batch: Batch) -> NDArray[Any]:
-        return rows_of(batch, texts_of(outputs[batch.examples]))
-
-    return Statistics.complete(np.concatenate(map_in_threads(work, batches(gold), threads)))
+    texts = texts_of(outputs)
+    rows = map_in_threads(lambda batch: rows_of(batch, texts[batch.examples]), batches(gold), threads)
+    return Statistics.complete(np.concatenate(rows))
 
 
 def _make_batches(gold: Gold) -> list[Batch]:

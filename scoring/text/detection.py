@@ -4,7 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import accumulate
+
+import numpy as np
 
 from scoring.data import Dataset, Settings
 from scoring.formats.scripts import reference_sample, script_language
@@ -86,12 +87,12 @@ def seems_english(gold: Gold) -> bool:
 
 
 def has_many_foreign_letters(gold: Gold) -> bool:
-    references = gold.derive(sampled_references)
-    *starts, size = accumulate(map(len, references), initial=0)
-    step = size // _SAMPLE_CHARACTERS + 1
-    # Evenly spaced characters of all the references, which would take longer to join.
-    text = "".join([own[-start % step :: step] for own, start in zip(references, starts, strict=True)])
-    return sum(map(_is_foreign, _NOT_ASCII.findall(text))) > _MOST_FOREIGN_LETTERS * sum(map(str.isalpha, text))
+    from scoring.text.kernels.packing import evenly_spaced
+
+    codes = evenly_spaced(gold.derive(sampled_references), _SAMPLE_CHARACTERS)
+    outside_ascii = codes[codes > 0x7F].view("U1").tolist()
+    letters = np.count_nonzero(np.char.isalpha(codes.view("U1")))
+    return bool(sum(map(_is_foreign, outside_ascii)) > _MOST_FOREIGN_LETTERS * letters)
 
 
 def _is_foreign(character: str) -> bool:

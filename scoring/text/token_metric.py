@@ -45,7 +45,8 @@ class TokenMetric(Metric):
 
     def for_set(self, gold: Gold) -> Self:
         used = gold.derive(_as_used, self.lang or "", self.tokenize or "")
-        return replace(self, lang=used.lang or None, tokenize=used.tokenize or None)
+        lang, tokenize = used.lang or None, used.tokenize or None
+        return self if (lang, tokenize) == (self.lang, self.tokenize) else replace(self, lang=lang, tokenize=tokenize)
 
     def warnings(self, gold: Gold) -> list[str]:
         if not self.splits_at_spaces or not gold.derive(_lacks_spaces):
@@ -79,12 +80,14 @@ class CasedTokenMetric(TokenMetric):
 
 def rows_for_mean(scores: NDArray[Any]) -> Floats:
     """Rows of a metric whose corpus score is the mean of its sentence scores."""
-    return np.column_stack([scores, np.ones(len(scores))])
+    rows = np.empty((len(scores), 2))
+    rows[:, 0], rows[:, 1] = scores, 1
+    return rows
 
 
 def by_columns(sums: Floats) -> Floats:
     """The same array with each column in one piece of memory, since NumPy is slow along short rows."""
-    return np.moveaxis(np.moveaxis(sums, -1, 0).copy(), 0, -1) if sums.ndim > 1 else sums
+    return np.asfortranarray(sums) if sums.ndim <= 2 else np.moveaxis(np.moveaxis(sums, -1, 0).copy(), 0, -1)
 
 
 def quotient(sums: Floats) -> Floats:

@@ -18,6 +18,7 @@ from scoring.text.batches import offsets_of
 from scoring.text.character_classes import character_classes, letters_and_digits, punctuation
 from scoring.text.kernels import splitting
 from scoring.text.kernels.answers import strip_answers
+from scoring.text.kernels.packing import pack
 from scoring.text.kernels.splitting import Codes, Indices, Letters
 from scoring.text.kernels.words import number_words
 from scoring.text.stems import stem
@@ -86,7 +87,7 @@ class Words:
                 lines = [line.rstrip() for line in lines]
             case "ja-mecab" | "ko-mecab":
                 lines = [mecab.segment(line, self.tokenizer) for line in lines]
-        return _pack(lines)
+        return pack(lines)
 
 
 @dataclass(frozen=True)
@@ -114,9 +115,9 @@ class AsciiWords(Words):
 
     def _prepare(self, lines: Sequence[str]) -> tuple[Codes, Indices]:
         # `str.lower` is slow outside ASCII, where only a dotted I and the kelvin sign turn into letters from a to z.
-        codes, offsets = _pack(lines)
-        if splitting.lines_with(codes, offsets, *map(ord, "İ\u212a\u212a")).any():
-            return _pack(_cased(lines, lowercase=True))
+        codes, offsets = pack(lines)
+        if splitting.lines_with(codes, offsets, *map(ord, "İ\u212a\u212a")).size:
+            return pack(_cased(lines, lowercase=True))
         return codes, offsets
 
 
@@ -165,7 +166,7 @@ class AnswerWords:
 
     def __call__(self, lines: Sequence[str]) -> Spellings:
         dropped = punctuation(in_all_scripts=self.characters)
-        codes, offsets = strip_answers(*_pack(_cased(lines, lowercase=True)), dropped, letters_and_digits())
+        codes, offsets = strip_answers(*pack(_cased(lines, lowercase=True)), dropped, letters_and_digits())
         classes = character_classes("char" if self.characters else "none")
         return Spellings(*splitting.find_words(codes, offsets, classes, splitting.NOTHING))
 
@@ -186,7 +187,7 @@ class Characters:
     whitespace: bool = False
 
     def __call__(self, lines: Sequence[str]) -> Tokens:
-        codes, offsets = _pack(_cased(lines, self.lowercase))
+        codes, offsets = pack(_cased(lines, self.lowercase))
         return Tokens(*splitting.keep_characters(codes, offsets, character_classes("none"), self.whitespace))
 
 
@@ -230,21 +231,11 @@ def _cased(lines: Sequence[str], lowercase: bool) -> Sequence[str]:
 
 def _pack_without_markup(lines: Sequence[str]) -> tuple[Codes, Indices]:
     """Few lines have any, so those are rewritten after packing. They only get shorter, and spaces fill the rest."""
-    codes, offsets = _pack(lines)
-    for index in splitting.lines_with(codes, offsets, *b"&<\n").nonzero()[0].tolist():
+    codes, offsets = pack(lines)
+    for index in splitting.lines_with(codes, offsets, *b"&<\n").tolist():
         line = whole = lines[index].rstrip()
         for markup, plain in _MTEVAL_MARKUP:
             line = line.replace(markup, plain)
         if line != whole:
-            codes[offsets[index] : offsets[index + 1]] = _code_points(line.ljust(len(lines[index])))
+            codes[offsets[index] : offsets[index + 1]] = pack([line.ljust(len(lines[index]))])[0]
     return codes, offsets
-
-
-def _pack(lines: Sequence[str]) -> tuple[Codes, Indices]:
-    """The lines end to end, and the offsets that divide them."""
-    return _code_points("".join(lines)), offsets_of(lines)
-
-
-def _code_points(text: str) -> Codes:
-    """NumPy keeps text as code points, and copies it several times as fast as `str.encode`."""
-    return np.array([text]).view(np.uint32)[: len(text)]

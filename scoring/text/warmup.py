@@ -10,6 +10,9 @@ _METRICS = ("bleu", "chrf++", "ter", "nist", "cider", "ribes", "exact_match", "r
 
 def compile_kernels() -> None:
     """Compile every kernel into numba's cache on disk, or load it from there."""
+    from scoring.text.kernels.packing import evenly_spaced
+
+    evenly_spaced([], 1)
     gold = Gold([Example(references=("a short text",))])
     for name in filter(registry.is_ours, _METRICS):
         registry.create_metric(name).statistics(gold, [Output("a text")])

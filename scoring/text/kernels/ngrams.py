@@ -7,6 +7,8 @@ number from `words.number_words`.
 A reference and its hypothesis are joined into one text, whose positions are sorted by the n-gram that starts there.
 Each order takes one pass of a radix sort, which splits each group of equal n-grams by the token that follows. Nothing
 is hashed, and no branch depends on the text, so a token costs the same in a line of any length and of any content.
+
+Up to four orders are counted faster in a short reference, whose positions are then the bits of a few integers.
 """
 
 from typing import Any, NamedTuple
@@ -20,9 +22,15 @@ from scoring.execution.compiling import kernel
 Ids = NDArray[np.uint32]
 Indices = NDArray[np.int64]
 Counts = NDArray[np.int32]
+Bits = NDArray[np.uint64]
 
 # The symbols of the joined text. The reference's own tokens follow these two.
 _NOT_IN_REFERENCE, _END_OF_REFERENCE = 0, 1
+# A strip is 64 tokens of the reference, so it holds all the n-grams that start in its first 61.
+_FEW_ORDERS, _STRIP_STARTS = 4, 61
+# Each strip takes a pass over the hypothesis. Sorting is faster than five.
+_SHORT_REFERENCE = 4 * _STRIP_STARTS
+_ONE = np.uint64(1)
 
 
 class Joined(NamedTuple):
@@ -69,6 +77,9 @@ def count_matches(
         np.empty(room, np.uint64),
         np.empty((orders, room if pooled else 0), np.bool_),
     )
+    has_few_orders = orders <= _FEW_ORDERS
+    places_of = np.zeros(len(symbols) if has_few_orders else 0, np.uint64)
+    unmatched = np.empty(_FEW_ORDERS * room if has_few_orders else 0, np.int8)
     for example in range(examples):
         hypothesis = hypotheses[hypothesis_offsets[example] : hypothesis_offsets[example + 1]]
         remembers = pooled and first_reference[example + 1] - first_reference[example] > 1
@@ -76,13 +87,29 @@ def count_matches(
             sorting.missed[:, : len(hypothesis) + 1] = True
         for index in range(first_reference[example], first_reference[example + 1]):
             reference = references[reference_offsets[index] : reference_offsets[index + 1]]
+            row = example if pooled else index
+            if has_few_orders and len(reference) <= _SHORT_REFERENCE and not remembers:
+                found = _match_in_strips(hypothesis, reference, places_of, unmatched)
+                for order in range(orders):
+                    matches[row, order] = found[order]
+                continue
             size = len(hypothesis) + len(reference) + 2
             alphabet = _join(hypothesis, reference, orders, symbols, joined)
             _start_sorting(sorting, len(hypothesis) + 1, size)
             for order in range(orders):
                 missed = _sort_further(joined, sorting, size, alphabet, order, remembers)
-                matches[example if pooled else index, order] = len(hypothesis) + 1 - missed
+                matches[row, order] = len(hypothesis) + 1 - missed
     return matches
+
+
+@kernel
+def count_ngrams(lengths: Indices, orders: int) -> Counts:
+    """How many n-grams of each order there are in lines of these lengths. NumPy is slow along such short rows."""
+    totals = np.empty((len(lengths), orders), np.int32)
+    for line in range(len(lengths)):
+        for order in range(orders):
+            totals[line, order] = max(lengths[line] - order, 0)
+    return totals
 
 
 @register_jitable
@@ -99,6 +126,62 @@ def _highest(tokens: Ids) -> np.int64:
     for position in range(len(tokens)):
         highest = max(highest, tokens[position])
     return np.int64(highest)
+
+
+@register_jitable(_nrt=False)
+def _match_in_strips(
+    hypothesis: Ids, reference: Ids, places_of: Bits, unmatched: NDArray[np.int8]
+) -> tuple[int, int, int, int]:
+    """Each n-gram of the hypothesis takes the first equal one of the reference that is still free.
+
+    `places_of` has, by token, the places in the strip that hold it. It is all zeros before and after.
+    `unmatched` has, by position and order, all bits set until that n-gram has taken one.
+    """
+    for cell in range(_FEW_ORDERS * len(hypothesis)):
+        unmatched[cell] = -1
+    found = 0, 0, 0, 0
+    starts = (_ONE << np.uint64(_STRIP_STARTS)) - _ONE
+    for top in range(0, len(reference), _STRIP_STARTS):
+        strip = reference[top : top + 64]
+        for place in range(len(strip)):
+            places_of[strip[place]] |= _ONE << np.uint64(place)
+        # For each order, where the n-gram that starts at this position of the hypothesis starts in the strip.
+        one = two = three = np.uint64(0)
+        free_1 = free_2 = free_3 = free_4 = starts
+        for position in range(len(hypothesis) - 1, -1, -1):
+            own, cell = places_of[hypothesis[np.uint64(position)]], _FEW_ORDERS * position
+            one, two, three, four = own, own & one >> _ONE, own & two >> _ONE, own & three >> _ONE
+            free_1 = _take(one, free_1, unmatched, cell)
+            free_2 = _take(two, free_2, unmatched, cell + 1)
+            free_3 = _take(three, free_3, unmatched, cell + 2)
+            free_4 = _take(four, free_4, unmatched, cell + 3)
+        found = (
+            found[0] + _count_bits(starts ^ free_1),
+            found[1] + _count_bits(starts ^ free_2),
+            found[2] + _count_bits(starts ^ free_3),
+            found[3] + _count_bits(starts ^ free_4),
+        )
+        for place in range(len(strip)):
+            places_of[strip[place]] = 0
+    return found
+
+
+@register_jitable(forceinline=True, _nrt=False)
+def _take(equal: np.uint64, free: np.uint64, unmatched: NDArray[np.int8], cell: int) -> np.uint64:
+    """What is free afterwards."""
+    wanted = np.int64(unmatched[np.uint64(cell)])
+    offered = equal & np.uint64(wanted) & free
+    unmatched[np.uint64(cell)] = wanted * (offered == 0)
+    return free ^ (offered & ~(offered - _ONE))
+
+
+@register_jitable(forceinline=True)
+def _count_bits(bits: np.uint64) -> int:
+    count = 0
+    while bits:
+        bits &= bits - _ONE
+        count += 1
+    return count
 
 
 @register_jitable(_nrt=False)

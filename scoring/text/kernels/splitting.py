@@ -49,7 +49,7 @@ def find_words(codes: Codes, offsets: Indices, classes: Classes, edge: int) -> t
                     break
                 # Where a word ends cannot be predicted. So a space is written too, to save a branch, but not counted.
                 letters[np.uint64(size)], bounds[np.uint64(word)] = code, size
-                is_space = current // SPACE
+                is_space = current >> 1  # of the classes up to SPACE, only that has this bit
                 word += in_word & is_space
                 in_word = is_space ^ 1
                 size += in_word
@@ -96,16 +96,17 @@ def _spell(code: int, letters: Letters, size: int) -> int:
 
 
 @kernel
-def lines_with(codes: Codes, offsets: Indices, one: int, other: int, third: int) -> Flags:
-    """Whether each line has any of three code points."""
-    found = np.empty(len(offsets) - 1, np.bool_)
-    for line in range(len(found)):
+def lines_with(codes: Codes, offsets: Indices, one: int, other: int, third: int) -> Indices:
+    """The lines that have any of three code points."""
+    found, count = np.empty(len(offsets), np.int64), 0
+    for line in range(len(offsets) - 1):
         marks = False
         for position in range(np.uint64(offsets[line]), np.uint64(offsets[line + 1])):
             code = codes[position]
             marks |= (code == np.uint32(one)) | (code == np.uint32(other)) | (code == np.uint32(third))
-        found[line] = marks
-    return found
+        found[count] = line
+        count += marks
+    return found[:count]
 
 
 @kernel
@@ -114,12 +115,13 @@ def detach_symbols(letters: Letters, bounds: Indices, offsets: Indices, classes:
     finer, word_offsets = np.empty(2 * len(bounds), np.int64), np.zeros(len(offsets), np.int64)
     finer[0] = count = 0
     for line in range(len(offsets) - 1):
-        for word in range(offsets[line], offsets[line + 1]):
-            start, end = bounds[word], bounds[word + 1]
-            cut = end - 1 if classes[letters[end - 1]] == SYMBOL else start + (classes[letters[start]] == SYMBOL)
-            finer[count + 1] = cut
+        for word in range(np.uint64(offsets[line]), np.uint64(offsets[line + 1])):
+            start, end = bounds[word], bounds[word + np.uint64(1)]
+            first, last = classes[letters[np.uint64(start)]], classes[letters[np.uint64(end - 1)]]
+            cut = max(start + ((first == SYMBOL) & (last != SYMBOL)), (end - 1) * (last == SYMBOL))
+            finer[np.uint64(count + 1)] = cut
             count += 1 + (cut > start)
-            finer[count] = end
+            finer[np.uint64(count)] = end
         word_offsets[line + 1] = count
     return finer[: count + 1].copy(), word_offsets
 

@@ -13,7 +13,9 @@ Chunks = NDArray[np.uint64]
 Indices = NDArray[np.int64]
 
 # By how many of a chunk's bytes belong to the word, what fills the others. UTF-8 has neither 0xFF nor 0xFE.
-_FILLING = np.array([2**64 - 256**size for size in range(9)], np.uint64)
+_FILLING = np.array([2**64 - 256**size for size in range(9)] + [0] * 8, np.uint64)
+# Likewise for the chunk after that.
+_TAIL_FILLING = np.concatenate([_FILLING[[0] * 8], _FILLING[:9]])
 _LONG = np.uint64(0xFE)
 # A sparse table makes probing rare, and a mispredicted probe costs more than clearing the spare slots. A large table
 # is denser, to stay in the processor's cache.
@@ -89,13 +91,14 @@ def _chunks(letters: Letters) -> Chunks:
 
 @register_jitable(forceinline=True, _nrt=False)
 def _chunk(chunks: Chunks, start: int, end: int) -> np.uint64:
-    return chunks[np.uint64(start)] | _FILLING[np.uint64(max(0, min(end - start, 8)))]
+    return chunks[np.uint64(start)] | _FILLING[np.uint64(min(end - start, 8))]
 
 
 @register_jitable(forceinline=True, _nrt=False)
 def _key(chunks: Chunks, start: int, end: int) -> tuple[np.uint64, np.uint64]:
     """A word of up to 16 bytes is its own key. The tail of a longer one is a hash that starts with `_LONG`."""
-    head, tail = _chunk(chunks, start, end), _chunk(chunks, start + 8, end)
+    length = min(np.uint64(end - start), np.uint64(16))
+    head, tail = chunks[np.uint64(start)] | _FILLING[length], chunks[np.uint64(start + 8)] | _TAIL_FILLING[length]
     if end - start > 16:
         for place in range(start + 16, end, 8):
             tail = _mix(tail) ^ _chunk(chunks, place, end)

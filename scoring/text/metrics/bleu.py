@@ -75,12 +75,12 @@ class Bleu(CasedTokenMetric):
         return small_counts.bleu_rows(batch, texts, self.tokenizer, self.lowercase, self.max_ngram_order)
 
     def _rows(self, batch: Batch, texts: list[str]) -> NDArray[np.int32]:
-        from scoring.text.kernels.ngrams import count_matches
+        from scoring.text.kernels.ngrams import count_matches, count_ngrams
 
         hypotheses, references = batch.words(self.splitter, texts)
         matches = count_matches(*hypotheses, *references, batch.first_reference, self.max_ngram_order, True)
         lengths = hypotheses.lengths
-        totals = np.maximum(lengths[:, None] - np.arange(self.max_ngram_order), 0)
+        totals = count_ngrams(lengths, self.max_ngram_order)
         closest = closest_lengths(batch, lengths, references.lengths)
         return np.concatenate([lengths[:, None], closest[:, None], matches, totals], axis=1, dtype=np.int32)
 
@@ -107,7 +107,11 @@ class Bleu(CasedTokenMetric):
         elif self.smooth_method == "floor":
             matches = np.where(matches == 0, self._smooth_value, matches)
         elif self.smooth_method == "exp":
-            matches = np.where(matches == 0, np.ldexp(1.0, -np.cumsum(matches == 0, axis=-1, dtype=np.int32)), matches)
+            # The orders without a match are the highest ones. They count as 1/2, 1/4 and so on.
+            halves = 0.5 ** np.arange(self.max_ngram_order + 1)
+            unmatched = matches == 0
+            fractions = np.multiply.outer(halves[1:], 1 / halves[(~unmatched).sum(axis=-1)].T).T
+            matches = np.where(unmatched, fractions, matches)
         return ratio(matches, totals), totals > 0
 
 

@@ -110,15 +110,15 @@ class Chrf(Metric):
 
 def _sum_in_order(values: Floats) -> Floats:
     """Add from left to right, since `sum` would add in pairs and round differently."""
-    return reduce(np.add, np.moveaxis(values, -1, 0))
+    return reduce(np.add, (values[..., order] for order in range(values.shape[-1])))
 
 
 def _count(batch: Batch, hypotheses: "Tokens", references: "Tokens", orders: int) -> NDArray[np.int32]:
     """The columns of one level, characters or words, with a row for each reference."""
-    from scoring.text.kernels.ngrams import count_matches
+    from scoring.text.kernels.ngrams import count_matches, count_ngrams
 
-    in_reference = np.maximum(references.lengths[:, None] - np.arange(orders), 0)
-    in_hypothesis = np.maximum(batch.per_reference(hypotheses.lengths)[:, None] - np.arange(orders), 0)
+    in_reference = count_ngrams(references.lengths, orders)
+    in_hypothesis = count_ngrams(batch.per_reference(hypotheses.lengths), orders)
     rows = np.empty((len(in_reference), 3 * orders), np.int32)
     # An order that the reference is too short for does not count against the hypothesis.
     rows[:, 0::3] = np.where(in_reference > 0, in_hypothesis, 0)

@@ -5,10 +5,15 @@ import string
 
 import numpy as np
 import pytest
+import sacrebleu
 from rapidfuzz.distance import LCSseq, Levenshtein
 
 import scoring
+from scoring.data import Example, Output
+from scoring.metric import Gold
 from scoring.text.kernels import words
+from scoring.text.kernels.packing import evenly_spaced, pack
+from scoring.text.metrics.bleu import Bleu
 from scoring.text.tokens import Words
 
 
@@ -53,3 +58,29 @@ def test_lines_of_several_strips_have_the_distances_of_rapidfuzz(vocabulary):
     assert scoring.score("rouge_l", *texts).sentences == pytest.approx(
         [100 * max(2 * LCSseq.similarity(own, each) / len(own + each) for each in others) for own, others in examples]
     )
+
+
+@pytest.mark.parametrize("vocabulary", [1, 2, 30])
+def test_ngrams_across_strips_and_in_sorted_references_are_those_of_sacrebleu(vocabulary):
+    draw, sizes = random.Random(vocabulary), (1, 4, 61, 62, 64, 65, 123, 244, 245)
+
+    def line(size):
+        return " ".join(f"w{draw.randrange(vocabulary)}" for _ in range(size))
+
+    pairs = [(line(size), line(other)) for size in (0, 3, 70, 300) for other in sizes]
+    found = Bleu().statistics(Gold([Example(references=(each,)) for _, each in pairs]), [Output(o) for o, _ in pairs])
+
+    assert found.rows[:, 2:6].tolist() == [sacrebleu.sentence_bleu(own, [other]).counts for own, other in pairs]
+
+
+def test_strings_of_every_width_are_packed_as_their_code_points():
+    lines = ["", "plain\x00", "für", np.str_("„so“"), "", "\ud83d", "😀 x", ""]
+    text = "".join(lines)
+
+    codes, offsets = pack(lines)
+
+    assert codes.tolist() == list(map(ord, text))
+    assert np.diff(offsets).tolist() == list(map(len, lines))
+    assert evenly_spaced(lines, 7).tolist() == list(map(ord, text[::3]))
+    with pytest.raises(TypeError, match="must be a string"):
+        pack(["a", None])
