@@ -6,6 +6,7 @@ import io
 import re
 from dataclasses import replace
 from urllib.parse import urlencode
+from uuid import uuid4
 
 import pytest
 from sacrebleu import corpus_bleu
@@ -219,6 +220,7 @@ def test_documents_of_tuples_rankings_and_media_can_be_read(kind, files, task, s
     task.save()
     eval_set = store(files)
     eval_set.examples.update(document="all")
+    EvalSet.objects.update(stamp=uuid4())  # As an import does, so that nothing cached is used.
     pages, viewer = eval_set.get_absolute_url(), signed_in("viewer")
 
     document = viewer.get(link(viewer.get(pages + "documents/").text, r'<th scope="row">\s*<a ')).text

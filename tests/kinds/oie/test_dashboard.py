@@ -8,7 +8,7 @@ from evalhub.importing.services import import_datasets
 from scoring.formats.files import Tree
 from scoring.formats.inputs import ReadOptions
 from tests.fixtures.files import flat_set
-from tests.fixtures.oie import LEFT, news
+from tests.fixtures.oie import KEEN, LEFT, news
 from tests.fixtures.reading import read_tree
 
 
@@ -198,3 +198,9 @@ def test_the_public_test_sets_show_the_published_figures(shared_data, task, api,
                 }
             checked += 1
     assert checked == 6 + 3 + 11
+
+
+def test_the_filters_offer_the_systems_that_the_examples_page_does_not_start_with(store, signed_in):
+    store(news(**{f"run-{number}": KEEN for number in range(8)}), score=False)
+    html = signed_in("viewer").get("/tasks/ie/news/examples/").text
+    assert 'data-system="wordy"' not in html and '<option value="false:wordy">' in html
