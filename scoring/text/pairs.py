@@ -58,7 +58,10 @@ def character_pairs(batch: Batch, texts: Sequence[str], prepare: Callable[[Seque
 
 
 def _word_counts(batch: Batch, hypotheses: "Tokens", references: "Tokens") -> list[NDArray[np.int64]]:
-    return [checked_lengths(each, "words") for each in (references.lengths, batch.per_reference(hypotheses.lengths))]
+    lengths = [references.lengths, batch.per_reference(hypotheses.lengths)]
+    if max(len(references.ids), len(hypotheses.ids)) <= MAX_LENGTH:
+        return lengths
+    return [checked_lengths(each, "words") for each in lengths]
 
 
 def _spell(numbers: NDArray[np.uint32], offsets: NDArray[np.int64]) -> list[str]:

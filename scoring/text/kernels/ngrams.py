@@ -11,6 +11,7 @@ is hashed, and no branch depends on the text, so a token costs the same in a lin
 Up to four orders are counted faster in a short reference, whose positions are then the bits of a few integers.
 """
 
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -102,7 +103,8 @@ def count_matches(
     return matches
 
 
-@kernel
+# Getting the GIL back from another thread would take longer than this does.
+@partial(kernel, releases_gil=False)
 def count_ngrams(lengths: Indices, orders: int) -> Counts:
     """How many n-grams of each order there are in lines of these lengths. NumPy is slow along such short rows."""
     totals = np.empty((len(lengths), orders), np.int32)

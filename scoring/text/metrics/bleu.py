@@ -79,10 +79,11 @@ class Bleu(CasedTokenMetric):
 
         hypotheses, references = batch.words(self.splitter, texts)
         matches = count_matches(*hypotheses, *references, batch.first_reference, self.max_ngram_order, True)
-        lengths = hypotheses.lengths
-        totals = count_ngrams(lengths, self.max_ngram_order)
-        closest = closest_lengths(batch, lengths, references.lengths)
-        return np.concatenate([lengths[:, None], closest[:, None], matches, totals], axis=1, dtype=np.int32)
+        lengths, orders = hypotheses.lengths, self.max_ngram_order
+        rows = np.empty((len(lengths), 2 + 2 * orders), np.int32)
+        rows[:, 0], rows[:, 1] = lengths, closest_lengths(batch, lengths, references.lengths)
+        rows[:, 2 : 2 + orders], rows[:, 2 + orders :] = matches, count_ngrams(lengths, orders)
+        return rows
 
     @property
     def _smooth_value(self) -> float:

@@ -152,8 +152,9 @@ class Wer(WordErrorRate):
 
         batch, texts = self._as_counted(gold, batch, texts)
         edits, lengths, _ = word_differences(batch, texts, Words(self.tokenizer, self.lowercase), substitutes=True)
-        closest = batch.best_references(-edits)
-        return np.column_stack([edits[closest], lengths[closest]]).astype(np.int32)
+        rows = np.empty((len(edits), 2), np.int32)
+        rows[:, 0], rows[:, 1] = edits, lengths
+        return rows[batch.best_references(-edits)] if batch.has_several_references else rows
 
 
 @register_metric

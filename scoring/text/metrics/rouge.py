@@ -4,7 +4,7 @@ import re
 from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -42,6 +42,10 @@ class Rouge(TokenMetric):
     @property
     def measures(self) -> tuple[Measure, ...]:
         return (Measure(self.name, self.label, percentage),)
+
+    def for_set(self, gold: Gold) -> Self:
+        # Words from a to z are found in the same way in any language.
+        return self if self.alphabet == "ascii" else super().for_set(gold)
 
     def statistics(self, gold: Gold, outputs: Sequence[Output], threads: int = 1) -> Statistics:
         from scoring.text.tokens import AsciiWords, PlainWords, Stems

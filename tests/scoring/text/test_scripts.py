@@ -16,7 +16,7 @@ from scoring.evaluation.evaluate import evaluate_set
 from scoring.formats.inputs import ReadOptions
 from scoring.formats.scripts import script_language
 from scoring.metric import Gold
-from scoring.text import detection, mecab
+from scoring.text import languages, mecab
 from scoring.text.detection import Splitting, splitting_of
 from tests.fixtures.files import tree
 from tests.fixtures.reading import read_tree
@@ -149,7 +149,7 @@ def test_another_language_with_as_few_accents_keeps_them(text):
     ("text", "tokenizer"), [("The café is shut.", "ascii"), ("Die Fähre legt am Morgen im Hafen ab.", "13a")]
 )
 def test_plain_prose_is_told_without_loading_the_identifier(monkeypatch, text, tokenizer):
-    monkeypatch.delattr(detection, "likeliest_language")
+    monkeypatch.setattr(languages, "likeliest_language", None)
     assert f"|tok:{tokenizer}|" in scoring.score("rouge_1", [text] * 30, [text] * 30).signature
 
 
