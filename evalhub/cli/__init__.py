@@ -59,5 +59,5 @@ def main(context: click.Context) -> None:
     if context.invoked_subcommand not in _RUNNING_FOR_DAYS:
         # Imports and readers make objects that stay, so searching them for cycles only takes time.
         gc.set_threshold(200_000)
-    # Nor need Python search them as it ends, since the system takes the memory back.
-    atexit.register(gc.freeze)
+        # Nor need Python search them as it ends, since the system takes the memory back.
+        atexit.register(gc.freeze)

@@ -1,5 +1,6 @@
 """Starts Django for the commands that need the database."""
 
+import atexit
 import gc
 import os
 from collections.abc import Iterator
@@ -38,7 +39,7 @@ def django_started(*, alone: bool = False) -> Iterator[None]:
     import django
     from django.conf import settings
     from django.core.exceptions import ImproperlyConfigured
-    from django.db import OperationalError, connection
+    from django.db import OperationalError, connection, connections
 
     from evalhub.home import MOVED_MARK, occupy
 
@@ -46,6 +47,8 @@ def django_started(*, alone: bool = False) -> Iterator[None]:
     try:
         with lasting_objects():
             django.setup()
+        # Only closing moves SQLite's log into the database file, and Python never closes a frozen connection.
+        atexit.register(connections.close_all)
         occupy(settings.HOME_DIR, alone=alone)
         if connection.vendor == "sqlite" and (mark := settings.HOME_DIR / MOVED_MARK).exists():
             raise InputError(

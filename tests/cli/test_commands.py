@@ -1,13 +1,18 @@
 import csv
 import json
+import shutil
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 
 import pytest
 from sacrebleu import BLEU, CHRF, TER
 
 from tests.fixtures.campaigns import doubled_set
+from tests.fixtures.command import PLAIN_COMMAND
 from tests.fixtures.files import GOOD, POOR, REFERENCES, flat_set, lines, write_folder, zipped
+from tests.fixtures.server import Installation
 
 
 @pytest.fixture
@@ -106,3 +111,14 @@ def test_a_bad_setting_is_named(installation, name, value, rule):
 def test_help_loads_neither_django_nor_numba():
     code = "import sys, evalhub.cli; print([name for name in ('django', 'numba') if name in sys.modules])"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[]\n"
+
+
+@pytest.mark.only_on("sqlite")
+def test_a_command_leaves_all_its_data_in_the_database_file(tmp_path):
+    installation = Installation(tmp_path / "home", list(PLAIN_COMMAND))
+
+    installation.run("user", "ann")
+
+    alone = shutil.copy(installation.home / "evalhub.sqlite3", tmp_path)
+    with closing(sqlite3.connect(alone)) as database:
+        assert database.execute("SELECT count(*) FROM accounts_user WHERE username = 'ann'").fetchone() == (1,)
