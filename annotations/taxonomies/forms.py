@@ -2,7 +2,7 @@ from typing import Any
 
 from django import forms
 from django.http import QueryDict
-from django.utils.html import format_html
+from django.template.loader import render_to_string
 
 from annotations.models import ErrorClass, Severity
 from annotations.models.taxonomies import MAX_NAME
@@ -93,10 +93,9 @@ class ClassForm(WeightsForm):
             *((slug, tree.path(slug) + ("" if slug in tree.offered else " (retired)")) for slug in parents),
         ]
         own = {edited.colour: "Its own"} if edited and edited.colour else {}
-        swatch = '<span class="label-class" style="--colour: {}">{}</span>'
         fields["colour"].choices = [
             ("", "Inherited"),
-            *((colour, format_html(swatch, colour, name)) for colour, name in (own | COLOURS).items()),
+            *((colour, _swatch(colour, name)) for colour, name in (own | COLOURS).items()),
         ]
         taken = {each.hotkey for each in tree.offered.values() if each != edited}
         free = " ".join(key for key in "abcdefghijklmnopqrstuvwxyz" if key not in taken)
@@ -155,3 +154,7 @@ class SeverityForm(EditingForm, forms.Form):
 def _weight_field(label: str, weight: float | None, *, required: bool = True) -> forms.Field:
     shown = int(weight) if weight is not None and weight == int(weight) else weight
     return forms.FloatField(label=label, initial=shown, min_value=0, max_value=_MAX_WEIGHT, required=required)
+
+
+def _swatch(colour: str, name: str) -> str:
+    return render_to_string("annotations/taxonomies/swatch.html", {"colour": colour, "name": name})

@@ -10,7 +10,7 @@ from django.db import connection
 
 from evalhub.benchmarks import tasks
 from evalhub.benchmarks.models import EvalSet
-from scoring.interactive.formats import event_logs
+from scoring.interactive import lost_spaces
 from tests.fixtures.interactive import LOG, SCORES, as_jsonl
 
 migration = import_module("evalhub.kinds.interactive.migrations.0001_note_trimmed_logs")
@@ -30,7 +30,7 @@ def reasons_after_upgrade():
 
 def test_a_trimmed_log_is_mended_when_its_manager_asks(store, api, run_jobs):
     trimmed = [{**event, "prefix": event["prefix"].rstrip()} for event in LOG]
-    with patch.object(event_logs, "restore_spaces", return_value=0):
+    with patch.object(lost_spaces, "restore_spaces", return_value=0):
         store({"log/events.jsonl": as_jsonl(trimmed)}, reuse=False)
     manager = api("manager")
 
