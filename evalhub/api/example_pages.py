@@ -17,25 +17,25 @@ from evalhub.analysis.text_sizes import example_sizes
 from evalhub.api.pagination import Pages
 from scoring.errors import InputError
 
-# A whole test set of WMT, with all its systems, fits on one page.
+# A whole test set of WMT with all its systems fits on one page, and so do 200 of its examples with 260 systems.
 MOST_OUTPUTS = 60_000
-MOST_CHARACTERS = 14_000_000
+MOST_CHARACTERS = 28_000_000
 LARGEST = "max"
 
 
-def _size_that_fits(characters: NDArray[np.int64], size: int) -> int:
+def _size_that_fits(characters: NDArray[np.int64], size: int, most: int) -> int:
     """All pages of a list have one size, so that counting `page` upwards misses nothing."""
     while size > 1 and len(characters):
         heaviest = int(np.add.reduceat(characters, np.arange(0, len(characters), size)).max())
-        if heaviest <= MOST_CHARACTERS:
+        if heaviest <= most:
             break
-        size = max(1, min(size * MOST_CHARACTERS // heaviest, size * 9 // 10))
+        size = max(1, min(size * most // heaviest, size * 9 // 10))
     return size
 
 
 class ExamplePages(Pages):
     page_size_query_description = (
-        f"Up to 1,000, or `{LARGEST}` for as many as fit. A size that does not fit is refused."
+        f"Up to 1,000, or `{LARGEST}` for a size that the server chooses. A size that does not fit is refused."
     )
 
     def positions_of(self, request: Request, selection: Selection, positions: Positions) -> list[int]:
@@ -44,8 +44,11 @@ class ExamplePages(Pages):
         characters = example_sizes(selection.eval_set, runs, with_gold=not selection.hides_gold)[positions]
         asked = request.query_params.get("page_size", "")
         wanted = self.max_page_size if asked == LARGEST else super().get_page_size(request) or self.page_size
-        self.page_size = _size_that_fits(characters, min(wanted, max(1, MOST_OUTPUTS // max(len(runs), 1))))
-        if asked not in ("", LARGEST) and self.page_size < min(wanted, len(positions)):
+        is_named = asked not in ("", LARGEST)
+        # A size of our own choice leaves room, so that its `next` links still fit when more systems arrive.
+        most = MOST_CHARACTERS if is_named else MOST_CHARACTERS // 2
+        self.page_size = _size_that_fits(characters, min(wanted, max(1, MOST_OUTPUTS // max(len(runs), 1))), most)
+        if is_named and self.page_size < min(wanted, len(positions)):
             raise InputError(
                 f"With this many systems or such long texts, a page of {wanted:,} examples is too large. "
                 f"Pass `page_size={self.page_size}`, choose fewer `systems`, or get all at once with `format=jsonl`."
