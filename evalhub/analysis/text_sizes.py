@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection
 
 import numpy as np
-from django.db.models import Sum, TextField
+from django.db.models import Expression, Sum, TextField
 from django.db.models.functions import Cast, Coalesce, Length
 from numpy.typing import NDArray
 
@@ -36,11 +36,24 @@ def example_sizes(eval_set: EvalSet, runs: Collection[Run], *, with_gold: bool) 
     """Of every example of the set, together with the outputs of `runs` and all their data."""
 
     def count() -> NDArray[np.int64]:
-        sizes = np.zeros(eval_set.size, dtype=np.int64)
-        predictions = Prediction.objects.filter(run__in=runs, position__lt=len(sizes))
-        outputs = dict(predictions.values_list("position").annotate(size=Sum(Length("text") + _DATA)))
-        for counted in (input_sizes(eval_set, None, with_gold=with_gold), outputs):
-            sizes[list(counted)] += np.array(list(counted.values()), dtype=np.int64)
-        return sizes
+        inputs = _by_position(eval_set, input_sizes(eval_set, None, with_gold=with_gold))
+        return inputs + _summed_over_outputs(eval_set, runs, Length("text") + _DATA)
 
     return cached(("example sizes", eval_set.stamp, frozenset(run.pk for run in runs), with_gold), count)
+
+
+def output_lengths(eval_set: EvalSet, runs: Collection[Run]) -> NDArray[np.float64]:
+    """For every example of the set, the characters of the texts of `runs` together."""
+    key = ("output lengths", eval_set.stamp, frozenset(run.pk for run in runs))
+    return cached(key, lambda: _summed_over_outputs(eval_set, runs, Length("text")).astype(np.float64))
+
+
+def _summed_over_outputs(eval_set: EvalSet, runs: Collection[Run], size: Expression) -> NDArray[np.int64]:
+    predictions = Prediction.objects.filter(run__in=runs, position__lt=eval_set.size)
+    return _by_position(eval_set, dict(predictions.values_list("position").annotate(size=Sum(size))))
+
+
+def _by_position(eval_set: EvalSet, counted: dict[int, int]) -> NDArray[np.int64]:
+    sizes = np.zeros(eval_set.size, dtype=np.int64)
+    sizes[list(counted)] = list(counted.values())
+    return sizes
