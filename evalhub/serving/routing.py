@@ -81,9 +81,9 @@ class RoutingMiddleware(MiddlewareMixin):
 
 def has_large_task() -> bool:
     """Sets that are still being imported count too, so that the reader is ready before their first visitor."""
-    texts: dict[int, int] = {}
+    texts: Counter[int] = Counter()
     for task, count in _texts():
-        texts[task] = texts.get(task, 0) + count
+        texts[task] += count
     return any(count >= _LARGE_TEXTS for count in texts.values())
 
 
