@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 import click
 
+from evalhub.presentation.counts import counted
 from evalhub.presentation.terminal import warn
 
 if TYPE_CHECKING:
@@ -91,7 +92,7 @@ class JudgeOptions:
         from scoring.judge.estimates import estimate
 
         found = estimate(datasets, asker)
-        cost, outputs = found.cost, _count(found.outputs, "output")
+        cost, outputs = found.cost, counted(found.outputs, "output")
         for plan in found.plans:
             click.echo(_described(plan), err=True)
         if not cost.requests:
@@ -100,7 +101,7 @@ class JudgeOptions:
         warn(list(dict.fromkeys(warning for plan in found.plans for warning in plan.warnings)))
         click.echo(
             f"The texts go to {asker.endpoint.model} at {asker.endpoint.host}: "
-            f"{_count(cost.requests, 'request')} and about {cost.tokens:,} tokens for {outputs}.",
+            f"{counted(cost.requests, 'request')} and about {cost.tokens:,} tokens for {outputs}.",
             err=True,
         )
         limits = ((self.budget_requests, cost.requests), (self.budget_tokens, cost.tokens))
@@ -128,8 +129,4 @@ def _described(plan: "Plan") -> str:
 
 def tell_spending(spent: "Cost") -> None:
     """Where a server reports no tokens, their estimate stands in."""
-    click.echo(f"The judge took {_count(spent.requests, 'request')} and about {spent.tokens:,} tokens.", err=True)
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+    click.echo(f"The judge took {counted(spent.requests, 'request')} and about {spent.tokens:,} tokens.", err=True)

@@ -6,6 +6,7 @@ from typing import Any
 
 from django.urls import reverse
 
+from evalhub.presentation.counts import counted
 from scoring.natural_order import natural_key
 
 _WARNINGS_SHOWN = 8
@@ -51,7 +52,7 @@ class ImportedSet:
 
     @property
     def summary(self) -> str:
-        news = [f"{self.examples:,} example{'' if self.examples == 1 else 's'}"] if self.created else []
+        news = [counted(self.examples, "example")] if self.created else []
         news += self.changes
         runs = sorted(self.runs, key=lambda run: natural_key(run.system))
         if added := [run.system for run in runs if run.created and run.version == 1]:

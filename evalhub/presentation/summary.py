@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import PurePath
 
+from evalhub.presentation.counts import counted
 from scoring import registry
 from scoring.data import DEFAULT_KIND, Dataset, OutsideScore, SystemOutputs
 from scoring.formats.normalizer_names import named_normalizer
@@ -40,10 +41,10 @@ class Summary:
     is_taken_for_speech: bool
 
     def lines(self) -> list[str]:
-        parts = [_counted(self.examples, "example")]
+        parts = [counted(self.examples, "example")]
         parts += [_named(names, noun) for names, noun in self._streams if names]
         parts += ["no references"] if self.kind == DEFAULT_KIND and not self.references else []
-        parts += [_counted(count, noun) for count, noun in ((self.documents, "document"), (self.tags, "tag")) if count]
+        parts += [counted(count, noun) for count, noun in ((self.documents, "document"), (self.tags, "tag")) if count]
         if self.tokenizer:
             told = " (from its script)" if self.detected else ""
             parts += [f"language {self.lang or 'not named'}{told}", f"tokeniser {self.tokenizer}"]
@@ -100,7 +101,7 @@ def covered(system: SystemOutputs) -> int:
 def output_lines(system: SystemOutputs) -> list[str]:
     """For outputs that join a stored set."""
     scores = f", {_named(_score_names(system.scores), 'outside score')}" if system.scores else ""
-    return [*format_lines(system.formats), f"{system.name}: {_counted(covered(system), 'output')}{scores}."]
+    return [*format_lines(system.formats), f"{system.name}: {counted(covered(system), 'output')}{scores}."]
 
 
 def stored_score_lines(scores: Mapping[str, Sequence[OutsideScore]], formats: Mapping[str, str]) -> list[str]:
@@ -121,12 +122,8 @@ def format_lines(formats: Mapping[str, str]) -> list[str]:
     return [f"Read {_listed(list(dict.fromkeys(names)))} as {label}." for label, names in files.items()]
 
 
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def _named(names: Sequence[str], noun: str) -> str:
-    return f"{_counted(len(names), noun)} ({_listed(names)})"
+    return f"{counted(len(names), noun)} ({_listed(names)})"
 
 
 def _listed(names: Sequence[str]) -> str:
